@@ -1,0 +1,3 @@
+"""The version of Workbench, which every stored result names."""
+
+VERSION = "0.1.0"
