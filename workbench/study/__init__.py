@@ -1,0 +1,1 @@
+"""Measuring games: simulation, estimates and comparisons."""

@@ -1,0 +1,92 @@
+"""Where a set of results came from, as plain data that outlives the game object."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from workbench.engine.version import VERSION
+
+if TYPE_CHECKING:
+    from workbench.engine.game import Game
+    from workbench.engine.match import Match
+
+
+class Provenance(BaseModel):
+    """The rules, bots, seed and version behind some games, and the names of their columns."""
+
+    model_config = ConfigDict(frozen=True)
+
+    game: str
+    variant: str
+    title: str
+    fingerprint: str
+    rules: dict[str, Any]
+    changes: dict[str, Any]
+    code_changes: dict[str, str]
+    bots: tuple[str, ...]
+    seed: int
+    start_step: int | None = None
+    """For games played onward from a position, how many moves had been made."""
+    seen_by: int | None = None
+    workbench: str = VERSION
+    seat_names: tuple[str, ...]
+    endings: tuple[str, ...]
+    length_unit: str
+    metrics: dict[str, str]
+    shares: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, game: Game, bots: tuple[str, ...], seed: int, start: Match | None, seen_by: int | None
+    ) -> Self:
+        return cls(
+            game=game.base_name,
+            variant=game.name,
+            title=game.title,
+            fingerprint=game.fingerprint,
+            rules={name: info.value for name, info in game.fields.items()},
+            changes={name: game.fields[name].value for name in game.changes},
+            code_changes=dict(game.code_changes),
+            bots=bots,
+            seed=seed,
+            start_step=None if start is None else len(start.history),
+            seen_by=seen_by,
+            seat_names=tuple(game.seat_names),
+            endings=tuple(game.endings),
+            length_unit=game.length_unit,
+            metrics=dict(game.metrics),
+            shares=tuple(sorted(game.shares)),
+        )
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.variant == self.game else f"{self.title} ({self.variant})"
+
+    @property
+    def bots_text(self) -> str:
+        return self.bots[0] if len(set(self.bots)) == 1 else ", ".join(self.bots)
+
+    def __str__(self) -> str:
+        parts = [f"bots {self.bots_text}", f"seed {self.seed}", f"rules {self.fingerprint}"]
+        if self.start_step is not None:
+            seen = "" if self.seen_by is None else f" as {self.seat_names[self.seen_by]} sees it"
+            parts.append(f"onward from a position{seen}")
+        return "; ".join([*parts, f"Workbench {self.workbench}"])
+
+
+def rule_differences(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    """One line for each rule that differs, such as "move_points: 3 → 6"."""
+    return [
+        f"{name}: {_brief(before, name)} → {_brief(after, name)}"
+        if _brief(before, name) != _brief(after, name)
+        else f"{name}: changed"
+        for name in before | after
+        if before.get(name) != after.get(name)
+    ]
+
+
+def _brief(rules: dict[str, Any], name: str) -> str:
+    text = str(rules.get(name, "as shipped"))
+    return text if len(text) <= 60 and "\n" not in text else "…"

@@ -1,0 +1,246 @@
+"""What a simulation found: one row a game, and estimates drawn from them."""
+
+from __future__ import annotations
+
+import operator
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.bots import arena
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.version import VERSION
+from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.ledger import Column, Outcomes
+from workbench.study.provenance import Provenance
+from workbench.study.text import count_of, text_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from workbench.engine.game import Game
+    from workbench.engine.match import Match
+
+
+class Figure(NamedTuple):
+    """One thing that is measured in every game."""
+
+    group: Literal["seats", "draws", "endings", "length", "metrics"]
+    label: str
+    is_share: bool
+    values: Column
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """The games of one simulation. Every figure is an `Estimate` with a 95% interval."""
+
+    about: Provenance
+    outcomes: Outcomes
+    requested: int
+    """How many games were asked for: more than `games` if the run was stopped."""
+    game: Game | None = None
+    """The rules played, or None for a file whose variant cannot be rebuilt from data alone."""
+    start: Match | None = None
+    is_loaded: bool = False
+
+    @property
+    def games(self) -> int:
+        return len(self.outcomes.length)
+
+    @property
+    def seed(self) -> int:
+        return self.about.seed
+
+    @property
+    def bots(self) -> tuple[str, ...]:
+        return self.about.bots
+
+    @property
+    def fingerprint(self) -> str:
+        return self.about.fingerprint
+
+    @property
+    def tallies(self) -> dict[str, Column]:
+        """The game's counts, such as visits to each square, summed over all games."""
+        return dict(self.outcomes.tallies)
+
+    def __len__(self) -> int:
+        return self.games
+
+    def win_rate(self, seat: int | str) -> Estimate:
+        """The share of games that a seat won, alone or with its team."""
+        names = self.about.seat_names
+        if isinstance(seat, str):
+            if seat not in names:
+                raise unknown("seat", seat, names)
+            seat = names.index(seat)
+        if seat not in range(len(names)):
+            raise BadInput(f"There is no seat {seat}: the seats are 0 to {len(names) - 1}.")
+        return self._estimate(f"won_{int(seat)}")
+
+    def draw_rate(self) -> Estimate:
+        """The share of games that nobody won, those stopped by a limit included."""
+        return self._estimate("draws")
+
+    def ending_rate(self, ending: str) -> Estimate:
+        """The share of games that ended in the named way."""
+        if ending not in self.about.endings:
+            raise unknown("ending", ending, self.about.endings)
+        return self._estimate(f"ending_{ending}")
+
+    def mean(self, column: str) -> Estimate:
+        """The mean of "length" or of a metric, over the games to which it applies."""
+        if column in self.about.metrics and column != "length":
+            return self._estimate(self.metric_columns[column])
+        if column != "length":
+            raise unknown("metric", column, ["length", *self.about.metrics])
+        return self._estimate(column)
+
+    def estimate(self, name: str, values: ArrayLike) -> Estimate:
+        """A figure of your own, from one number or one yes-or-no for each game that counts.
+
+        For example, `results.estimate("Long games", results.table.length > 20)`.
+        """
+        column = np.asarray(values)
+        if column.ndim != 1 or column.dtype.kind not in "biuf" or len(column) > self.games:
+            raise BadInput(f"'{name}' needs at most one number, or one True or False, a game.")
+        return estimate_mean(column, name, is_share=column.dtype.kind == "b", source=self.about)
+
+    @cached_property
+    def metric_columns(self) -> dict[str, str]:
+        """Each metric's column: its own name, unless one of ours has that name already."""
+        taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
+        taken |= {f"won_{seat}" for seat in range(len(self.about.seat_names))}
+        taken |= {f"ending_{name}" for name in self.about.endings}
+        return {name: f"metric_{name}" if name in taken else name for name in self.about.metrics}
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        """Everything measured, by key: won_0, draws, ending_exit, length, and each metric."""
+        about, games = self.about, self.outcomes
+        figures = {
+            f"won_{seat}": Figure("seats", f"{name} wins", True, games.winners[:, seat])
+            for seat, name in enumerate(about.seat_names)
+        }
+        figures["draws"] = Figure("draws", "Draws", True, ~games.winners.any(axis=1))
+        for index, name in enumerate(about.endings):
+            ended = games.ending == index
+            figures[f"ending_{name}"] = Figure("endings", f"Ending: {name}", True, ended)
+        figures["length"] = Figure("length", f"Length ({about.length_unit})", False, games.length)
+        for name, column in self.metric_columns.items():
+            figures[column] = Figure("metrics", name, name in about.shares, games.metrics[name])
+        return figures
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        """An estimate for each of `figures`."""
+        return {key: self._estimate(key) for key in self.figures}
+
+    def _estimate(self, key: str) -> Estimate:
+        _, label, is_share, values = self.figures[key]
+        return estimate_mean(values, label, is_share=is_share, source=self.about)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row a game: winner, won_0, won_1..., ending, length, moves and each metric."""
+        # pandas copies a shallow copy's data on the first write, so edits never reach the figures.
+        return self._table.copy(deep=False)
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
+        import pandas as pd
+
+        games, names = self.outcomes, self.about.seat_names
+        teams, team_of_game = np.unique(
+            games.winners @ (1 << np.arange(len(names))), return_inverse=True
+        )
+        labels = [
+            " & ".join(name for seat, name in enumerate(names) if team >> seat & 1) or "nobody"
+            for team in teams
+        ]
+        columns = {
+            "winner": pd.Categorical(labels).take(team_of_game),
+            **{f"won_{seat}": games.winners[:, seat] for seat in range(len(names))},
+            "ending": pd.Categorical.from_codes(games.ending, pd.Index(self.about.endings)),
+            "length": games.length,
+            "moves": games.moves,
+            **{column: games.metrics[name] for name, column in self.metric_columns.items()},
+        }
+        return pd.DataFrame(columns, index=pd.RangeIndex(self.games, name="game"), copy=False)
+
+    def replay(self, index: int) -> Match:
+        """Game number `index`, played again. A notebook shows it on the board."""
+        index = operator.index(index)
+        if not 0 <= index < self.games:
+            raise BadInput(f"There is no game {index}: these are games 0 to {self.games - 1}.")
+        about = self.about
+        if self.game is None:
+            raise BadInput(
+                f"The rules of these games ({about.heading}, {about.fingerprint}) cannot be "
+                "rebuilt from the file alone. Pass them: Results.load(path, game=variant)."
+            )
+        if about.start_step is not None and self.start is None:
+            raise BadInput("These games began from a position, which the file does not hold.")
+        setup = (self.game, about.bots, about.seed, index)
+        if self.is_loaded:
+            again = arena.play_games(*setup, 1, start=self.start, seen_by=about.seen_by)
+            if again.signature[0] != self.outcomes.signature[index]:
+                raise BadInput(
+                    f"Game {index} cannot be replayed: the bots now play its seed differently "
+                    f"(saved by Workbench {about.workbench}; this is {VERSION}). "
+                    "The saved figures still stand."
+                )
+        return arena.replay_game(*setup, start=self.start, seen_by=about.seen_by)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain data, as `workbench simulate --json` prints them."""
+        about = self.about
+        plain = {key: estimate.to_dict() for key, estimate in self.estimates.items()}
+        return {
+            "game": about.game,
+            "variant": about.variant,
+            "bots": list(about.bots),
+            "workbench": about.workbench,
+            "games": self.games,
+            "seed": about.seed,
+            "fingerprint": about.fingerprint,
+            "seats": [plain[f"won_{seat}"] for seat in range(len(about.seat_names))],
+            "draws": plain["draws"],
+            "endings": {name: plain[f"ending_{name}"] for name in about.endings},
+            "length": plain["length"],
+            "metrics": {name: plain[column] for name, column in self.metric_columns.items()},
+        }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the table, and where it came from, as .csv or .parquet."""
+        from workbench.study.results_file import write_results
+
+        write_results(self, path)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str], game: Game | None = None) -> Results:
+        """Read what `save` wrote. `game` is needed only to replay a variant with its own code."""
+        from workbench.study.results_file import read_results
+
+        return read_results(path, game)
+
+    @property
+    def games_text(self) -> str:
+        stopped = f" (stopped before {self.requested:,})" if self.games < self.requested else ""
+        return count_of(self.games, "game") + stopped
+
+    def __repr__(self) -> str:
+        heading = f"{self.about.heading}: {self.games_text}\n{self.about}"
+        if not self.games:
+            return heading
+        rows = [("", "Estimate", "95% interval", "")]
+        for figure in self.estimates.values():
+            partial = f"in {count_of(figure.games, 'game')}" if figure.games < self.games else ""
+            ends = figure.interval_text if figure.games else ""
+            rows.append((figure.name, figure.show(figure.value), ends, partial))
+        return f"{heading}\n\n{text_table(rows, '<><<')}"

@@ -1,0 +1,14 @@
+"""Plain-text tables for terminals."""
+
+from collections.abc import Sequence
+
+
+def text_table(rows: Sequence[Sequence[str]], align: str) -> str:
+    """Rows in columns; `align` has a `<` or a `>` for each column."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    formats = [f"{side}{width}" for side, width in zip(align, widths, strict=True)]
+    return "\n".join("  ".join(map(format, row, formats)).rstrip() for row in rows)
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
