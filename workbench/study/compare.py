@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.game import Game
+from workbench.study import ambient
 from workbench.study.difference import Difference, paired_change
 from workbench.study.estimate import ALPHA
 from workbench.study.progress import Progress
@@ -98,7 +99,7 @@ class Comparison:
     def __repr__(self) -> str:
         sides = zip(self.names, (self.before, self.after), strict=True)
         lines = [f"{name}: {side.games_text}; {side.about}" for name, side in sides]
-        rows = [("", *self.names, "Change (95% interval)", "")]
+        rows: list[tuple[str, ...]] = [("", *self.names, "Change (95% interval)", "")]
         for d in self.differences.values():
             values = (side.show(side.value) for side in (d.before, d.after))
             rows.append((d.name, *values, d.change_text, d.verdict))
@@ -170,4 +171,4 @@ def _play_in_turns(
                     sides[index] = replace(run.results(), requested=games)
     if not sides[1].games:
         raise KeyboardInterrupt
-    return sides
+    return [ambient.announce(side) for side in sides]

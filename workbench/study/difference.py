@@ -45,12 +45,7 @@ class Difference:
 
     @property
     def change_text(self) -> str:
-        """Such as "+4.1 points (+1.0 to +7.2)"."""
-        units = Estimate(self.value, self.low, self.high, is_share=self.after.is_share)
-        value, low, high = (units.show(x, signed=True) for x in (self.value, self.low, self.high))
-        if not math.isfinite(self.high - self.low):
-            return value
-        return f"{value} ({low.removesuffix(' points')} to {high.removesuffix(' points')})"
+        return Estimate(self.value, self.low, self.high, is_share=self.after.is_share).signed_text
 
     def __repr__(self) -> str:
         before, after = (side.show(side.value) for side in (self.before, self.after))

@@ -54,6 +54,14 @@ class Estimate:
             return "too few games for an interval"
         return f"{self.show(self.low)} to {self.show(self.high)}"
 
+    @property
+    def signed_text(self) -> str:
+        """The figure as a change, such as "+4.1 points (+1.0 to +7.2)"."""
+        value, low, high = (self.show(x, signed=True) for x in (self.value, self.low, self.high))
+        if not math.isfinite(self.high - self.low):
+            return value
+        return f"{value} ({low.removesuffix(' points')} to {high.removesuffix(' points')})"
+
     def show(self, number: float, *, signed: bool = False) -> str:
         """A number in this figure's units, with no more digits than its interval supports."""
         if math.isnan(number):

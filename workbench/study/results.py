@@ -35,6 +35,14 @@ class Figure(NamedTuple):
     values: Column
 
 
+def metric_columns(about: Provenance) -> dict[str, str]:
+    """Each metric's column: its own name, unless one of ours has that name already."""
+    taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
+    taken |= {f"won_{seat}" for seat in range(len(about.seat_names))}
+    taken |= {f"ending_{name}" for name in about.endings}
+    return {name: f"metric_{name}" if name in taken else name for name in about.metrics}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """The games of one simulation. Every figure is an `Estimate` with a 95% interval."""
@@ -96,7 +104,7 @@ class Results:
     def mean(self, column: str) -> Estimate:
         """The mean of "length" or of a metric, over the games to which it applies."""
         if column in self.about.metrics and column != "length":
-            return self._estimate(self.metric_columns[column])
+            return self._estimate(metric_columns(self.about)[column])
         if column != "length":
             raise unknown("metric", column, ["length", *self.about.metrics])
         return self._estimate(column)
@@ -112,14 +120,6 @@ class Results:
         return estimate_mean(column, name, is_share=column.dtype.kind == "b", source=self.about)
 
     @cached_property
-    def metric_columns(self) -> dict[str, str]:
-        """Each metric's column: its own name, unless one of ours has that name already."""
-        taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
-        taken |= {f"won_{seat}" for seat in range(len(self.about.seat_names))}
-        taken |= {f"ending_{name}" for name in self.about.endings}
-        return {name: f"metric_{name}" if name in taken else name for name in self.about.metrics}
-
-    @cached_property
     def figures(self) -> dict[str, Figure]:
         """Everything measured, by key: won_0, draws, ending_exit, length, and each metric."""
         about, games = self.about, self.outcomes
@@ -127,12 +127,12 @@ class Results:
             f"won_{seat}": Figure("seats", f"{name} wins", True, games.winners[:, seat])
             for seat, name in enumerate(about.seat_names)
         }
-        figures["draws"] = Figure("draws", "Draws", True, ~games.winners.any(axis=1))
+        figures["draws"] = Figure("draws", "Draws", True, games.winners.sum(axis=1) == 0)
         for index, name in enumerate(about.endings):
             ended = games.ending == index
             figures[f"ending_{name}"] = Figure("endings", f"Ending: {name}", True, ended)
         figures["length"] = Figure("length", f"Length ({about.length_unit})", False, games.length)
-        for name, column in self.metric_columns.items():
+        for name, column in metric_columns(self.about).items():
             figures[column] = Figure("metrics", name, name in about.shares, games.metrics[name])
         return figures
 
@@ -169,7 +169,7 @@ class Results:
             "ending": pd.Categorical.from_codes(games.ending, pd.Index(self.about.endings)),
             "length": games.length,
             "moves": games.moves,
-            **{column: games.metrics[name] for name, column in self.metric_columns.items()},
+            **{column: games.metrics[name] for name, column in metric_columns(self.about).items()},
         }
         return pd.DataFrame(columns, index=pd.RangeIndex(self.games, name="game"), copy=False)
 
@@ -213,7 +213,7 @@ class Results:
             "draws": plain["draws"],
             "endings": {name: plain[f"ending_{name}"] for name in about.endings},
             "length": plain["length"],
-            "metrics": {name: plain[column] for name, column in self.metric_columns.items()},
+            "metrics": {name: plain[column] for name, column in metric_columns(self.about).items()},
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -13,6 +13,7 @@ from workbench.bots import arena
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.study import ambient
 from workbench.study.ledger import Ledger
 from workbench.study.provenance import Provenance
 from workbench.study.results import Results
@@ -66,7 +67,7 @@ class Run:
     ) -> None:
         self.game = game
         self.games = whole_number("games", games, 1, MOST_GAMES)
-        workers = usable_cores() if workers is None else workers
+        workers = (ambient.workers or usable_cores()) if workers is None else workers
         self._workers = whole_number("workers", workers, 1, MOST_WORKERS)
         self._position = _checked_position(game, start, seen_by)
         seed = whole_number("seed", seed, 0, LARGEST_SEED)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.study import ambient
 from workbench.study.progress import Progress
 from workbench.study.results import Results
 from workbench.study.run import Bots, Run
@@ -46,7 +47,7 @@ def simulate(
         bar.follow(run)
     if bar.interrupted and not run.played:
         raise KeyboardInterrupt
-    return run.results()
+    return ambient.announce(run.results())
 
 
 def require_game(game: object) -> Game:

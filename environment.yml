@@ -1,0 +1,34 @@
+# From the checkout: conda env create -f environment.yml && conda activate workbench
+name: workbench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - bokeh>=3.6,<4
+  - cloudpickle>=3
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.2
+  - markdown-it-py>=3
+  - nbformat>=5.10
+  - networkx>=3.2
+  - numba>=0.68,<0.69
+  - numpy>=2
+  - pandas>=3
+  - papermill>=2.6
+  - platformdirs>=4
+  - pyarrow>=16
+  - pydantic>=2.9
+  - pygments>=2.17
+  - pyyaml>=6
+  - rich>=13
+  - scipy>=1.13
+  - tomli-w>=1
+  - tqdm>=4.66
+  - typer>=0.16
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,34 @@
+"""Settings for every test.
+
+Compiled code is cached in WORKBENCH_CACHE, by default the user's cache folder, so only the first
+run of the tests pays for compiling.
+"""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.commands import command
+
+__all__ = ["command"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def fail_if_skipped_in_ci(report):
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"In CI a skip is a failure. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))

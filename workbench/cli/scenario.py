@@ -1,0 +1,130 @@
+"""`workbench scenario run`."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from workbench.cli import options
+from workbench.cli.exits import BAD_INPUT, FAILED, INTERRUPTED
+from workbench.engine.errors import BadInput
+
+if TYPE_CHECKING:
+    from workbench.scenario.runner import Outcome
+
+app = typer.Typer(no_args_is_help=True, help="Run scenarios, as tests and as reports.")
+
+
+class _WithPairs(TyperCommand):
+    """Typer cannot repeat an option of two values, so `-p NAME VALUE` becomes `-p NAME=VALUE`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        joined: list[str] = []
+        for word in args:
+            if len(joined) > 1 and joined[-2] in ("-p", "--parameter") and "=" not in joined[-1]:
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return super().parse_args(ctx, joined)
+
+
+@app.command(cls=_WithPairs)
+def run(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[NOTEBOOK]...",
+            help="Notebooks, folders of them, or TOML or YAML grids.",
+            show_default="scenarios",
+        ),
+    ] = None,
+    parameters: Annotated[
+        list[str] | None,
+        typer.Option("--parameter", "-p", metavar="NAME VALUE", help="Set a notebook's parameter."),
+    ] = None,
+    settings: options.Settings = None,
+    rules: options.RulesFile = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Use the tests' small size.")] = False,
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where reports go.")] = Path(
+        "reports"
+    ),
+    accept: Annotated[bool, typer.Option("--accept", help="Record new baselines.")] = False,
+    workers: options.Workers = None,
+    timeout: Annotated[float, typer.Option(min=1, help="Seconds allowed for each run.")] = 1800,
+) -> None:
+    """Run scenarios, check what they expect, and write a report on each."""
+    from workbench.engine.files import read_document
+    from workbench.scenario import report, runner
+    from workbench.scenario.grid import Request
+    from workbench.scenario.plan import plan
+    from workbench.study.run import MOST_WORKERS, whole_number
+
+    common = Request(Path(), _typed(parameters), options.parse_settings(settings), rules, quick)
+    if rules is not None:
+        read_document(rules)
+    if workers is not None:
+        whole_number("workers", workers, 1, MOST_WORKERS)
+    jobs = plan(paths or [], common)
+    if accept:
+        runner.check_acceptable(jobs)
+    report.check_folder(out, jobs)
+    outcomes = []
+    try:
+        for number, job in enumerate(jobs, 1):
+            print(f"[{number}/{len(jobs)}] {job.label}", file=sys.stderr, flush=True)
+            bar = "Cells" if sys.stderr.isatty() else None
+            outcome = runner.run_job(job, workers=workers, accept=accept, timeout=timeout, bar=bar)
+            outcome.may_skip = len({other.request.notebook for other in jobs}) > 1
+            _print_outcome(outcome, report.publish(outcome, out))
+            outcome.executed = None  # a large grid must not keep every page in memory
+            outcomes.append(outcome)
+    except KeyboardInterrupt:
+        print("Interrupted. No baseline was changed.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    if accept:
+        changed = runner.accept_baselines(outcomes)
+        print("\n".join(f"Recorded {path}" for path in changed) or "No baseline changed.")
+    _finish(outcomes, out)
+
+
+def _typed(parameters: list[str] | None) -> dict[str, Any]:
+    from workbench.scenario.notebook import Typed
+
+    typed = {}
+    for parameter in parameters or []:
+        name, equals, value = parameter.partition("=")
+        if not equals:
+            raise BadInput(f"-p takes a name and a value, such as -p games 500, not '{parameter}'.")
+        typed[name.strip()] = Typed(value)
+    return typed
+
+
+def _print_outcome(outcome: Outcome, executed: Path | None) -> None:
+    colour = {"passed": "green", "undecided": "yellow", "skipped": None}.get(
+        outcome.standing, "red"
+    )
+    standing = typer.style(outcome.standing.upper(), fg=colour, bold=True)
+    typer.echo(f"{standing}  {outcome.job.label}: {outcome.job.question}")
+    for answer in outcome.log.answers[:1]:
+        typer.echo(textwrap.fill(answer, 100, initial_indent="  ", subsequent_indent="  "))
+    for line in outcome.details:
+        typer.echo(f"    {line}")
+    if executed is not None:
+        typer.echo(f"    The executed notebook is {executed}")
+
+
+def _finish(outcomes: list[Outcome], out: Path) -> None:
+    counts = Counter(outcome.standing for outcome in outcomes)
+    if counts["skipped"] == len(outcomes):
+        raise BadInput(f"The rule change fits no scenario. {outcomes[0].details[0]}")
+    tally = ", ".join(f"{count} {standing}" for standing, count in counts.items())
+    index = out / "index.html"
+    print(f"\n{tally}. Reports: {index}" if index.exists() else f"\n{tally}.")
+    if counts["bad input"] or counts["failed"]:
+        raise typer.Exit(BAD_INPUT if counts["bad input"] else FAILED)

@@ -1,0 +1,50 @@
+"""`workbench simulate`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.cli import options
+from workbench.cli.exits import INTERRUPTED
+
+
+def simulate(
+    game: options.GameName,
+    preset: options.Preset = None,
+    rules: options.RulesFile = None,
+    settings: options.Settings = None,
+    map_file: options.MapFile = None,
+    bots: Annotated[
+        str, typer.Option(metavar="A,B", help="One bot for all seats, or one a seat.")
+    ] = "search",
+    games: Annotated[int, typer.Option(help="How many games to play.")] = 1_000,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    workers: options.Workers = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save one row a game: .csv or .parquet.")
+    ] = None,
+) -> None:
+    """Have bots play a game many times, and print win rates, endings, length and metrics.
+
+    Ctrl-C stops early, and still prints and saves the games so far.
+    """
+    variant = options.chosen_game(game, preset, rules, settings, map_file)
+
+    from workbench.study import simulate as study
+    from workbench.study.results_file import check_destination
+
+    if out is not None:
+        check_destination(out)
+    results = study.simulate(variant, bots, games, seed, workers=workers)
+    try:
+        if out is not None:
+            results.save(out)
+    finally:  # a full disk must not cost the figures too, nor a closed pipe the file
+        print(json.dumps(results.to_dict(), indent=2) if as_json else results)
+    if results.games < games:
+        print(f"Interrupted after {results.games:,} of {games:,} games.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED)

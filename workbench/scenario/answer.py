@@ -1,0 +1,51 @@
+"""`wb.answer`: a scenario's conclusion, which its report puts first."""
+
+from __future__ import annotations
+
+import html
+import re
+import sys
+
+from workbench.engine.errors import BadInput
+from workbench.scenario import session
+from workbench.scenario.expect import NOT_IN_REPORTS
+from workbench.study.compare import Comparison
+from workbench.study.results import Results
+
+
+def answer(*paragraphs: str | Comparison | Results) -> None:
+    """State the answer to a scenario's question, in plain text built from its figures.
+
+    A comparison or results given in place of a paragraph is put into words.
+    """
+    texts = [re.sub(r"\s+", " ", _in_words(paragraph)).strip() for paragraph in paragraphs]
+    if session.current is not None:
+        session.current.log.answers += texts
+    if "ipykernel" not in sys.modules:
+        print("\n\n".join(texts))
+        return
+    from IPython.display import display
+
+    quote = "".join(f"<p>{html.escape(text)}</p>" for text in texts)
+    forms = {"text/plain": "\n\n".join(texts), "text/html": f"<blockquote>{quote}</blockquote>"}
+    display(forms, raw=True, metadata=NOT_IN_REPORTS)
+
+
+def _in_words(subject: object) -> str:
+    if isinstance(subject, str):
+        return subject
+    if isinstance(subject, Results):
+        figures = subject.figures.items()
+        main = (key for key, figure in figures if figure.group in ("seats", "draws", "length"))
+        parts = (f"{subject.estimates[key].name}: {subject.estimates[key]}" for key in main)
+        return f"In {subject.games_text}: {'; '.join(parts)}."
+    if isinstance(subject, Comparison):
+        if not subject.changed:
+            return f"No clear difference in any figure, after {subject.after.games_text}."
+        moves = (
+            f"{d.name} from {d.before.show(d.before.value)} to {d.after.show(d.after.value)}"
+            for d in map(subject.differences.__getitem__, subject.changed)
+        )
+        counts = f"{len(subject.changed)} of the {len(subject.differences)}"
+        return f"{counts} figures clearly moved: {'; '.join(moves)}."
+    raise BadInput(f"An answer is text, results or a comparison, not {type(subject).__name__}.")

@@ -1,0 +1,150 @@
+"""Running one notebook with papermill, in this very Python, within a time limit."""
+
+from __future__ import annotations
+
+import copy
+import logging
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat.v4 import new_code_cell
+
+from workbench.scenario.messages import Log, Orders
+from workbench.scenario.session import LOG_FILE, ORDERS_FILE
+
+SETUP_TAG = "workbench-setup"
+_SCAFFOLDING = {SETUP_TAG, "papermill-error-cell-tag"}
+_SPEC = KernelSpec(
+    argv=[
+        sys.executable,
+        *("-m", "ipykernel_launcher", "-f", "{connection_file}"),
+        "--IPKernelApp.log_level=ERROR",
+    ],
+    display_name="Python 3",
+    language="python",
+)
+_QUIET = logging.getLogger(__name__)
+_QUIET.setLevel(logging.CRITICAL)
+
+
+@dataclass
+class Execution:
+    notebook: Any
+    log: Log
+    problem: str | None
+    """Why the notebook did not run to its end."""
+
+
+def execute(
+    notebook: Any, parameters: dict[str, Any], orders: Orders, timeout: float, bar: str | None
+) -> Execution:
+    """Run a notebook. An interrupt ends its kernel and is raised again."""
+    with tempfile.TemporaryDirectory(prefix="workbench-scenario-") as name:
+        folder = Path(name)
+        (folder / ORDERS_FILE).write_text(orders.model_dump_json(), encoding="utf-8")
+        setup = f"__import__('importlib').import_module('workbench.scenario.session').begin({name!r}, get_ipython())"  # noqa: E501
+        notebook = copy.deepcopy(notebook)
+        notebook.cells.insert(0, new_code_cell(setup, metadata={"tags": [SETUP_TAG]}))
+        mill = _Mill(notebook, parameters, orders.notebook.parent, bar)
+        in_time = mill.run(timeout)
+        saved = folder / LOG_FILE
+        log = Log.model_validate_json(saved.read_bytes()) if saved.exists() else Log()
+    executed = mill.notebook
+    executed.metadata.pop("papermill", None)
+    executed.cells = [c for c in executed.cells if not _SCAFFOLDING & {*c.metadata.get("tags", [])}]
+    if in_time:
+        return Execution(executed, log, mill.problem())
+    limit = f"Timed out after {timeout:g} seconds{mill.place()}. Allow longer with --timeout."
+    return Execution(executed, log, limit)
+
+
+class _Mill:
+    """Papermill on a thread: on the main one, it takes Ctrl-C for a kernel that died."""
+
+    def __init__(self, notebook: Any, parameters: dict[str, Any], cwd: Path, bar: str | None):
+        self.notebook = notebook
+        self._arguments = {
+            "parameters": parameters,
+            "cwd": cwd,
+            "progress_bar": bar is not None and {"desc": bar, "leave": False},
+        }
+        self._managers: list[AsyncKernelManager] = []
+        self._finished = threading.Event()
+        self._error: BaseException | None = None
+        self._cell: Any = None
+
+    def run(self, timeout: float) -> bool:
+        """Whether the notebook ended, well or badly, in time."""
+        deadline = time.monotonic() + timeout
+        threading.Thread(target=self._execute, daemon=True).start()
+        try:
+            while not self._finished.wait(0.1):
+                if time.monotonic() > deadline:
+                    return False
+            return True
+        finally:
+            while not self._finished.is_set():
+                self._kill_kernel()
+                self._finished.wait(0.2)
+
+    def place(self) -> str:
+        if self._cell is None or SETUP_TAG in self._cell.metadata.get("tags", []):
+            return ""
+        first_line = self._cell.source.strip().partition("\n")[0][:60]
+        return f" in the cell that begins `{first_line}`"
+
+    def problem(self) -> str | None:
+        error = self._error
+        if isinstance(error, papermill.PapermillExecutionError):
+            kind = "" if error.ename == "BadInput" else f"{error.ename}: "
+            return f"{kind}{error.evalue}\nIt stopped{self.place()}."
+        if isinstance(error, DeadKernelError):
+            return f"The kernel died{self.place()}: it crashed, or ran out of memory."
+        return None if error is None else f"The kernel failed{self.place()}: {error}"
+
+    def _kill_kernel(self) -> None:
+        for manager in self._managers:
+            process = getattr(manager.provisioner, "process", None)
+            if process is not None:
+                process.kill()
+
+    def _execute(self) -> None:
+        managers = self._managers
+
+        class ThisPython(AsyncKernelManager):
+            """Ignores the user's kernels, one of which may also be called python3."""
+
+            def __init__(self, **options: Any) -> None:
+                super().__init__(**options, log=_QUIET)
+                managers.append(self)
+
+            @property
+            def kernel_spec(self) -> KernelSpec:
+                return _SPEC
+
+        logging.getLogger("papermill").setLevel(logging.CRITICAL)  # we report its errors ourselves
+        try:
+            papermill.execute_notebook(
+                self.notebook,
+                None,
+                kernel_name="python3",
+                language="python",
+                kernel_manager_class=ThisPython,
+                store_widget_state=False,
+                on_notebook_start=lambda notebook: setattr(self, "notebook", notebook),
+                on_cell_execute=lambda cell, cell_index: setattr(self, "_cell", cell),
+                **self._arguments,
+            )
+        except BaseException as error:  # noqa: BLE001 - whatever it is, the next scenario still runs
+            self._error = error
+        finally:
+            self._finished.set()

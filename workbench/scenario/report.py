@@ -1,0 +1,128 @@
+"""Reports: one self-contained page a run, and an index of all the pages in a folder."""
+
+from __future__ import annotations
+
+import html
+import platform
+import re
+import shlex
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_markdown_cell
+from pydantic import BaseModel, ValidationError
+
+from workbench.engine.errors import BadInput
+from workbench.engine.files import write_atomically
+from workbench.engine.version import VERSION
+from workbench.scenario import cells
+from workbench.scenario.messages import STATUS_WORDS, Played
+from workbench.scenario.plan import EXECUTED_SUFFIX, Job
+from workbench.scenario.rule_tables import rule_tables
+from workbench.scenario.runner import Outcome
+from workbench.scenario.templating import render
+from workbench.study.text import count_of
+from workbench.ui.static_html import CHART_MARK, page_head
+
+INDEX = "index.html"
+_OURS = '<meta name="generator" content="Workbench'
+_SUMMARY = re.compile('<meta name="workbench-summary" content="([^"]*)">')
+
+
+class Summary(BaseModel):
+    """A page's entry in the index. The page carries it, so the index can list earlier runs too."""
+
+    version: int = 1
+    question: str
+    answer: str
+    standing: str
+    extent: str
+    options: str
+
+
+def check_folder(folder: Path, jobs: Sequence[Job]) -> None:
+    """Refuse, before anything runs, a folder in which a report would replace someone's page."""
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"{folder} is a file. --out takes a folder.")
+    for page in (folder / name for name in [INDEX, *(f"{job.slug}.html" for job in jobs)]):
+        if page.exists() and _OURS not in _opening(page):
+            raise BadInput(f"{page} is not a Workbench report. Choose another folder with --out.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def publish(outcome: Outcome, folder: Path) -> Path | None:
+    """Write a run's page and the index. If the run went wrong, returns its executed notebook."""
+    if outcome.executed is None or outcome.standing == "skipped":
+        return None
+    write_atomically(folder / f"{outcome.job.slug}.html", _page(outcome))
+    write_atomically(folder / INDEX, _index(folder))
+    executed = folder / f"{outcome.job.slug}{EXECUTED_SUFFIX}"
+    if outcome.standing in ("passed", "undecided"):
+        executed.unlink(missing_ok=True)
+        return None
+    notebook = outcome.executed.copy()
+    note = "\n".join(f"    {line}" for line in [outcome.job.command, "", *outcome.details])
+    notebook.cells = [new_markdown_cell(f"**This run did not pass.**\n\n{note}"), *notebook.cells]
+    write_atomically(executed, nbformat.writes(notebook))
+    return executed
+
+
+def _page(outcome: Outcome) -> str:
+    job, log = outcome.job, outcome.log
+    blocks = cells.blocks(outcome.executed, job.request.notebook.parent)
+    played = [run for index, run in enumerate(log.played) if run not in log.played[:index]]
+    steady = [f for f in log.findings if f.against_baseline and f.status in ("held", "recorded")]
+    summary = Summary(
+        question=job.question,
+        answer=next(iter(log.answers), ""),
+        standing=outcome.standing,
+        extent=_extent(played),
+        options=shlex.join(job.options),
+    )
+    return render(
+        "report.html",
+        title=job.question,
+        version=VERSION,
+        summary=summary,
+        outcome=outcome,
+        head=page_head(charts=any(CHART_MARK in block.html for block in blocks)),
+        code_style=cells.CODE_STYLE,
+        blocks=blocks,
+        games=list(dict.fromkeys(run.about.title for run in played)),
+        prominent=[finding for finding in log.findings if finding not in steady],
+        steady=steady,
+        status_words=STATUS_WORDS,
+        rule_tables=rule_tables(played),
+        played=played,
+        versions=f"Workbench {VERSION}, Python {platform.python_version()}, "
+        f"Numba {version('numba')}, NumPy {version('numpy')}",
+    )
+
+
+def _extent(played: Sequence[Played]) -> str:
+    if not played:
+        return ""
+    titles = " and ".join(dict.fromkeys(run.about.title for run in played))
+    return f"{count_of(sum(run.games for run in played), 'game')} of {titles}, played by bots."
+
+
+def _index(folder: Path) -> str:
+    entries = []
+    for page in sorted(folder.glob("*.html"), key=_in_natural_order):
+        if found := _SUMMARY.search(_opening(page)):
+            try:
+                entries.append((page.name, Summary.model_validate_json(html.unescape(found[1]))))
+            except ValidationError:
+                continue
+    return render("index.html", title="Scenarios", version=VERSION, entries=entries)
+
+
+def _in_natural_order(page: Path) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), page.stem)
+
+
+def _opening(page: Path) -> str:
+    with page.open(encoding="utf-8", errors="replace") as file:
+        return file.read(100_000)

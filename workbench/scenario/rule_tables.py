@@ -1,0 +1,53 @@
+"""The rules in force in a scenario: each game's shipped rules, and what its variants changed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from workbench.scenario.messages import Played
+
+_LONGEST_VALUE = 600
+
+
+@dataclass
+class RuleRow:
+    name: str
+    default: str
+    origin: str
+    help: str
+    changes: dict[str, list[str]] = field(default_factory=dict)
+    """Each other value, and the variants that have it."""
+
+    def note_change(self, value: str, variant: str) -> None:
+        variants = self.changes.setdefault(value, [])
+        if variant not in variants:
+            variants.append(variant)
+
+
+@dataclass
+class RuleTable:
+    title: str
+    rows: list[RuleRow]
+
+
+def rule_tables(played: Sequence[Played]) -> list[RuleTable]:
+    games: dict[str, dict[str, RuleRow]] = {}
+    for run in played:
+        about = run.about
+        rows = games.setdefault(about.title, {})
+        for name, note in run.notes.items():
+            row = rows.setdefault(name, RuleRow(name, _text(note.default), note.origin, note.help))
+            if name in about.changes:
+                row.note_change(_text(about.rules[name]), about.variant)
+        for name, description in about.code_changes.items():
+            row = rows.setdefault(name, RuleRow(name, "", "code", ""))
+            row.note_change(description, about.variant)
+    return [RuleTable(title, list(rows.values())) for title, rows in games.items() if rows]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    text = str(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:60]}… ({len(text):,} characters)"

@@ -1,0 +1,67 @@
+"""The kernel's side of `workbench scenario run`: it changes the rules, and keeps the log."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from workbench.engine import registry
+from workbench.engine.errors import BadInput
+from workbench.engine.files import read_document, write_atomically
+from workbench.scenario.messages import Log, Orders, Played, RuleNote
+from workbench.study import ambient
+
+if TYPE_CHECKING:
+    from workbench.engine.game import Game
+    from workbench.study.results import Results
+
+ORDERS_FILE = "orders.json"
+LOG_FILE = "log.json"
+
+
+class Session:
+    def __init__(self, folder: Path) -> None:
+        self.orders = Orders.model_validate_json((folder / ORDERS_FILE).read_bytes())
+        self.log = Log()
+        self._log_path = folder / LOG_FILE
+
+    def change_rules(self, game: Game) -> Game:
+        rules, settings, name = self.orders.rules, self.orders.settings, game.name
+        if rules is not None:
+            self.log.rules_do_not_apply = read_document(rules).get("game") not in (
+                None,
+                game.base_name,
+            )
+            game = game.with_rules(rules)
+        self.log.rules_do_not_apply = not settings.keys() <= game.fields.keys()
+        # It keeps its name, under which the baseline knows its figures.
+        return game.variant(name, **settings)
+
+    def note_results(self, results: Results) -> None:
+        fields = {} if results.game is None else results.game.fields
+        notes = {
+            name: RuleNote(default=info.default, origin=info.origin, help=info.help)
+            for name, info in fields.items()
+        }
+        self.log.played.append(Played(about=results.about, games=results.games, notes=notes))
+
+    def after_cell(self, result: Any) -> None:
+        """Save the log after each cell, since the kernel may not live through the next."""
+        self.log.bad_input = isinstance(result.error_in_exec, BadInput)
+        write_atomically(self._log_path, self.log.model_dump_json())
+
+
+current: Session | None = None
+
+
+def begin(folder: str, shell: Any) -> None:
+    """Called by a cell that the command puts before the notebook's own."""
+    global current  # noqa: PLW0603 - a kernel runs one scenario
+    current = session = Session(Path(folder))
+    os.environ["WORKBENCH_REPORT"] = "1"
+    ambient.workers = session.orders.workers
+    ambient.listeners.append(session.note_results)
+    if session.orders.rules or session.orders.settings:
+        registry.override_rules(session.change_rules)
+    shell.events.register("post_run_cell", session.after_cell)

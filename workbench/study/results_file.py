@@ -1,0 +1,144 @@
+"""Results as CSV and Parquet files: a plain table for any tool, with its provenance inside."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from workbench.engine import registry
+from workbench.engine.errors import BadInput
+from workbench.engine.files import check_format, write_atomically
+from workbench.engine.game import Game
+from workbench.study import results_csv
+from workbench.study.ledger import Outcomes
+from workbench.study.provenance import Provenance
+from workbench.study.results import Results, metric_columns
+
+FORMAT_VERSION = 1
+_PARQUET_KEY = b"workbench"
+
+
+def check_destination(path: Path) -> None:
+    """Refuse a path that cannot take results, so that a command can say so before it plays."""
+    if path.suffix.lower() not in (".csv", ".parquet"):
+        raise BadInput(f"Results are saved as .csv or .parquet, and {path} is neither.")
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder.")
+    nearest = next(folder for folder in path.absolute().parents if folder.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise BadInput(f"Cannot write {path}: {nearest} is not a folder that you may write in.")
+
+
+def write_results(results: Results, destination: str | os.PathLike[str]) -> None:
+    path = Path(destination).expanduser()
+    check_destination(path)
+    if not results.games:
+        raise BadInput("There are no games to save.")
+    header = {
+        "format": "workbench-results",
+        "version": FORMAT_VERSION,
+        "games": results.games,
+        "requested": results.requested,
+        "about": results.about.model_dump(mode="json"),
+        "tallies": {name: tally.tolist() for name, tally in results.tallies.items()},
+    }
+    about = json.dumps(header, separators=(",", ":"))
+    table = results.table.assign(signature=results.outcomes.signature).reset_index()
+    content = io.BytesIO()
+    if path.suffix.lower() == ".csv":
+        results_csv.write(table, about, content)
+    else:
+        arrow = pa.Table.from_pandas(table, preserve_index=False)
+        arrow = arrow.replace_schema_metadata(arrow.schema.metadata | {_PARQUET_KEY: about})
+        pq.write_table(arrow, content, row_group_size=100_000)
+    write_atomically(path, content.getvalue())
+
+
+def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
+    path = Path(source).expanduser()
+    if not path.is_file():
+        raise BadInput(f"There is no file {path}.")
+    try:
+        table, text = _read_parquet(path) if _is_parquet(path) else results_csv.read(path)
+        if not text:
+            raise BadInput(f"{path} was not saved by Workbench, or has lost its 'about' entry.")
+        header = json.loads(text)
+        check_format(header, path, "results", FORMAT_VERSION)
+        about = Provenance.model_validate(header["about"])
+        outcomes = _outcomes(table, about, header)
+        requested = int(header["requested"])
+    except BadInput:
+        raise
+    except KeyError as error:
+        raise BadInput(f"{path} is damaged: {error} is missing.") from None
+    except (ValueError, TypeError, AttributeError, OSError, pa.ArrowException) as error:
+        raise BadInput(f"{path} is damaged: {' '.join(str(error).split())[:300]}") from None
+    if game is not None and game.fingerprint != about.fingerprint:
+        raise BadInput(
+            f"{path} holds games of {about.heading}, rules {about.fingerprint}, but the game "
+            f"given has rules {game.fingerprint}."
+        )
+    return Results(about, outcomes, requested, game or _rebuilt(about), is_loaded=True)
+
+
+def _is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1" or path.suffix.lower() == ".parquet"
+
+
+def _read_parquet(path: Path) -> tuple[pd.DataFrame, str]:
+    with path.open("rb") as file:
+        arrow = pq.ParquetFile(file).read()
+    about = (arrow.schema.metadata or {}).get(_PARQUET_KEY, b"")
+    return arrow.to_pandas(ignore_metadata=True), about.decode()
+
+
+def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) -> Outcomes:
+    table = table.sort_values("game")
+    if len(table) != header["games"] or (table["game"] != np.arange(len(table))).any():
+        raise ValueError(
+            f"it should hold games 0 to {header['games'] - 1:,}, once each, and has "
+            f"{len(table):,} rows. Read a filtered table with pandas instead."
+        )
+    endings = pd.Index(about.endings).get_indexer(pd.Index(table["ending"].astype(str)))
+    won = table[[f"won_{seat}" for seat in range(len(about.seat_names))]]
+    counts = table[["length", "moves"]]
+    faults = {
+        "ending": endings < 0,
+        "winner": ~won.isin([0, 1]).all(axis=1).to_numpy(),
+        "length or count of moves": ~(counts % 1 == 0).all(axis=1).to_numpy(),
+    }
+    for what, is_faulty in faults.items():
+        if is_faulty.any():
+            raise ValueError(f"game {is_faulty.argmax()} has no valid {what}.")
+    return Outcomes(
+        winners=won.to_numpy(np.bool_),
+        ending=endings.astype(np.int16),
+        length=counts["length"].to_numpy(np.int32),
+        moves=counts["moves"].to_numpy(np.int32),
+        signature=table["signature"].to_numpy(np.uint64),
+        metrics={
+            name: table[column].to_numpy(np.float64)
+            for name, column in metric_columns(about).items()
+        },
+        tallies={name: np.array(tally, np.int64) for name, tally in header["tallies"].items()},
+    )
+
+
+def _rebuilt(about: Provenance) -> Game | None:
+    """The variant, if it is a shipped game with changed fields. A file never names code to run."""
+    if about.code_changes or about.game not in registry.names():
+        return None
+    try:
+        game = registry.game(about.game).variant(about.variant, **about.changes)
+    except BadInput:
+        return None
+    return game if game.fingerprint == about.fingerprint else None

@@ -1,0 +1,89 @@
+"""Writing an experiment as a scenario notebook, with the baseline that it passes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from workbench.engine.errors import BadInput
+from workbench.engine.files import write_atomically
+from workbench.engine.game import Game
+from workbench.study.baseline import Record, Recorded, baseline_path, write_baseline
+from workbench.study.results import Results
+from workbench.study.run import Bots, Run
+from workbench.study.simulate import simulate
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_MARKDOWN_ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<>&#!$~|"})
+
+
+def save_scenario(
+    path: str | os.PathLike[str],
+    game: Game,
+    *,
+    against: Game | None,
+    bots: Bots,
+    games: int,
+    seed: int,
+    question: str,
+    results: Iterable[Results] = (),
+) -> Path:
+    """Write a new notebook that compares `game` with `against`, and its baseline beside it.
+
+    Each side is simulated for the baseline, unless `results` already holds exactly its games.
+    """
+    path = Path(path).expanduser()
+    if path.suffix != ".ipynb":
+        path = path.with_name(f"{path.name}.ipynb")
+    for taken in filter(os.path.lexists, (path, baseline_path(path))):
+        raise BadInput(f"{taken} already exists. Choose another name.")
+    if against is not None and against.fingerprint == game.fingerprint:
+        against = None
+    sides = {"after": game} if against is None else {"before": against, "after": game}
+    bots = bots if isinstance(bots, str) else ",".join(bots)
+    cells = _cells(sides, f"bots = {bots!r}\ngames = {games}\nseed = {seed}")
+    known = list(results)
+    figures = {
+        f"{side}: {estimate.name}": Recorded.of(estimate)
+        for side, variant in sides.items()
+        for estimate in _played(variant, bots, games, seed, known).estimates.values()
+    }
+    title = " ".join(question.split()).translate(_MARKDOWN_ESCAPES) or "What does this change do?"
+    write_atomically(path, notebook_text(f"# {title}", cells))
+    write_baseline(baseline_path(path), {"full": Record(figures=figures)})
+    return path
+
+
+def notebook_text(opening: str, code: Sequence[str]) -> str:
+    """A notebook of one Markdown cell, a parameters cell, and the rest of the code."""
+    cells = [new_markdown_cell(opening), *map(new_code_cell, code)]
+    cells[1].metadata["tags"] = ["parameters"]
+    return f"{nbformat.writes(new_notebook(cells=cells, metadata={'kernelspec': KERNEL}))}\n"
+
+
+def _played(game: Game, bots: Bots, games: int, seed: int, known: list[Results]) -> Results:
+    wanted = Run(game, bots, games, seed).about
+    fitting = (r for r in known if r.about == wanted and r.games == games)
+    return next(fitting, None) or simulate(game, bots, games, seed, progress=False)
+
+
+def _cells(sides: dict[str, Game], parameters: str) -> list[str]:
+    rules = [game.python(f"{side}_rules").strip() for side, game in sides.items()]
+    plays = [f"{side} = wb.simulate({side}_rules, bots, games, seed)" for side in sides]
+    if "before" in sides:
+        plays += ["comparison = wb.compare(before, after)", "wb.answer(comparison)", "comparison"]
+    else:
+        plays += ["wb.answer(after)", "after"]
+    expected = ", ".join(f'"{side}": {side}' for side in sides)
+    return [
+        parameters,
+        "import workbench as wb",
+        *rules,
+        "\n".join(plays),
+        "after.replay(0)",
+        f"wb.expect({{{expected}}})",
+    ]
