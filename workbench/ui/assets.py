@@ -1,0 +1,35 @@
+"""The scripts and styles that live widgets and static pages share. Nothing is ever fetched."""
+
+from functools import cache
+from importlib.resources import files
+
+from workbench.engine.palette import COLOURS, THEME
+
+_DARK_PAGES = (
+    'body[data-jp-theme-light="false"], body.theme-dark, body.vscode-dark, html[theme="dark"]'
+)
+
+
+def static_file(name: str) -> str:
+    return (files("workbench.ui") / "static" / name).read_text(encoding="utf-8")
+
+
+@cache
+def stylesheet() -> str:
+    light = "".join(f"--wb-{name}:{colour};" for name, (colour, _) in COLOURS.items())
+    dark = "".join(f"--wb-{name}:{colour};" for name, (_, colour) in THEME.items())
+    classes = "".join(
+        f".wb-{part}-{name}{{{part}:var(--wb-{name})}}"
+        for name in THEME
+        for part in ("fill", "stroke")
+    )
+    themes = f".wb{{{light}}}:is({_DARK_PAGES}) .wb{{color-scheme:dark;{dark}}}"
+    return f"{themes}{classes}\n{static_file('style.css')}"
+
+
+@cache
+def bokeh_script() -> str:
+    """The installed BokehJS, which always matches the installed Bokeh."""
+    from bokeh.resources import Resources
+
+    return Resources(mode="inline", components=["bokeh"]).js_raw[0]

@@ -1,0 +1,269 @@
+"""`wb.play`: a live board for any game."""
+
+from __future__ import annotations
+
+import contextlib
+import secrets
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from workbench.bots import arena, compiling
+from workbench.bots.lineup import read_bot
+from workbench.bots.speeds import CHOOSE
+from workbench.engine.errors import BadInput, WorkbenchError, unknown
+from workbench.engine.game import Game
+from workbench.engine.match import Match
+from workbench.study.run import LARGEST_SEED, whole_number
+from workbench.study.simulate import require_game
+from workbench.ui.board_view import BoardState, board_html
+from workbench.ui.forecast import Forecast
+from workbench.ui.markup import error_text, words
+from workbench.ui.paths import new_file
+from workbench.ui.static_html import in_report, match_html
+from workbench.ui.surface import Surface
+from workbench.ui.table import HUMAN, Table, fits, seating
+
+
+def play(
+    game: Game | Match,
+    seats: str | Sequence[str] | None = None,
+    seed: int | None = None,
+    *,
+    real_dice: bool = False,
+    overlays: Sequence[str] = (),
+) -> Board:
+    """A board to play on by clicking.
+
+    Args:
+        game: The rules to play, or a match to carry on. The board plays on a copy.
+        seats: "human" or a bot for each seat. By default you have the first against "search".
+        seed: Fixes the dice and the bots' choices. By default every board differs.
+        real_dice: Whether to ask for each roll, so that you can throw dice on the table.
+        overlays: The game's overlays to begin with, such as "suspicion".
+    """
+    if isinstance(game, Match):
+        if seed is not None:
+            raise BadInput("A match already has its seed. Pass the game to start afresh.")
+        match = game.copy()
+    else:
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        match = Match(require_game(game), whole_number("seed", seed, 0, LARGEST_SEED))
+    overlays = [overlays] if isinstance(overlays, str) else overlays
+    for name in overlays:
+        if name not in match.game.overlays:
+            raise unknown("overlay", name, list(match.game.overlays))
+    board = Board(match, seating(match.game, seats), overlays)
+    board._open(real_dice=real_dice, deal=not isinstance(game, Match))
+    return board
+
+
+def replay_board(match: Match, caption: str = "") -> Board:
+    """A board on which nobody moves until asked, for stepping through a match."""
+    board = Board(match.copy(), ["search"] * match.game.seats)
+    board._review(match, caption)
+    return board
+
+
+class Board:
+    """What `wb.play` returns. `match` is the game on it."""
+
+    def __init__(self, match: Match, seats: list[str], overlays: Sequence[str] = ()) -> None:
+        self._table = Table(match, seats, self._moved)
+        self._state = BoardState(self._table, overlays=set(overlays))
+        self._forecast: Forecast | None = None
+        self._widget = Surface(self._receive)
+
+    @property
+    def match(self) -> Match:
+        """A copy of the game so far, secrets and all."""
+        return self._table.match.copy()
+
+    def close(self) -> None:
+        """Stop the bots and remove the board."""
+        with self._table.lock:
+            self._table.stop()
+            self._forget_position()
+            self._widget.close()
+
+    def __repr__(self) -> str:
+        return f"<A board of {self._table.match.game.title}: it shows in a running notebook>"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        if in_report():
+            return {"text/html": match_html(self._table.match)}
+        data, metadata = self._widget._repr_mimebundle_(**options) or ({}, {})
+        return data | {"text/plain": repr(self)}, metadata
+
+    def _open(self, *, real_dice: bool, deal: bool) -> None:
+        table, match = self._table, self._table.match
+        with table.lock:
+            table.real_dice, table.paused = real_dice, in_report()
+            if deal:
+                table.deal(match.game, match.seed, match.index)
+            else:
+                table.resume()
+            self._compile()
+            self._moved()
+
+    def _review(self, match: Match, caption: str) -> None:
+        with self._table.lock:
+            self._table.paused = self._state.reviewing = True
+            self._table.seats = ["search"] * match.game.seats
+            self._table.go_to(match.copy())
+            self._state.caption, self._state.cursor, self._state.seen_as = caption, None, None
+            self._moved()
+
+    def _offer(self, game: Game) -> None:
+        """Switch to new rules, unless that would throw away a game under way."""
+        table = self._table
+        with table.lock:
+            changed = game.fingerprint != table.match.game.fingerprint
+            self._state.next_game = game if changed else None
+            if changed and table.undo_step is None:
+                self._receive("new", None, None)
+            else:
+                self._draw()
+
+    def _compile(self) -> None:
+        """Bots think less until the rules are compiled, so begin on that in the background."""
+        game = self._table.match.game
+        bots = [read_bot(game, "search")] * game.seats
+        self._state.compiling = not in_report() and not compiling.is_ready(game, bots, CHOOSE)
+
+        def compile_rules() -> None:
+            with contextlib.suppress(WorkbenchError):  # the move that breaks a rule will say so
+                compiling.obstacle(game, bots, CHOOSE)
+            with self._table.lock:
+                if self._table.match.game is game:
+                    self._state.compiling = False
+                    self._draw()
+
+        if self._state.compiling:
+            threading.Thread(target=compile_rules, daemon=True).start()
+
+    def _receive(self, action: str, value: Any, stamp: str | None) -> None:
+        with self._table.lock:
+            if action == "move" and stamp != self._state.stamp:
+                return  # a second click on a picture that has since changed
+            before = self._state.position_key()
+            self._state.notice = self._state.error = ""
+            try:
+                getattr(self, f"_on_{action}")(value)
+            except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
+                self._state.error = error_text(error)
+            if self._state.position_key() != before:
+                self._forget_position()
+            self._draw()
+
+    def _moved(self) -> None:
+        if self._state.cursor is None:
+            self._forget_position()
+        self._draw()
+
+    def _forget_position(self) -> None:
+        # Random, because a count would tell how many secret moves were made.
+        self._state.stamp = secrets.token_hex(4)
+        self._state.hint = ""
+        if self._forecast is not None:
+            self._forecast.cancel()
+        self._forecast = None
+
+    def _draw(self) -> None:
+        with self._table.lock:
+            try:
+                html = board_html(self._state, self._forecast.html if self._forecast else "")
+            except Exception as error:  # noqa: BLE001 - and so may a designer's scene
+                html = words("wb-error", f"The board cannot be drawn. {error_text(error)}")
+            self._widget.html = html
+
+    def _on_move(self, move: str) -> None:
+        if self._state.cursor is None:
+            self._table.play(move)
+
+    def _on_roll(self, text: str) -> None:
+        self._table.type_roll(text)
+
+    def _on_dice(self, real: bool) -> None:
+        self._table.use_real_dice(bool(real))
+
+    def _on_lift(self, _: None) -> None:
+        self._table.lift_curtain()
+
+    def _on_undo(self, _: None) -> None:
+        self._state.cursor = None
+        self._table.undo()
+
+    def _on_new(self, _: None) -> None:
+        state, table, old = self._state, self._table, self._table.match
+        game = state.next_game or old.game
+        known = [name if fits(game, name) else "search" for name in table.seats]
+        table.seats = (known + ["search"] * game.seats)[: game.seats]
+        state.next_game = state.cursor = state.seen_as = None
+        table.paused = False
+        table.deal(game, old.seed, old.index + 1)
+        self._compile()
+
+    def _on_seat(self, choice: str) -> None:
+        seat, _, name = choice.partition(" ")
+        seats = list(self._table.seats)
+        seats[int(seat)] = name
+        self._table.seats = seating(self._table.match.game, seats)
+        self._state.cursor = None
+        self._table.resume()
+
+    def _on_pause(self, _: None) -> None:
+        self._table.paused = not self._table.paused
+        self._table.resume()
+
+    def _on_overlay(self, name: str) -> None:
+        self._state.overlays ^= {name}
+
+    def _on_seen_as(self, seat: str) -> None:
+        self._state.seen_as = int(seat) if seat else None
+
+    def _on_seek(self, line: str) -> None:
+        self._state.seek(int(line))
+
+    def _on_step(self, by: str) -> None:
+        self._state.seek(self._state.line + int(by))
+
+    def _on_branch(self, _: None) -> None:
+        state, table = self._state, self._table
+        match = state.position()
+        if not table.humans and match.player is not None:
+            table.seats[match.player] = HUMAN
+        state.cursor = state.seen_as = None
+        state.reviewing = table.paused = False
+        state.caption = ""
+        table.go_to(match)
+        self._compile()
+
+    def _on_hint(self, _: None) -> None:
+        state, match = self._state, self._table.match
+        stamp = state.stamp
+
+        def think() -> None:
+            try:
+                hint, problem = arena.choose_move(match, "search"), ""
+            except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
+                hint, problem = "", error_text(error)
+            with self._table.lock:
+                if state.stamp == stamp:
+                    state.hint, state.error, state.notice = hint, problem, ""
+                    self._draw()
+
+        if state.may_move:
+            state.notice = "Thinking of a hint…"
+            threading.Thread(target=think, daemon=True).start()
+
+    def _on_forecast(self, _: None) -> None:
+        if self._forecast is None and self._state.may_forecast:
+            match = self._state.position()
+            seen_by = self._state.seat if match.game.has_secrets else None
+            self._forecast = Forecast(match, seen_by, self._draw)
+
+    def _on_save(self, name: str) -> None:
+        path = new_file(name, ".json")
+        self._table.match.save(path)
+        self._state.notice = f"Saved. Open it again with wb.Match.load({str(path)!r})."

@@ -1,0 +1,214 @@
+"""What a live board shows. Everything here reaches the browser, so it is all one seat's view."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from html import escape
+
+from workbench.engine.game import Game
+from workbench.engine.match import Match
+from workbench.engine.scene import Scene
+from workbench.engine.svg import scene_html, tag
+from workbench.ui import markup
+from workbench.ui.markup import box, button, seat_label, words
+from workbench.ui.static_html import game_name, outcome_html, position_after
+from workbench.ui.table import HUMAN, Table
+
+KEYS = "Arrows move between choices, Enter picks, U undoes, H hints, [ and ] step through the game."
+
+
+@dataclass
+class BoardState:
+    """How a table is being looked at."""
+
+    table: Table
+    overlays: set[str] = field(default_factory=set)
+    cursor: int | None = None  # log lines played so far when looking back; None for the present
+    seen_as: int | None = None  # once the game is over; None shows every secret
+    next_game: Game | None = None
+    reviewing: bool = False
+    compiling: bool = False
+    stamp: str = ""
+    caption: str = ""
+    hint: str = ""
+    notice: str = ""
+    error: str = ""
+
+    @property
+    def seat(self) -> int | None:
+        return self.seen_as if self.table.match.over else self.table.viewer
+
+    @property
+    def lines(self) -> int:
+        return len(self.table.match.log(self.seat))
+
+    @property
+    def line(self) -> int:
+        return self.lines if self.cursor is None else self.cursor
+
+    @property
+    def may_move(self) -> bool:
+        return self.cursor is None and self.table.awaits_click
+
+    @property
+    def may_forecast(self) -> bool:
+        """A spectator may not, since the odds from the true position would give secrets away."""
+        match = self.table.match
+        if match.over:
+            return not self.position().over
+        return self.table.roll is None and (self.seat is not None or not match.game.has_secrets)
+
+    def seek(self, line: int) -> None:
+        self.cursor = max(0, line) if line < self.lines else None
+
+    def position(self) -> Match:
+        match = self.table.match
+        return match if self.cursor is None else position_after(match, self.seat, self.cursor)
+
+    def position_key(self) -> object:
+        return self.table.match, self.seat, self.cursor
+
+
+def board_html(state: BoardState, forecast: str) -> str:
+    table = state.table
+    parts = [_heading(state), _toolbar(state), _banners(state)]
+    if table.roll is None or not table.roll.is_setup:
+        stage = box("wb-stage", box("wb-status", _status(state)), _scene(state))
+        side = box("wb-side", _hint(state), _history(state), forecast, _settings(state))
+        parts.append(box("wb-columns", stage, side))
+    return tag("div", {"class": "wb-board", "data-stamp": state.stamp}, "".join(parts))
+
+
+def _heading(state: BoardState) -> str:
+    table = state.table
+    title = words("wb-title", game_name(table.match.game))
+    seats = [] if state.reviewing else [_seat(table, seat) for seat in range(len(table.seats))]
+    compiling = "Compiling… play on: bots think less until it is done." * state.compiling
+    return box("wb-row", title, *seats, words("wb-muted", state.caption or compiling))
+
+
+def _seat(table: Table, seat: int) -> str:
+    game, sitting = table.match.game, table.seats[seat]
+    options = {f"{seat} {name}": name for name in (HUMAN, *game.bots, sitting)}
+    name = game.seat_names[seat]
+    menu = markup.choice(f"Player of {name}", "seat", options, f"{seat} {sitting}")
+    return markup.labelled(seat_label(seat, name), menu)
+
+
+def _toolbar(state: BoardState) -> str:
+    table, match = state.table, state.table.match
+    buttons = []
+    if not state.reviewing:
+        buttons.append(button("New game", "new"))
+    if table.humans:
+        can_undo = table.undo_step is not None or table.roll is not None
+        buttons.append(button("Undo", "undo", enabled=can_undo, keys="u U"))
+        buttons.append(button("Hint", "hint", enabled=state.may_move, keys="h H"))
+    elif not state.reviewing and not match.over:
+        buttons.append(button("Resume" if table.paused else "Pause", "pause", keys="p P"))
+    buttons.append(button("Who wins from here?", "forecast", enabled=state.may_forecast))
+    if state.cursor is not None or state.reviewing:
+        playable = not state.position().over
+        buttons.append(button("Play on from here", "branch", enabled=playable))
+    for name, label in match.game.overlays.items():
+        buttons.append(button(label, "overlay", name, pressed=name in state.overlays))
+    if match.over and match.game.has_secrets:
+        views = {str(seat): f"As {name} saw it" for seat, name in enumerate(match.game.seat_names)}
+        chosen = "" if state.seen_as is None else str(state.seen_as)
+        buttons.append(markup.choice("View", "seen_as", {"": "All secrets"} | views, chosen))
+    return box("wb-row", *buttons)
+
+
+def _banners(state: BoardState) -> str:
+    table = state.table
+    parts = [words("wb-error", state.error or table.error)]
+    if state.next_game is not None:
+        text = "The rules have changed. This game goes on under the old ones. "
+        parts.append(box("wb-notice", text, button("Start with the new rules", "new")))
+    if table.roll is not None:
+        so_far = f" (so far: {', '.join(map(str, table.roll.rolls))})" * bool(table.roll.rolls)
+        entry = markup.field("text", None, "Roll", inputmode="numeric", data_autofocus="")
+        ask = f"Roll a d{table.roll.sides} and type what it shows{so_far}."
+        parts.append(box("wb-notice", ask, markup.form("roll", entry, "Enter")))
+    banners = box("wb-banners", *parts)
+    if table.curtain and table.match.player is not None:
+        name = table.match.game.seat_names[table.match.player]
+        lift = button(f"I am {name}: show my view", "lift", keys="Enter")
+        ask = f"Pass the screen to {seat_label(table.match.player, name)}. Others, look away. "
+        return banners + box("wb-curtain", ask, lift)
+    return banners + box("")
+
+
+def _status(state: BoardState) -> str:
+    match, table = state.position(), state.table
+    if match.player is None:
+        return outcome_html(match)
+    if state.cursor is not None:
+        return f"Looking back: {state.cursor} of {state.lines}"
+    waiting = match.player in table.humans or table.paused or table.roll or table.error
+    name = match.game.seat_names[match.player]
+    return seat_label(match.player, f"{name} to play" if waiting else f"{name} is thinking…")
+
+
+def _scene(state: BoardState) -> str:
+    match = state.position()
+    reveal = state.table.match.over and state.seen_as is None
+    scene = match.scene(state.seat, overlays=state.overlays, reveal=reveal)
+    if state.may_move:
+        _offer_missing_moves(scene, match)
+    return scene_html(scene, live=state.may_move)
+
+
+def _offer_missing_moves(scene: Scene, match: Match) -> None:
+    """A move that a variant adds is playable before any scene draws it."""
+    drawn = scene.moves()
+    for move in match.moves():
+        if move not in drawn:
+            scene.button(move, move=move)
+
+
+def _hint(state: BoardState) -> str:
+    if not state.hint:
+        return box("", words("wb-notice", state.notice))
+    follow = tag("button", {"type": "button", "data-move": state.hint}, escape(state.hint))
+    return box("wb-notice wb-hint", "The search bot would play ", follow)
+
+
+def _history(state: BoardState) -> str:
+    log, now = state.table.match.log(state.seat), state.line
+    entries = [
+        tag(
+            "button",
+            {
+                "type": "button",
+                "tabindex": "-1",
+                "class": number == now and "wb-now",
+                "data-action": "seek",
+                "data-value": number,
+            },
+            seat_label(line.seat, line.text),
+        )
+        for number, line in enumerate(log, start=1)
+    ]
+    scrubber = box(
+        "wb-row",
+        button("⏮", "seek", 0, keys="Home", tip="To the start"),
+        button("◀", "step", -1, keys="[ ArrowLeft", tip="Back"),
+        markup.field("range", "seek", "Position in the game", min=0, max=len(log), value=now),
+        button("▶", "step", 1, keys="] ArrowRight", tip="Forward"),
+        button("⏭", "seek", len(log), keys="End", tip="To the latest move"),
+    )
+    return box("", words("wb-heading", "Moves"), scrubber, box("wb-log", *entries))
+
+
+def _settings(state: BoardState) -> str:
+    match = state.table.match
+    name = markup.field("text", None, "File name", value=f"{match.game.base_name}-game.json")
+    # The seed decides the deal, so it is a secret too.
+    seed = f"Seed {match.seed}, game {match.index}." if match.over else ""
+    return markup.folded(
+        "Save, real dice and keys",
+        markup.form("save", name, "Save game"),
+        box("wb-row", markup.checkbox("Type in real dice", "dice", state.table.real_dice)),
+        words("wb-muted", f"{KEYS} {seed}"),
+    )

@@ -1,0 +1,102 @@
+"""How Workbench's objects show in a notebook. Widgets and Bokeh load only when first needed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from workbench.engine.game import Game
+    from workbench.engine.match import Match
+    from workbench.engine.scene import Scene
+    from workbench.study.compare import Comparison
+    from workbench.study.estimate import Estimate
+    from workbench.study.results import Results
+
+Bundle = dict[str, Any]
+
+
+def register(shell: Any) -> None:
+    """Teach an IPython shell to show games, matches, scenes and results."""
+    if not hasattr(shell, "kernel"):
+        return  # a terminal shows their text
+    for module, name, show in (
+        ("engine.game", "Game", show_game),
+        ("engine.match", "Match", show_match),
+        ("engine.scene", "Scene", show_scene),
+        ("study.estimate", "Estimate", show_estimate),
+        ("study.results", "Results", show_results),
+        ("study.compare", "Comparison", show_comparison),
+    ):
+        shell.display_formatter.mimebundle_formatter.for_type_by_name(
+            f"workbench.{module}", name, show
+        )
+
+
+def show_game(game: Game) -> Bundle:
+    from workbench.ui.summaries import game_html
+
+    return _html(game_html(game))
+
+
+def show_scene(scene: Scene) -> Bundle:
+    from workbench.engine.svg import scene_html
+
+    return _html(scene_html(scene)) | {"text/plain": "<A scene>"}
+
+
+def show_estimate(estimate: Estimate) -> Bundle:
+    from workbench.ui.summaries import estimate_html
+
+    return _html(estimate_html(estimate))
+
+
+def show_match(match: Match) -> Bundle:
+    from workbench.ui.static_html import in_report, match_html
+
+    if in_report():
+        return {"text/html": match_html(match)}
+    from workbench.ui.board import replay_board
+
+    return _view_of(replay_board(match)._widget)
+
+
+def show_results(results: Results) -> Bundle:
+    from workbench.ui import summaries
+
+    below = summaries.results_table(results) + summaries.maps_html([results])
+    return _with_charts([results], summaries.results_heading(results), below)
+
+
+def show_comparison(comparison: Comparison) -> Bundle:
+    from workbench.ui import summaries
+
+    series, names = (comparison.after, comparison.before), comparison.names[::-1]
+    above = summaries.comparison_heading(comparison) + summaries.legend(names)
+    below = summaries.comparison_table(comparison, comparison.names)
+    return _with_charts(series, above, below + summaries.maps_html(series, names))
+
+
+def _with_charts(series: Sequence[Results], above: str, below: str) -> Bundle:
+    from workbench.ui.static_html import charts_html, in_report
+
+    if in_report():
+        return _html(above + charts_html(series) + below)
+    from workbench.ui.explorer import explorer
+
+    return _view_of(explorer(series, above, below))
+
+
+def _view_of(widget: Any) -> Bundle:
+    """Only the widget's view: IPython adds the object's own text, for readers with no kernel."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {"application/vnd.jupyter.widget-view+json": view}
+
+
+def _html(body: str) -> Bundle:
+    from workbench.ui.assets import stylesheet
+    from workbench.ui.static_html import in_report
+
+    style = "" if in_report() else f"<style>{stylesheet()}</style>"
+    return {"text/html": f'{style}<div class="wb">{body}</div>'}

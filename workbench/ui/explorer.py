@@ -1,0 +1,44 @@
+"""Results in a notebook: a table, charts, and a board for whichever game is clicked."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import ipywidgets
+
+from workbench.study.results import Results
+from workbench.ui.board import Board, replay_board
+from workbench.ui.chart_widget import Charts
+from workbench.ui.markup import error_text, words
+from workbench.ui.surface import Surface
+
+
+class Replays:
+    """A place for a board that shows one simulated game at a time."""
+
+    def __init__(self, placeholder: str = "") -> None:
+        self.board: Board | None = None
+        self._message = Surface(html=words("wb-muted", placeholder))
+        self.widget = ipywidgets.VBox([self._message])
+
+    def open(self, results: Results, game: int) -> None:
+        caption = f"Game {game}; bots {results.about.bots_text}; seed {results.seed}"
+        self._message.html = words("wb-muted", f"Replaying game {game}…")
+        try:
+            match = results.replay(game)
+        except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
+            self._message.html = words("wb-error", error_text(error))
+            return
+        if self.board is None:
+            self.board = replay_board(match, caption)
+            self.widget.children = [self._message, self.board._widget]
+        else:
+            self.board._review(match, caption)
+        self._message.html = ""
+
+
+def explorer(series: Sequence[Results], above: str, below: str) -> ipywidgets.VBox:
+    replays = Replays()
+    charts = Charts(replays.open)
+    charts.show(series)
+    return ipywidgets.VBox([Surface(html=above), charts, replays.widget, Surface(html=below)])

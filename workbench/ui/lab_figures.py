@@ -1,0 +1,82 @@
+"""The lab's figures: a status line, live charts, heat maps and a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import ipywidgets
+
+from workbench.engine.svg import tag
+from workbench.study.compare import Comparison
+from workbench.study.results import Results
+from workbench.study.text import count_of
+from workbench.ui import summaries
+from workbench.ui.chart_widget import Charts
+from workbench.ui.markup import box, folded, words
+from workbench.ui.measuring import Reading
+from workbench.ui.surface import Surface
+
+
+class LabFigures:
+    def __init__(self, on_pick: Callable[[Results, int], None]) -> None:
+        self.status, self.details = Surface(), Surface()
+        self.charts = Charts(on_pick)
+        self._figures = ipywidgets.VBox([self.charts, self.details])
+        self.widget = ipywidgets.VBox([self.status, self._figures])
+        self.widget.add_class("wb-lab-figures")
+
+    def wait(self) -> None:
+        """Fade the figures, which belong to the rules as they were."""
+        self._figures.add_class("wb-stale")
+        self.status.html = _status("waiting", "Measuring…", 0)
+
+    def fail(self, message: str) -> None:
+        self.charts.show(())
+        self.details.html = ""
+        self._figures.add_class("wb-stale")
+        self.status.html = _status("failed", "No figures", 0, words("wb-error", message))
+
+    def show(self, reading: Reading) -> None:
+        if reading.error:
+            self.fail(reading.error)
+            return
+        series, question = reading.series, reading.question
+        unchanged = question.against.fingerprint == question.against.base.fingerprint
+        names = ["these rules", "unchanged rules" if unchanged else question.against.name]
+        if series:
+            self.charts.show(series)
+            self.details.html = summaries.maps_html(series, names) + _table(series, names)
+            self._figures.remove_class("wb-stale")
+        phase = "done" if reading.done else "figures" if series else "waiting"
+        legend = summaries.legend(names[: len(series)])
+        progress = reading.played / question.games
+        self.status.html = _status(phase, _progress_text(reading), progress, legend)
+
+
+def _progress_text(reading: Reading) -> str:
+    parts = []
+    if reading.series:
+        shown = reading.series[0]
+        games = f"{count_of(shown.games, 'game')} by {shown.about.bots_text}"
+        parts.append(f"First figures: {games}." if reading.is_quick else f"{games}.")
+    if reading.compiling:
+        parts.append("Compiling the rules…")
+    elif not reading.done:
+        question = reading.question
+        bots = ", ".join(dict.fromkeys(question.bots))
+        parts.append(f"Playing {bots}: {reading.played:,} of {question.games:,}…")
+    return " ".join(parts)
+
+
+def _status(phase: str, text: str, progress: float, below: str = "") -> str:
+    bar = tag("span", {"class": "wb-track"}, tag("i", {"style": f"width:{progress:.0%}"}))
+    line = tag("div", {"role": "status"}, words("wb-status", text))
+    return tag("div", {"class": "wb-progress", "data-phase": phase}, line + bar + box("", below))
+
+
+def _table(series: tuple[Results, ...], names: list[str]) -> str:
+    if len(series) == 1:
+        table = summaries.results_table(series[0])
+    else:
+        table = summaries.comparison_table(Comparison(series[1], series[0]), names[::-1])
+    return box("", folded("Every figure", table, words("wb-muted", str(series[0].about))))

@@ -1,0 +1,74 @@
+// Embeds Bokeh figures once, then streams `data` into their sources by name.
+// ui/chart_widget.py puts BokehJS ahead of this file, so nothing is fetched.
+
+// A canvas cannot follow CSS, so copy the page's colours into the figures.
+function followTheme(el, documents) {
+  const colour = (name) => getComputedStyle(el).getPropertyValue(`--wb-${name}`).trim();
+  if (!colour("ink")) return;
+  for (const part of documents.flatMap((doc) => [...doc.all_models])) {
+    if (part.type === "Title") part.text_color = colour("ink");
+    else if (part.type === "Grid" && part.grid_line_color) part.grid_line_color = colour("shade");
+    else if (part.type.endsWith("Axis")) {
+      part.major_label_text_color = colour("ink");
+      part.axis_label_text_color = colour("muted");
+    } else if (part.name === "ink") {
+      part.glyph[part.glyph.type === "Text" ? "text_color" : "line_color"] = colour("ink");
+    }
+  }
+}
+
+export default {
+  render({ model, el }) {
+    const grid = el.appendChild(document.createElement("div"));
+    grid.className = "wb wb-charts";
+    const documents = [];
+    const source = (name) => documents.map((doc) => doc.get_model_by_name(name)).find(Boolean);
+    const fill = () => {
+      for (const [name, columns] of Object.entries(model.get("data"))) {
+        if (source(name)) source(name).data = structuredClone(columns);
+      }
+    };
+    const pick = () => {
+      const { selected, data } = source("games");
+      if (!selected.indices.length) return;
+      const row = selected.indices.at(-1);
+      model.send({ series: data.series[row], game: data.game[row] });
+      selected.indices = [];
+    };
+    const build = async () => {
+      delete grid.dataset.ready;
+      for (const doc of documents.splice(0)) doc.clear();
+      grid.replaceChildren();
+      for (const item of model.get("figures")) {
+        const cell = grid.appendChild(document.createElement("div"));
+        const views = await BokehJS.embed.embed_item(structuredClone(item), cell);
+        documents.push([...views][0].model.document);
+      }
+      followTheme(grid, documents);
+      fill();
+      source("games")?.selected.properties.indices.change.connect(pick);
+      grid.dataset.ready = "true";
+    };
+    let built = null;
+    const embed = () => (built = Promise.resolve(built).then(build));
+    const rebuild = () => built && embed();
+    // Bokeh needs its element to be on the page, which it is not yet when `render` is called.
+    const attached = new ResizeObserver(() => {
+      if (!grid.clientWidth) return;
+      attached.disconnect();
+      embed();
+    });
+    attached.observe(grid);
+    const theme = new MutationObserver(() => followTheme(grid, documents));
+    theme.observe(document.body, { attributes: true });
+    model.on("change:data", fill);
+    model.on("change:figures", rebuild);
+    return () => {
+      attached.disconnect();
+      theme.disconnect();
+      model.off("change:data", fill);
+      model.off("change:figures", rebuild);
+      for (const doc of documents) doc.clear();
+    };
+  },
+};
