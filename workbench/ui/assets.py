@@ -5,6 +5,7 @@ from importlib.resources import files
 
 from workbench.engine.palette import COLOURS, THEME
 
+_ROOTS = ":is(.wb, .wb-lab)"
 _DARK_PAGES = (
     'body[data-jp-theme-light="false"], body.theme-dark, body.vscode-dark, html[theme="dark"]'
 )
@@ -23,7 +24,7 @@ def stylesheet() -> str:
         for name in THEME
         for part in ("fill", "stroke")
     )
-    themes = f".wb{{{light}}}:is({_DARK_PAGES}) .wb{{color-scheme:dark;{dark}}}"
+    themes = f"{_ROOTS}{{{light}}}:is({_DARK_PAGES}) {_ROOTS}{{color-scheme:dark;{dark}}}"
     return f"{themes}{classes}\n{static_file('style.css')}"
 
 

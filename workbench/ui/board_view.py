@@ -192,11 +192,11 @@ def _history(state: BoardState) -> str:
     ]
     scrubber = box(
         "wb-row",
-        button("⏮", "seek", 0, keys="Home", tip="To the start"),
+        button("|◀", "seek", 0, keys="Home", tip="To the start"),
         button("◀", "step", -1, keys="[ ArrowLeft", tip="Back"),
         markup.field("range", "seek", "Position in the game", min=0, max=len(log), value=now),
         button("▶", "step", 1, keys="] ArrowRight", tip="Forward"),
-        button("⏭", "seek", len(log), keys="End", tip="To the latest move"),
+        button("▶|", "seek", len(log), keys="End", tip="To the latest move"),
     )
     return box("", words("wb-heading", "Moves"), scrubber, box("wb-log", *entries))
 

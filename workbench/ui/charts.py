@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from bokeh.core.properties import value
 from bokeh.models import ColumnDataSource, FixedTicker, HoverTool, NumeralTickFormatter, TapTool
 from bokeh.plotting import figure
 
@@ -31,8 +32,8 @@ def figures(about: Provenance, data: dict[str, Columns], *, clickable: bool) -> 
     return [
         _shares("Who wins", wins, source["wins"], height),
         _shares("How games end", endings, source["endings"], height),
-        _lengths(length, source["lengths"], height + 20),
-        _games(length, endings, source["games"], height + 20, clickable),
+        _lengths(length, source["lengths"], height + 40),
+        _games(length, endings, source["games"], height + 40, clickable),
     ]
 
 
@@ -76,7 +77,7 @@ def _with_rows(title: str, x_label: str, rows: list[str], height: int, **options
 
 def _add_tips(chart: Any, marks: Any) -> None:
     tips = '<span style="color:black">@tip</span>'
-    chart.add_tools(HoverTool(tooltips=tips, renderers=[marks], limit=3))
+    chart.add_tools(HoverTool(tooltips=tips, renderers=[marks], limit=1))
 
 
 def _shares(title: str, rows: list[str], source: ColumnDataSource, height: int) -> Any:
@@ -93,7 +94,7 @@ def _shares(title: str, rows: list[str], source: ColumnDataSource, height: int) 
         source=source,
         x_offset=4,
         text_baseline="middle",
-        text_font="system-ui",
+        text_font=value("system-ui"),
         text_font_size="11px",
         text_color=_INK,
         name="ink",

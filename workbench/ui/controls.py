@@ -51,7 +51,7 @@ class RuleControl:
             top.append(self.entry)
         help_line = ipywidgets.HTML(words("wb wb-help", help_text))
         self.widget = ipywidgets.VBox([ipywidgets.HBox(top), help_line])
-        for name in ("wb", "wb-rule", f"wb-rule--{info.name}"):
+        for name in ("wb-rule", f"wb-rule--{info.name}"):
             self.widget.add_class(name)
 
     def show(self, info: RuleInfo, against: Game, error: str, *, move_entry: bool) -> None:
@@ -119,7 +119,6 @@ def _entry(info: RuleInfo) -> Any:
         return (ipywidgets.IntText if info.kind == "int" else ipywidgets.FloatText)(**options)
     if info.kind == "int":
         return ipywidgets.IntSlider(min=info.low, max=info.high, **options)
-    step = 10.0 ** (math.floor(math.log10(info.high - info.low or 1)) - 2)
-    return ipywidgets.FloatSlider(
-        min=info.low, max=info.high, step=step, readout_format=".4~g", **options
-    )
+    digits = 2 - math.floor(math.log10(info.high - info.low or 1))
+    scale = {"step": 10.0**-digits, "readout_format": f".{max(0, digits)}f"}
+    return ipywidgets.FloatSlider(min=info.low, max=info.high, **scale, **options)

@@ -19,7 +19,7 @@ class Replays:
     def __init__(self, placeholder: str = "") -> None:
         self.board: Board | None = None
         self._message = Surface(html=words("wb-muted", placeholder))
-        self.widget = ipywidgets.VBox([self._message])
+        self.widget = ipywidgets.VBox([self._message]).add_class("wb-replays")
 
     def open(self, results: Results, game: int) -> None:
         caption = f"Game {game}; bots {results.about.bots_text}; seed {results.seed}"
@@ -41,4 +41,5 @@ def explorer(series: Sequence[Results], above: str, below: str) -> ipywidgets.VB
     replays = Replays()
     charts = Charts(replays.open)
     charts.show(series)
-    return ipywidgets.VBox([Surface(html=above), charts, replays.widget, Surface(html=below)])
+    parts = [Surface(html=above), charts, Surface(html=below), replays.widget]
+    return ipywidgets.VBox(parts).add_class("wb-explorer")

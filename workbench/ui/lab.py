@@ -77,6 +77,7 @@ class Lab:
         self._tabs = ipywidgets.Tab()
         top = ipywidgets.HBox([self._rules, self._figures.widget]).add_class("wb-lab-top")
         self._widget = ipywidgets.VBox([self._header, top, self._tabs]).add_class("wb-lab")
+        self._widget.add_class("wb-explorer")
         self._begin_from(question.game)
 
     @property

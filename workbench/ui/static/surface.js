@@ -54,6 +54,7 @@ class Surface {
     this.root.tabIndex = 0;
     this.root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
     const on = (type, handler) => this.root.addEventListener(type, handler.bind(this));
+    new ResizeObserver(() => this.scrollLog()).observe(this.root); // as when its tab is opened
     on("click", (event) => this.activate(event.target));
     on("input", ({ target }) => target.type === "range" && this.report(target));
     on("change", ({ target }) => target.type !== "range" && this.report(target));
@@ -92,10 +93,7 @@ class Surface {
       this.stamp = stamp;
       this.selected = this.root.querySelector(".wb-scene")?.dataset.selected ?? null;
       this.previewed = null;
-      for (const log of this.all(".wb-log")) {
-        const line = log.querySelector(".wb-now");
-        log.scrollTop = line ? line.offsetTop - log.clientHeight / 2 : 0;
-      }
+      this.scrollLog();
     }
     this.showSelection();
     this.glide(places);
@@ -103,6 +101,13 @@ class Surface {
     else if (focused && (!focused.isConnected || focused.disabled)) this.focus(this.root);
     for (const field of focused ? this.all("[data-autofocus]") : []) {
       if (field !== focused) this.focus(field);
+    }
+  }
+
+  scrollLog() {
+    for (const log of this.all(".wb-log")) {
+      const line = log.querySelector(".wb-now");
+      log.scrollTop = line ? line.offsetTop - log.clientHeight / 2 : 0;
     }
   }
 

@@ -1,0 +1,114 @@
+"""The start notebook from top to bottom, in JupyterLab in Chromium, with the network blocked."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser import chart_columns, click_game, drag
+
+BROKEN_RULE = """def can_attack(s, rules, spy, target):
+    return s.sides[5].number > 0
+
+wb.lab(decoys.variant("broken", can_attack=can_attack))"""
+
+
+def test_the_start_notebook(notebook):
+    notebook.open("notebooks/start.ipynb")
+    play_against_the_bot(notebook.run("wb.play("))
+    lab = notebook.run("lab = wb.lab(")
+    drag_a_slider(lab)
+    paint_a_wall(lab)
+    comparison = notebook.run("def can_attack")
+    expect(comparison).to_contain_text("ranged against decoys")
+    expect(comparison.locator("tr.wb-clear", has_text="Ending: spy_caught")).to_be_visible()
+    step_through_the_longest_game(comparison)
+    expect(notebook.run("results.replay(")).to_contain_text("Orange's secrets")
+
+    broken = notebook.run("def can_attack", BROKEN_RULE)
+    expect(broken.locator(".wb-progress .wb-error")).to_contain_text("s.sides[5].number")
+    expect(broken.locator(".wb-progress .wb-error")).to_contain_text(re.compile("seed 0", re.I))
+    expect(notebook.run("results.replay(", "6 * 7")).to_contain_text("42")
+
+
+def play_against_the_bot(board):
+    def move(name):
+        return board.locator(f'[data-move="{name}"]').first
+
+    move("B is the Spy").click()
+    move("number 1").click()
+    expect(move("B to b2")).to_be_hidden()
+    board.locator('[data-select="piece 1"]').click()
+    for square in ("b2", "b3", "b4"):
+        move(f"B to {square}").click()
+    move("end turn").click()
+    expect(board).to_contain_text("Turn 2 of 60: 3 points left. Pick a piece")
+    expect(board).to_contain_text("Blue's Spy captures b4")
+    assert not re.search("[UVW] is the Spy|Orange's secrets", board.inner_html())
+    board.get_by_role("button", name="Suspicion").click()
+    expect(board).to_contain_text("Suspicion of Orange")
+
+    keyboard = board.page.keyboard
+    board.locator('[data-select="piece 1"]').click()
+    keyboard.press("ArrowUp")
+    keyboard.press("Enter")
+    expect(board.locator(".wb-now")).to_contain_text("B to b5")
+    keyboard.press("u")
+    expect(board).to_contain_text("Turn 2 of 60: 3 points left")
+    keyboard.press("h")
+    expect(board).to_contain_text("The search bot would play")
+
+
+def drag_a_slider(lab):
+    done = lab.locator('[data-phase="done"]')
+    expect(done).to_contain_text("200 games by search")
+    expect(lab.locator("[data-ready]")).to_be_visible()
+    rule = lab.locator(".wb-rule--move_points")
+    rule.scroll_into_view_if_needed()
+    track = rule.locator(".noUi-base").bounding_box()
+    six = track["x"] + track["width"] * (6 - 1) / (10 - 1)
+    drag(lab.page, rule.locator(".noUi-handle"), (six, track["y"]))
+    expect(rule.locator(".widget-readout")).to_have_text("6")
+    expect(rule).to_contain_text("was 3")
+    lab.get_by_role("tab", name="Python and files").click()
+    expect(lab.locator("pre")).to_contain_text("move_points=6")
+    expect(done).to_contain_text("unchanged rules")
+    expect(lab.locator(".wb-maps svg")).to_have_count(2)
+    games = chart_columns(lab, "games")
+    fast, unchanged = (
+        sum(
+            length
+            for length, side in zip(games["length"], games["series"], strict=True)
+            if side == n
+        )
+        for n in (0, 1)
+    )
+    assert 0 < fast < unchanged
+
+
+def paint_a_wall(lab):
+    def cell(name):
+        return lab.locator(f'[data-paint="{name}"]')
+
+    lab.get_by_label("Bots").select_option("rusher")
+    lab.get_by_role("tab", name="Layout").click()
+    drag(lab.page, cell("0,1"), cell("8,1"))
+    expect(lab.locator(".wb-progress")).to_contain_text("no way to the Exit")
+    assert chart_columns(lab, "wins")["value"] == []
+    lab.get_by_role("button", name="Open").click()
+    cell("4,1").click()
+    expect(lab.get_by_label("Grid")).to_have_value(re.compile(r"# # # # \. # # # #"))
+    expect(lab.locator('[data-phase="done"]')).to_contain_text("200 games by rusher")
+
+
+def step_through_the_longest_game(comparison):
+    expect(comparison.locator("[data-ready]")).to_be_visible()
+    lengths = chart_columns(comparison, "games")["length"]
+    click_game(comparison, lengths.index(max(lengths)))
+    board = comparison.locator(".wb-board")
+    expect(board.locator(".wb-status")).to_contain_text(f"after {max(lengths)} turns")
+    board.get_by_title("To the start").click()
+    expect(board).to_contain_text("Looking back: 0 of")
+    board.page.keyboard.press("]")
+    expect(board.locator(".wb-now")).to_contain_text("is the Spy")
+    board.get_by_role("slider").fill("12")
+    expect(board).to_contain_text("Looking back: 12 of")
