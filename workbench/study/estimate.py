@@ -48,6 +48,18 @@ class Estimate:
     def __format__(self, spec: str) -> str:
         return format(self.value, spec) if spec else repr(self)
 
+    def versus(self, number: float, among: int = 1) -> str:
+        """In words: "above", "below" or "not clearly different from" the number.
+
+        If you are looking for the odd one out `among` several figures, say how many.
+        """
+        if self.games:
+            alpha = ALPHA / among
+            ends = interval(self.value, self.spread, self.games, binary=self.is_binary, alpha=alpha)
+            if not ends[0] <= number <= ends[1]:
+                return "above" if self.value > number else "below"
+        return "not clearly different from"
+
     @property
     def interval_text(self) -> str:
         if not math.isfinite(self.high - self.low):

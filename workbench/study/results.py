@@ -109,15 +109,19 @@ class Results:
             raise unknown("metric", column, ["length", *self.about.metrics])
         return self._estimate(column)
 
-    def estimate(self, name: str, values: ArrayLike) -> Estimate:
+    def estimate(self, name: str, values: ArrayLike, *, share: bool = False) -> Estimate:
         """A figure of your own, from one number or one yes-or-no for each game that counts.
 
         For example, `results.estimate("Long games", results.table.length > 20)`.
+        With `share`, numbers from 0 to 1 read as a percentage, as yes-or-no values always do.
         """
         column = np.asarray(values)
         if column.ndim != 1 or column.dtype.kind not in "biuf" or len(column) > self.games:
             raise BadInput(f"'{name}' needs at most one number, or one True or False, a game.")
-        return estimate_mean(column, name, is_share=column.dtype.kind == "b", source=self.about)
+        if share and ((column < 0) | (column > 1)).any():
+            raise BadInput(f"'{name}' is a share, so its values must run from 0 to 1.")
+        is_share = share or column.dtype.kind == "b"
+        return estimate_mean(column, name, is_share=is_share, source=self.about)
 
     @cached_property
     def figures(self) -> dict[str, Figure]:

@@ -134,11 +134,11 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
 
 
 def _rebuilt(about: Provenance) -> Game | None:
-    """The variant, if it is a shipped game with changed fields. A file never names code to run."""
-    if about.code_changes or about.game not in registry.names():
+    """The variant, if it is an installed game with changed fields. A file never names code to run."""
+    if about.code_changes:
         return None
     try:
-        game = registry.game(about.game).variant(about.variant, **about.changes)
+        game = registry.by_name(about.game).variant(about.variant, **about.changes)
     except BadInput:
         return None
     return game if game.fingerprint == about.fingerprint else None

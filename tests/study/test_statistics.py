@@ -1,0 +1,93 @@
+"""The stated error rates, on games whose truth is known and on made-up samples."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import workbench as wb
+from workbench.study.difference import paired_change
+from workbench.study.estimate import estimate_mean
+
+# Random tic-tac-toe, exactly.
+FIRST_PLAYER_WINS = 737 / 1260
+DRAWS = 8 / 63
+MEAN_LENGTH = 3203 / 420
+
+
+def random_games(seed, games):
+    return wb.simulate(wb.game("tic-tac-toe"), "random", games, seed, workers=1, progress=False)
+
+
+def test_intervals_cover_the_truth_about_95_times_in_100():
+    runs = [random_games(seed, 150) for seed in range(600)]
+    for covered in (
+        [FIRST_PLAYER_WINS in run.win_rate(0) for run in runs],
+        [DRAWS in run.draw_rate() for run in runs],
+        [MEAN_LENGTH in run.mean("length") for run in runs],
+    ):
+        assert 0.92 <= np.mean(covered) <= 0.98
+
+
+@pytest.mark.parametrize("games", [5, 200])
+def test_a_game_differs_from_itself_at_most_once_in_twenty(games):
+    alarms = [
+        bool(wb.compare(random_games(seed, games), random_games(seed + 1000, games)).changed)
+        for seed in range(300)
+    ]
+    assert np.mean(alarms) <= 0.05
+
+
+def test_a_real_change_is_found_with_its_size():
+    game = wb.game("connect-four")
+    comparison = wb.compare(game, game.variant(connect=3), "random", 400, 1)
+    length = comparison["length"]
+    assert length.verdict == "lower"
+    assert length.value == length.after.value - length.before.value
+    assert length.low < length.value < length.high < 0
+    assert comparison.rule_changes == ["connect: 4 → 3"]
+    assert comparison.table.loc["length", "p"] < 1e-6
+
+
+@pytest.mark.parametrize(("yes", "games"), [(0, 10), (3, 10), (10, 10), (517, 1000)])
+def test_shares_have_wilsons_interval(yes, games):
+    estimate = estimate_mean(np.arange(games) < yes, is_share=True)
+    reference = stats.binomtest(yes, games).proportion_ci(method="wilson")
+    assert (estimate.low, estimate.high) == pytest.approx(tuple(reference), abs=1e-12)
+
+
+def test_means_have_students_interval_over_the_games_that_count():
+    estimate = estimate_mean(np.array([3, np.nan, 5, 4, 9, np.nan]))
+    reference = stats.ttest_1samp([3, 5, 4, 9], 0).confidence_interval()
+    assert (estimate.value, estimate.games) == (5.25, 4)
+    assert (estimate.low, estimate.high) == pytest.approx(tuple(reference))
+
+
+def test_too_few_games_claim_nothing():
+    assert repr(estimate_mean(np.array([7.0]))) == "7.00 (too few games for an interval)"
+    nothing = estimate_mean(np.array([np.nan]))
+    assert nothing.to_dict() == {"value": None, "low": None, "high": None}
+    assert paired_change(np.array([1.0]), np.array([9.0]), 0.05) == (-math.inf, math.inf, 1.0)
+
+
+@pytest.mark.parametrize("shared_luck", [0.0, 0.9])
+@pytest.mark.parametrize("missing", [0.0, 0.4])
+def test_the_interval_of_a_change_covers_it(shared_luck, missing):
+    dice = np.random.default_rng(1)
+    covered = []
+    for _ in range(1000):
+        before = dice.normal(size=400)
+        after = 0.3 + shared_luck * before + math.sqrt(1 - shared_luck**2) * dice.normal(size=400)
+        for side in (before, after):
+            side[dice.random(400) < missing] = np.nan
+        low, high, _ = paired_change(before, after, 0.05)
+        covered.append(low <= 0.3 <= high)
+    assert 0.93 <= np.mean(covered) <= 0.995
+
+
+def test_pairing_finds_a_change_that_separate_intervals_would_miss():
+    before = np.arange(1000) < 500
+    after = np.arange(1000) < 520
+    assert estimate_mean(after).low < estimate_mean(before).value
+    assert paired_change(before, after, 0.05)[0] > 0
