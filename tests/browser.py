@@ -116,7 +116,6 @@ class Notebook:
 
     def __init__(self, page, server):
         self.page, self.server = page, server
-        self.cells = page.locator(".jp-Notebook .jp-CodeCell")
         page.allowed.append(f"{server.url}/")
 
     def create(self, *sources):
@@ -135,6 +134,11 @@ class Notebook:
         )
         self.wait_for_kernel()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def reload(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        self.page.reload()
+        self.wait_for_kernel()
 
     def wait_for_kernel(self):
         self.page.wait_for_function(

@@ -22,7 +22,8 @@ def test_registering_displays_loads_no_widget_or_chart():
 def test_the_oddest_games_are_in_the_chart_however_late_they_come():
     results = wb.simulate(RACE, "random", 5_000, progress=False)
     lengths, shown = results.table["length"], notable_games(results)
-    assert lengths[shown].max() == lengths.max() > lengths[:FIRST_DOTS].max()
+    longest = [list(games.nlargest(5)) for games in (lengths[shown], lengths, lengths[:FIRST_DOTS])]
+    assert longest[0] == longest[1] != longest[2]
     assert len(shown) < FIRST_DOTS + 20
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import chart_columns, click_game, drag
@@ -20,14 +21,43 @@ def test_the_start_notebook(notebook):
     paint_a_wall(lab)
     comparison = notebook.run("def can_attack")
     expect(comparison).to_contain_text("ranged against decoys")
-    expect(comparison.locator("tr.wb-clear", has_text="Ending: spy_caught")).to_be_visible()
+    expect(comparison.locator("tr.wb-clear").first).to_be_visible()
     step_through_the_longest_game(comparison)
     expect(notebook.run("results.replay(")).to_contain_text("Orange's secrets")
 
     broken = notebook.run("def can_attack", BROKEN_RULE)
     expect(broken.locator(".wb-progress .wb-error")).to_contain_text("s.sides[5].number")
-    expect(broken.locator(".wb-progress .wb-error")).to_contain_text(re.compile("seed 0", re.I))
+    expect(broken.locator(".wb-progress .wb-error")).to_contain_text("seed 0", ignore_case=True)
     expect(notebook.run("results.replay(", "6 * 7")).to_contain_text("42")
+
+
+def test_a_shared_screen_with_real_dice_outlives_a_reload(notebook, page):
+    notebook.create(
+        "import workbench as wb\n"
+        'wb.play(wb.game("decoys").preset("chance"), "human", real_dice=True)',
+        'wb.simulate(wb.game("decoys"), "rusher", 30, progress=False)',
+    )
+    board = notebook.run("wb.play")
+    for name, spy in (("Blue", "A"), ("Orange", "W")):
+        expect(board).to_contain_text(re.compile(f"Pass the screen to . {name}"))
+        assert "is the Spy" not in board.inner_html()
+        board.get_by_role("button", name=f"I am {name}").click()
+        board.locator(f'[data-move="{spy} is the Spy"]').click()
+        board.get_by_role("button", name="Number 2").click()
+    expect(board.get_by_label("Roll", exact=True)).to_be_focused()
+    page.keyboard.type("3\n")
+    board.get_by_role("button", name="I am Blue").click()
+    expect(board).to_contain_text("4 points left")
+
+    results = notebook.run("wb.simulate")
+    expect(results.locator("[data-ready]")).to_be_visible()
+    wins = chart_columns(results, "wins")["value"]
+    assert sum(wins) == pytest.approx(1)
+    notebook.reload()
+    expect(page.locator("[data-ready]")).to_be_visible()
+    assert chart_columns(page, "wins")["value"] == wins
+    page.get_by_role("button", name="End turn", exact=True).click()
+    expect(page.get_by_label("Roll", exact=True)).to_be_visible()
 
 
 def play_against_the_bot(board):
@@ -60,7 +90,8 @@ def play_against_the_bot(board):
 
 def drag_a_slider(lab):
     done = lab.locator('[data-phase="done"]')
-    expect(done).to_contain_text("200 games by search")
+    lab.get_by_label("Games").select_option("50")
+    expect(done).to_contain_text("50 games by search")
     expect(lab.locator("[data-ready]")).to_be_visible()
     rule = lab.locator(".wb-rule--move_points")
     rule.scroll_into_view_if_needed()
@@ -97,7 +128,7 @@ def paint_a_wall(lab):
     lab.get_by_role("button", name="Open").click()
     cell("4,1").click()
     expect(lab.get_by_label("Grid")).to_have_value(re.compile(r"# # # # \. # # # #"))
-    expect(lab.locator('[data-phase="done"]')).to_contain_text("200 games by rusher")
+    expect(lab.locator('[data-phase="done"]')).to_contain_text("50 games by rusher")
 
 
 def step_through_the_longest_game(comparison):

@@ -73,7 +73,7 @@ def test_quick_figures_come_before_the_search_bots(open_lab):
 
 
 def test_a_change_cancels_the_run_and_none_of_its_figures_follow(open_lab):
-    lab = open_lab(bots="search:5000", games=1_000_000)
+    lab = open_lab(games=1_000_000)
     until(lambda: lab.results is not None and lab.results.bots[0] != "first")
     stale = list(lab._measurer._runs)
     set_rule(lab, "goal", 30)

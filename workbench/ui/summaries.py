@@ -82,10 +82,11 @@ def results_table(results: Results) -> str:
             figure.show(figure.value),
             figure.interval_text if figure.games else "",
             f"in {count_of(figure.games, 'game')}" if figure.games < results.games else "",
+            results.about.metrics.get(figure.name, ""),
         ]
         for figure in results.estimates.values()
     ]
-    return table_html(["", "Estimate", "95% interval", ""], rows)
+    return table_html(["", "Estimate", "95% interval", "", ""], rows)
 
 
 def comparison_heading(comparison: Comparison) -> str:
@@ -106,11 +107,13 @@ def comparison_heading(comparison: Comparison) -> str:
 def comparison_table(comparison: Comparison, names: Sequence[str]) -> str:
     header = ("", *names, "Change (95% interval)", "")
     rows = [tag("tr", {}, "".join(tag("th", {}, escape(cell)) for cell in header))]
+    meanings = comparison.after.about.metrics
     for change in comparison.differences.values():
         values = (side.show(side.value) for side in (change.before, change.after))
         cells = (change.name, *values, change.change_text, change.verdict)
         row = "".join(tag("td", {}, escape(cell)) for cell in cells)
-        rows.append(tag("tr", {"class": change.clear and "wb-clear"}, row))
+        look = {"class": change.clear and "wb-clear", "title": meanings.get(change.name)}
+        rows.append(tag("tr", look, row))
     return tag("table", {"class": "wb-table"}, "".join(rows))
 
 
@@ -131,8 +134,8 @@ def maps_html(series: Sequence[Results], names: Sequence[str] = ()) -> str:
         if results.game is None or not results.games or not results.tallies:
             continue
         for title, scene in results.game.charts(results.tallies, results.games).items():
-            caption = f"{title}: {names[index]}" if len(series) > 1 else title
-            drawing = tag("figcaption", {}, escape(caption)) + scene_html(scene)
+            whose = words("wb-muted", names[index]) if len(series) > 1 else ""
+            drawing = tag("figcaption", {}, escape(title) + whose) + scene_html(scene)
             maps.setdefault(title, []).append(tag("figure", {}, drawing))
     return box("wb-maps", *(figure for figures in maps.values() for figure in figures))
 

@@ -106,8 +106,8 @@ class Table:
 
     def deal(self, game: Game, seed: int, index: int) -> None:
         """Begin a new game."""
-        self.stop()
         self.match, self._unveiled = Match(game, seed, index), None
+        self.stop()
         self._attempt(lambda rolls: Match(game, seed, index, rolls), [], is_setup=True)
 
     def play(self, move: str) -> None:

@@ -15,6 +15,7 @@ from workbench.games.decoys.state import Kind, Piece, Role, State
 from workbench.games.decoys.wording import PIECE_LETTERS
 
 ROLE_MARKS = {Role.SPY: "★", Role.SOLDIER: "So", Role.TAILOR: "Ta", Role.TINKER: "Ti"}
+HOTTEST = 0.08  # one scale for every heat map, so that two can be compared by eye
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
@@ -214,19 +215,19 @@ def add_suspicion(
 def charts(rules: Rules, tallies: Mapping[str, Any], games: int) -> dict[str, wb.Scene]:
     layout = parse_layout(rules.layout)
     heat = tallies["heat"].sum(axis=0)
-    total, most = max(1, heat.sum()), max(1, heat.max())
+    total = max(1, heat.sum())
     ground = Ground(layout.width, layout.height, [layout.exit], pixels=240)
     picture = ground.scene
-    picture.prompt = f"Full colour: {most / total:.1%} of piece-turns"
+    picture.prompt = f"Full colour: {HOTTEST:.0%} of piece-turns or more"
     ground.draw_squares(layout.cells)
     ground.draw_exit(layout.exit)
     for square, mark in layout.cells.items():
         tip = f"{square_name(*square)}: {heat[square] / total:.1%} of piece-turns"
         # The root keeps quiet squares visible beside the start squares, where decoys may idle.
-        strength = math.sqrt(heat[square] / most)
+        strength = math.sqrt(min(1, heat[square] / total / HOTTEST))
         picture.rect(*ground.corner(square), fill="accent", opacity=strength, tip=tip)
         if mark not in ".#":
             label = "?" if mark.isdigit() and rules.dealt_numbers else mark
-            ink = "paper" if strength > 0.6 else "ink"
+            ink = "paper" if strength > 0.7 else "ink"
             picture.text(*ground.centre(square), label, size=0.5, bold=True, fill=ink)
     return {"Where pieces rest": picture}

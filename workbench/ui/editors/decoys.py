@@ -139,6 +139,8 @@ def _scene(layout: Layout) -> Scene:
     ground = Ground(layout.width, layout.height, border, pixels=460)
     scene = ground.scene
     scene.prompt = "Click or drag to paint. Click outside the edge to move the Exit."
+    for square in border:
+        scene.rect(*ground.corner(square), fill="none", stroke="shade", dashed=True)
     ground.draw_squares(layout.cells)
     ground.draw_exit(layout.exit)
     for square, mark in layout.cells.items():
