@@ -28,7 +28,7 @@ def find_chromium():
     return next(filter(None, map(shutil.which, [named] if named else BROWSERS)), None)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def chromium():
     path = find_chromium()
     if path is None:
@@ -56,7 +56,7 @@ class Server:
         return True
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def jupyter(chromium, tmp_path_factory):
     """`workbench lab` on a fresh folder, with none of the user's Jupyter settings."""
     home = tmp_path_factory.mktemp("jupyter")

@@ -129,6 +129,13 @@ def paint_a_wall(lab):
     cell("4,1").click()
     expect(lab.get_by_label("Grid")).to_have_value(re.compile(r"# # # # \. # # # #"))
     expect(lab.locator('[data-phase="done"]')).to_contain_text("50 games by rusher")
+    grid = lab.get_by_label("Grid")
+    grid.fill(grid.input_value().replace("#", "."))
+    grid.press("End")
+    grid.press("Enter")
+    assert grid.input_value().endswith("\n\n")
+    lab.get_by_role("button", name="Apply").click()
+    expect(lab.locator(".wb-rule--layout")).not_to_contain_text("changed")
 
 
 def step_through_the_longest_game(comparison):

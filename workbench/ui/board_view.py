@@ -133,7 +133,7 @@ def _banners(state: BoardState) -> str:
     banners = box("wb-banners", *parts)
     if table.curtain and table.match.player is not None:
         name = table.match.game.seat_names[table.match.player]
-        lift = button(f"I am {name}: show my view", "lift", keys="Enter")
+        lift = button(f"I am {name}: show my view", "lift", keys="v V", tip="Key: V")
         ask = f"Pass the screen to {seat_label(table.match.player, name)}. Others, look away. "
         return banners + box("wb-curtain", ask, lift)
     return banners + box("")

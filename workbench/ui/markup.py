@@ -76,8 +76,8 @@ def labelled(*parts: str) -> str:
 
 def form(action: str, entry: str, label: str) -> str:
     """An entry field and a button, which reports `action` with what was typed."""
-    submit = tag("button", {"type": "submit"}, escape(label))
-    return tag("form", {"class": "wb-row", "data-action": action}, entry + submit)
+    submit = tag("button", {"type": "button", "data-submit": action}, escape(label))
+    return box("wb-row wb-form", entry, submit)
 
 
 def folded(label: str, *parts: str) -> str:

@@ -58,7 +58,6 @@ class Surface {
     on("click", (event) => this.activate(event.target));
     on("input", ({ target }) => target.type === "range" && this.report(target));
     on("change", ({ target }) => target.type !== "range" && this.report(target));
-    on("submit", this.submit);
     on("keydown", this.key);
     on("pointerover", this.preview);
     on("pointerleave", this.preview);
@@ -146,10 +145,11 @@ class Surface {
   }
 
   activate(element) {
-    const target = element.closest("[data-move], [data-select], button[data-action]");
+    const target = element.closest("[data-move], [data-select], button");
     if (!target || target.disabled) return;
-    const { move, select, action, value } = target.dataset;
+    const { move, select, action, value, submit } = target.dataset;
     if (move !== undefined) this.send("move", move);
+    else if (submit !== undefined) this.submit(submit, target.previousElementSibling);
     else if (action !== undefined) this.send(action, value);
     else {
       this.selected = select;
@@ -162,20 +162,20 @@ class Surface {
     this.send(field.dataset.action, field.type === "checkbox" ? field.checked : field.value);
   }
 
-  submit(event) {
-    event.preventDefault();
-    const field = event.target.elements[0];
-    this.send(event.target.dataset.action, field.value);
+  submit(action, field) {
+    this.send(action, field.value);
     if ("autofocus" in field.dataset) field.value = "";
   }
 
   key(event) {
     const { key, target } = event;
+    // JupyterLab cancels the browser's own handling of Enter, so forms and buttons need ours.
+    if (key === "Enter" && target.matches(".wb-form input")) this.activate(target.nextSibling);
     const typing = target.matches("input, select, textarea");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     const shortcut = this.all("[data-keys]").find((b) => b.dataset.keys.split(" ").includes(key));
     if (key in ARROWS && this.targets().length) this.focusTowards(target, ARROWS[key]);
-    else if ((key === "Enter" || key === " ") && target.matches("svg [role=button]")) {
+    else if ((key === "Enter" || key === " ") && target.matches("button, [role=button]")) {
       if (target.dataset.paint) this.send("paint", [target.dataset.paint]);
       else this.activate(target);
     } else if (key === "Escape") {
