@@ -2,11 +2,13 @@
 
 import re
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import chart_columns, click_game, drag
 
+START = "notebooks/start.ipynb"
 BROKEN_RULE = """def can_attack(s, rules, spy, target):
     return s.sides[5].number > 0
 
@@ -14,12 +16,12 @@ wb.lab(decoys.variant("broken", can_attack=can_attack))"""
 
 
 def test_the_start_notebook(notebook):
-    notebook.open("notebooks/start.ipynb")
+    notebook.open(START)
     play_against_the_bot(notebook.run("wb.play("))
     lab = notebook.run("lab = wb.lab(")
     drag_a_slider(lab)
     paint_a_wall(lab)
-    comparison = notebook.run("def can_attack")
+    comparison = notebook.run("def can_attack", fewer_games(notebook, "def can_attack"))
     expect(comparison).to_contain_text("ranged against decoys")
     expect(comparison.locator("tr.wb-clear").first).to_be_visible()
     step_through_the_longest_game(comparison)
@@ -58,6 +60,13 @@ def test_a_shared_screen_with_real_dice_outlives_a_reload(notebook, page):
     assert chart_columns(page, "wins")["value"] == wins
     page.get_by_role("button", name="End turn", exact=True).click()
     expect(page.get_by_label("Roll", exact=True)).to_be_visible()
+
+
+def fewer_games(notebook, containing):
+    """A cell of the start notebook, with a smaller run. nbval runs it at its full size."""
+    cells = nbformat.read(notebook.server.folder / START, as_version=4).cells
+    source = next(cell.source for cell in cells if containing in cell.source)
+    return source.replace("games=200", "games=40")
 
 
 def play_against_the_bot(board):

@@ -54,16 +54,18 @@ class RuleControl:
         for name in ("wb-rule", f"wb-rule--{info.name}"):
             self.widget.add_class(name)
 
-    def show(self, info: RuleInfo, against: Game, error: str, *, move_entry: bool) -> None:
+    def label(self, info: RuleInfo, against: Game) -> None:
         changed = changed_badge(against, info)
         self._label.value = box("wb", tag("b", {}, escape(info.name)), origin_badge(info), changed)
         (self.widget.add_class if changed else self.widget.remove_class)("wb-rule-changed")
+
+    def show(self, value: Any, error: str, *, move_entry: bool) -> None:
         if self.editor is not None:
-            self.editor.show(info.value, error)
+            self.editor.show(value, error)
         elif self.entry is not None and move_entry:
             self._showing = True
             try:
-                self.entry.value = info.value
+                self.entry.value = value
             finally:
                 self._showing = False
 

@@ -151,9 +151,11 @@ class Lab:
         except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
             self._fault = error_text(error)
         for name, info in self._start.fields.items():
-            shown = replace(info, value=self._changes.get(name, info.value))
-            against = self._question.against
-            self._controls[name].show(shown, against, self._fault, move_entry=move_entries)
+            draft = replace(info, value=self._changes.get(name, info.value))
+            control = self._controls[name]
+            control.show(draft.value, self._fault, move_entry=move_entries)
+            # Valid rules may have tidied the draft back into what it was.
+            control.label(draft if self._fault else game.fields[name], self._question.against)
         self._header.html = self._header_html()
         self._keeping.show(None if self._fault else Reading(self._question))
         if self._fault:

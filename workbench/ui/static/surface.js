@@ -169,8 +169,12 @@ class Surface {
 
   key(event) {
     const { key, target } = event;
-    // JupyterLab cancels the browser's own handling of Enter, so forms and buttons need ours.
+    // JupyterLab cancels the browser's own handling of Enter, so fields and buttons need ours.
     if (key === "Enter" && target.matches(".wb-form input")) this.activate(target.nextSibling);
+    if (key === "Enter" && target.matches("textarea") && !event.isComposing) {
+      event.preventDefault();
+      document.execCommand("insertLineBreak"); // unlike setting the value, this can be undone
+    }
     const typing = target.matches("input, select, textarea");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     const shortcut = this.all("[data-keys]").find((b) => b.dataset.keys.split(" ").includes(key));
