@@ -113,7 +113,7 @@ def open_notebook(tmp_path, monkeypatch):
 
 
 def play(game, seed, games=500):
-    return wb.simulate(game, "hunter", games, seed, progress=False)
+    return wb.simulate(game, "veteran", games, seed, progress=False)
 
 
 @pytest.mark.usefixtures("open_notebook")
@@ -124,7 +124,7 @@ def test_other_seeds_keep_to_the_baseline():
 
 @pytest.mark.usefixtures("open_notebook")
 @pytest.mark.parametrize(
-    "change", [{"move_points": 4}, {"diagonal_moves": True}, {"miss_loses": True}, {"pieces": 2}]
+    "change", [{"move_points": 4}, {"diagonal_moves": True}, {"attack_cost": 2}, {"pieces": 2}]
 )
 def test_a_real_rule_change_fails_and_is_named(change):
     with pytest.raises(AssertionError) as failure:

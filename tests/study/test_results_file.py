@@ -48,6 +48,7 @@ def test_version_1_files_still_open(suffix):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_csv_survives_a_spreadsheet(results, saved, encoding):
     header, *rows = csv.reader(io.StringIO(saved.read_text()))
+    header = [name.title() for name in header]
     rows = [[cell.replace(".", ",") for cell in row[:-1]] + row[-1:] for row in rows]
     with saved.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=";").writerows([["My games"], header, *rows[::-1], [""] * 3])

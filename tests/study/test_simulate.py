@@ -125,7 +125,8 @@ def test_every_row_replays_as_it_was_recorded(game):
 
 
 def test_who_wins_from_here(game):
-    won = next(m for m in map(wb.simulate(game, "random", 20).replay, range(20)) if m.length == 5)
+    results = wb.simulate(game, "random", 200)
+    won = results.replay(results.table.length.idxmin())  # in five moves
     position = won.at(4)
     assert wb.simulate(position, "search:200", 50).win_rate(0).value == 1
     assert wb.simulate(position, "random", 200).replay(3).history[:4] == position.history

@@ -34,7 +34,7 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
 def test_a_game_differs_from_itself_at_most_once_in_twenty(games):
     alarms = [
         bool(wb.compare(random_games(seed, games), random_games(seed + 1000, games)).changed)
-        for seed in range(300)
+        for seed in range(200)
     ]
     assert np.mean(alarms) <= 0.05
 

@@ -11,6 +11,7 @@ from workbench.engine.errors import BadInput
 from workbench.scenario.messages import Status
 from workbench.study.baseline import Recorded
 from workbench.study.estimate import ALPHA, Estimate, critical_t, two_sided_p
+from workbench.study.text import count_of
 
 FALSE_ALARMS = 0.001
 """The most often that noise alone fails one call of `expect`."""
@@ -81,7 +82,7 @@ def odds_text(p: float) -> str:
 def judge_equal(figure: object, wanted: object, alpha: float) -> Judgement:
     if isinstance(figure, Estimate):
         target = as_number(wanted, "equals")
-        shown = f"{figure} in {figure.games:,} games; expected {figure.show(target)}"
+        shown = f"{figure} in {count_of(figure.games, 'game')}; expected {figure.show(target)}"
         low, high = _sure_interval(figure, alpha)
         if not low <= target <= high:
             return "failed", f"{shown}, and {_how_sure(alpha)}"
@@ -108,7 +109,7 @@ def judge_range(
         shown = f"{value:g}; expected {_range_text(least, most, lambda end: f'{end:g}')}"
         return "held" if inside(value, value) else "failed", shown
     wanted = _range_text(least, most, figure.show)
-    shown = f"{figure} in {figure.games:,} games; expected {wanted}"
+    shown = f"{figure} in {count_of(figure.games, 'game')}; expected {wanted}"
     if inside(figure.low, figure.high):
         return "held", shown
     low, high = _sure_interval(figure, alpha)

@@ -42,7 +42,7 @@ class Estimate:
 
     def __repr__(self) -> str:
         if math.isnan(self.value):
-            return "no games to measure"
+            return "n/a (no games)"
         return f"{self.show(self.value)} ({self.interval_text})"
 
     def __format__(self, spec: str) -> str:
@@ -82,7 +82,7 @@ class Estimate:
         width = (self.high - self.low) * scale
         digits = 1 if self.is_share else 2
         if 0 < width < math.inf:
-            digits = min(8, max(1, 1 - math.floor(math.log10(width * 2))))
+            digits = min(8, max(1, 1 - math.floor(math.log10(width * 5))))
         text = f"{number * scale:{'+' if signed else ''}z,.{digits}f}"
         if not self.is_share:
             return text

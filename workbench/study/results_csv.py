@@ -18,6 +18,7 @@ _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 _GUARDED = re.compile(r"^'(?='*[=+\-@\t\r])")
 _HEADER = re.compile(r"^(?=.*\bgame\b)(?=.*\bending\b).*$", re.IGNORECASE | re.MULTILINE)
 _TEXT_COLUMNS = ("winner", "ending", "signature", "about")
+_KNOWN = ("game", *_TEXT_COLUMNS)
 
 
 def write(table: pd.DataFrame, about: str, file: BinaryIO) -> None:
@@ -59,6 +60,7 @@ def read(path: Path) -> tuple[pd.DataFrame, str]:
         index_col=False,
     )
     table = table.rename(columns=lambda name: _GUARDED.sub("", name.strip()))
+    table = table.rename(columns=lambda name: name.lower() if name.lower() in _KNOWN else name)
     table = table.apply(lambda column: column.str.strip())
     table = table[table["game"] != ""]
     if "about" not in table:
@@ -67,6 +69,8 @@ def read(path: Path) -> tuple[pd.DataFrame, str]:
         # A column that someone added may hold anything, and is never used.
         table[name] = _numbers(table[name], decimal_comma=separator != ",")
     table["ending"] = table["ending"].str.replace(_GUARDED, "", regex=True)
+    if not table["signature"].str.fullmatch("x[0-9a-f]{1,16}").all():
+        raise ValueError("a row has no valid signature, so it is not one of the games.")
     table["signature"] = pd.array([int(cell[1:], 16) for cell in table["signature"]], "uint64")
     pieces = table[table["about"] != ""].sort_values("game")["about"]
     return table, "".join(piece[1:-1] for piece in pieces)

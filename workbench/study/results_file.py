@@ -77,6 +77,8 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
         requested = int(header["requested"])
     except BadInput:
         raise
+    except json.JSONDecodeError:
+        raise BadInput(f"{path} is damaged: its 'about' entry has been changed.") from None
     except KeyError as error:
         raise BadInput(f"{path} is damaged: {error} is missing.") from None
     except (ValueError, TypeError, AttributeError, OSError, pa.ArrowException) as error:
@@ -102,6 +104,18 @@ def _read_parquet(path: Path) -> tuple[pd.DataFrame, str]:
 
 
 def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) -> Outcomes:
+    seats = [f"won_{seat}" for seat in range(len(about.seat_names))]
+    metrics = metric_columns(about)
+    needed = ["game", *seats, "ending", "length", "moves", "signature", *metrics.values()]
+    by_lower_case = {name.lower(): name for name in needed}
+    table = table.rename(
+        columns=lambda name: name if name in needed else by_lower_case.get(name.lower())
+    )
+    for name in needed:
+        if name not in table:
+            raise ValueError(f"it has no column '{name}'.")
+        if name != "ending" and table[name].dtype.kind not in "biuf":
+            raise ValueError(f"the column '{name}' holds something that is not a number.")
     table = table.sort_values("game")
     if len(table) != header["games"] or (table["game"] != np.arange(len(table))).any():
         raise ValueError(
@@ -109,7 +123,7 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
             f"{len(table):,} rows. Read a filtered table with pandas instead."
         )
     endings = pd.Index(about.endings).get_indexer(pd.Index(table["ending"].astype(str)))
-    won = table[[f"won_{seat}" for seat in range(len(about.seat_names))]]
+    won = table[seats]
     counts = table[["length", "moves"]]
     faults = {
         "ending": endings < 0,
@@ -125,10 +139,7 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
         length=counts["length"].to_numpy(np.int32),
         moves=counts["moves"].to_numpy(np.int32),
         signature=table["signature"].to_numpy(np.uint64),
-        metrics={
-            name: table[column].to_numpy(np.float64)
-            for name, column in metric_columns(about).items()
-        },
+        metrics={name: table[column].to_numpy(np.float64) for name, column in metrics.items()},
         tallies={name: np.array(tally, np.int64) for name, tally in header["tallies"].items()},
     )
 

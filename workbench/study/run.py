@@ -189,7 +189,7 @@ class Run:
             if batch.count < count:
                 return
             fitting = count * BATCH_SECONDS / max(time.perf_counter() - began, 1e-6)
-            size = max(1, min(int(fitting), 4 * count, LARGEST_BATCH))
+            size = max(1, min(int(fitting), 16 * count, LARGEST_BATCH))
 
     def _claim(self, size: int) -> tuple[int, int]:
         """The next games to play. Batches shrink near the end, so that workers finish together."""
