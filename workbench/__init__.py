@@ -1,0 +1,84 @@
+"""Workbench: change a rule of a tabletop game, play it, measure it, and keep it as a scenario."""
+
+import importlib
+import sys
+from typing import TYPE_CHECKING, Any
+
+from workbench import games
+from workbench.engine.additions import new_move, state_field
+from workbench.engine.definition import Preset, Search
+from workbench.engine.dice import Dice
+from workbench.engine.errors import BadInput, CompileWarning, RollNeeded, RuleError, WorkbenchError
+from workbench.engine.game import Game, define
+from workbench.engine.layout import Int8, Int16, Int64, array, metric, pile
+from workbench.engine.match import Match
+from workbench.engine.moves import Move, Moves
+from workbench.engine.narration import log, narration
+from workbench.engine.primitives import (
+    copy_into,
+    copy_of,
+    count_bits,
+    empty_list,
+    fill,
+    floats,
+    ints,
+    reset,
+)
+from workbench.engine.records import Record
+from workbench.engine.registry import game
+from workbench.engine.rules import Rules, rule
+from workbench.engine.scene import Scene
+from workbench.engine.state import State
+from workbench.engine.version import VERSION
+from workbench.engine.viewpoint import Viewpoint
+
+if TYPE_CHECKING:
+    from workbench.scenario.answer import answer
+    from workbench.scenario.chart import chart
+    from workbench.scenario.expect import expect
+    from workbench.study.check import check
+    from workbench.study.compare import compare
+    from workbench.study.estimate import Estimate
+    from workbench.study.results import Results
+    from workbench.study.simulate import simulate
+    from workbench.ui.board import play
+    from workbench.ui.lab import lab
+
+__version__ = VERSION
+
+# Imported on first use, so that a script or a worker never loads pandas or a widget needlessly.
+_ON_DEMAND = {
+    "Estimate": "study.estimate",
+    "Results": "study.results",
+    "answer": "scenario.answer",
+    "chart": "scenario.chart",
+    "check": "study.check",
+    "compare": "study.compare",
+    "expect": "scenario.expect",
+    "lab": "ui.lab",
+    "play": "ui.board",
+    "simulate": "study.simulate",
+}
+
+__all__ = [
+    "BadInput", "CompileWarning", "Dice", "Estimate", "Game", "Int8", "Int16", "Int64", "Match",
+    "Move", "Moves", "Preset", "Record", "Results", "RollNeeded", "RuleError", "Rules", "Scene",
+    "Search", "State", "Viewpoint", "WorkbenchError", "answer", "array", "chart", "check",
+    "compare", "copy_into", "copy_of", "count_bits", "define", "empty_list", "expect", "fill",
+    "floats", "game", "games", "ints", "lab", "log", "metric", "narration", "new_move", "pile",
+    "play", "reset", "rule", "simulate", "state_field",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"workbench.{_ON_DEMAND[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if _shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+    importlib.import_module("workbench.ui.display").register(_shell)

@@ -1,0 +1,1 @@
+"""The bots that play any game, and the loop that plays games between bots."""

@@ -1,0 +1,253 @@
+"""Playing numbered games between bots. Game i depends only on the variant, bots, seed and i."""
+
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.bots import compiling
+from workbench.bots.lineup import Bot, Bots, lineup, read_bot
+from workbench.bots.seating import lay_table
+from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Interpreted, Speed, Stop
+from workbench.bots.table import GAMES_PER_CALL, HISTORY, Order
+from workbench.engine import frames
+from workbench.engine.blame import Misplay, blaming, rule_error
+from workbench.engine.errors import BadInput, WorkbenchError
+from workbench.engine.frames import Onward
+from workbench.engine.game import Game
+from workbench.engine.layout import MOVES, struct_of
+from workbench.engine.match import Match, whole_number
+from workbench.engine.moves import Move, Moves
+
+__all__ = [
+    "Batch",
+    "Stop",
+    "choose_move",
+    "is_compiled",
+    "lineup",
+    "play_games",
+    "prepare",
+    "replay_game",
+]
+
+INTERPRETED_BUDGET = 30
+"""The most that a board's search bot simulates while it has no machine code."""
+DISAGREEMENT = (
+    "Compiled, it meets an error that it does not meet interpreted. Look for a variable that is "
+    "read before it is set, a scratch list that overflows, or a number beyond 64 bits."
+)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The outcomes of games `first` to `first + count - 1`."""
+
+    first: int
+    count: int
+    winners: NDArray[np.bool_]
+    ending: NDArray[np.int32]
+    length: NDArray[np.int32]
+    moves: NDArray[np.int32]
+    signature: NDArray[np.uint64]
+    metrics: dict[str, NDArray[np.float64]]
+    tallies: dict[str, NDArray[np.int64]]
+    simulations: int = 0
+
+
+def _bots(game: Game, bots: Bots) -> list[Bot]:
+    return [read_bot(game, name) for name in lineup(game, bots)]
+
+
+def is_compiled(game: Game, bots: Bots) -> bool:
+    return compiling.is_ready(game, _bots(game, bots))
+
+
+def prepare(game: Game, bots: Bots) -> bool:
+    """Compile what these bots need. False, with one warning, if the game must run interpreted."""
+    if reason := compiling.obstacle(game, _bots(game, bots)):
+        compiling.warn_once(game, reason)
+    return not reason
+
+
+def _onward(game: Game, start: Match | None, seen_by: int | None) -> Onward | None:
+    if start is None:
+        if seen_by is not None:
+            raise BadInput("seen_by needs a match to start from.")
+        return None
+    if (start.game.base_name, start.game.seats) != (game.base_name, game.seats):
+        raise BadInput(
+            f"A match of {start.game.base_name} for {start.game.seats} cannot go on as "
+            f"{game.base_name} for {game.seats}."
+        )
+    return Onward(start.copy(), start._seat(seen_by))
+
+
+class _Sitting:
+    """One table, at which games of one seed are played one after another."""
+
+    def __init__(
+        self,
+        game: Game,
+        bots: list[Bot],
+        seed: int,
+        onward: Onward | None,
+        speed: Speed,
+        stop: Stop | None = None,
+    ) -> None:
+        self.game, self.bots, self.seed, self.onward, self.speed = game, bots, seed, onward, speed
+        self.metrics = game._definition.metrics()
+        with blaming(game, whole_number(seed, "A seed"), 0):
+            self.table = lay_table(game, bots, speed, stop)
+            if onward:
+                self._start_from(onward)
+
+    def _start_from(self, onward: Onward) -> None:
+        game, table = self.game, self.table
+        position, _ = frames.changed_state(game, onward.match._state, lambda _: None)
+        table.from_position = True
+        table.position = self.speed.holding(struct_of(game._logic.state), position)
+        if onward.seen_by is None:
+            before = onward.match.game
+            for frame in onward.match._frames[1:]:
+                frames.run(before, "observe", frame.state, before.rules, frame.move, self.metrics)
+        elif game.has_secrets:
+            table.seen_by = onward.seen_by
+
+    def play(self, first: int, count: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        order = Order(seed=self.seed, first=first, count=count)
+        finished = self.speed.results(order, self.metrics)
+        try:
+            self.speed.call(PLAY, self.table, order)
+            return finished()
+        except WorkbenchError:
+            raise
+        except Exception as error:
+            if isinstance(self.speed, Interpreted) and self.speed.checked:
+                raise rule_error(error, self.game, self.seed, first + order.finished) from error
+            failure = error
+        self._explain(first + min(order.finished, count - 1), failure)
+
+    def history(self) -> list[Move]:
+        return list(self.speed.read(HISTORY, self.table.history))
+
+    def _explain(self, index: int, failure: Exception) -> NoReturn:
+        """Play the failed game again with every check on, to raise its error with a traceback."""
+        for retraced in (self.history(), []):  # a bot's memory may need the whole game replayed
+            again = _Sitting(
+                self.game, self.bots, self.seed, self.onward, Interpreted(checked=True)
+            )
+            again.table.history, again.table.retraced = Moves(retraced), len(retraced)
+            again.play(index, 1)
+        cause = Misplay(DISAGREEMENT) if isinstance(failure, CompiledFailure) else failure
+        raise rule_error(cause, self.game, self.seed, index) from cause
+
+
+def _speed(game: Game, bots: Bots, compiled: bool) -> Speed:
+    return Compiled() if compiled and prepare(game, bots) else Interpreted()
+
+
+def play_games(
+    game: Game,
+    bots: Bots,
+    seed: int,
+    first: int,
+    count: int,
+    *,
+    start: Match | None = None,
+    seen_by: int | None = None,
+    compiled: bool = True,
+    stop: Stop | None = None,
+) -> Batch:
+    """Safe on many threads at once. After `stop`, the batch has only the games that finished."""
+    onward, speed = _onward(game, start, seen_by), _speed(game, bots, compiled)
+    sitting = _Sitting(game, _bots(game, bots), seed, onward, speed, stop)
+    # Metrics so far would tell a seat what it cannot know, so a view's games have none.
+    measured = seen_by is None or not game.has_secrets
+    outcomes: list[NDArray[Any]] = []
+    figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
+    tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
+    for begun in range(0, max(count, 1), GAMES_PER_CALL):
+        played, metrics = sitting.play(first + begun, min(GAMES_PER_CALL, count - begun))
+        outcomes.append(played)
+        for name, parts in figures.items():
+            parts.append(metrics[name] + (0.0 if measured else np.nan))
+        for name in tallies:
+            tallies[name] += metrics[name].sum(axis=0, dtype=np.int64) * measured
+        if stop and stop.is_set():
+            break
+    every = np.concatenate(outcomes)
+    return Batch(
+        first=first,
+        count=len(every),
+        winners=every["winners"][:, : game.seats].copy(),
+        ending=every["ending"].copy(),
+        length=every["length"].copy(),
+        moves=every["moves"].copy(),
+        signature=every["signature"].astype(np.uint64),
+        metrics={name: np.concatenate(parts) for name, parts in figures.items()},
+        tallies=tallies,
+        simulations=sitting.table.thinking.simulations,
+    )
+
+
+def replay_game(
+    game: Game,
+    bots: Bots,
+    seed: int,
+    index: int,
+    *,
+    start: Match | None = None,
+    seen_by: int | None = None,
+) -> Match:
+    """One game of a run as a match, with every move and roll."""
+    onward = _onward(game, start, seen_by)
+    sitting = _Sitting(game, _bots(game, bots), seed, onward, _speed(game, bots, compiled=True))
+    sitting.play(index, 1)
+    match = Match._started(game, seed, index, onward)
+    for move in sitting.history():
+        match._play(move)
+    return match
+
+
+def choose_move(match: Match, bot: str, *, wait: bool = False) -> str:
+    """The bot's move for the player, from that seat's view.
+
+    Unless told to `wait`, a search bot thinks less, interpreted, until its code is compiled.
+    """
+    if match.over:
+        raise BadInput("The game is over, so there is no move to choose.")
+    game, seated = match.game, [read_bot(match.game, bot)] * match.game.seats
+    if not seated[0].budget:
+        return _choice(match, seated, Interpreted())
+    if wait:
+        compiling.obstacle(game, seated, CHOOSE)
+    if compiling.is_ready(game, seated, CHOOSE):
+        try:
+            return _choice(match, seated, Compiled())
+        except CompiledFailure:
+            _choice(match, seated, Interpreted(checked=True))
+            raise rule_error(Misplay(DISAGREEMENT), game, match.seed, match.index) from None
+    if not wait:
+        compiling.start_compiling(game, seated)
+        seated = [each._replace(budget=min(each.budget, INTERPRETED_BUDGET)) for each in seated]
+    return _choice(match, seated, Interpreted())
+
+
+def _choice(match: Match, bots: list[Bot], speed: Speed) -> str:
+    game, player, legal = match.game, match._state.player, match._legal()
+    memory_shape, owner = struct_of(game._definition.memory), (player, bots[0].name)
+    table = lay_table(game, bots, speed, None)
+    table.state = speed.holding(struct_of(game._logic.state), match._state)
+    seat = table.seats[player]
+    seat.decisions = match.movers.count(player)
+    if owner in match._memories:
+        seat.memory = speed.holding(memory_shape, match._memories[owner])
+    try:
+        position = speed.call(CHOOSE, table, Order(seed=match.seed, first=match.index))
+    except (CompiledFailure, WorkbenchError):
+        raise
+    except Exception as error:
+        raise rule_error(error, game, match.seed, match.index) from error
+    match._memories[owner] = speed.read(memory_shape, seat.memory)
+    return legal[speed.read(MOVES, table.moves)[position]]

@@ -1,0 +1,73 @@
+"""Getting a variant's machine code ready, or finding that it must run interpreted."""
+
+import threading
+import warnings
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from workbench.bots.lineup import Bot
+from workbench.bots.seating import entries_needed
+from workbench.bots.speeds import CHOOSE, PLAY, Compiled
+from workbench.engine.blame import place
+from workbench.engine.entries import EntryPoint
+from workbench.engine.errors import CompileWarning
+from workbench.engine.game import Game
+
+_ready: WeakKeyDictionary[EntryPoint, str] = WeakKeyDictionary()
+"""For each entry point that was tried: empty, or why it cannot be compiled."""
+_warned: set[str] = set()
+_in_background: set[tuple[int, ...]] = set()
+
+
+def _entries(game: Game, bots: Sequence[Bot], loop: EntryPoint) -> list[EntryPoint]:
+    return [*entries_needed(game, bots).values(), loop]
+
+
+def is_ready(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> bool:
+    return all(_ready.get(entry) == "" for entry in _entries(game, bots, loop))
+
+
+def obstacle(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> str:
+    """Compile what is missing. Give the line that cannot be compiled and why, if there is one."""
+    for entry in _entries(game, bots, loop):
+        if entry not in _ready:
+            _ready[entry] = _compile(entry)
+        if _ready[entry]:
+            return _ready[entry]
+    return ""
+
+
+def _compile(entry: EntryPoint) -> str:
+    from workbench.engine.native.functions import CannotCompile
+
+    try:
+        Compiled().function(entry)
+    except CannotCompile as error:
+        return f"{place(error.filename, error.line)}\n  ({error.reason})"
+    return ""
+
+
+def warn_once(game: Game, reason: str) -> None:
+    if reason not in _warned:
+        _warned.add(reason)
+        message = (
+            f"{game.name} runs interpreted, about a hundred times slower, because this line "
+            f"cannot be compiled:\n  {reason}"
+        )
+        warnings.warn_explicit(message, CompileWarning, "workbench", 0)
+
+
+def start_compiling(game: Game, bots: Sequence[Bot]) -> None:
+    """Get ready for `choose_move` without making anyone wait."""
+    job = tuple(id(entry) for entry in _entries(game, bots, CHOOSE))
+    if job in _in_background:
+        return
+
+    def work() -> None:
+        try:
+            obstacle(game, bots, CHOOSE)
+        finally:
+            _in_background.discard(job)
+
+    _in_background.add(job)
+    threading.Thread(target=work, name="workbench-compile", daemon=True).start()

@@ -1,0 +1,103 @@
+"""Playing whole games between bots. The same source runs interpreted and compiled."""
+
+from typing import Any
+
+from workbench.bots.search import search
+from workbench.bots.table import Method, Order, Outcome, Table
+from workbench.engine.blame import Misplay
+from workbench.engine.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
+from workbench.engine.entries import without_kinds
+from workbench.engine.primitives import scramble
+
+NEVER_ENDS = (
+    "The game did not end within its `max_moves`. See that it can end, or give it a turn limit."
+)
+NO_SUCH_SEAT = "s.player is not one of the game's seats."
+NO_SUCH_ENDING = "s.ending is not one of the game's `endings`."
+
+
+def play_order(t: Table, order: Order) -> int:
+    for slot in range(order.count):
+        if not play_game(t, game_key(order.seed, order.first + slot), order.metrics[slot]):
+            break
+        write_outcome(t, order.outcomes[slot])
+        order.finished = slot + 1
+    return 0
+
+
+def play_game(t: Table, key: int, metrics: Any) -> bool:
+    """False if it was stopped before its end."""
+    s = t.state
+    begin(t, key)
+    for made in range(t.max_moves + 1):
+        if s.over:
+            return True
+        if made == t.max_moves:
+            break
+        if made >= t.retraced:
+            position = choose(t, key)
+            if t.stop.is_set:
+                return False
+            t.history.append(t.moves[position])
+        else:
+            t.seats[s.player].decisions += 1
+        t.apply(s, t.rules, t.history[made], t.dice)
+        t.observe(s, t.rules, t.history[made], metrics)
+    raise Misplay(NEVER_ENDS)
+
+
+def begin(t: Table, key: int) -> None:
+    if not t.retraced:
+        t.history.clear()
+    t.dice._restart(scramble(key, SETUP_STREAM))
+    if not t.from_position:
+        t.setup(t.state, t.rules, t.dice)
+    else:
+        t.copy(t.state, t.position)
+        if t.seen_by >= 0 and not t.state.over:
+            t.conceal(t.state, t.rules, t.seen_by)
+            t.imagine(t.state, t.rules, t.seen_by, t.dice)
+    t.dice._restart(scramble(key, PLAY_STREAM))
+    for seat in range(t.seat_count):
+        t.seats[seat].decisions = 0
+        t.forget(t.seats[seat].memory)
+
+
+def choose(t: Table, key: int) -> int:
+    """Fill `t.moves`, and give the position of the one that the player's bot picks."""
+    player = t.state.player
+    if not 0 <= player < t.seat_count:
+        raise Misplay(NO_SUCH_SEAT)
+    seat = t.seats[player]
+    t.legal_moves(t.state, t.rules, t.moves)
+    if seat.banned:
+        without_kinds(t.moves, seat.banned)
+    t.bot_dice._restart(decision_key(key, player, seat.decisions))
+    seat.decisions += 1
+    if len(t.moves) == 1 or seat.method == Method.RANDOM:
+        return t.bot_dice.below(len(t.moves))
+    t.copy(t.view, t.state)
+    if t.has_secrets:
+        t.conceal(t.view, t.rules, player)
+    if seat.method == Method.SEARCH:
+        return search(t, seat)
+    return seat.script(t.view, t.rules, t.moves, t.bot_dice, seat.memory)
+
+
+def choose_once(t: Table, order: Order) -> int:
+    return choose(t, game_key(order.seed, order.first))
+
+
+def write_outcome(t: Table, outcome: Outcome) -> None:
+    s = t.state
+    if not 0 <= s.ending < t.ending_count:
+        raise Misplay(NO_SUCH_ENDING)
+    for seat in range(t.seat_count):
+        outcome.winners[seat] = s.winners[seat]
+    outcome.ending, outcome.length, outcome.moves = s.ending, s.length, len(t.history)
+    signature = 0
+    for move in t.history:
+        signature = scramble(
+            signature, ((move.kind * 65599 + move.a) * 65599 + move.b) * 257 + move.c
+        )
+    outcome.signature = signature

@@ -1,0 +1,71 @@
+"""Laying a table for some bots to play one variant."""
+
+from collections.abc import Sequence
+
+from workbench.bots.lineup import Bot
+from workbench.bots.speeds import Speed, Stop
+from workbench.bots.table import HISTORY, NODES, Method, Table
+from workbench.engine.entries import EntryPoint, entry_points
+from workbench.engine.game import Game
+from workbench.engine.layout import MOVES, struct_of
+
+_FOR_ANY_BOT = ("setup", "legal_moves", "apply", "observe", "copy", "forget")
+_FOR_SECRETS = ("conceal", "imagine")
+_FOR_SEARCH = ("standing", "playout")
+
+
+def _script_of(game: Game, bot: Bot) -> str | None:
+    search = game._definition.search
+    if bot.name != "search":
+        return None if bot.name == "random" else f"bot {bot.name}"
+    return f"bot {search.guide}" if search.guide else "suggest" if search.playout else None
+
+
+def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
+    """Only these are compiled, so that scripted bots need not wait for the search's code."""
+    names = [*_FOR_ANY_BOT, *_FOR_SECRETS * game.has_secrets]
+    if any(bot.budget for bot in bots):
+        names += [*_FOR_SEARCH, *["is_secret"] * game.has_secrets]
+        names += ["suggest"] * (game._definition.playout is not None)
+    names += filter(None, (_script_of(game, bot) for bot in bots))
+    entries = entry_points(game._logic)
+    return {name: entries[name] for name in names}
+
+
+def lay_table(game: Game, bots: Sequence[Bot], speed: Speed, stop: Stop | None) -> Table:
+    definition, state = game._definition, struct_of(game._logic.state)
+    functions = {name: speed.function(entry) for name, entry in entries_needed(game, bots).items()}
+    table = Table(
+        **{name: function for name, function in functions.items() if " " not in name},
+        rules=speed.rules(game),
+        has_secrets=game.has_secrets,
+        seat_count=game.seats,
+        ending_count=len(game.endings),
+        max_moves=definition.max_moves,
+        state=speed.space(state),
+        view=speed.space(state),
+        moves=speed.space(MOVES),
+        history=speed.space(HISTORY),
+        stop=speed.stop(stop or Stop()),
+    )
+    for seat, bot in zip(table.seats, bots, strict=False):
+        script = _script_of(game, bot)
+        seat.method = Method.SEARCH if bot.budget else Method.SCRIPTED if script else Method.RANDOM
+        if script:
+            seat.script = functions[script]
+        seat.budget, seat.memory = bot.budget, speed.space(struct_of(definition.memory))
+        seat.banned = sum(1 << game.kinds.index(kind) for kind in set(bot.without))
+    if any(bot.budget for bot in bots):
+        _prepare_search(table, game, speed)
+    return table
+
+
+def _prepare_search(table: Table, game: Game, speed: Speed) -> None:
+    settings, think = game._definition.search, table.thinking
+    think.guided = game._definition.playout is not None
+    think.exploration, think.caution = settings.exploration, settings.caution
+    equal_share = 1 / game.seats if game.seats > 1 else 0.0
+    think.draw_value = equal_share if settings.draw_value is None else settings.draw_value
+    think.playout.horizon = settings.horizon
+    think.world = speed.space(struct_of(game._logic.state))
+    think.moves, think.nodes = speed.space(MOVES), speed.space(NODES)

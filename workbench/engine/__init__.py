@@ -1,0 +1,1 @@
+"""Games, matches, state, dice, compiling, scenes and stored files."""

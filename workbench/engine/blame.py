@@ -1,0 +1,73 @@
+"""Pointing an error at the line of the user's cell or file that caused it."""
+
+import linecache
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.engine.errors import RuleError, WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.engine.game import Game
+
+_PACKAGE = str(Path(__file__).parent.parent)
+_NOT_THE_USERS = (_PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<string>")
+
+
+class Misplay(Exception):
+    """The engine found a game's code at fault, though that code raised nothing itself."""
+
+
+def place(filename: str, line: int, function: str = "") -> str:
+    """'can_attack, Cell In[3], line 2: <the line>'."""
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    cell = shell.compile.format_code_name(filename) if shell else None
+    text = linecache.getline(filename, line).strip()
+    where = f"{' '.join(cell) if cell else filename}, line {line}"
+    return f"{function}, " * (function[:1] not in "<") + where + f": {text}" * bool(text)
+
+
+def _culprit(error: BaseException) -> traceback.FrameSummary | None:
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [index for index, frame in enumerate(frames) if frame.filename.startswith(_PACKAGE)]
+    called = frames[ours[0] :] if ours else frames
+    users = [frame for frame in called if not frame.filename.startswith(_NOT_THE_USERS)]
+    games = [frame for frame in called if frame.filename.startswith(str(Path(_PACKAGE, "games")))]
+    return (users or games or [None])[-1]  # type: ignore[list-item]
+
+
+def place_of(error: BaseException) -> str:
+    frame = _culprit(error)
+    return f"  at {place(frame.filename, frame.lineno or 0, frame.name)}" if frame else ""
+
+
+def rule_error(error: BaseException, game: "Game", seed: int, index: int) -> RuleError:
+    what = str(error) if isinstance(error, Misplay) else f"{type(error).__name__}: {error}"
+    lines = [f"{game.name} failed in game {index} of seed {seed}. {what}", place_of(error)]
+    frame = _culprit(error)
+    if frame is None or frame.filename.startswith(_PACKAGE):
+        lines += _suspects(game)
+    return RuleError("\n".join(filter(None, lines)))
+
+
+def _suspects(game: "Game") -> list[str]:
+    logic = game._logic
+    functions = [each for change in logic.changes.values() for each in change.functions]
+    if not functions and game._home.own_code:
+        functions = [logic.definition.legal_moves, logic.definition.apply]  # type: ignore[list-item]
+    codes = [function.__code__ for function in functions]
+    return [f"  look at {place(c.co_filename, c.co_firstlineno, c.co_name)}" for c in codes]
+
+
+@contextmanager
+def blaming(game: "Game", seed: int, index: int) -> Iterator[None]:
+    try:
+        yield
+    except WorkbenchError:
+        raise
+    except Exception as error:
+        raise rule_error(error, game, seed, index) from error

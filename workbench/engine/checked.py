@@ -1,0 +1,132 @@
+"""Records that refuse what their fields cannot hold, so that the traceback names the line.
+
+Boards use them, and so does the rerun of a game that failed in compiled code.
+"""
+
+import operator
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, SupportsIndex
+
+from workbench.engine.errors import unknown
+from workbench.engine.layout import (
+    MOVES,
+    Array,
+    Bool,
+    Float,
+    Int,
+    MoveShape,
+    Pile,
+    Shape,
+    Struct,
+    struct_of,
+)
+from workbench.engine.moves import Move, Moves
+from workbench.engine.records import blank_value
+
+_MOVE_PART = Int(16)
+
+
+def fitted(shape: Shape, value: Any, place: str) -> Any:
+    """The value as the field will hold it."""
+    match shape:
+        case Int():
+            try:
+                number = operator.index(value)
+            except TypeError:
+                hint = " Use // or int()." if isinstance(value, float) else ""
+                raise TypeError(f"{place} holds whole numbers, not {value!r}.{hint}") from None
+            if not -shape.limit <= number < shape.limit:
+                raise OverflowError(
+                    f"{place} holds {-shape.limit:,} to {shape.limit - 1:,}, not {number:,}"
+                )
+            return number
+        case Bool():
+            return bool(value)
+        case Float():
+            return float(value)
+        case MoveShape():
+            return Move(*(fitted(_MOVE_PART, part, "a part of a move") for part in value))
+    raise TypeError(
+        f"{place} cannot be replaced whole. Write `{place}[:] = ...` for a list of numbers, "
+        "or use wb.copy_into."
+    )
+
+
+class CheckedList(list[Any]):
+    def __init__(self, items: Iterable[Any], shape: Array | Pile, place: str) -> None:
+        super().__init__(items)
+        self.shape, self.place = shape, place
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if not isinstance(index, slice):
+            super().__setitem__(index, self._fitted(value))
+            return
+        changed = list(self)
+        changed[index] = [self._fitted(each) for each in value]
+        self._allow(len(changed))
+        super().__setitem__(slice(None), changed)
+
+    def append(self, value: Any) -> None:
+        self.insert(len(self), value)
+
+    def insert(self, index: SupportsIndex, value: Any) -> None:
+        self._allow(len(self) + 1)
+        super().insert(index, self._fitted(value))
+
+    def extend(self, values: Iterable[Any]) -> None:
+        self[len(self) :] = values
+
+    def pop(self, index: SupportsIndex = -1) -> Any:
+        self._allow(len(self) - 1)
+        return super().pop(index)
+
+    def remove(self, value: Any) -> None:
+        self.pop(self.index(value))
+
+    def clear(self) -> None:
+        self[:] = ()
+
+    def _fitted(self, value: Any) -> Any:
+        return fitted(self.shape.item, value, f"{self.place}[...]")
+
+    def _allow(self, length: int) -> None:
+        size = self.shape.size
+        if isinstance(self.shape, Array) and length != size:
+            raise TypeError(f"{self.place} always has {size} items; a wb.pile can change length")
+        if length > size:
+            raise OverflowError(f"{self.place} is full: it holds up to {size} items")
+
+
+class CheckedMoves(CheckedList, Moves):
+    def __init__(self) -> None:
+        super().__init__((), MOVES, "the list of legal moves")
+
+
+@cache
+def checked_class(cls: type) -> type:
+    """A subclass of a record class whose instances check every assignment."""
+    struct = struct_of(cls)
+
+    def start(self: Any) -> None:
+        for field in struct.fields:
+            vars(self)[field.name] = _checked_value(field.shape, field.default, field.name)
+
+    def assign(self: Any, name: str, value: Any) -> None:
+        if name not in struct.by_name:
+            raise AttributeError(str(unknown(f"field of {cls.__name__}", name, struct.by_name)))
+        vars(self)[name] = fitted(struct.by_name[name].shape, value, name)
+
+    return type(cls.__name__, (cls,), {"__init__": start, "__setattr__": assign})
+
+
+def _checked_value(shape: Shape, default: Any, place: str) -> Any:
+    match shape:
+        case Struct():
+            return checked_class(shape.cls)()
+        case Array(item, size):
+            items = (_checked_value(item, default, f"{place}[...]") for _ in range(size))
+            return CheckedList(items, shape, place)
+        case Pile():
+            return CheckedList((), shape, place)
+    return blank_value(shape, default)

@@ -1,0 +1,169 @@
+"""What a game supplies to the engine."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.layout import is_record_class, struct_of
+from workbench.engine.records import Record
+from workbench.engine.rules import Rules
+from workbench.engine.state import State
+
+Hook = Callable[..., Any]
+MOST_MOVES = 100_000
+
+ARGUMENTS = {
+    "setup": "s, rules, dice",
+    "legal_moves": "s, rules, moves",
+    "apply": "s, rules, move, dice",
+    "conceal": "s, rules, seat",
+    "imagine": "s, rules, seat, dice",
+    "is_secret": "s, rules, move",
+    "standing": "s, rules, seat",
+    "observe": "s, rules, move, metrics",
+    "move_name": "s, rules, move",
+    "secret_line": "s, rules, move",
+    "scene": "s, rules, view",
+    "charts": "rules, tallies, games",
+}
+"""Every function that a game may supply, with what it is given."""
+BOT_ARGUMENTS = "s, rules, moves, dice"
+
+
+class Preset:
+    """A named variant that comes with a game: a sentence about it, and its changes."""
+
+    def __init__(self, help: str, /, **changes: Any) -> None:
+        self.help, self.changes = help, changes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """How the search bot should think about one game."""
+
+    budget: int = 1000
+    """Simulations for each decision, unless the bot's name gives another number."""
+    guide: str | None = None
+    """The scripted bot whose move the search keeps unless it finds a clearly better one."""
+    playout: Hook | None = None
+    """A quick bot with no memory that finishes imagined games. By default the guide, or random."""
+    horizon: int = 1000
+    """Moves after which an imagined game is scored by `standing` and not played on."""
+    caution: float = 1.0
+    """Standard errors by which another move must beat the guide's."""
+    exploration: float = 0.6
+    draw_value: float | None = None
+    """What a game with no winner is worth, from 0 to 1. By default an equal share; alone, 0."""
+
+
+@dataclass(frozen=True)
+class Definition:
+    """Put a game together from its parts. The manual's page on writing a game explains each."""
+
+    name: str
+    _: KW_ONLY
+    state: type[State] | None = None
+    setup: Hook | None = None
+    legal_moves: Hook | None = None
+    apply: Hook | None = None
+    rules: type[Rules] = Rules
+    title: str = ""
+    summary: str = ""
+    seats: int | Callable[[Any], int] = 2
+    seat_names: Sequence[str] | Callable[[Any], Sequence[str]] = ()
+    kinds: type[IntEnum] | Sequence[str] = ("move",)
+    endings: type[IntEnum] | Sequence[str] = ("win", "draw")
+    length_unit: str = "moves"
+    max_moves: int = 10_000
+    conceal: Hook | None = None
+    imagine: Hook | None = None
+    is_secret: Hook | None = None
+    secret_line: Hook | None = None
+    move_name: Hook | None = None
+    standing: Hook | None = None
+    bots: Mapping[str, Hook] = field(default_factory=dict)
+    memory: type[Record] = Record
+    search: Search = field(default_factory=Search)
+    metrics: type[Record] = Record
+    observe: Hook | None = None
+    scene: Hook | None = None
+    charts: Hook | None = None
+    overlays: Mapping[str, str] = field(default_factory=dict)
+    presets: Mapping[str, Preset] = field(default_factory=dict)
+    map_field: str | None = None
+    read_map: Callable[[Any], Any] | None = None
+    editors: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._check_classes()
+        self._check_functions()
+        for part in ("kinds", "endings"):
+            _check_numbering(getattr(self, part), part)
+        if not 1 <= self.max_moves <= MOST_MOVES:
+            raise BadInput(f"max_moves must be from 1 to {MOST_MOVES:,}, not {self.max_moves}.")
+
+    def _check_classes(self) -> None:
+        if not (inspect.isclass(self.state) and issubclass(self.state, State)):
+            raise BadInput(f"{self.name} needs `state=`, a class that begins `class X(wb.State):`.")
+        if not (inspect.isclass(self.rules) and issubclass(self.rules, Rules)):
+            raise BadInput(f"{self.name}'s `rules=` must begin `class X(wb.Rules):`.")
+        for part in ("state", "memory", "metrics"):
+            if not is_record_class(getattr(self, part)):
+                raise BadInput(f"{self.name}'s `{part}=` must begin `class X(wb.Record):`.")
+            struct_of(getattr(self, part))
+
+    def _check_functions(self) -> None:
+        needed = ["setup", "legal_moves", "apply"]
+        needed += ["conceal", "imagine"] if self.conceal or self.imagine else []
+        for part, arguments in ARGUMENTS.items():
+            if getattr(self, part) is not None:
+                check_arguments(getattr(self, part), part, arguments)
+            elif part in needed:
+                raise BadInput(
+                    f"{self.name} has no `{part}`. Write `def {part}({arguments}):` and pass it "
+                    f"to wb.define as `{part}={part}`."
+                )
+        for name, bot in self.bots.items():
+            if name in ("random", "search", "human") or not name.replace("-", "_").isidentifier():
+                raise BadInput(f"A bot cannot be called {name!r}. Choose another single word.")
+            check_arguments(bot, f"The bot {name}", BOT_ARGUMENTS + ", memory" * has_memory(bot))
+        if self.search.guide is not None and self.search.guide not in self.bots:
+            raise unknown("guide bot", self.search.guide, self.bots)
+        if self.playout is not None:
+            check_arguments(self.playout, "The search's playout bot", BOT_ARGUMENTS)
+            if has_memory(self.playout):
+                raise BadInput("The guide has a memory, so wb.Search needs a `playout=` without.")
+
+    @property
+    def playout(self) -> Hook | None:
+        return self.search.playout or self.bots.get(self.search.guide or "")
+
+
+def has_memory(bot: Hook) -> bool:
+    return inspect.isfunction(bot) and bot.__code__.co_argcount > len(BOT_ARGUMENTS.split(","))
+
+
+def check_arguments(function: object, role: str, arguments: str) -> None:
+    if not inspect.isfunction(function):
+        raise BadInput(f"{role} must be a function written with `def`, not {function!r}.")
+    try:
+        inspect.signature(function).bind(*filter(None, arguments.split(",")))
+    except TypeError:
+        given = ", ".join(inspect.signature(function).parameters)
+        raise BadInput(
+            f"{role} must take ({arguments}), but {function.__name__} takes ({given})."
+        ) from None
+
+
+def _check_numbering(names: type[IntEnum] | Sequence[str], part: str) -> None:
+    if isinstance(names, type) and [int(member) for member in names] != list(range(len(names))):
+        raise BadInput(f"The {part} in {names.__name__} must be numbered 0, 1, 2 and so on.")
+
+
+def words(names: type[IntEnum] | Sequence[str]) -> tuple[str, ...]:
+    if isinstance(names, type):
+        return tuple(member.name.lower() for member in names)
+    return tuple(names)

@@ -1,0 +1,49 @@
+"""The errors that Workbench raises on purpose. Each message names the cause and the place."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_CHOICES_LISTED = 12
+
+
+class WorkbenchError(Exception):
+    """Anything that Workbench can explain in one message."""
+
+
+class BadInput(WorkbenchError, ValueError):
+    """A name, value, move or file that cannot be used."""
+
+
+class RuleError(WorkbenchError):
+    """A game's own code raised an error or never finished."""
+
+
+class RollNeeded(WorkbenchError):
+    """A move needs one more real die than was typed in."""
+
+    def __init__(self, sides: int) -> None:
+        super().__init__(sides)
+        self.sides = sides
+
+    def __str__(self) -> str:
+        return f"This needs one more roll of a d{self.sides}."
+
+
+class CompileWarning(UserWarning):
+    """A rule cannot be compiled, so the game runs interpreted."""
+
+
+def shorten(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def unknown(kind: str, name: object, choices: Iterable[str]) -> BadInput:
+    """The error for a name that is not among the choices, with the nearest as a suggestion."""
+    known, typed = list(choices), shorten(str(name))
+    message = f"Unknown {kind} {typed!r}."
+    if nearest := get_close_matches(typed.lower(), known, n=1):
+        return BadInput(f"{message} Did you mean {nearest[0]!r}?")
+    if not known:
+        return BadInput(f"{message} There are none to choose from.")
+    more = ", ..." if len(known) > _MOST_CHOICES_LISTED else "."
+    return BadInput(f"{message} Choose from {', '.join(known[:_MOST_CHOICES_LISTED])}{more}")

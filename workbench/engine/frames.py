@@ -1,0 +1,129 @@
+"""One step of a match. Frames never change, so copies of a match share them."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from workbench.engine.additions import NewMove
+from workbench.engine.blame import Misplay
+from workbench.engine.checked import CheckedMoves, checked_class
+from workbench.engine.entries import entry_points
+from workbench.engine.game import Game
+from workbench.engine.layout import struct_of
+from workbench.engine.moves import Move
+from workbench.engine.narration import Told, listening
+from workbench.engine.primitives import copy_into
+from workbench.engine.records import copier
+from workbench.engine.state import SPECTATOR, State
+from workbench.engine.table_dice import TableDice
+
+if TYPE_CHECKING:
+    from workbench.engine.match import Match
+
+
+@dataclass(frozen=True)
+class Frame:
+    state: Any
+    """After the move, with every secret."""
+    rolls: tuple[int, ...]
+    told: tuple[Told, ...]
+    drawn: int = 0
+    """How far along its stream the dice are."""
+    move: Move | None = None
+    name: str = ""
+    mover: int = -1
+    secret_line: str | None = None
+    """For a secret move, what the other seats are told; empty if nothing."""
+
+
+class Onward(NamedTuple):
+    """The position that a match was started from, in place of the game's set-up."""
+
+    match: "Match"
+    seen_by: int | None
+
+
+def run(game: Game, entry: str, *arguments: Any) -> Any:
+    return entry_points(game._logic)[entry].interpreted(*arguments)
+
+
+def changed_state(
+    game: Game, before: State | None, change: Callable[[Any], object]
+) -> tuple[Any, tuple[Told, ...]]:
+    """A new state, and what was said as `change` made it. `before` may be another variant's."""
+    cls = game._logic.state
+    working = checked_class(cls)()
+    if type(before) is cls:
+        copier(cls)(working, before)
+    elif before is not None:
+        _carry_over(working, before, cls)
+    with listening() as told:
+        change(working)
+    if not working.over and not 0 <= working.player < game.seats:
+        raise Misplay(f"s.player is {working.player}, but the seats are 0 to {game.seats - 1}.")
+    if working.over and not 0 <= working.ending < len(game.endings):
+        raise Misplay(f"The ending {working.ending} is not one of the game's `endings`.")
+    after = cls()
+    copy_into(after, working)
+    return after, tuple(told)
+
+
+def _carry_over(working: Any, before: Any, cls: type) -> None:
+    for name in struct_of(cls).by_name.keys() & vars(before).keys():
+        value = getattr(before, name)
+        if isinstance(value, int | float | tuple):
+            setattr(working, name, value)
+        else:
+            copy_into(getattr(working, name), value)
+
+
+def concealed(game: Game, state: Any, seat: int | None) -> Any:
+    view = copy.copy(state)
+    run(game, "conceal", view, game.rules, SPECTATOR if seat is None else seat)
+    return view
+
+
+def named_moves(game: Game, state: Any) -> dict[Move, str]:
+    """The legal moves with their names, which are worded from the mover's view alone."""
+    moves = CheckedMoves()
+    run(game, "legal_moves", copy.copy(state), game.rules, moves)
+    view = concealed(game, state, state.player)
+    named = {move: _name(game, view, move, moves) for move in moves}
+    if len(named) < len(moves):
+        twice = next(move for move in moves if moves.count(move) > 1)
+        raise Misplay(f"legal_moves offers {named[twice]!r} twice.")
+    if len(set(named.values())) < len(named):
+        names = list(named.values())
+        twice_named = next(name for name in names if names.count(name) > 1)
+        raise Misplay(f"Two legal moves are both called {twice_named!r}. Change move_name.")
+    return named
+
+
+def _added_move(game: Game, move: Move) -> NewMove | None:
+    if not 0 <= move.kind < len(game.kinds):
+        raise Misplay(f"A move has the kind {move.kind}, which is not one of the game's `kinds`.")
+    return game._logic.added(NewMove).get(game.kinds[move.kind]) if game._logic.changes else None
+
+
+def _name(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
+    logic, added = game._logic, _added_move(game, move)
+    if namer := logic.link(added.name) if added else logic.hooks["move_name"]:
+        return str(namer(view, game.rules, move))
+    alike = [other for other in moves if other.kind == move.kind]
+    parts = max((n for n in (1, 2, 3) if any(other[n] for other in alike)), default=0)
+    return " ".join([game.kinds[move.kind].replace("_", " "), *map(str, move[1 : 1 + parts])])
+
+
+def next_frame(game: Game, before: Frame, move: Move, name: str, dice: TableDice) -> Frame:
+    secret_line = None
+    if run(game, "is_secret", before.state, game.rules, move):
+        wording = None if _added_move(game, move) else game._logic.hooks["secret_line"]
+        public = concealed(game, before.state, None)
+        secret_line = wording(public, game.rules, move) if wording else "makes a secret choice"
+    state, told = changed_state(
+        game, before.state, lambda s: run(game, "apply", s, game.rules, move, dice)
+    )
+    dice.check_all_used()
+    mover = before.state.player
+    return Frame(state, tuple(dice.results), told, dice._drawn, move, name, mover, secret_line)

@@ -1,0 +1,327 @@
+"""A game under one set of rules. Games never change: `variant` gives a new one."""
+
+import copy
+import dataclasses
+import hashlib
+import json
+import pprint
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+import cloudpickle
+from pydantic.fields import FieldInfo
+
+from workbench.engine import rules_file
+from workbench.engine.additions import NewMove, StateField
+from workbench.engine.code_change import written_out
+from workbench.engine.definition import ARGUMENTS, Definition, words
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.files import PathLike, read_text
+from workbench.engine.layout import Array, Field, struct_of
+from workbench.engine.linking import Snapshot, is_shipped
+from workbench.engine.logic import Logic
+from workbench.engine.rules import RuleInfo, describe_rule, make_rules
+from workbench.engine.state import MAX_SEATS
+
+if TYPE_CHECKING:
+    from workbench.engine.scene import Scene
+
+P = ParamSpec("P")
+_RULE_HOOKS = ("setup", "legal_moves", "apply")
+
+
+@dataclasses.dataclass(frozen=True)
+class Home:
+    """Where a game came from."""
+
+    address: str
+    """What `wb.game` is given to find it again."""
+    own_code: str = ""
+    """A hash of the logic, if a user wrote it. Workbench's version stands for a shipped game's."""
+
+
+class Game:
+    """Get one from `wb.game` or `wb.define`, and others from its `variant` and `preset`."""
+
+    name: str
+    rules: Any
+    _logic: Logic
+    _home: Home
+    _base: "Game | None"
+
+    def __init__(
+        self, name: str, logic: Logic, values: Mapping[str, Any], home: Home, base: "Game | None"
+    ) -> None:
+        rules = make_rules(logic.rules, values)
+        vars(self).update(name=name, rules=rules, _logic=logic, _home=home, _base=base)
+        if not 1 <= self.seats <= MAX_SEATS:
+            raise BadInput(f"A game has 1 to {MAX_SEATS} seats, not {self.seats}.")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A game cannot be changed. Use game.variant({name}=...).")
+
+    def variant(self, name: str | None = None, /, **changes: Any) -> "Game":
+        """This game with some rules set, functions replaced, or fields and moves added."""
+        if name is not None and not isinstance(name, str):
+            raise BadInput("A variant's first argument is its name; give each change a keyword.")
+        kinds = FieldInfo | StateField | NewMove
+        code = {k: v for k, v in changes.items() if callable(v) or isinstance(v, kinds)}
+        values = {key: value for key, value in changes.items() if key not in code}
+        logic = self._logic.changed(code)
+        for key in values.keys() - logic.rules.model_fields.keys():
+            if key in logic.originals:
+                raise BadInput(f"{key} is a rule function: replace it with a function.")
+        kept = {key: value for key, value in self._values.items() if key not in code}
+        made = Game(name or self.name, logic, kept | values, self._home, self.base)
+        if name is None and changes:
+            vars(made)["name"] = made._described_by_changes()
+        return made
+
+    def _described_by_changes(self) -> str:
+        parts = [
+            key if self.fields[key].kind == "data" else f"{key}={value}"
+            for key, value in self.changes.items()
+        ]
+        named = [key for key in self._logic.changes if key not in self.changes]
+        return ", ".join(parts + named) or self.base_name
+
+    def preset(self, name: str) -> "Game":
+        """This game with one of its ready-made variants applied."""
+        presets = self._definition.presets
+        if name not in presets:
+            raise unknown(f"preset of {self.base_name}", name, presets)
+        return self.variant(name, **presets[name].changes)
+
+    def with_rules(self, path: PathLike) -> "Game":
+        """This game with the values in a TOML or JSON rules file."""
+        return rules_file.apply(self, rules_file.read(path), path)
+
+    def with_map(self, path: PathLike) -> "Game":
+        """This game on the map or layout in a file."""
+        if self.map_field is None:
+            raise BadInput(f"{self.base_name} is not played on a map.")
+        value = (self._definition.read_map or read_text)(path)
+        try:
+            return self.variant(**{self.map_field: value})
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from None
+
+    def save(self, path: PathLike) -> Path:
+        """Write every rule's value to a .toml or .json file."""
+        return rules_file.write(self, path)
+
+    def python(self, variable: str = "game") -> str:
+        """Source that builds this variant again, after `import workbench as wb`."""
+        statements: list[str] = []
+        for change in self._logic.changes.values():
+            if change.unwritable:
+                raise BadInput(f"Cannot write out {change.description}: {change.unwritable}.")
+            statements += change.statements
+        start = f"{variable} = wb.game({self._home.address!r})"
+        code = [f"{key}={change.expression}" for key, change in self._logic.changes.items()]
+        added = {key: value for key, value in self.changes.items() if key in self._logic.changes}
+        values = [f"{k}={_source(v)}" for k, v in self.changes.items() if k not in added]
+        if code or values:
+            start += _call("variant", [repr(self.name), *values, *code])
+        if added:
+            start += _call("variant", [repr(self.name), *(f"{k}={v!r}" for k, v in added.items())])
+        return "\n\n".join([*dict.fromkeys(statements), start])
+
+    def charts(self, tallies: Mapping[str, Any], games: int) -> dict[str, "Scene"]:
+        """The game's own pictures of a run's tallies, such as a heat map, by title."""
+        draw = self._logic.hooks["charts"]
+        return draw(self.rules, tallies, games) if draw and games else {}
+
+    @property
+    def _definition(self) -> Definition:
+        return self._logic.definition
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        values: dict[str, Any] = self.rules.model_dump(mode="json")
+        return values
+
+    @property
+    def base(self) -> "Game":
+        """The game with nothing changed."""
+        return self._base or self
+
+    @property
+    def base_name(self) -> str:
+        return self._definition.name
+
+    @property
+    def title(self) -> str:
+        return self._definition.title or self.base_name.replace("-", " ").title()
+
+    @property
+    def summary(self) -> str:
+        return self._definition.summary
+
+    @cached_property
+    def seats(self) -> int:
+        seats = self._definition.seats
+        return seats(self.rules) if callable(seats) else seats
+
+    @cached_property
+    def seat_names(self) -> tuple[str, ...]:
+        given = self._definition.seat_names
+        names = given(self.rules) if callable(given) else given
+        return tuple(names[n] if n < len(names) else f"Seat {n}" for n in range(self.seats))
+
+    @cached_property
+    def fields(self) -> Mapping[str, RuleInfo]:
+        """Every rule with its value, range, help and origin."""
+        defaults = self.base._values
+        return {
+            name: describe_rule(
+                name, field, copy.deepcopy(self._values[name]), defaults.get(name, field.default)
+            )
+            for name, field in self._logic.rules.model_fields.items()
+        }
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The rules whose values differ from the unchanged game's."""
+        return {name: info.value for name, info in self.fields.items() if info.changed}
+
+    @property
+    def code_changes(self) -> dict[str, str]:
+        return {name: change.description for name, change in self._logic.changes.items()}
+
+    @property
+    def functions(self) -> dict[str, Callable[..., Any]]:
+        """The functions that a variant may replace, as they now stand."""
+        logic = self._logic
+        return logic.originals | logic.added(type(_call))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for games with equal rules and code, whatever they are called."""
+        code = {name: change.identity for name, change in self._logic.changes.items()}
+        text = json.dumps([self.base_name, self._home.own_code, self._values, code], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+    @property
+    def presets(self) -> dict[str, str]:
+        return {name: preset.help for name, preset in self._definition.presets.items()}
+
+    @property
+    def bots(self) -> tuple[str, ...]:
+        return ("random", *self._definition.bots, "search")
+
+    @property
+    def quick_bot(self) -> str:
+        """The scripted bot that gives first figures while the search bot's are on their way."""
+        return self._definition.search.guide or next(iter(self._definition.bots), "random")
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return self._logic.kinds
+
+    @cached_property
+    def endings(self) -> tuple[str, ...]:
+        return words(self._definition.endings)
+
+    @property
+    def length_unit(self) -> str:
+        return self._definition.length_unit
+
+    def _measured(self, *, arrays: bool) -> list[Field]:
+        fields = struct_of(self._definition.metrics).fields
+        return [f for f in fields if f.name[0] != "_" and isinstance(f.shape, Array) == arrays]
+
+    @property
+    def metrics(self) -> dict[str, str]:
+        return {field.name: field.help for field in self._measured(arrays=False)}
+
+    @property
+    def shares(self) -> frozenset[str]:
+        """The metrics that run from 0 to 1."""
+        fields = self._measured(arrays=False)
+        return frozenset(f.name for f in fields if f.share or f.shape.dtype.kind == "b")
+
+    @property
+    def tallies(self) -> dict[str, str]:
+        return {field.name: field.help for field in self._measured(arrays=True)}
+
+    @property
+    def has_secrets(self) -> bool:
+        return self._logic.has_secrets
+
+    @property
+    def overlays(self) -> Mapping[str, str]:
+        return self._definition.overlays
+
+    @property
+    def map_field(self) -> str | None:
+        return self._definition.map_field
+
+    @property
+    def editors(self) -> Mapping[str, str]:
+        return self._definition.editors
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __repr__(self) -> str:
+        changes = self._described_by_changes()
+        named = "" if self.name in (self.base_name, changes) else f" {self.name!r}"
+        return f"<Game {self.base_name}{named}{f': {changes}' * (changes != self.base_name)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # cloudpickle, because functions written in a notebook cannot be imported elsewhere.
+        parts = self.name, self._logic, self._values, self._home, self._base
+        return _unpickled, (cloudpickle.dumps(parts),)
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self
+
+
+def _unpickled(pickled: bytes) -> Game:
+    return Game(*cloudpickle.loads(pickled))
+
+
+def _source(value: Any) -> str:
+    if isinstance(value, str) and "\n" in value and not any(mark in value for mark in '"\\\r\0'):
+        return f'"""\\\n{value}"""'
+    return pprint.pformat(value, width=90, sort_dicts=False, compact=True)
+
+
+def _call(method: str, arguments: list[str]) -> str:
+    line = ", ".join(arguments)
+    if len(line) > 60 or "\n" in line:
+        line = "".join(f"\n    {argument}," for argument in arguments) + "\n"
+    return f".{method}({line})"
+
+
+def _defining(parts: Callable[P, Definition]) -> Callable[P, Game]:
+    def define(*args: P.args, **kwargs: P.kwargs) -> Game:
+        for name in kwargs.keys() - {field.name for field in dataclasses.fields(Definition)}:
+            raise unknown("part of a game", name, Definition.__dataclass_fields__)
+        definition = _frozen(parts(*args, **kwargs))
+        hooks = {name: getattr(definition, name) for name in _RULE_HOOKS}
+        own = {name: hook for name, hook in hooks.items() if not is_shipped(hook)}
+        home = Home(definition.name, written_out(own)[2] if own else "")
+        return Game(definition.name, Logic(definition, {}), {}, home, None)
+
+    define.__doc__, define.__wrapped__ = parts.__doc__, parts  # type: ignore[attr-defined]
+    return define
+
+
+def _frozen(definition: Definition) -> Definition:
+    freeze = Snapshot()
+    return dataclasses.replace(
+        definition,
+        bots={name: freeze(bot) for name, bot in definition.bots.items()},
+        search=dataclasses.replace(definition.search, playout=freeze(definition.search.playout)),
+        **{name: freeze(getattr(definition, name)) for name in ARGUMENTS},
+    )
+
+
+define = _defining(Definition)

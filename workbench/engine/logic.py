@@ -1,0 +1,174 @@
+"""A game's code with a variant's changes woven in. Variants that differ only in values share it."""
+
+import keyword
+from collections.abc import Mapping
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+import pydantic
+from pydantic.fields import FieldInfo
+
+from workbench.engine import composing
+from workbench.engine.additions import NewMove, StateField
+from workbench.engine.code_change import CodeChange, code_change
+from workbench.engine.definition import ARGUMENTS, Definition, Hook, check_arguments, words
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.layout import array, struct_of
+from workbench.engine.linking import Linker, reachable
+from workbench.engine.rules import Rules
+from workbench.engine.state import State
+
+_MOST_KINDS = 62
+
+
+def _nothing_hidden(s: Any, rules: Any, seat: int) -> None:
+    pass
+
+
+def _nothing_to_imagine(s: Any, rules: Any, seat: int, dice: Any) -> None:
+    pass
+
+
+def _never_secret(s: Any, rules: Any, move: Any) -> bool:
+    return False
+
+
+def _nothing_observed(s: Any, rules: Any, move: Any, metrics: Any) -> None:
+    pass
+
+
+_WHEN_ABSENT: dict[str, Hook] = {
+    "conceal": _nothing_hidden,
+    "imagine": _nothing_to_imagine,
+    "is_secret": _never_secret,
+    "observe": _nothing_observed,
+}
+
+
+class Logic:
+    def __init__(self, definition: Definition, changes: Mapping[str, CodeChange]) -> None:
+        self.definition, self.changes = definition, dict(changes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Logic, (self.definition, self.changes)
+
+    def changed(self, given: Mapping[str, Any]) -> "Logic":
+        if not given:
+            return self
+        for name, value in given.items():
+            self._check(name, value)
+        new = {name: code_change(name, value, self._names) for name, value in given.items()}
+        logic = Logic(self.definition, self.changes | new)
+        struct_of(logic.state)
+        if len(logic.kinds) > _MOST_KINDS:
+            raise BadInput(f"A game can have up to {_MOST_KINDS} kinds of move.")
+        return logic
+
+    def _check(self, name: str, value: Any) -> None:
+        if not isinstance(value, FieldInfo | StateField | NewMove):
+            if name in self.rules.model_fields:
+                raise BadInput(f"{name} is a rule's value, so it cannot be given a function.")
+            if name not in self.originals:
+                raise unknown("rule function", name, self.originals)
+            original = self.originals[name].__code__
+            check_arguments(value, name, ", ".join(original.co_varnames[: original.co_argcount]))
+            return
+        if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
+            raise BadInput(f"{name!r} cannot name an addition. Use letters and underscores.")
+        definition = self.definition
+        taken = {
+            FieldInfo: [*definition.rules.model_fields, *dir(definition.rules)],
+            StateField: dir(definition.state) + [*struct_of(definition.state).by_name],
+            NewMove: words(definition.kinds),
+        }[type(value)]
+        clashes = name in self.changes and type(self.changes[name].value) is not type(value)
+        if name in taken or clashes:
+            raise BadInput(
+                f"{definition.name} already has a {name}. Give the new one another name."
+            )
+
+    def added(self, kind: type) -> dict[str, Any]:
+        return {name: c.value for name, c in self.changes.items() if isinstance(c.value, kind)}
+
+    @cached_property
+    def rules(self) -> type[Rules]:
+        added: Any = {name: (type(f.default), f) for name, f in self.added(FieldInfo).items()}
+        base = self.definition.rules
+        return pydantic.create_model(base.__name__, __base__=base, **added) if added else base
+
+    @cached_property
+    def state(self) -> type[State]:
+        base = self.definition.state or State
+        annotations, defaults = {}, {}
+        for name, field in self.added(StateField).items():
+            hint: Any = type(field.default)
+            for _ in field.sizes:
+                hint = list[hint]
+            annotations[name], defaults[name] = hint, array(*field.sizes, fill=field.default)
+        members = {"__annotations__": annotations, **defaults}
+        return type(base.__name__, (base,), members) if annotations else base
+
+    @cached_property
+    def kinds(self) -> tuple[str, ...]:
+        return (*words(self.definition.kinds), *self.added(NewMove))
+
+    @property
+    def has_secrets(self) -> bool:
+        added = self.added(StateField) | self.added(NewMove)
+        return self.definition.conceal is not None or any(each.secret for each in added.values())
+
+    @cached_property
+    def _supplied(self) -> list[FunctionType]:
+        """Every function that the game can call, those of its rules first."""
+        game = self.definition
+        hooks = [getattr(game, name) for name in ARGUMENTS]
+        everything: Any = [each for each in (*hooks, *game.bots.values(), game.playout) if each]
+        return list(dict.fromkeys(reachable(*everything[:3]) + reachable(*everything)))
+
+    @cached_property
+    def originals(self) -> dict[str, FunctionType]:
+        """The functions that a variant may replace, by name."""
+        found: dict[str, FunctionType] = {}
+        for function in self._supplied:
+            is_engine = function.__module__.startswith("workbench.engine")
+            if function.__name__[0] not in "_<" and not is_engine:
+                found.setdefault(function.__name__, function)
+        return found
+
+    @cached_property
+    def _names(self) -> dict[str, Any]:
+        """What a replacement may use without importing it: all that the game's own code names."""
+        names: dict[str, Any] = {}
+        for function in reversed(self._supplied):
+            names |= {k: v for k, v in function.__globals__.items() if not k.startswith("__")}
+        return names | self.originals
+
+    @cached_property
+    def link(self) -> Linker:
+        replaced = self.added(FunctionType)
+        return Linker(
+            {self.originals[name].__code__: new for name, new in replaced.items()},
+            frozenset(function.__code__ for function in self._supplied),
+        )
+
+    @cached_property
+    def hooks(self) -> dict[str, Any]:
+        """The game's functions as this variant runs them; None for one that it does not have."""
+        hooks: dict[str, Any] = {
+            name: getattr(self.definition, name) or _WHEN_ABSENT.get(name) for name in ARGUMENTS
+        }
+        for name, field in self.added(StateField).items():
+            if field.secret:
+                hooks["conceal"] = composing.concealing(hooks["conceal"], name, field)
+            if field.imagine:
+                hooks["imagine"] = composing.imagining(hooks["imagine"], field.imagine)
+        weavers = {
+            "legal_moves": composing.offering,
+            "apply": composing.applying,
+            "is_secret": composing.keeping_secret,
+        }
+        for name, move in self.added(NewMove).items():
+            for hook, weave in weavers.items():
+                hooks[hook] = weave(hooks[hook], move, self.kinds.index(name))
+        return {name: self.link(hook) for name, hook in hooks.items()}

@@ -1,0 +1,281 @@
+"""One game, step by step, with no user interface."""
+
+import copy
+import operator
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from workbench.engine import frames, registry, replay_file
+from workbench.engine.blame import blaming
+from workbench.engine.dice import PLAY_STREAM, SETUP_STREAM, game_key
+from workbench.engine.errors import BadInput, shorten, unknown
+from workbench.engine.files import PathLike
+from workbench.engine.frames import Frame, Onward
+from workbench.engine.game import Game
+from workbench.engine.layout import struct_of
+from workbench.engine.moves import Move
+from workbench.engine.primitives import scramble
+from workbench.engine.records import plain_data
+from workbench.engine.scene import Scene, plain_scene
+from workbench.engine.table_dice import TableDice
+from workbench.engine.viewpoint import Viewpoint
+
+_RECENT_MOVES = 48
+
+
+class LogLine(NamedTuple):
+    step: int
+    """How many moves had been made by then, secret ones included."""
+    seat: int | None
+    """Whose move this is; None for something that happened."""
+    text: str
+
+
+def whole_number(value: Any, what: str, limit: int = 1 << 63) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not 0 <= value < limit:
+        most = "2**63 - 1" if limit == 1 << 63 else limit - 1
+        raise BadInput(f"{what} is a whole number from 0 to {most}, not {shorten(repr(value))}.")
+    return operator.index(value)
+
+
+class Match:
+    """Game `index` of a seed, with the deal and dice that `wb.simulate` gives that game.
+
+    Pass `rolls` here, or to `play`, to use real dice in place of those rolled in the open.
+    """
+
+    def __init__(
+        self, game: Game | str, seed: int = 0, index: int = 0, rolls: Sequence[int] | None = None
+    ) -> None:
+        self._begin(registry.game(game), seed, index, None, typed=rolls)
+
+    def _begin(
+        self, game: Game, seed: int, index: int, onward: Onward | None, **rolls: Any
+    ) -> Self:
+        self.game, self._onward = game, onward
+        self.seed, self.index = whole_number(seed, "A seed"), whole_number(index, "A game's index")
+        self._named: tuple[Frame, dict[Move, str]] | None = None
+        self._memories: dict[Any, Any] = {}
+        dice = TableDice(self._stream(SETUP_STREAM), **rolls)
+
+        def set_up(s: Any) -> None:
+            if onward is None:
+                frames.run(game, "setup", s, game.rules, dice)
+            elif onward.seen_by is not None and not s.over:
+                frames.run(game, "conceal", s, game.rules, onward.seen_by)
+                frames.run(game, "imagine", s, game.rules, onward.seen_by, dice)
+
+        with self._blaming():
+            state, told = frames.changed_state(game, onward and onward.match._state, set_up)
+        dice.check_all_used()
+        self._frames = [Frame(state, tuple(dice.results), told)]
+        return self
+
+    @classmethod
+    def _started(
+        cls, game: Game, seed: int, index: int, onward: Onward | None, **rolls: Any
+    ) -> "Match":
+        return cls.__new__(cls)._begin(game, seed, index, onward, **rolls)
+
+    def _stream(self, stream: int) -> int:
+        return scramble(game_key(self.seed, self.index), stream)
+
+    def _blaming(self) -> AbstractContextManager[None]:
+        return blaming(self.game, self.seed, self.index)
+
+    @property
+    def _state(self) -> Any:
+        return self._frames[-1].state
+
+    @property
+    def over(self) -> bool:
+        return bool(self._state.over)
+
+    @property
+    def player(self) -> int | None:
+        """The seat to move; None once the game is over."""
+        return None if self.over else int(self._state.player)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        won = self._state.winners
+        return tuple(seat for seat in range(self.game.seats) if self.over and won[seat])
+
+    @property
+    def ending(self) -> str | None:
+        return self.game.endings[self._state.ending] if self.over else None
+
+    @property
+    def length(self) -> int:
+        """In the game's `length_unit`."""
+        return int(self._state.length)
+
+    @property
+    def history(self) -> list[str]:
+        """Every move so far, the secret ones too."""
+        return [frame.name for frame in self._frames[1:]]
+
+    @property
+    def movers(self) -> list[int]:
+        return [frame.mover for frame in self._frames[1:]]
+
+    def _legal(self) -> dict[Move, str]:
+        frame, known = self._frames[-1], self._named
+        if known is None or known[0] is not frame:
+            with self._blaming():
+                named = {} if frame.state.over else frames.named_moves(self.game, frame.state)
+            known = self._named = frame, named
+        return known[1]
+
+    def moves(self) -> list[str]:
+        """What the player may do now."""
+        return list(self._legal().values())
+
+    def play(self, move: str, rolls: Sequence[int] | None = None) -> None:
+        """Make a move. If that fails for any reason, the match stays as it was."""
+        self._play(self._find(move), typed=rolls)
+
+    def _find(self, name: str) -> Move:
+        if self.over:
+            raise BadInput(f"The game is over, so {shorten(repr(name))} cannot be played.")
+        legal = self._legal()
+        for form in (str, lambda text: " ".join(str(text).lower().split())):
+            for move, known in legal.items():
+                if form(known) == form(name):
+                    return move
+        advice = str(unknown("move", name, legal.values())).partition(". ")[2]
+        mover = self.game.seat_names[self._state.player]
+        raise BadInput(f"{shorten(repr(name))} is not a legal move for {mover} now. {advice}")
+
+    def _play(self, move: Move, **rolls: Any) -> None:
+        before, name = self._frames[-1], self._legal()[move]
+        dice = TableDice(self._stream(PLAY_STREAM), before.drawn, **rolls)
+        with self._blaming():
+            self._frames.append(frames.next_frame(self.game, before, move, name, dice))
+
+    def undo(self) -> None:
+        """Take back the last move. Playing it again rolls the same dice."""
+        if len(self._frames) == 1:
+            raise BadInput("There is no move to undo.")
+        self._frames.pop()
+        self._memories = {}
+
+    def at(self, step: int) -> "Match":
+        """A separate match, as this one was after `step` moves."""
+        twin = type(self).__new__(type(self))
+        kept = self._frames[: whole_number(step, "A step", len(self._frames)) + 1]
+        vars(twin).update(vars(self), _frames=kept, _memories={})
+        return twin
+
+    def copy(self) -> "Match":
+        return self.at(len(self._frames) - 1)
+
+    def _seat(self, seat: int | None) -> int | None:
+        return None if seat is None else whole_number(seat, "A seat", self.game.seats)
+
+    def _seen(self, seat: int | None, reveal: bool = False) -> Any:
+        seat = self._seat(seat)
+        if reveal or self.over:
+            return copy.copy(self._state)
+        with self._blaming():
+            return frames.concealed(self.game, self._state, seat)
+
+    def view(self, seat: int | None) -> dict[str, Any]:
+        """What a seat may know, or with None a spectator. Once the game is over, everything."""
+        return self._as_data(self._seen(seat))
+
+    def _as_data(self, state: Any) -> dict[str, Any]:
+        data: dict[str, Any] = plain_data(struct_of(self.game._logic.state), state)
+        return data | {"player": self.player, "winners": list(self.winners), "ending": self.ending}
+
+    def log(self, seat: int | None, reveal: bool = False) -> list[LogLine]:
+        """What a seat has seen happen. Another's run of secret moves is one line, or none."""
+        seat, reveal = self._seat(seat), reveal or self.over
+        lines: list[LogLine] = []
+        last_hidden = None
+        for step, frame in enumerate(self._frames):
+            if frame.move is not None and (reveal or _sees(seat, frame)):
+                lines.append(LogLine(step, frame.mover, frame.name))
+            elif frame.secret_line:
+                if lines and lines[-1] is last_hidden and lines[-1][1:] == _hidden(frame):
+                    lines.pop()
+                lines.append(last_hidden := LogLine(step, *_hidden(frame)))
+            lines += [
+                LogLine(step, None, text)
+                for text, audience in frame.told
+                if reveal or audience is None or seat in audience
+            ]
+        return lines
+
+    def scene(
+        self,
+        seat: int | None,
+        overlays: Iterable[str] = (),
+        names: Sequence[str] | None = None,
+        reveal: bool = False,
+    ) -> Scene:
+        """The position as a seat sees it, ready to draw."""
+        state, reveal = self._seen(seat, reveal), reveal or self.over
+        seen = [(f.mover, f.move) for f in self._frames if f.move and (reveal or _sees(seat, f))]
+        view = Viewpoint(
+            seat=seat,
+            moves=dict(self._legal()) if seat is not None and seat == self.player else {},
+            last=seen[-1][1] if seen else None,
+            recent=tuple(seen[-_RECENT_MOVES:]),
+            overlays=frozenset(overlays),
+            names=tuple(names or self.game.seat_names),
+            revealed=reveal,
+        )
+        with self._blaming():
+            draw = self.game._logic.hooks["scene"]
+            return (
+                draw(state, self.game.rules, view)
+                if draw
+                else plain_scene(self._as_data(state), view)
+            )
+
+    def save(self, path: PathLike) -> Path:
+        """Write the rules, moves and rolls as JSON. The file holds every secret."""
+        return replay_file.write(self, path)
+
+    @classmethod
+    def load(cls, path: PathLike, game: Game | None = None) -> "Match":
+        """Open a replay. Give `game` if it is your own, or a variant with code of its own."""
+        return replay_file.read(cls, path, game)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Match) and (self.game, self._frames) == (other.game, other._frames)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __copy__(self) -> "Match":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Match":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        games, match = [self.game], self
+        while match._onward:
+            match = match._onward.match
+            games.append(match.game)
+        return replay_file.restore, (Match, replay_file.describe(self), games, "a copied match")
+
+    def __repr__(self) -> str:
+        names = self.game.seat_names
+        if self.player is not None:
+            status = f"{names[self.player]} to move"
+        else:
+            winners = " and ".join(names[seat] for seat in self.winners) or "nobody"
+            status = f"won by {winners} ({self.ending})"
+        return f"<Match of {self.game.name}: {status}>"
+
+
+def _sees(seat: int | None, frame: Frame) -> bool:
+    return frame.secret_line is None or frame.mover == seat
+
+
+def _hidden(frame: Frame) -> tuple[int, str]:
+    return frame.mover, frame.secret_line or ""

@@ -1,0 +1,55 @@
+"""Words for the move log. Only a match listens; compiled code skips the calls altogether."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple, ParamSpec
+
+P = ParamSpec("P")
+
+
+class Told(NamedTuple):
+    text: str
+    audience: frozenset[int] | None
+    """None is everyone."""
+
+
+_heard: ContextVar[list[Told] | None] = ContextVar("heard", default=None)
+
+
+def log(text: str, *values: object, to: int | Iterable[int] | None = None) -> None:
+    """Add `text.format(*values)` to the move log, for everyone or only `to` some seats."""
+    if (heard := _heard.get()) is not None:
+        audience = None if to is None else frozenset(to if isinstance(to, Iterable) else [to])
+        heard.append(Told(text.format(*values) if values else text, audience))
+
+
+def narration(function: Callable[P, None]) -> Callable[P, None]:
+    """Mark a function that only calls `log`. It may hold any Python, and must change nothing."""
+
+    @functools.wraps(function)
+    def when_heard(*args: P.args, **kwargs: P.kwargs) -> None:
+        if is_heard():
+            function(*args, **kwargs)
+
+    when_heard.only_narrates = True  # type: ignore[attr-defined]
+    return when_heard
+
+
+def is_heard() -> bool:
+    return _heard.get() is not None
+
+
+def only_narrates(value: object) -> bool:
+    return value is log or value is print or getattr(value, "only_narrates", False) is True
+
+
+@contextmanager
+def listening() -> Iterator[list[Told]]:
+    heard: list[Told] = []
+    token = _heard.set(heard)
+    try:
+        yield heard
+    finally:
+        _heard.reset(token)

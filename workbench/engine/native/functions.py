@@ -1,0 +1,188 @@
+"""Python functions as things that compiled code can call, each drafted once per set of types."""
+
+import dis
+import inspect
+import re
+from dataclasses import dataclass
+from enum import Enum
+from types import FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+from numba.core import errors, imputils, types
+from numba.core.typing import signature
+from numba.core.typing.templates import fold_arguments
+from numba.core.typing.typeof import typeof
+
+from workbench.engine.digest import digest_of, function_digest
+from workbench.engine.linking import hollow_copy, is_game_code, nested_code, populate, references
+from workbench.engine.narration import only_narrates
+from workbench.engine.native import disk_cache, pipeline
+from workbench.engine.native.types import Constant, Native, Place, Silent, as_pointer, widened
+
+PRIMITIVES: dict[Any, Native] = {}
+"""What compiled code calls in place of each of the engine's primitives."""
+STACK_USERS: set[Any] = set()
+"""The primitives whose result is gone when their caller returns."""
+
+
+class CannotCompile(Exception):
+    def __init__(self, reason: str, filename: str, line: int) -> None:
+        super().__init__(reason, filename, line)
+        self.reason, self.filename, self.line = reason, filename, line
+
+
+@dataclass(frozen=True)
+class Draft:
+    symbol: str
+    gives: Any
+    library: pipeline.DraftLibrary
+
+
+_drafts: dict[str, Draft] = {}
+_under_way: set[str] = set()
+
+
+def draft_key(function: FunctionType, arguments: tuple[Any, ...]) -> str:
+    return digest_of(function_digest(function), [str(each) for each in arguments])
+
+
+def draft_of(function: FunctionType, arguments: tuple[Any, ...]) -> Draft:
+    key = draft_key(function, arguments)
+    if key not in _drafts:
+        if stored := disk_cache.load(key):
+            symbol, gives, bitcode = stored
+            _drafts[key] = Draft(symbol, gives, pipeline.DraftLibrary.from_bitcode(bitcode))
+        else:
+            made = _drafts[key] = _new_draft(function, arguments, key)
+            if not made.library.has_dynamic_globals:
+                disk_cache.store(key, (made.symbol, made.gives, made.library.bitcode()))
+    return _drafts[key]
+
+
+def _new_draft(function: FunctionType, arguments: tuple[Any, ...], key: str) -> Draft:
+    code = function.__code__
+    _refuse_unsupported(function)
+    if function_digest(function) in _under_way:
+        raise CannotCompile("it calls itself; use a loop", code.co_filename, code.co_firstlineno)
+    twin = hollow_copy(function)
+    populate(twin, function, _for_numba, fallback={"print": print})
+    twin.__qualname__ = f"{function.__name__}_{key}"  # symbols from other processes cannot clash
+    _under_way.add(function_digest(function))
+    try:
+        result = pipeline.draft(twin, arguments)
+    except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
+        if function.__module__.startswith("workbench.engine") and len(_under_way) > 1:
+            raise errors.TypingError(_reason(error)) from error  # the caller's line is at fault
+        raise CannotCompile(_reason(error), code.co_filename, _line(error, function)) from error
+    finally:
+        _under_way.remove(function_digest(function))
+    gives = result.signature.return_type
+    if _holds_place(gives) and any(_uses_stack(value) for _, value in references(function)):
+        reason = "it makes a scratch list or copy and returns a list or record"
+        raise CannotCompile(reason, code.co_filename, code.co_firstlineno)
+    return Draft(result.fndesc.mangled_name, gives, result.library)
+
+
+def _uses_stack(value: object) -> bool:
+    return isinstance(value, FunctionType) and value in STACK_USERS
+
+
+def _holds_place(given: Any) -> bool:
+    if isinstance(given, types.BaseTuple):
+        return any(_holds_place(part) for part in given)
+    inner = getattr(given, "type", None) or getattr(given, "dtype", None)
+    return isinstance(given, Place) or (inner is not None and _holds_place(inner))
+
+
+_UNSUPPORTED = {
+    "PUSH_EXC_INFO": "`try` and `with` are not supported",
+    "YIELD_VALUE": "generator expressions are not supported; use a loop",
+}
+
+
+def _refuse_unsupported(function: FunctionType) -> None:
+    for code in nested_code(function.__code__):
+        line = code.co_firstlineno
+        for step in dis.get_instructions(code):
+            line = (step.positions and step.positions.lineno) or line
+            if step.opname in _UNSUPPORTED:
+                raise CannotCompile(_UNSUPPORTED[step.opname], code.co_filename, line)
+
+
+def _reason(error: Exception) -> str:
+    text = re.sub(r"\x1b\[\d+m", "", str(error))
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    told = [line for line in lines if not line.startswith("Failed in")] or ["not supported"]
+    return re.sub(r"(record|list)_[0-9a-f]{32}", r"\1", told[0]).rstrip(".:")
+
+
+def _line(error: Exception, function: FunctionType) -> int:
+    code, place = function.__code__, getattr(error, "loc", None)
+    if place is not None and place.filename == code.co_filename and place.line:
+        return int(place.line)
+    named = re.search(re.escape(code.co_filename) + r'(?:", line | \()(\d+)', str(error))
+    return int(named[1]) if named else code.co_firstlineno
+
+
+def _for_numba(value: Any) -> Any:
+    """What a global becomes in compiled code."""
+    if only_narrates(value):
+        return Constant(Silent())
+    if isinstance(value, FunctionType) and value in PRIMITIVES:
+        return Constant(PRIMITIVES[value])
+    if is_game_code(value):
+        return Constant(Function(value))
+    if isinstance(value, type) and issubclass(value, Enum):
+        members = ModuleType(value.__name__)
+        vars(members).update({name: each.value for name, each in value.__members__.items()})
+        return members
+    if isinstance(value, Enum):
+        return value.value
+    if type(value) in (tuple, list, range):
+        return tuple(_for_numba(item) for item in value)
+    return value
+
+
+def emit_call(context: Any, builder: Any, function: FunctionType, given: Any, values: Any) -> Any:
+    """Emit a call of a Python function on values of the `given` types."""
+    made = draft_of(function, tuple(given))
+    described = SimpleNamespace(
+        mangled_name=made.symbol,
+        restype=made.gives,
+        argtypes=tuple(given),
+        args=[f"arg{position}" for position in range(len(given))],
+        noalias=False,
+        inline=False,
+    )
+    context.add_linking_libs([made.library])
+    emit = imputils.user_function(described, [made.library])
+    return emit(context, builder, signature(made.gives, *given), values)
+
+
+@as_pointer
+class Function(Native):
+    """A Python function; with `owner`, a method whose value is the record or list itself."""
+
+    def __init__(self, function: FunctionType, owner: Any = None) -> None:
+        self.function, self.owners = function, () if owner is None else (owner,)
+        place = f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"
+        unique = digest_of(function_digest(function), place, str(owner))
+        super().__init__(f"{function.__name__}_{unique}")
+
+    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        declared = inspect.signature(self.function)
+        declared = declared.replace(parameters=[*declared.parameters.values()][len(self.owners) :])
+        given = fold_arguments(
+            declared,
+            arguments,
+            keywords,
+            lambda _index, _parameter, argument: widened(argument),
+            lambda _index, _parameter, default: widened(typeof(default)),
+            lambda _index, _parameter, rest: types.StarArgTuple(rest),
+        )
+        gives = draft_of(self.function, (*self.owners, *given)).gives
+        return signature(gives, *given).replace(pysig=declared)
+
+    def emit(self, context: Any, builder: Any, call: Any, this: Any, values: list[Any]) -> Any:
+        given, passed = (*self.owners, *call.args), [this] * len(self.owners) + values
+        return emit_call(context, builder, self.function, given, passed)

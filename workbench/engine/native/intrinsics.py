@@ -1,0 +1,165 @@
+"""The compiled form of each function in `engine.primitives`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.core.errors import TypingError
+from numba.core.typing import signature
+
+from workbench.engine import layout, primitives
+from workbench.engine.native import list_methods, memory
+from workbench.engine.native.functions import PRIMITIVES, STACK_USERS, draft_of, emit_call
+from workbench.engine.native.memory import I64
+from workbench.engine.native.types import (
+    ListType,
+    Native,
+    Place,
+    RecordType,
+    as_pointer,
+    type_of,
+    widened,
+)
+from workbench.engine.packing import pack
+
+MOST_SCRATCH_BYTES = 200_000
+"""Scratch lives on the thread's stack, which can be as small as half a megabyte."""
+
+Plan = tuple[Any, Callable[..., Any]]
+
+
+@as_pointer
+class Intrinsic(Native):
+    """`plan` takes the argument types; it gives a signature, and a function that emits the code."""
+
+    def __init__(self, name: str, plan: Callable[..., Plan]) -> None:
+        self.plan = plan
+        super().__init__(f"wb.{name}")
+
+    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if keywords or len(arguments) != self.plan.__code__.co_argcount:
+            raise TypingError(f"{self.name} takes its arguments by position")
+        return self.plan(*arguments)[0]
+
+    def emit(self, context: Any, builder: Any, call: Any, this: Any, values: list[Any]) -> Any:
+        result = self.plan(*call.args)[1](context, builder, *values)
+        return context.get_dummy_value() if result is None else result
+
+
+def _compiles(primitive: Any) -> Callable[[Callable[..., Plan]], None]:
+    def register(plan: Callable[..., Plan]) -> None:
+        PRIMITIVES[primitive] = Intrinsic(primitive.__name__, plan)
+
+    return register
+
+
+def _require(condition: bool, message: str) -> None:
+    if not condition:
+        raise TypingError(message)
+
+
+def _scratch(primitive: Any, container: Any, item: layout.Shape) -> None:
+    STACK_USERS.add(primitive)
+
+    @_compiles(primitive)
+    def _plan(size: Any) -> Plan:
+        _require(isinstance(size, types.IntegerLiteral), "a scratch list's size must be a constant")
+        _require(0 < size.literal_value * 8 <= MOST_SCRATCH_BYTES, "too large for a scratch list")
+        shape = container(item, size.literal_value)
+
+        def emit(_context: Any, builder: Any, _size: Any) -> Any:
+            address = memory.on_stack(builder, shape)
+            zeroed = 8 if container is layout.Pile else shape.dtype.itemsize
+            cgutils.memset(builder, address, I64(zeroed), 0)
+            return address
+
+        return signature(type_of(shape), size), emit
+
+
+_scratch(primitives.ints, layout.Array, layout.Int(64))
+_scratch(primitives.floats, layout.Array, layout.Float())
+_scratch(primitives.empty_list, layout.Pile, layout.Int(64))
+STACK_USERS.add(primitives.copy_of)
+
+
+@_compiles(primitives.copy_of)
+def _copy_of(original: Any) -> Plan:
+    _require(isinstance(original, Place), "wb.copy_of copies a record or one of its lists")
+    _require(original.shape.dtype.itemsize <= MOST_SCRATCH_BYTES, "too large to copy")
+
+    def emit(_context: Any, builder: Any, source: Any) -> Any:
+        address = memory.on_stack(builder, original.shape)
+        memory.copy_bytes(builder, original.shape, address, source)
+        return address
+
+    return signature(type_of(original.shape), original), emit
+
+
+@_compiles(primitives.copy_into)
+def _copy_into(target: Any, source: Any) -> Plan:
+    same = isinstance(source, Place) and type_of(source.shape) == target
+    _require(same, "wb.copy_into needs two records or lists of the same shape")
+    return signature(
+        types.none, target, source
+    ), lambda _context, builder, to, origin: memory.copy_bytes(builder, target.shape, to, origin)
+
+
+@_compiles(primitives.reset)
+def _reset(record: Any) -> Plan:
+    _require(isinstance(record, RecordType) and not record.frozen, "wb.reset takes a record")
+
+    def emit(context: Any, builder: Any, address: Any) -> None:
+        blank = pack(record.shape, record.shape.cls()).tobytes()
+        if any(blank):
+            source = context.insert_const_bytes(builder.module, blank, f".blank.{record.name}")
+            memory.copy_bytes(builder, record.shape, address, source)
+        else:
+            cgutils.memset(builder, address, I64(len(blank)), 0)
+
+    return signature(types.none, record), emit
+
+
+@_compiles(primitives.fill)
+def _fill(items: Any, value: Any) -> Plan:
+    _require(isinstance(items, ListType), "wb.fill takes one of a record's lists")
+    shape = items.shape
+    while isinstance(shape, layout.Array) and isinstance(shape.item, layout.Array):
+        shape = layout.Array(shape.item.item, shape.size * shape.item.size)
+    given = type_of(shape, items.frozen), widened(value)
+    function: Any = list_methods.fill
+    draft_of(function, given)
+    return signature(types.none, items, given[1]), lambda context, builder, *values: emit_call(
+        context, builder, function, given, values
+    )
+
+
+@_compiles(primitives.resize)
+def _resize(items: Any, _length: Any) -> Plan:
+    _require(not items.frozen, "the rules cannot be changed during a game")
+
+    def emit(context: Any, builder: Any, base: Any, length: Any) -> None:
+        wrong = builder.icmp_unsigned(">" if items.grows else "!=", length, I64(items.shape.size))
+        memory.fail_if(context, builder, wrong)
+        if items.grows:
+            memory.store(context, builder, memory.count_shape(items), base, length, types.int64)
+
+    return signature(types.none, items, types.int64), emit
+
+
+@_compiles(primitives.count_bits)
+def _count_bits(_number: Any) -> Plan:
+    return signature(types.int64, types.int64), lambda _context, builder, bits: builder.ctpop(bits)
+
+
+@_compiles(primitives.scramble)
+def _scramble(_key: Any, _counter: Any) -> Plan:
+    def emit(_context: Any, builder: Any, key: Any, counter: Any) -> Any:
+        def folded(bits: Any, shift: int) -> Any:
+            return builder.xor(bits, builder.lshr(bits, I64(shift)))
+
+        bits = builder.add(key, builder.mul(counter, I64(primitives.GOLDEN)))
+        bits = builder.mul(folded(bits, 30), I64(primitives.MIX_1))
+        bits = builder.mul(folded(bits, 27), I64(primitives.MIX_2))
+        return builder.lshr(folded(bits, 31), I64(1))
+
+    return signature(types.int64, types.int64, types.int64), emit

@@ -1,0 +1,159 @@
+"""Python's list operations, written in the subset that compiles, for arrays and piles."""
+
+from typing import Any
+
+from workbench.engine.moves import OFFERED, Move
+from workbench.engine.primitives import resize
+
+
+def contains(items: Any, value: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if item == value:
+            return True
+    return False
+
+
+def count(items: Any, value: Any) -> int:
+    found = 0
+    for item in items:
+        found += item == value
+    return found
+
+
+def index(items: Any, value: Any) -> int:
+    for position in range(len(items)):
+        if items[position] == value:
+            return position
+    raise ValueError
+
+
+def any_of(items: Any) -> bool:
+    return count(items, 0) < len(items)
+
+
+def all_of(items: Any) -> bool:
+    return not contains(items, 0)
+
+
+def total(items: Any) -> Any:
+    result = 0
+    for item in items:
+        result += item
+    return result
+
+
+def largest(items: Any) -> Any:
+    best = items[0]
+    for item in items:
+        best = item if item > best else best  # noqa: FURB136
+    return best
+
+
+def smallest(items: Any) -> Any:
+    best = items[0]
+    for item in items:
+        best = item if item < best else best  # noqa: FURB136
+    return best
+
+
+def is_not_empty(items: Any) -> bool:
+    return len(items) > 0
+
+
+def is_empty(items: Any) -> bool:
+    return len(items) == 0
+
+
+def equal(items: Any, others: Any) -> bool:
+    if len(items) != len(others):
+        return False
+    for position in range(len(items)):  # noqa: SIM110
+        if items[position] != others[position]:
+            return False
+    return True
+
+
+def unequal(items: Any, others: Any) -> bool:
+    return not equal(items, others)
+
+
+def get_slice(items: Any, part: slice) -> Any:
+    start, stop, step = part.indices(len(items))
+    return [items[position] for position in range(start, stop, step)]
+
+
+def set_slice(items: Any, part: slice, values: Any) -> None:
+    start, stop, step = part.indices(len(items))
+    if step == 1 and start == 0 and stop == len(items):
+        resize(items, len(values))
+    elif len(range(start, stop, step)) != len(values):
+        raise ValueError
+    for offset in range(len(values)):
+        items[start + offset * step] = values[offset]
+
+
+def fill(items: Any, value: Any) -> None:
+    for position in range(len(items)):
+        items[position] = value
+
+
+def sort(items: Any) -> None:
+    for end in range(1, len(items)):
+        for position in range(end, 0, -1):
+            if items[position - 1] <= items[position]:
+                break
+            items[position - 1], items[position] = items[position], items[position - 1]
+
+
+def reverse(items: Any) -> None:
+    for position in range(len(items) // 2):
+        items[position], items[-1 - position] = items[-1 - position], items[position]
+
+
+def append(items: Any, value: Any) -> None:
+    end = len(items)
+    resize(items, end + 1)
+    items[end] = value
+
+
+def extend(items: Any, values: Any) -> None:
+    for position in range(len(values)):
+        append(items, values[position])
+
+
+def insert(items: Any, position: int, value: Any) -> None:
+    place = min(position, len(items)) if position >= 0 else max(0, position + len(items))
+    append(items, value)
+    for later in range(len(items) - 1, place, -1):
+        items[later] = items[later - 1]
+    items[place] = value
+
+
+def pop(items: Any, position: int = -1) -> Any:
+    value = items[position]
+    for later in range(position % len(items) + 1, len(items)):
+        items[later - 1] = items[later]
+    resize(items, len(items) - 1)
+    return value
+
+
+def remove(items: Any, value: Any) -> None:
+    pop(items, index(items, value))
+
+
+def clear(items: Any) -> None:
+    resize(items, 0)
+
+
+def add(moves: Any, kind: int, a: int = 0, b: int = 0, c: int = 0) -> None:
+    append(moves, Move(kind, a, b, c))
+
+
+def offer(moves: Any, a: int = 0, b: int = 0, c: int = 0) -> None:
+    append(moves, Move(OFFERED, a, b, c))
+
+
+OF_ANY_LIST = {each.__name__: each for each in (count, index, sort, reverse)}
+OF_A_PILE = OF_ANY_LIST | {
+    each.__name__: each for each in (append, extend, insert, pop, remove, clear, add, offer)
+}

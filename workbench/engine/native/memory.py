@@ -1,0 +1,135 @@
+"""Emitting checked loads and stores.
+
+A failed check only returns an error status. The engine then plays that game again, interpreted,
+where the same mistake raises with a real traceback.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.errors import TypingError
+
+from workbench.engine import layout
+from workbench.engine.layout import Shape
+from workbench.engine.native.types import MOVE, ListType, RecordType, type_of, widened
+
+I8, I16, I64 = ir.IntType(8), ir.IntType(16), ir.IntType(64)
+
+
+def fail_if(context: Any, builder: Any, condition: Any) -> None:
+    with cgutils.if_unlikely(builder, condition):
+        context.call_conv.return_exc(builder)
+
+
+def _stored_as(shape: Shape) -> Any:
+    if isinstance(shape, layout.Float):
+        return ir.DoubleType()
+    if isinstance(shape, layout.Pointer | layout.Entry):
+        return cgutils.voidptr_t
+    return ir.IntType(shape.dtype.itemsize * 8)
+
+
+def load(context: Any, builder: Any, shape: Shape, address: Any, frozen: bool) -> Any:
+    if isinstance(shape, layout.Struct | layout.Array | layout.Pile):
+        return address
+    pointer = builder.bitcast(address, _stored_as(shape).as_pointer())
+    value = builder.load(pointer, align=shape.dtype.alignment)
+    if frozen:
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    match shape:
+        case layout.Int():
+            return builder.sext(value, I64)
+        case layout.Bool():
+            return builder.icmp_unsigned("!=", value, I8(0))
+        case layout.MoveShape():
+            parts = [builder.trunc(builder.lshr(value, I64(16 * n)), I16) for n in range(4)]
+            return context.make_tuple(builder, MOVE, [builder.sext(part, I64) for part in parts])
+    return value
+
+
+def check_storable(shape: Shape, given: Any, frozen: bool) -> None:
+    if frozen:
+        raise TypingError("the rules cannot be changed during a game")
+    whole = widened(given) in (types.int64, types.boolean)
+    match shape:
+        case layout.Int() | layout.Bool():
+            fits = whole
+        case layout.Float():
+            fits = whole or isinstance(given, types.Float)
+        case layout.MoveShape():
+            fits = isinstance(given, types.BaseNamedTuple) and len(given) == len(MOVE)
+        case _:
+            raise TypingError("a whole list or record cannot be assigned; use wb.copy_into")
+    if not fits:
+        raise TypingError(f"a {types.unliteral(given)} does not fit this field")
+
+
+def store(context: Any, builder: Any, shape: Shape, address: Any, value: Any, given: Any) -> None:
+    if isinstance(shape, layout.MoveShape):
+        stored = I64(0)
+        for position, part_type in enumerate(given):
+            check_storable(layout.Int(), part_type, frozen=False)
+            part = builder.extract_value(value, position)
+            part = context.cast(builder, part, part_type, types.int64)
+            bits = builder.zext(_narrowed(context, builder, part, I16), I64)
+            stored = builder.or_(stored, builder.shl(bits, I64(16 * position)))
+    else:
+        stored = context.cast(builder, value, given, type_of(shape))
+        if isinstance(shape, layout.Int):
+            stored = _narrowed(context, builder, stored, _stored_as(shape))
+        elif isinstance(shape, layout.Bool):
+            stored = builder.zext(stored, I8)
+    pointer = builder.bitcast(address, stored.type.as_pointer())
+    builder.store(stored, pointer, align=shape.dtype.alignment)
+
+
+def _narrowed(context: Any, builder: Any, value: Any, width: Any) -> Any:
+    if width == I64:
+        return value
+    narrow = builder.trunc(value, width)
+    fail_if(context, builder, builder.icmp_signed("!=", builder.sext(narrow, I64), value))
+    return narrow
+
+
+def field_address(builder: Any, record: RecordType, base: Any, name: str) -> Any:
+    return builder.gep(base, [I64(record.shape.dtype.fields[name][1])], inbounds=True)
+
+
+def count_shape(items: ListType) -> layout.Int:
+    return layout.Int(items.shape.dtype["count"].itemsize * 8)
+
+
+def length(context: Any, builder: Any, items: ListType, base: Any) -> Any:
+    if not items.grows:
+        return I64(items.shape.size)
+    return load(context, builder, count_shape(items), base, items.frozen)
+
+
+def item_address(builder: Any, items: ListType, base: Any, index: Any) -> Any:
+    first = items.shape.dtype.fields["items"][1] if items.grows else 0
+    offset = builder.mul(index, I64(items.shape.item.dtype.itemsize), flags=["nsw"])
+    return builder.gep(builder.gep(base, [I64(first)], inbounds=True), [offset], inbounds=True)
+
+
+def checked_address(context: Any, builder: Any, items: ListType, base: Any, index: Any) -> Any:
+    """Python's indexing, negative numbers included, at one comparison for an ordinary index."""
+    size, before = length(context, builder, items, base), builder.block
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, size)):
+        wrapped = builder.add(index, size)
+        fail_if(context, builder, builder.icmp_unsigned(">=", wrapped, size))
+        after_wrap = builder.block
+    position = builder.phi(I64)
+    position.add_incoming(index, before)
+    position.add_incoming(wrapped, after_wrap)
+    return item_address(builder, items, base, position)
+
+
+def on_stack(builder: Any, shape: Shape) -> Any:
+    words = ir.ArrayType(I64, -(-shape.dtype.itemsize // 8))
+    with builder.goto_entry_block():
+        return builder.bitcast(builder.alloca(words), cgutils.voidptr_t)
+
+
+def copy_bytes(builder: Any, shape: Shape, target: Any, source: Any) -> None:
+    cgutils.raw_memmove(builder, target, source, I64(shape.dtype.itemsize), 1)

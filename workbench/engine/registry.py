@@ -1,0 +1,107 @@
+"""Finding a game by its name or its file."""
+
+import dataclasses
+import hashlib
+import importlib
+import sys
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+
+import cloudpickle
+
+from workbench.engine import rules_file
+from workbench.engine.blame import place_of
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.files import PathLike, read_text
+from workbench.engine.game import Game
+
+ENTRY_POINT_GROUP = "workbench.games"
+_SHIPPED = Path(__file__).parent.parent / "games"
+_override: list[Callable[[Game], Game]] = []
+
+
+def _shipped() -> dict[str, str]:
+    files = [*_SHIPPED.glob("[a-z]*.py"), *(p.parent for p in _SHIPPED.glob("*/game.py"))]
+    return {
+        path.stem.replace("_", "-"): f"workbench.games.{path.stem}" + ".game" * path.is_dir()
+        for path in files
+    }
+
+
+def names() -> list[str]:
+    """The games that `wb.game` knows by name: ours, and those that installed packages add."""
+    return sorted({*_shipped(), *entry_points(group=ENTRY_POINT_GROUP).names})
+
+
+def override_rules(change: Callable[[Game], Game] | None) -> None:
+    """Pass every game that `game` finds through `change`: how a scenario is run under `--set`."""
+    _override[:] = [change] if change else []
+
+
+def game(name: "PathLike | Game") -> Game:
+    """A game by its name, its Python file, or a rules file that names it."""
+    if isinstance(name, Game):
+        return name
+    found = _find(name)
+    return _override[0](found) if _override else found
+
+
+def _find(name: PathLike) -> Game:
+    path = Path(str(name).strip()).expanduser()
+    if path.suffix.lower() in (".toml", ".json"):
+        document = rules_file.read(path)
+        if not isinstance(document.get("game"), str):
+            raise BadInput(f"{path} does not name its game. Use wb.game(NAME).with_rules(path).")
+        return rules_file.apply(by_name(document["game"]), document, path)
+    if path.suffix.lower() == ".py":
+        return _from_file(path)
+    if _tidied(str(name)) not in names() and (path / "game.py").is_file():
+        return _from_file(path / "game.py")
+    return by_name(str(name))
+
+
+def _tidied(name: str) -> str:
+    return name.strip().lower().replace("_", "-").replace(" ", "-")
+
+
+def by_name(name: str) -> Game:
+    """Never runs a file, so a name that was read from a stored file is safe here."""
+    if module := _shipped().get(_tidied(name)):
+        found: Game = importlib.import_module(module).GAME
+        return found
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        if _tidied(entry.name) == _tidied(name):
+            loaded = entry.load()
+            return loaded if isinstance(loaded, Game) else _game_in(loaded, entry.value)
+    raise unknown("game", name, names())
+
+
+def _from_file(path: Path) -> Game:
+    """Reads the file anew each time, so that an edit shows at once."""
+    text, full = read_text(path), path.resolve()
+    unique = hashlib.sha256(f"{full}{text}".encode()).hexdigest()[:12]
+    module = sys.modules[f"game_{unique}"] = ModuleType(f"game_{unique}")
+    module.__file__ = str(full)
+    cloudpickle.register_pickle_by_value(module)
+    sys.path.insert(0, str(full.parent))
+    try:
+        exec(compile(text, full, "exec"), vars(module))
+    except Exception as error:
+        kind = "" if isinstance(error, BadInput) else f"{type(error).__name__}: "
+        raise BadInput(f"Cannot load {path}. {kind}{error}\n{place_of(error)}".strip()) from error
+    finally:
+        sys.path.remove(str(full.parent))
+    found = _game_in(module, path)
+    if found.base is not found or not found._home.own_code:
+        return found  # a variant, which its source rebuilds from the game that it changes
+    home = dataclasses.replace(found._home, address=str(path))
+    return Game(found.name, found._logic, {}, home, None)
+
+
+def _game_in(module: object, place: object) -> Game:
+    games = {name: value for name, value in vars(module).items() if isinstance(value, Game)}
+    if "GAME" not in games and len(games) != 1:
+        raise BadInput(f"{place} should end with `GAME = wb.define(...)`.")
+    return games.get("GAME") or next(iter(games.values()))

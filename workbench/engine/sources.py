@@ -1,0 +1,123 @@
+"""Python source for a user's function, with everything that it needs to run elsewhere."""
+
+import ast
+import inspect
+import linecache
+import sys
+import textwrap
+from enum import IntEnum
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from workbench.engine.linking import is_game_code, is_shipped, references, unwrapped
+
+
+class NoSource(Exception):
+    """Python does not keep the text of this function, or it names a value with no literal form."""
+
+
+def definition_of(function: FunctionType) -> str:
+    """The function's `def`, or an assignment for a lambda, without its annotations' imports."""
+    code = function.__code__
+    try:
+        if code.co_name != "<lambda>":
+            return textwrap.dedent(inspect.getsource(code)).rstrip()
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except (OSError, SyntaxError):
+        raise NoSource(f"the text of {code.co_name} is not available") from None
+    spans = [(line, column) for line, _, column, end in code.co_positions() if column or end]
+    lambdas = [node for node in ast.walk(tree) if isinstance(node, ast.Lambda)]
+    for node in lambdas:
+        if (node.body.lineno, node.body.col_offset) in spans or any(
+            (getattr(part, "lineno", 0), getattr(part, "col_offset", 0)) in spans
+            for part in ast.walk(node.body)
+        ):
+            return f"def unnamed({ast.unparse(node.args)}):\n    return {ast.unparse(node.body)}"
+    raise NoSource("the text of a lambda is not available")
+
+
+def statements_for(function: FunctionType, alias: str, seen: set[Any] | None = None) -> list[str]:
+    """Imports, constants, helpers and then the function itself, bound to `alias`."""
+    seen = set() if seen is None else seen
+    inner = unwrapped(function)
+    if is_shipped(inner):
+        return [_import(inner, alias)]
+    if (inner, alias) in seen:
+        return []
+    seen.add((inner, alias))
+    statements = []
+    for name, value in references(inner):
+        if "." not in name:
+            statements += _binding(name, value, seen)
+    node = ast.parse(text := definition_of(inner)).body[0]
+    assert isinstance(node, ast.FunctionDef)
+    if _needs_rewriting(node) or node.name != alias:
+        text = _rewritten(node, inner, alias)
+    return [*statements, "@wb.narration\n" * (inner is not function) + text]
+
+
+def _needs_rewriting(node: ast.FunctionDef) -> bool:
+    """Annotations, defaults and decorators may name things that the function itself does not."""
+    annotated = any(isinstance(part, ast.arg) and part.annotation for part in ast.walk(node.args))
+    return bool(annotated or node.returns or node.decorator_list or node.args.defaults)
+
+
+def _rewritten(node: ast.FunctionDef, function: FunctionType, name: str) -> str:
+    node.name, node.returns, node.decorator_list = name, None, []
+    for part in ast.walk(node.args):
+        if isinstance(part, ast.arg):
+            part.annotation = None
+    values = function.__defaults__ or ()
+    node.args.defaults = [ast.parse(_literal(value), mode="eval").body for value in values]
+    return ast.unparse(node)
+
+
+def _binding(name: str, value: Any, seen: set[Any]) -> list[str]:
+    if isinstance(value, ModuleType):
+        module = value.__name__
+        return [f"import {module}" + f" as {name}" * (module != name)]
+    if is_game_code(value):
+        return statements_for(value, name, seen)
+    home = sys.modules.get(getattr(value, "__module__", None) or "__main__")
+    if home and home.__name__ != "__main__" and vars(home).get(_name(value)) is value:
+        return [_import(value, name)]
+    if inspect.isclass(value) and issubclass(value, IntEnum):
+        members = {member.name: member.value for member in value}
+        return ["from enum import IntEnum", f"{name} = IntEnum({name!r}, {members})"]
+    if isinstance(value, np.ndarray):
+        return ["import numpy as np", f"{name} = np.array({value.tolist()})"]
+    return [f"{name} = {_literal(value)}"]
+
+
+def _name(value: Any) -> str:
+    return getattr(value, "__name__", "")
+
+
+def _import(value: Any, alias: str) -> str:
+    module, name = value.__module__, value.__name__
+    if vars(sys.modules["workbench"]).get(name) is value:
+        module = "workbench"
+    return f"from {module} import {name}" + f" as {alias}" * (alias != name)
+
+
+def _literal(value: Any) -> str:
+    text = repr(value.item() if isinstance(value, np.generic) else value)
+    if isinstance(value, IntEnum):
+        return str(int(value))
+    try:
+        ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        raise NoSource(f"it uses a {type(value).__name__}, which cannot be written out") from None
+    return text
+
+
+def essence(statements: list[str]) -> str:
+    """The code without its layout, comments or imports: what a fingerprint should follow."""
+    nodes = ast.parse("\n".join(statements)).body
+    kept = [node for node in nodes if not isinstance(node, ast.Import | ast.ImportFrom)]
+    for node in kept:
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+            node.body = node.body[1:] or [ast.Pass()]
+    return "\n".join(ast.unparse(node) for node in kept)

@@ -1,0 +1,98 @@
+"""Connect Four on a plain grid, with its size and the length of a line as rules."""
+
+import workbench as wb
+
+LARGEST = 12
+EMPTY = -1
+DROP = 0
+
+
+class Rules(wb.Rules):
+    columns: int = wb.rule(7, "Columns in the grid.", low=3, high=LARGEST, origin="stated")
+    rows: int = wb.rule(6, "Rows in the grid.", low=3, high=LARGEST, origin="stated")
+    connect: int = wb.rule(4, "Discs in a winning line.", low=2, high=8, origin="stated")
+
+
+class State(wb.State):
+    grid: list[list[wb.Int8]] = wb.array(
+        LARGEST, LARGEST, fill=EMPTY
+    )  # [column][row], row 0 lowest
+    heights: list[wb.Int8] = wb.array(LARGEST)
+
+
+def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
+    s.player = 0
+
+
+def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
+    for column in range(rules.columns):
+        if s.heights[column] < rules.rows:
+            moves.add(DROP, column)
+
+
+def run_length(s: State, rules: Rules, column: int, row: int, across: int, up: int) -> int:
+    """How many of the player's discs follow this one in one direction."""
+    length = 0
+    for _ in range(rules.connect - 1):
+        column, row = column + across, row + up
+        if not (0 <= column < rules.columns and 0 <= row < rules.rows):
+            break
+        if s.grid[column][row] != s.player:
+            break
+        length += 1
+    return length
+
+
+def makes_line(s: State, rules: Rules, column: int, row: int) -> bool:
+    for across, up in ((1, 0), (0, 1), (1, 1), (1, -1)):
+        ahead = run_length(s, rules, column, row, across, up)
+        behind = run_length(s, rules, column, row, -across, -up)
+        if ahead + 1 + behind >= rules.connect:
+            return True
+    return False
+
+
+def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
+    column, row = move.a, s.heights[move.a]
+    s.grid[column][row] = s.player
+    s.heights[column] += 1
+    if makes_line(s, rules, column, row):
+        s.win(s.player)
+    elif s.length == rules.columns * rules.rows:
+        s.end()
+    s.player = 1 - s.player
+
+
+def move_name(s: State, rules: Rules, move: wb.Move) -> str:
+    return f"drop {move.a + 1}"
+
+
+def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
+    prompt = "Drop a disc into a column." if view.moves else ""
+    picture = wb.Scene(rules.columns, rules.rows + 0.5, prompt=prompt, pixels=420)
+    for column in range(rules.columns):
+        move = wb.Move(DROP, column)
+        picture.rect(column, 0, 1, rules.rows, fill="shade", move=view.moves.get(move))
+        picture.text(column + 0.5, rules.rows + 0.27, column + 1, size=0.3, fill="muted")
+        for row in range(rules.rows):
+            x, y, owner = column + 0.5, rules.rows - row - 0.5, s.grid[column][row]
+            if owner == EMPTY:
+                picture.circle(x, y, 0.38, fill="paper")
+            else:
+                picture.token(x, y, owner, last=move == view.last and row + 1 == s.heights[column])
+    return picture
+
+
+GAME = wb.define(
+    "connect-four",
+    summary="Drop discs into columns. The first straight line wins.",
+    rules=Rules,
+    state=State,
+    setup=setup,
+    legal_moves=legal_moves,
+    apply=apply,
+    seat_names=("Blue", "Orange"),
+    kinds=("drop",),
+    move_name=move_name,
+    scene=scene,
+)

@@ -1,0 +1,1 @@
+"""Decoys: hide a Spy among look-alike pieces; run it round three objectives, or catch theirs."""

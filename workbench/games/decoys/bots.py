@@ -1,0 +1,131 @@
+"""Decoys' scripted bots. Each picks its Spy and number at random, so that neither can be read."""
+
+import workbench as wb
+from workbench.games.decoys import tactics
+from workbench.games.decoys.play import piece_with
+from workbench.games.decoys.rules import MOST_PIECES, Rules
+from workbench.games.decoys.secrets import suspicion
+from workbench.games.decoys.state import Kind, Piece, Role, State
+from workbench.games.decoys.tactics import NONE
+
+CERTAIN = 0.999
+HUNTER_ATTACKS_AT = 0.6
+BLUFFER_HIDES_BELOW = 0.5
+VETERAN_ATTACKS_AT = 0.5
+VETERAN_DARES = 0.05
+"""The chance, at each step, of walking into danger all the same, which ends a stand-off."""
+
+
+def rusher(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Runs its Spy by the shortest route, and attacks only a Spy that is beyond doubt."""
+    if is_choosing(s, rules):
+        return moves[dice.below(len(moves))]
+    choice = NONE if can_leave(s, rules) else tactics.strike_if_sure(s, rules, moves, CERTAIN, dice)
+    return chosen(moves, run(s, rules, moves, dice) if choice == NONE else choice)
+
+
+def bluffer(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Gives its points to the decoys whenever its Spy has begun to stand out."""
+    if is_choosing(s, rules) or can_leave(s, rules):
+        return rusher(s, rules, moves, dice)
+    choice = tactics.strike_if_sure(s, rules, moves, CERTAIN, dice)
+    spy = piece_with(s.sides[s.player], Role.SPY)
+    if choice == NONE and tactics.own_suspicion(s, rules, spy) >= BLUFFER_HIDES_BELOW:
+        choice = tactics.feint(s, rules, moves, dice)
+    if choice == NONE:
+        choice = run(s, rules, moves, dice)
+    return chosen(moves, tactics.feint(s, rules, moves, dice) if choice == NONE else choice)
+
+
+def hunter(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Runs its own route until one enemy piece is likely enough, then closes in and attacks it."""
+    if is_choosing(s, rules) or can_leave(s, rules):
+        return rusher(s, rules, moves, dice)
+    chances = wb.floats(MOST_PIECES)
+    suspect = suspicion(s, rules, 1 - s.player, chances)
+    attacker = tactics.own_attacker(s, rules)
+    if chances[suspect] < HUNTER_ATTACKS_AT or attacker == NONE:
+        return chosen(moves, run(s, rules, moves, dice))
+    choice = tactics.strike(s, rules, moves, suspect, dice)
+    if choice == NONE:
+        quarry = s.sides[1 - s.player].pieces[suspect].square()
+        choice = tactics.step_toward(rules, moves, attacker, quarry, dice)
+    return chosen(moves, choice)
+
+
+def veteran(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Runs, strikes at even odds, keeps an exposed Spy out of reach, and feints with the rest."""
+    if is_choosing(s, rules):
+        return moves[dice.below(len(moves))]
+    if can_leave(s, rules):
+        return chosen(moves, run(s, rules, moves, dice))
+    chances = wb.floats(MOST_PIECES)
+    suspect = suspicion(s, rules, 1 - s.player, chances)
+    choice = NONE
+    if chances[suspect] >= VETERAN_ATTACKS_AT:
+        choice = tactics.strike(s, rules, moves, suspect, dice)
+    if choice == NONE:
+        choice = run_with_care(s, rules, moves, s.sides[1 - s.player].pieces[suspect], dice)
+    return chosen(moves, tactics.feint(s, rules, moves, dice) if choice == NONE else choice)
+
+
+def run_with_care(s: State, rules: Rules, moves: wb.Moves, threat: Piece, dice: wb.Dice) -> int:
+    index = piece_with(s.sides[s.player], Role.SPY)
+    spy = s.sides[s.player].pieces[index]
+    goal = tactics.spy_goal(s, rules, spy)
+    resting = wb.copy_of(spy)
+    tactics.walk(rules, resting, goal, s.points)
+    if (
+        tactics.can_strike(s, rules, threat, resting, rules.move_points)
+        and tactics.own_suspicion(s, rules, index) >= VETERAN_ATTACKS_AT
+        and not dice.chance(VETERAN_DARES)
+    ):
+        in_reach = tactics.can_strike(s, rules, threat, spy, rules.move_points)
+        return tactics.step_away(rules, moves, index, threat.square()) if in_reach else NONE
+    return NONE if goal == spy.square() else tactics.step_toward(rules, moves, index, goal, dice)
+
+
+def run(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> int:
+    """The Spy's next step, or none if it should rest where it is."""
+    index = piece_with(s.sides[s.player], Role.SPY)
+    spy = s.sides[s.player].pieces[index]
+    goal = tactics.spy_goal(s, rules, spy)
+    return NONE if goal == spy.square() else tactics.step_toward(rules, moves, index, goal, dice)
+
+
+def is_choosing(s: State, rules: Rules) -> bool:
+    return s.sides[s.player].choices_made <= rules.roles
+
+
+def can_leave(s: State, rules: Rules) -> bool:
+    """Whether the player's Spy can reach the Exit with the points left."""
+    side = s.sides[s.player]
+    if wb.count_bits(side.captured) < rules.captures_needed:
+        return False
+    spy = side.pieces[piece_with(side, Role.SPY)]
+    return rules.board.steps[rules.board.exit][spy.square()] <= s.points
+
+
+def chosen(moves: wb.Moves, position: int) -> wb.Move:
+    """The move at that position; with none, the end of the turn."""
+    if position != NONE:
+        return moves[position]
+    for move in moves:
+        if move.kind == Kind.END_TURN:
+            return move
+    return moves[-1]
+
+
+def standing(s: State, rules: Rules, seat: int) -> float:
+    """A rough chance of winning, from who has more captures and whose Spy is better hidden."""
+    if s.sides[1].choices_made <= rules.roles:
+        return 0.5
+    lead = 0.0
+    for owner in range(2):
+        side = s.sides[owner]
+        chances = wb.floats(MOST_PIECES)
+        suspicion(s, rules, owner, chances)
+        progress = min(1.0, wb.count_bits(side.captured) / rules.captures_needed)
+        merit = 0.35 * progress - 0.2 * chances[piece_with(side, Role.SPY)]
+        lead += merit if owner == seat else -merit
+    return 0.5 + lead

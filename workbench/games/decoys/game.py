@@ -1,0 +1,48 @@
+"""Decoys, put together."""
+
+import workbench as wb
+from workbench.games.decoys import bots, metrics, play, scene, secrets, wording
+from workbench.games.decoys.layout import OPPOSITE_SIDES
+from workbench.games.decoys.rules import Rules
+from workbench.games.decoys.state import Ending, Kind, State
+
+GAME = wb.define(
+    "decoys",
+    summary="Hide a Spy among look-alikes. Run it round three objectives and out, or catch theirs.",
+    rules=Rules,
+    state=State,
+    setup=play.setup,
+    legal_moves=play.legal_moves,
+    apply=play.apply,
+    seat_names=wording.SEAT_NAMES,
+    kinds=Kind,
+    endings=Ending,
+    length_unit="turns",
+    max_moves=20_000,
+    conceal=secrets.conceal,
+    imagine=secrets.imagine,
+    is_secret=secrets.is_secret,
+    secret_line=wording.secret_line,
+    move_name=wording.move_name,
+    standing=bots.standing,
+    bots={bot.__name__: bot for bot in (bots.rusher, bots.bluffer, bots.hunter, bots.veteran)},
+    search=wb.Search(budget=200, guide="veteran", horizon=160),
+    metrics=metrics.Metrics,
+    observe=metrics.observe,
+    scene=scene.scene,
+    charts=scene.charts,
+    overlays={"suspicion": "Suspicion"},
+    map_field="layout",
+    editors={"layout": "workbench.ui.editors.decoys:layout_editor"},
+    presets={
+        "fast": wb.Preset("Six points and diagonal steps.", move_points=6, diagonal_moves=True),
+        "opposite-sides": wb.Preset(
+            "Starts on opposite edges, and the Exit on a third.", layout=OPPOSITE_SIDES
+        ),
+        "tinker-tailor": wb.Preset("Four pieces with secret roles.", secret_roles=True, pieces=4),
+        "chance": wb.Preset(
+            "Numbers are dealt and points are rolled.", dealt_numbers=True, rolled_points=True
+        ),
+        "sudden-death": wb.Preset("A miss loses the game.", miss_loses=True),
+    },
+)

@@ -1,0 +1,108 @@
+"""What a player hides, and what the other can infer from where the pieces have rested."""
+
+import workbench as wb
+from workbench.games.decoys.layout import NUMBERS
+from workbench.games.decoys.rules import MOST_PIECES, Rules
+from workbench.games.decoys.state import Kind, Piece, Role, Side, State
+
+GUESSES = MOST_PIECES * NUMBERS
+# How much likelier a piece is to be the Spy with some number, for each count of rests on that
+# number's objectives, and on others. These describe players who bluff a little.
+FOR_RESTS_ON_NUMBER = (1.0, 4.0, 16.0, 64.0, 256.0)
+FOR_OTHER_RESTS = 0.5
+STEPS_OF_DOUBT = 3
+
+
+def is_secret(s: State, rules: Rules, move: wb.Move) -> bool:
+    return move.kind in (Kind.PICK_ROLE, Kind.PICK_NUMBER, Kind.DISGUISE)
+
+
+def conceal(s: State, rules: Rules, seat: int) -> None:
+    for owner, side in enumerate(s.sides):
+        if owner != seat:
+            for index in range(rules.pieces):
+                side.pieces[index].role = Role.UNKNOWN
+            side.number = side.captured = side.disguises_used = 0
+            wb.fill(side.captured_on, 0)
+    if s.player != seat:
+        s.points, s.points_spent_unseen = s.points + s.points_spent_unseen, 0
+
+
+def evidence(s: State, rules: Rules, piece: Piece, number: int) -> float:
+    """The weight of the guess that this piece is the Spy and has this number. All of it is public."""
+    if not piece.in_play:
+        return 0.0
+    on_number = wb.count_bits(piece.rested & s.numbered[number])
+    weight = (STEPS_OF_DOUBT + piece.steps) * FOR_RESTS_ON_NUMBER[on_number]
+    if piece.rested & ~s.numbered[number]:
+        weight *= FOR_OTHER_RESTS
+    if piece.shown and rules.secret_roles:
+        return weight / 20  # it was the Soldier, but may have traded roles since
+    return weight
+
+
+def could_be_spy(rules: Rules, side: Side, index: int) -> bool:
+    """Without secret roles only a Spy attacks, so an attack rules the other pieces out."""
+    if rules.secret_roles or side.pieces[index].shown:
+        return True
+    for other in range(rules.pieces):
+        if side.pieces[other].shown and side.pieces[other].in_play:
+            return False
+    return True
+
+
+def weigh_guesses(s: State, rules: Rules, seat: int, weights: list[float]) -> float:
+    """Fill weights[piece * 3 + number - 1] for this seat's secrets; give their total."""
+    side, total = s.sides[seat], 0.0
+    for index in range(rules.pieces):
+        if could_be_spy(rules, side, index):
+            for number in range(1, NUMBERS + 1):
+                weight = evidence(s, rules, side.pieces[index], number)
+                weights[index * NUMBERS + number - 1] = weight
+                total += weight
+    return total
+
+
+def suspicion(s: State, rules: Rules, seat: int, chances: list[float]) -> int:
+    """Fill in the chance that each of a seat's pieces is its Spy; give the likeliest piece."""
+    weights = wb.floats(GUESSES)
+    total, likeliest = weigh_guesses(s, rules, seat, weights), 0
+    for index in range(rules.pieces):
+        first = index * NUMBERS
+        chances[index] = (weights[first] + weights[first + 1] + weights[first + 2]) / total
+        if chances[index] > chances[likeliest]:
+            likeliest = index
+    return likeliest
+
+
+def imagine(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
+    for owner in range(2):
+        if owner != seat:
+            imagine_side(s, rules, owner, dice)
+
+
+def imagine_side(s: State, rules: Rules, owner: int, dice: wb.Dice) -> None:
+    side = s.sides[owner]
+    for index in range(rules.pieces):
+        side.pieces[index].role = Role.DECOY
+    if side.choices_made == 0:
+        return
+    weights = wb.floats(GUESSES)
+    weigh_guesses(s, rules, owner, weights)
+    spy, number = divmod(dice.weighted(weights), NUMBERS)
+    side.pieces[spy].role = Role.SPY
+    if side.choices_made > rules.roles:
+        side.number = number + 1
+        side.captured = side.pieces[spy].rested & s.numbered[side.number]
+    for role in range(Role.SOLDIER, Role.SPY + min(side.choices_made, rules.roles)):
+        side.pieces[pick_for_role(side, rules, role, dice)].role = role  # type: ignore[assignment]
+
+
+def pick_for_role(side: Side, rules: Rules, role: int, dice: wb.Dice) -> int:
+    free = wb.empty_list(MOST_PIECES)
+    for index in range(rules.pieces):
+        if side.pieces[index].role == Role.DECOY:
+            if role == Role.SOLDIER and side.pieces[index].shown:
+                return index
+            free.append(index)
+    return free[dice.below(len(free))]

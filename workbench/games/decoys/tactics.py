@@ -1,0 +1,137 @@
+"""What Decoys' bots can work out from a view: routes, strikes and threats."""
+
+import workbench as wb
+from workbench.games.decoys.board import FAR, coordinates, square_at
+from workbench.games.decoys.layout import NUMBERS
+from workbench.games.decoys.play import can_attack, is_attacker
+from workbench.games.decoys.rules import MOST_PIECES, Rules
+from workbench.games.decoys.secrets import suspicion
+from workbench.games.decoys.state import Kind, Piece, Role, State
+
+NONE = -1
+"""In place of a position in `moves`, when a tactic has nothing to offer."""
+
+
+def next_goal(s: State, rules: Rules, square: int, number: int, done: int) -> int:
+    """The next square on the quickest route round a number's objectives and out."""
+    board = rules.board
+    goal, cheapest, left = board.exit, FAR * FAR, s.numbered[number] & ~done
+    if wb.count_bits(s.numbered[number] & done) >= rules.captures_needed:
+        return goal
+    while left:
+        bit = left & -left
+        objective = wb.count_bits(bit - 1)
+        cost = rules.routes.leg[board.steps[board.objectives[objective]][square]]
+        cost += rules.routes.onward[s.numbered[number] & ~done & ~bit][objective]
+        if cost < cheapest:
+            goal, cheapest = board.objectives[objective], cost
+        left ^= bit
+    return goal
+
+
+def spy_goal(s: State, rules: Rules, spy: Piece) -> int:
+    side = s.sides[s.player]
+    return next_goal(s, rules, spy.square(), side.number, side.captured)
+
+
+def step_toward(rules: Rules, moves: wb.Moves, index: int, goal: int, dice: wb.Dice) -> int:
+    """A step that takes the piece nearest to the goal, at random among equals."""
+    chosen, nearest, equals = NONE, FAR, 0
+    for position, move in enumerate(moves):
+        if move.kind == Kind.STEP and move.a == index:
+            distance = rules.board.steps[goal][square_at(move.b, move.c)]
+            if distance < nearest:
+                chosen, nearest, equals = position, distance, 1
+            elif distance == nearest:
+                equals += 1
+                chosen = position if dice.below(equals) == 0 else chosen
+    return chosen
+
+
+def step_away(rules: Rules, moves: wb.Moves, index: int, threat: int) -> int:
+    chosen, farthest = NONE, -1
+    for position, move in enumerate(moves):
+        if move.kind == Kind.STEP and move.a == index:
+            distance = rules.board.steps[threat][square_at(move.b, move.c)]
+            if distance > farthest:
+                chosen, farthest = position, distance
+    return chosen
+
+
+def walk(rules: Rules, piece: Piece, goal: int, steps: int) -> None:
+    square = piece.square()
+    for _ in range(min(steps, rules.board.steps[goal][square])):
+        square = rules.board.toward[goal][square]
+    piece.x, piece.y = coordinates(square)
+
+
+def can_strike(s: State, rules: Rules, attacker: Piece, target: Piece, points: int) -> bool:
+    """Whether walking straight at the target brings it within reach, by the game's own rule."""
+    if points < rules.attack_cost:
+        return False
+    if can_attack(s, rules, attacker, target):
+        return True
+    ghost = wb.copy_of(attacker)
+    for _ in range(points - rules.attack_cost):
+        ghost.x, ghost.y = coordinates(rules.board.toward[target.square()][ghost.square()])
+        if can_attack(s, rules, ghost, target):
+            return True
+    return False
+
+
+def own_attacker(s: State, rules: Rules) -> int:
+    for index in range(rules.pieces):
+        piece = s.sides[s.player].pieces[index]
+        if piece.in_play and is_attacker(rules, piece):
+            return index
+    return NONE
+
+
+def strike(s: State, rules: Rules, moves: wb.Moves, suspect: int, dice: wb.Dice) -> int:
+    """Attack the suspect, or step towards an attack that can still be made this turn."""
+    for position, move in enumerate(moves):
+        if move.kind == Kind.ATTACK and move.b == suspect:
+            return position
+    attacker, target = own_attacker(s, rules), s.sides[1 - s.player].pieces[suspect]
+    if attacker == NONE:
+        return NONE
+    if not can_strike(s, rules, s.sides[s.player].pieces[attacker], target, s.points):
+        return NONE
+    return step_toward(rules, moves, attacker, target.square(), dice)
+
+
+def strike_if_sure(s: State, rules: Rules, moves: wb.Moves, sure: float, dice: wb.Dice) -> int:
+    chances = wb.floats(MOST_PIECES)
+    suspect = suspicion(s, rules, 1 - s.player, chances)
+    return strike(s, rules, moves, suspect, dice) if chances[suspect] >= sure else NONE
+
+
+def own_suspicion(s: State, rules: Rules, spy: int) -> float:
+    """How sure the opponent can be that this is the player's Spy."""
+    chances = wb.floats(MOST_PIECES)
+    suspicion(s, rules, s.player, chances)
+    return chances[spy]
+
+
+def feint(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> int:
+    """A step for the decoy that is nearest to resting on an objective of the number it acts out."""
+    side = s.sides[s.player]
+    actor, destination, nearest = NONE, 0, FAR
+    for index in range(rules.pieces):
+        piece = side.pieces[index]
+        if piece.in_play and piece.role != Role.SPY:
+            goal = next_goal(s, rules, piece.square(), acted_number(s, piece, index), piece.rested)
+            distance = rules.board.steps[goal][piece.square()]
+            if distance > (1 if goal == rules.board.exit else 0) and distance < nearest:
+                actor, destination, nearest = index, goal, distance
+    return NONE if actor == NONE else step_toward(rules, moves, actor, destination, dice)
+
+
+def acted_number(s: State, piece: Piece, index: int) -> int:
+    """The number that a decoy has rested on most. Until then, one that tells nothing."""
+    best = index % NUMBERS + 1
+    for number in range(1, NUMBERS + 1):
+        rests = wb.count_bits(piece.rested & s.numbered[number])
+        if rests > wb.count_bits(piece.rested & s.numbered[best]):
+            best = number
+    return best

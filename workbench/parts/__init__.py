@@ -1,0 +1,1 @@
+"""What games share: grids, decks, dice pools and their drawings."""
