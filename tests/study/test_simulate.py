@@ -129,7 +129,7 @@ def test_who_wins_from_here(game):
     won = results.replay(results.table.length.idxmin())  # in five moves
     position = won.at(4)
     assert wb.simulate(position, "search:200", 50).win_rate(0).value == 1
-    assert wb.simulate(position, "random", 200).replay(3).history[:4] == position.history
+    assert wb.simulate(position, "random", 200).replay(3).at(0).view(0) == position.view(0)
     assert not position.over
     with pytest.raises(BadInput, match="is over"):
         wb.simulate(won)

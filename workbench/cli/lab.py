@@ -98,4 +98,4 @@ def _serve(root: Path, extra: list[str]) -> None:
     arguments = [f"{name}={value}" for name, value in settings.items() if name not in given]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in given:
         arguments.append("--allow-root")  # as in a container, where Jupyter would refuse to start
-    LabApp.launch_instance(arguments + extra)
+    LabApp.launch_instance(arguments + extra)  # type: ignore[no-untyped-call]

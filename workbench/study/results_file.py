@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ import pyarrow.parquet as pq
 
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
-from workbench.engine.files import check_format, write_atomically
+from workbench.engine.files import check_format, replacing
 from workbench.engine.game import Game
 from workbench.study import results_csv
 from workbench.study.ledger import Outcomes
@@ -24,6 +23,7 @@ from workbench.study.results import Results, metric_columns
 
 FORMAT_VERSION = 1
 _PARQUET_KEY = b"workbench"
+_ROWS_AT_ONCE = 100_000
 
 
 def check_destination(path: Path) -> None:
@@ -52,14 +52,20 @@ def write_results(results: Results, destination: str | os.PathLike[str]) -> None
     }
     about = json.dumps(header, separators=(",", ":"))
     table = results.table.assign(signature=results.outcomes.signature).reset_index()
-    content = io.BytesIO()
-    if path.suffix.lower() == ".csv":
-        results_csv.write(table, about, content)
-    else:
-        arrow = pa.Table.from_pandas(table, preserve_index=False)
-        arrow = arrow.replace_schema_metadata(arrow.schema.metadata | {_PARQUET_KEY: about})
-        pq.write_table(arrow, content, row_group_size=100_000)
-    write_atomically(path, content.getvalue())
+    with replacing(path) as draft, draft.open("wb") as file:
+        if path.suffix.lower() == ".csv":
+            results_csv.write(table, about, file)
+        else:
+            _write_parquet(table, about, file)
+
+
+def _write_parquet(table: pd.DataFrame, about: str, file: BinaryIO) -> None:
+    schema = pa.Schema.from_pandas(table.iloc[:1], preserve_index=False)
+    schema = schema.with_metadata(schema.metadata | {_PARQUET_KEY: about})
+    with pq.ParquetWriter(file, schema) as writer:
+        for start in range(0, len(table), _ROWS_AT_ONCE):
+            rows = table.iloc[start : start + _ROWS_AT_ONCE]
+            writer.write_table(pa.Table.from_pandas(rows, schema, preserve_index=False))
 
 
 def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
@@ -145,7 +151,7 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
 
 
 def _rebuilt(about: Provenance) -> Game | None:
-    """The variant, if it is an installed game with changed fields. A file never names code to run."""
+    """The variant, if it only changes an installed game's fields. A file names no code."""
     if about.code_changes:
         return None
     try:

@@ -41,7 +41,8 @@ def simulate(
     if isinstance(game, Match):
         if start is not None:
             raise BadInput("Give one position: simulate(match), or simulate(game, start=match).")
-        game, start = game.game, game
+        start = game
+        game = start.game
     run = Run(require_game(game), bots, games, seed, workers, start, seen_by, preview=False)
     with Progress(game.name, run.games, progress) as bar:
         bar.follow(run)
