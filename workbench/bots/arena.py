@@ -1,7 +1,7 @@
 """Playing numbered games between bots. Game i depends only on the variant, bots, seed and i."""
 
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Inter
 from workbench.bots.table import GAMES_PER_CALL, HISTORY, Order
 from workbench.engine import frames
 from workbench.engine.blame import Misplay, blaming, rule_error
-from workbench.engine.errors import BadInput, WorkbenchError
+from workbench.engine.errors import BadInput, RuleError, WorkbenchError
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
 from workbench.engine.layout import MOVES, struct_of
@@ -24,6 +24,7 @@ __all__ = [
     "Batch",
     "Stop",
     "choose_move",
+    "decide",
     "is_compiled",
     "lineup",
     "play_games",
@@ -33,6 +34,10 @@ __all__ = [
 
 INTERPRETED_BUDGET = 30
 """The most that a board's search bot simulates while it has no machine code."""
+NO_REPEAT = (
+    "The same moves and dice gave another game. Take all chance from `dice`, keep all that "
+    "changes in the state, and change the state only in setup and apply."
+)
 DISAGREEMENT = (
     "Compiled, it meets an error that it does not meet interpreted. Look for a variable that is "
     "read before it is set, a scratch list that overflows, or a number beyond 64 bits."
@@ -126,12 +131,12 @@ class _Sitting:
             if isinstance(self.speed, Interpreted) and self.speed.checked:
                 raise rule_error(error, self.game, self.seed, first + order.finished) from error
             failure = error
-        self._explain(first + min(order.finished, count - 1), failure)
+        raise self._explained(first + min(order.finished, count - 1), failure)
 
     def history(self) -> list[Move]:
         return list(self.speed.read(HISTORY, self.table.history))
 
-    def _explain(self, index: int, failure: Exception) -> NoReturn:
+    def _explained(self, index: int, failure: Exception) -> RuleError:
         """Play the failed game again with every check on, to raise its error with a traceback."""
         for retraced in (self.history(), []):  # a bot's memory may need the whole game replayed
             again = _Sitting(
@@ -140,7 +145,7 @@ class _Sitting:
             again.table.history, again.table.retraced = Moves(retraced), len(retraced)
             again.play(index, 1)
         cause = Misplay(DISAGREEMENT) if isinstance(failure, CompiledFailure) else failure
-        raise rule_error(cause, self.game, self.seed, index) from cause
+        return rule_error(cause, self.game, self.seed, index)
 
 
 def _speed(game: Game, bots: Bots, compiled: bool) -> Speed:
@@ -199,45 +204,48 @@ def replay_game(
     *,
     start: Match | None = None,
     seen_by: int | None = None,
+    compiled: bool = True,
 ) -> Match:
     """One game of a run as a match, with every move and roll."""
     onward = _onward(game, start, seen_by)
-    sitting = _Sitting(game, _bots(game, bots), seed, onward, _speed(game, bots, compiled=True))
+    sitting = _Sitting(game, _bots(game, bots), seed, onward, _speed(game, bots, compiled))
     sitting.play(index, 1)
     match = Match._started(game, seed, index, onward)
     for move in sitting.history():
+        if move not in match._legal():
+            raise rule_error(Misplay(NO_REPEAT), game, seed, index)
         match._play(move)
     return match
 
 
-def choose_move(match: Match, bot: str, *, wait: bool = False) -> str:
-    """The bot's move for the player, from that seat's view.
+def choose_move(match: Match, bot: str) -> str:
+    """The bot's move for a board: a search thinks less, interpreted, until it is compiled."""
+    seated = [read_bot(match.game, bot)]
+    if not seated[0].budget or compiling.is_ready(match.game, seated, CHOOSE):
+        return decide(match, bot)
+    compiling.start_compiling(match.game, seated)
+    hurried = seated[0]._replace(budget=min(seated[0].budget, INTERPRETED_BUDGET))
+    return _choice(match, hurried, Interpreted())
 
-    Unless told to `wait`, a search bot thinks less, interpreted, until its code is compiled.
-    """
+
+def decide(match: Match, bot: str, *, compiled: bool = True) -> str:
+    """The bot's move for the player, from that seat's view: the one it makes in a simulation."""
+    game, seated = match.game, read_bot(match.game, bot)
+    if not (compiled and seated.budget) or compiling.obstacle(game, [seated], CHOOSE):
+        return _choice(match, seated, Interpreted())
+    try:
+        return _choice(match, seated, Compiled())
+    except CompiledFailure:
+        _choice(match, seated, Interpreted(checked=True))
+        raise rule_error(Misplay(DISAGREEMENT), game, match.seed, match.index) from None
+
+
+def _choice(match: Match, bot: Bot, speed: Speed) -> str:
     if match.over:
         raise BadInput("The game is over, so there is no move to choose.")
-    game, seated = match.game, [read_bot(match.game, bot)] * match.game.seats
-    if not seated[0].budget:
-        return _choice(match, seated, Interpreted())
-    if wait:
-        compiling.obstacle(game, seated, CHOOSE)
-    if compiling.is_ready(game, seated, CHOOSE):
-        try:
-            return _choice(match, seated, Compiled())
-        except CompiledFailure:
-            _choice(match, seated, Interpreted(checked=True))
-            raise rule_error(Misplay(DISAGREEMENT), game, match.seed, match.index) from None
-    if not wait:
-        compiling.start_compiling(game, seated)
-        seated = [each._replace(budget=min(each.budget, INTERPRETED_BUDGET)) for each in seated]
-    return _choice(match, seated, Interpreted())
-
-
-def _choice(match: Match, bots: list[Bot], speed: Speed) -> str:
     game, player, legal = match.game, match._state.player, match._legal()
-    memory_shape, owner = struct_of(game._definition.memory), (player, bots[0].name)
-    table = lay_table(game, bots, speed, None)
+    memory_shape, owner = struct_of(game._definition.memory), (player, bot.name)
+    table = lay_table(game, [bot] * game.seats, speed, None)
     table.state = speed.holding(struct_of(game._logic.state), match._state)
     seat = table.seats[player]
     seat.decisions = match.movers.count(player)

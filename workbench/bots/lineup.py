@@ -35,9 +35,7 @@ def read_bot(game: Game, text: str) -> Bot:
         raise BadInput(f"Only the search bot takes a budget; write {name!r} alone.")
     digits = budget.replace("_", "")
     if not (digits.isdecimal() and len(digits) < 10 and 1 <= int(digits) <= MOST_SIMULATIONS):
-        raise BadInput(
-            f"The budget in {shorten(text)!r} must be a whole number from 1 to {MOST_SIMULATIONS:,}."
-        )
+        raise BadInput(f"The budget in {shorten(text)!r} must be from 1 to {MOST_SIMULATIONS:,}.")
     return Bot(name, int(digits), tuple(without))
 
 

@@ -1,7 +1,7 @@
 """Information-set Monte Carlo tree search, for any game.
 
-With no guide it is UCT. With one, a small budget is too noisy to rank moves outright, so the guide's
-move is kept unless sequential halving finds another that beats it on the same imagined worlds.
+With no guide it is UCT. A small budget is too noisy to rank moves outright, so a guide's move is
+kept unless sequential halving finds another that beats it on the same imagined worlds.
 """
 
 import math

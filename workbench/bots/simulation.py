@@ -71,7 +71,7 @@ def unguided_child(t: Table, node: int) -> int:
 
 
 def guided_child(t: Table, node: int) -> int:
-    """Branch first on what the playout bot suggests, which stands in for the mover's own secrets."""
+    """Branch first on the playout bot's suggestion, which stands in for the mover's secrets."""
     think = t.thinking
     moves = think.moves
     if len(moves) == 1:

@@ -124,7 +124,7 @@ class Compiled:
     def holding(self, struct: Struct, record: Record) -> Any:
         return self._hold(pack(struct, record))
 
-    def read(self, shape: Shape, held: int) -> Any:
+    def read(self, shape: Shape, held: Any) -> Any:
         return unpack(shape, self._held[held].view(shape.dtype)[0])
 
     def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:

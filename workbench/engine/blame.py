@@ -28,7 +28,8 @@ def place(filename: str, line: int, function: str = "") -> str:
     cell = shell.compile.format_code_name(filename) if shell else None
     text = linecache.getline(filename, line).strip()
     where = f"{' '.join(cell) if cell else filename}, line {line}"
-    return f"{function}, " * (function[:1] not in "<") + where + f": {text}" * bool(text)
+    named = f"{function}, " if function.isidentifier() else ""
+    return named + where + f": {text}" * bool(text)
 
 
 def _culprit(error: BaseException) -> traceback.FrameSummary | None:

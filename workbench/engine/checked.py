@@ -5,7 +5,6 @@ Boards use them, and so does the rerun of a game that failed in compiled code.
 
 import operator
 from collections.abc import Iterable
-from functools import cache
 from typing import Any, SupportsIndex
 
 from workbench.engine.errors import unknown
@@ -19,6 +18,7 @@ from workbench.engine.layout import (
     Pile,
     Shape,
     Struct,
+    per_class,
     struct_of,
 )
 from workbench.engine.moves import Move, Moves
@@ -103,7 +103,7 @@ class CheckedMoves(CheckedList, Moves):
         super().__init__((), MOVES, "the list of legal moves")
 
 
-@cache
+@per_class
 def checked_class(cls: type) -> type:
     """A subclass of a record class whose instances check every assignment."""
     struct = struct_of(cls)

@@ -24,6 +24,7 @@ ARGUMENTS = {
     "is_secret": "s, rules, move",
     "standing": "s, rules, seat",
     "observe": "s, rules, move, metrics",
+    "invariants": "s, rules",
     "move_name": "s, rules, move",
     "secret_line": "s, rules, move",
     "scene": "s, rules, view",
@@ -84,6 +85,7 @@ class Definition:
     secret_line: Hook | None = None
     move_name: Hook | None = None
     standing: Hook | None = None
+    invariants: Hook | None = None
     bots: Mapping[str, Hook] = field(default_factory=dict)
     memory: type[Record] = Record
     search: Search = field(default_factory=Search)

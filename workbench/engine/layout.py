@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from workbench.engine.errors import BadInput
 from workbench.engine.moves import Move
+
+T = TypeVar("T")
 
 
 class Shape:
@@ -100,7 +102,7 @@ class Struct(Shape):
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        columns = [(each.name, each.shape.dtype) for each in self.fields]
+        columns: list[tuple[str, Any]] = [(each.name, each.shape.dtype) for each in self.fields]
         return np.dtype(columns or [("_nothing", "i1")], align=True)
 
     @cached_property
@@ -144,7 +146,7 @@ class Declared:
 
 
 def array(*sizes: int, fill: float = 0, help: str = "") -> Any:
-    """Declare a list of fixed length, or a list of lists: `board: list[list[int]] = array(3, 3)`."""
+    """Declare a list of fixed length, or of lists: `board: list[list[int]] = array(3, 3)`."""
     return Declared(sizes, fill, help=help)
 
 
@@ -161,7 +163,12 @@ def metric(help: str, *, share: bool = False) -> Any:
     return Declared(default=float("nan"), help=help, share=share)
 
 
-@cache
+def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
+    """`functools.cache`, typed so that it takes any class."""
+    return cache(function)
+
+
+@per_class
 def struct_of(cls: type) -> Struct:
     """The shape of a record class, its base classes' fields first."""
     try:

@@ -79,7 +79,7 @@ class Logic:
         definition = self.definition
         taken = {
             FieldInfo: [*definition.rules.model_fields, *dir(definition.rules)],
-            StateField: dir(definition.state) + [*struct_of(definition.state).by_name],
+            StateField: [*dir(definition.state), *struct_of(definition.state or State).by_name],
             NewMove: words(definition.kinds),
         }[type(value)]
         clashes = name in self.changes and type(self.changes[name].value) is not type(value)

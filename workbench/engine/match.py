@@ -40,7 +40,7 @@ def whole_number(value: Any, what: str, limit: int = 1 << 63) -> int:
     return operator.index(value)
 
 
-class Match:
+class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
     """Game `index` of a seed, with the deal and dice that `wb.simulate` gives that game.
 
     Pass `rolls` here, or to `play`, to use real dice in place of those rolled in the open.
@@ -247,8 +247,6 @@ class Match:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Match) and (self.game, self._frames) == (other.game, other._frames)
-
-    __hash__ = None  # type: ignore[assignment]
 
     def __copy__(self) -> "Match":
         return self.copy()

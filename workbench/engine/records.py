@@ -1,7 +1,6 @@
 """Records as plain Python objects: what interpreted rules work on."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, ClassVar, Self
 
 from workbench.engine.layout import (
@@ -13,12 +12,13 @@ from workbench.engine.layout import (
     Pile,
     Shape,
     Struct,
+    per_class,
     struct_of,
 )
 from workbench.engine.moves import Move
 
 
-class Record:
+class Record:  # noqa: PLW1641 (records change, so they have no hash)
     """A group of annotated fields of fixed size. Each starts at its default, or at zero."""
 
     _is_record: ClassVar[bool] = True
@@ -34,8 +34,6 @@ class Record:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and vars(self) == vars(other)
-
-    __hash__ = None  # type: ignore[assignment]
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
@@ -68,7 +66,7 @@ def blank_value(shape: Shape, default: Any = 0) -> Any:
     return None
 
 
-@cache
+@per_class
 def copier(cls: type) -> Callable[[Any, Any], None]:
     """A function that copies one record of this class into another, field by field."""
     # Written out as source because search copies states constantly; a generic walk is far slower.

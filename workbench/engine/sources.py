@@ -76,7 +76,7 @@ def _rewritten(node: ast.FunctionDef, function: FunctionType, name: str) -> str:
 
 def _binding(name: str, value: Any, seen: set[Any]) -> list[str]:
     if isinstance(value, ModuleType):
-        module = value.__name__
+        module = str(value.__name__)
         return [f"import {module}" + f" as {name}" * (module != name)]
     if is_game_code(value):
         return statements_for(value, name, seen)
@@ -92,11 +92,11 @@ def _binding(name: str, value: Any, seen: set[Any]) -> list[str]:
 
 
 def _name(value: Any) -> str:
-    return getattr(value, "__name__", "")
+    return str(getattr(value, "__name__", ""))
 
 
 def _import(value: Any, alias: str) -> str:
-    module, name = value.__module__, value.__name__
+    module, name = str(value.__module__), str(value.__name__)
     if vars(sys.modules["workbench"]).get(name) is value:
         module = "workbench"
     return f"from {module} import {name}" + f" as {alias}" * (alias != name)

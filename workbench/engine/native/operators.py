@@ -54,7 +54,7 @@ class _Attributes(AttributeTemplate):
     key = Place
 
     def generic_resolve(self, owner: Place, name: str) -> Any:
-        methods: dict[str, Any]
+        methods: Any
         if isinstance(owner, ListType):
             methods = list_methods.OF_A_PILE if owner.grows else list_methods.OF_ANY_LIST
         elif name in owner.shape.by_name:

@@ -5,14 +5,15 @@ from workbench.games.decoys import tactics
 from workbench.games.decoys.play import piece_with
 from workbench.games.decoys.rules import MOST_PIECES, Rules
 from workbench.games.decoys.secrets import suspicion
-from workbench.games.decoys.state import Kind, Piece, Role, State
+from workbench.games.decoys.state import Kind, Role, State
 from workbench.games.decoys.tactics import NONE
 
 CERTAIN = 0.999
 HUNTER_ATTACKS_AT = 0.6
 BLUFFER_HIDES_BELOW = 0.5
 VETERAN_ATTACKS_AT = 0.5
-VETERAN_DARES = 0.05
+VETERAN_HIDES_BELOW = 0.4
+VETERAN_DARES = 0.02
 """The chance, at each step, of walking into danger all the same, which ends a stand-off."""
 
 
@@ -65,24 +66,26 @@ def veteran(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
     if chances[suspect] >= VETERAN_ATTACKS_AT:
         choice = tactics.strike(s, rules, moves, suspect, dice)
     if choice == NONE:
-        choice = run_with_care(s, rules, moves, s.sides[1 - s.player].pieces[suspect], dice)
+        choice = run_with_care(s, rules, moves, chances, dice)
     return chosen(moves, tactics.feint(s, rules, moves, dice) if choice == NONE else choice)
 
 
-def run_with_care(s: State, rules: Rules, moves: wb.Moves, threat: Piece, dice: wb.Dice) -> int:
+def run_with_care(
+    s: State, rules: Rules, moves: wb.Moves, chances: list[float], dice: wb.Dice
+) -> int:
+    """The Spy's next step: onward if it can end the turn unsuspected or out of reach."""
     index = piece_with(s.sides[s.player], Role.SPY)
     spy = s.sides[s.player].pieces[index]
     goal = tactics.spy_goal(s, rules, spy)
+    steps = min(s.points, rules.board.steps[goal][spy.square()])
     resting = wb.copy_of(spy)
-    tactics.walk(rules, resting, goal, s.points)
-    if (
-        tactics.can_strike(s, rules, threat, resting, rules.move_points)
-        and tactics.own_suspicion(s, rules, index) >= VETERAN_ATTACKS_AT
-        and not dice.chance(VETERAN_DARES)
-    ):
-        in_reach = tactics.can_strike(s, rules, threat, spy, rules.move_points)
-        return tactics.step_away(rules, moves, index, threat.square()) if in_reach else NONE
-    return NONE if goal == spy.square() else tactics.step_toward(rules, moves, index, goal, dice)
+    tactics.walk(rules, resting, goal, steps)
+    if tactics.threat_to(s, rules, resting, chances) != NONE and not dice.chance(VETERAN_DARES):
+        exposure = tactics.own_suspicion(s, rules, index)
+        if exposure >= VETERAN_HIDES_BELOW:
+            threat = tactics.threat_to(s, rules, spy, chances)
+            return NONE if threat == NONE else tactics.step_away(rules, moves, index, threat)
+    return NONE if steps == 0 else tactics.step_toward(rules, moves, index, goal, dice)
 
 
 def run(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> int:

@@ -24,6 +24,7 @@ GAME = wb.define(
     is_secret=secrets.is_secret,
     secret_line=wording.secret_line,
     move_name=wording.move_name,
+    invariants=secrets.invariants,
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.bluffer, bots.hunter, bots.veteran)},
     search=wb.Search(budget=200, guide="veteran", horizon=160),

@@ -6,9 +6,9 @@ from workbench.games.decoys.rules import MOST_PIECES, Rules
 from workbench.games.decoys.state import Kind, Piece, Role, Side, State
 
 GUESSES = MOST_PIECES * NUMBERS
-# How much likelier a piece is to be the Spy with some number, for each count of rests on that
-# number's objectives, and on others. These describe players who bluff a little.
-FOR_RESTS_ON_NUMBER = (1.0, 4.0, 16.0, 64.0, 256.0)
+# How much likelier a piece is to be the Spy with some number for each rest on that number's
+# objectives, for any rest on another's, and for walking. These describe players who bluff a little.
+DOUBLINGS_PER_REST = 2
 FOR_OTHER_RESTS = 0.5
 STEPS_OF_DOUBT = 3
 
@@ -29,11 +29,11 @@ def conceal(s: State, rules: Rules, seat: int) -> None:
 
 
 def evidence(s: State, rules: Rules, piece: Piece, number: int) -> float:
-    """The weight of the guess that this piece is the Spy and has this number. All of it is public."""
+    """The weight, from public facts, of the guess that this is the Spy and has this number."""
     if not piece.in_play:
         return 0.0
     on_number = wb.count_bits(piece.rested & s.numbered[number])
-    weight = (STEPS_OF_DOUBT + piece.steps) * FOR_RESTS_ON_NUMBER[on_number]
+    weight = float((STEPS_OF_DOUBT + piece.steps) << DOUBLINGS_PER_REST * on_number)
     if piece.rested & ~s.numbered[number]:
         weight *= FOR_OTHER_RESTS
     if piece.shown and rules.secret_roles:
@@ -65,11 +65,16 @@ def weigh_guesses(s: State, rules: Rules, seat: int, weights: list[float]) -> fl
 
 def suspicion(s: State, rules: Rules, seat: int, chances: list[float]) -> int:
     """Fill in the chance that each of a seat's pieces is its Spy; give the likeliest piece."""
-    weights = wb.floats(GUESSES)
-    total, likeliest = weigh_guesses(s, rules, seat, weights), 0
+    side, total, likeliest = s.sides[seat], 0.0, 0
     for index in range(rules.pieces):
-        first = index * NUMBERS
-        chances[index] = (weights[first] + weights[first + 1] + weights[first + 2]) / total
+        weight = 0.0
+        if could_be_spy(rules, side, index):
+            for number in range(1, NUMBERS + 1):
+                weight += evidence(s, rules, side.pieces[index], number)
+        chances[index] = weight
+        total += weight
+    for index in range(rules.pieces):
+        chances[index] /= total
         if chances[index] > chances[likeliest]:
             likeliest = index
     return likeliest
@@ -106,3 +111,12 @@ def pick_for_role(side: Side, rules: Rules, role: int, dice: wb.Dice) -> int:
                 return index
             free.append(index)
     return free[dice.below(len(free))]
+
+
+def invariants(s: State, rules: Rules) -> None:
+    """What holds in every real or imagined position."""
+    for side in s.sides:
+        roles = sorted(piece.role for piece in side.pieces if piece.role != Role.DECOY)
+        assert roles == list(range(Role.SPY, Role.SPY + min(side.choices_made, rules.roles)))
+        assert all(piece.in_play for piece in side.pieces if piece.role == Role.SPY)
+        assert side.captured & ~s.numbered[side.number] == 0
