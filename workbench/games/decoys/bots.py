@@ -15,6 +15,7 @@ VETERAN_ATTACKS_AT = 0.5
 VETERAN_HIDES_BELOW = 0.4
 VETERAN_DARES = 0.02
 """The chance, at each step, of walking into danger all the same, which ends a stand-off."""
+WHIM = 0.15
 
 
 def rusher(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
@@ -70,6 +71,15 @@ def veteran(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
     return chosen(moves, tactics.feint(s, rules, moves, dice) if choice == NONE else choice)
 
 
+def impulsive(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """The veteran, but it may attack on a whim: the search must not count on perfect restraint."""
+    if dice.chance(WHIM):
+        for move in moves:
+            if move.kind == Kind.ATTACK:
+                return move
+    return veteran(s, rules, moves, dice)
+
+
 def run_with_care(
     s: State, rules: Rules, moves: wb.Moves, chances: list[float], dice: wb.Dice
 ) -> int:
@@ -80,10 +90,13 @@ def run_with_care(
     steps = min(s.points, rules.board.steps[goal][spy.square()])
     resting = wb.copy_of(spy)
     tactics.walk(rules, resting, goal, steps)
-    if tactics.threat_to(s, rules, resting, chances) != NONE and not dice.chance(VETERAN_DARES):
-        exposure = tactics.own_suspicion(s, rules, index)
-        if exposure >= VETERAN_HIDES_BELOW:
-            threat = tactics.threat_to(s, rules, spy, chances)
+    if tactics.threat_to(s, rules, resting, chances, rules.move_points) != NONE:
+        # An unsuspected Spy need only keep clear of a stray attack.
+        exposed = tactics.own_suspicion(s, rules, index) >= VETERAN_HIDES_BELOW
+        reach = rules.move_points if exposed else rules.attack_cost + 1
+        in_danger = tactics.threat_to(s, rules, resting, chances, reach) != NONE
+        if in_danger and not dice.chance(VETERAN_DARES):
+            threat = tactics.threat_to(s, rules, spy, chances, reach)
             return NONE if threat == NONE else tactics.step_away(rules, moves, index, threat)
     return NONE if steps == 0 else tactics.step_toward(rules, moves, index, goal, dice)
 

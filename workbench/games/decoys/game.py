@@ -27,7 +27,7 @@ GAME = wb.define(
     invariants=secrets.invariants,
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.bluffer, bots.hunter, bots.veteran)},
-    search=wb.Search(budget=200, guide="veteran", horizon=160),
+    search=wb.Search(budget=120, guide="veteran", playout=bots.impulsive, horizon=40, caution=1.5),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

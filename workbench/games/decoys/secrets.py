@@ -6,10 +6,9 @@ from workbench.games.decoys.rules import MOST_PIECES, Rules
 from workbench.games.decoys.state import Kind, Piece, Role, Side, State
 
 GUESSES = MOST_PIECES * NUMBERS
-# How much likelier a piece is to be the Spy with some number for each rest on that number's
-# objectives, for any rest on another's, and for walking. These describe players who bluff a little.
+# A guess at the Spy and its number gains weight with the piece's rests on that number's objectives
+# and with its steps, and is halved by each rest elsewhere. That fits players who bluff a little.
 DOUBLINGS_PER_REST = 2
-FOR_OTHER_RESTS = 0.5
 STEPS_OF_DOUBT = 3
 
 
@@ -34,8 +33,7 @@ def evidence(s: State, rules: Rules, piece: Piece, number: int) -> float:
         return 0.0
     on_number = wb.count_bits(piece.rested & s.numbered[number])
     weight = float((STEPS_OF_DOUBT + piece.steps) << DOUBLINGS_PER_REST * on_number)
-    if piece.rested & ~s.numbered[number]:
-        weight *= FOR_OTHER_RESTS
+    weight /= 1 << wb.count_bits(piece.rested & ~s.numbered[number])
     if piece.shown and rules.secret_roles:
         return weight / 20  # it was the Soldier, but may have traded roles since
     return weight

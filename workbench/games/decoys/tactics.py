@@ -10,7 +10,7 @@ from workbench.games.decoys.state import Kind, Piece, Role, State
 
 NONE = -1
 """In place of a position in `moves`, when a tactic has nothing to offer."""
-SLIGHT_CHANCE = 0.1
+SLIGHT_CHANCE = 0.03
 
 
 def next_goal(s: State, rules: Rules, square: int, number: int, done: int) -> int:
@@ -80,12 +80,12 @@ def can_strike(s: State, rules: Rules, attacker: Piece, target: Piece, points: i
     return False
 
 
-def threat_to(s: State, rules: Rules, piece: Piece, chances: list[float]) -> int:
+def threat_to(s: State, rules: Rules, piece: Piece, chances: list[float], points: int) -> int:
     """The square of the likeliest enemy Spy that could attack this piece next turn, or none."""
     threat, likeliest = NONE, SLIGHT_CHANCE
     for index in range(rules.pieces):
         enemy = s.sides[1 - s.player].pieces[index]
-        if chances[index] > likeliest and can_strike(s, rules, enemy, piece, rules.move_points):
+        if chances[index] > likeliest and can_strike(s, rules, enemy, piece, points):
             threat, likeliest = enemy.square(), chances[index]
     return threat
 
