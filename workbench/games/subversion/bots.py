@@ -1,0 +1,119 @@
+"""Subversion's scripted bots. Each gives its most valuable order until none is worth giving."""
+
+import workbench as wb
+from workbench.games.subversion import bridging, tactics
+from workbench.games.subversion.maps.model import MOST_PLAYERS, NEUTRAL
+from workbench.games.subversion.play import targets_taken
+from workbench.games.subversion.rules import INTRUDER, Rules
+from workbench.games.subversion.state import NONE, Kind, State
+from workbench.games.subversion.tactics import URGENT, Style
+from workbench.games.subversion.tracks import ways_on
+
+WHIM = 0.4
+"""How much chance may add to an order's worth, so that close choices differ from game to game."""
+NODE_WORTH = 6
+"""In programs, when judging who is ahead."""
+
+
+def rusher(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Goes for the nearest enemy whatever the odds, and takes neutral nodes only to get there."""
+    return best_order(s, rules, moves, dice, Style.RUSHER)
+
+
+def expander(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Takes neutral nodes first, and attacks only nodes that are no larger than its own."""
+    return best_order(s, rules, moves, dice, Style.EXPANDER)
+
+
+def turtle(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Opposes, keeps its links and grows. It attacks only with a wide lead."""
+    return best_order(s, rules, moves, dice, Style.TURTLE)
+
+
+def tactician(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    """Weighs neutral nodes against enemies, and gangs up on a node. It guides the search."""
+    return best_order(s, rules, moves, dice, Style.TACTICIAN)
+
+
+def best_order(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, style: Style) -> wb.Move:
+    best, choice = 0.0, len(moves) - 1  # ending the turn comes last
+    judged_line, going_home = NONE, NONE
+    for position in range(len(moves)):
+        move = moves[position]
+        if move.kind == Kind.CUT:
+            if move.a != judged_line:
+                judged_line, going_home = move.a, tactics.best_cut(s, rules, style, s.lines[move.a])
+            worth = 1.0 if move.b == going_home else 0.0
+        else:
+            worth = order_worth(s, rules, move, style)
+        if worth > 0:
+            worth *= 1 + WHIM * dice.fraction()
+        if worth > best:
+            best, choice = worth, position
+    return moves[choice]
+
+
+def order_worth(s: State, rules: Rules, move: wb.Move, style: Style) -> float:
+    match move.kind:
+        case Kind.CONNECT:
+            funds = s.nodes[move.a].programs
+            return tactics.way_worth(s, rules, style, move.a, move.a, move.b, 0, funds)
+        case Kind.FORK:
+            return fork_worth(s, rules, move.a, style)
+        case Kind.OPPOSE:
+            return tactics.SUPPLY if style == Style.RUSHER else URGENT
+        case Kind.LEAVE:
+            return tactics.leave_worth(s, rules, style, s.lines[move.a])
+        case Kind.END_TURN:
+            return 0.0
+    return hex_worth(s, rules, move, style)
+
+
+def fork_worth(s: State, rules: Rules, edge: int, style: Style) -> float:
+    line = s.lines[s.moving]
+    fork, funds = rules.board.beyond(line.head, line.heading), s.nodes[line.source].programs
+    laid = line.span + rules.tile_length
+    worth = tactics.way_worth(s, rules, style, line.source, fork, edge, laid, funds + line.near)
+    return worth + (2e-6 if ways_on(s, rules, fork, edge) else 1e-6)
+
+
+def hex_worth(s: State, rules: Rules, move: wb.Move, style: Style) -> float:
+    if move.kind == Kind.PLACE_HEX or move.kind == Kind.TURN_HEX:
+        cell = move.a if move.kind == Kind.PLACE_HEX else s.hex_place
+        worth, _, tile = bridging.best_bridge(s, rules, style, s.hex_in_play, cell)
+        return worth if move.kind == Kind.PLACE_HEX or move.a == tile else 0.0
+    if move.kind > Kind.END_TURN or not bridging.is_boxed_in(s, rules, style):
+        return 0.0
+    if move.kind == Kind.DRAW_HEX:
+        return 1e-6
+    return bridging.best_bridge(s, rules, style, s.hands[s.player][move.a], NONE)[0]
+
+
+def weigh(s: State, rules: Rules, strength: list[float]) -> None:
+    """Fill in each seat's programs, in nodes and on lines, with something for each node."""
+    for number in range(rules.board.node_count):
+        node = s.nodes[number]
+        if node.owner != NEUTRAL:
+            strength[node.owner] += node.programs + NODE_WORTH
+        elif node.claimant != NEUTRAL:
+            strength[node.claimant] += node.points / 2
+    for index in range(s.line_count):
+        line = s.lines[index]
+        if line.near > 0:
+            strength[s.nodes[line.source].owner] += line.near
+        if line.far > 0:
+            strength[s.nodes[line.far_node()].owner] += line.far
+
+
+def standing(s: State, rules: Rules, seat: int) -> float:
+    """A seat's share of the strength, cubed because a lead tends to grow."""
+    strength = wb.floats(MOST_PLAYERS)
+    weigh(s, rules, strength)
+    total = 0.0
+    for each in strength:
+        total += each * each * each
+    share = strength[seat] * strength[seat] * strength[seat] / total
+    if not rules.hack:
+        return share
+    progress = targets_taken(s, rules) / len(rules.board.targets)
+    return (share + (progress if seat == INTRUDER else 1 - progress)) / 2

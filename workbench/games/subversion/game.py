@@ -1,0 +1,55 @@
+"""Subversion, put together."""
+
+import workbench as wb
+from workbench.games.subversion import bots, maps, metrics, play, scene, wording
+from workbench.games.subversion.rules import Rules
+from workbench.games.subversion.state import Ending, Kind, State
+
+GAME = wb.define(
+    "subversion",
+    summary="Run lines of programs across a hex map, to drain and take each other's nodes.",
+    rules=Rules,
+    state=State,
+    setup=play.setup,
+    legal_moves=play.legal_moves,
+    apply=play.apply,
+    seats=lambda rules: rules.hexmap.players,
+    seat_names=wording.seat_names,
+    kinds=Kind,
+    endings=Ending,
+    length_unit="turns",
+    max_moves=100_000,
+    move_name=wording.move_name,
+    standing=bots.standing,
+    bots={bot.__name__: bot for bot in (bots.rusher, bots.expander, bots.turtle, bots.tactician)},
+    search=wb.Search(budget=200, guide="tactician", horizon=60),
+    metrics=metrics.Metrics,
+    observe=metrics.observe,
+    scene=scene.scene,
+    charts=scene.charts,
+    map_field="map",
+    read_map=maps.load,
+    editors={"map": "workbench.ui.editors.subversion.editor:RuleEditor"},
+    presets={
+        "example": wb.Preset(
+            "The designer's example: two nodes, two routes, and no generation.",
+            map="example",
+            generation_period=0,
+        ),
+        "three-players": wb.Preset("The map “triad”.", map="triad"),
+        "four-players": wb.Preset("The map “quadrants”.", map="quadrants"),
+        "random-board": wb.Preset(
+            "A board laid from tiles of seven hexes.", random_board=True, map="duel"
+        ),
+        "hex-hand": wb.Preset("Pay programs to draw and play hexes.", hex_hand=True),
+        "rpg-hack": wb.Preset(
+            "One intruder, a system to break into, and 30 turns.",
+            hack=True,
+            map="mainframe",
+            max_turns=30,
+        ),
+        "rumours": wb.Preset("Dignitaries, their staff and gossip at a party.", theme="rumours"),
+        "mind-control": wb.Preset("Minds, thoughts and tendrils.", theme="mind-control"),
+        "nations": wb.Preset("Cities, troops and columns at war.", theme="nations"),
+    },
+)

@@ -1,0 +1,157 @@
+"""What a player can click on the board, and what each click would do."""
+
+import workbench as wb
+from workbench.games.subversion.drawing import Canvas
+from workbench.games.subversion.maps.model import NEUTRAL, TILES
+from workbench.games.subversion.paths import point_on
+from workbench.games.subversion.rules import Rules
+from workbench.games.subversion.state import NONE, Kind, Line, Phase, State
+from workbench.games.subversion.themes import THEMES
+from workbench.games.subversion.wording import node_name, tile_name
+from workbench.parts.hexes import EDGE_NAMES, STEPS, Hex, Point, centre
+
+
+def prompt(s: State, rules: Rules) -> str:
+    line = THEMES[rules.theme].line
+    if s.moving != NONE:
+        return f"Your {line} has reached a fork. Click the way that it goes."
+    if s.hex_in_play and s.hex_place == NONE:
+        return f"Click where the hex {tile_name(s.hex_in_play)} goes."
+    if s.hex_in_play:
+        return "Click one of the hexes round it, to say which way it lies."
+    return (
+        f"Click an arrow to connect, or a ring on your {line} to cut it there. Then end the turn."
+    )
+
+
+def draw_orders(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
+    for line in s.lines[: s.line_count]:
+        if line.phase == Phase.REACHING and line.near == line.span:
+            colour = canvas.scene.seat_colour(s.nodes[line.source].owner)
+            _arrow(canvas, rules.cells[line.head], line.heading, 1.15, colour, None, "On its way")
+    if s.hex_place != NONE:
+        _turnings(canvas, rules.cells[s.hex_place], view)
+    for move, name in view.moves.items():
+        match move.kind:
+            case Kind.CONNECT:
+                tip = f"Connect from {node_name(rules, move.a)} to the {EDGE_NAMES[move.b]}"
+                _arrow(canvas, rules.cells[move.a], move.b, 1.45, "accent", name, tip)
+            case Kind.FORK:
+                line = s.lines[s.moving]
+                fork = rules.cells[rules.board.beyond(line.head, line.heading)]
+                _arrow(canvas, fork, move.a, 1.05, "accent", name, f"Go {EDGE_NAMES[move.a]}")
+            case Kind.OPPOSE | Kind.LEAVE:
+                _stand(canvas, s, rules, move, name)
+            case Kind.CUT:
+                _cut(canvas, s, rules, s.lines[move.a], move.b, name)
+            case Kind.PLACE_HEX:
+                canvas.hex(
+                    rules.cells[move.a], 0.8, fill="accent", opacity=0.2, move=name, tip=name
+                )
+            case Kind.DRAW_HEX:
+                canvas.scene.button(f"Draw a hex ({rules.draw_cost})", move=name)
+            case Kind.END_TURN:
+                canvas.scene.button("End turn", move=name)
+    for move, name in view.moves.items():
+        if move.kind == Kind.CUT:
+            _preview_cut(canvas, s, rules, s.lines[move.a], move.b, name)
+
+
+def _turnings(canvas: Canvas, at: Hex, view: wb.Viewpoint) -> None:
+    """Each way that a hex can lie, in a ring round its place."""
+    canvas.hex(at, 0.92, fill="gold")
+    x, y = canvas.inside(canvas.centre(at), 2.5, 2.3)
+    for (move, name), step in zip(view.moves.items(), STEPS, strict=False):
+        across, down = centre(step)
+        canvas.tracks(at, TILES[move.a], stroke="black", when=name)
+        canvas.loose_hex((x + across, y + down), 0.75, TILES[move.a], name)
+
+
+def _arrow(
+    canvas: Canvas, at: Hex, edge: int, out: float, fill: str, move: str | None, tip: str
+) -> None:
+    (x, y), (ahead_x, ahead_y) = canvas.towards(at, edge, out), canvas.towards(at, edge, out + 1)
+    across, down = ahead_x - x, ahead_y - y
+    corners = [(0.5, 0), (-0.3, 0.42), (-0.3, -0.42)]
+    points = [(x + a * across - b * down, y + a * down + b * across) for a, b in corners]
+    canvas.scene.polygon(points, fill=fill, stroke="paper", stroke_width=1.5, move=move, tip=tip)
+
+
+def _stand(canvas: Canvas, s: State, rules: Rules, move: wb.Move, name: str) -> None:
+    """A label to click at the mover's end of a line, and a button that does the same."""
+    line = s.lines[move.a]
+    is_source = s.nodes[line.source].owner == s.player
+    step = min(1.4 * rules.tile_length / 2, line.span / 2)
+    spot = point_on(canvas, s, rules, line)(step if is_source else line.span - step)
+    other = node_name(rules, line.target if is_source else line.source)
+    if move.kind == Kind.OPPOSE:
+        tip = f"Oppose {other}: {line.span // 2} {THEMES[rules.theme].programs} go out"
+    else:
+        tip = f"Leave the fight with {other}, and be locked out for {rules.lockout} turns"
+    word = Kind(move.kind).name.title()
+    _label(canvas, spot, word, 11.5, fill="accent", ink="paper", move=name, tip=tip)
+    canvas.scene.button(name[0].upper() + name[1:], move=name, tip=tip)
+
+
+def _outcomes(s: State, rules: Rules, line: Line, going_home: int) -> tuple[str, str]:
+    owner, onward = s.nodes[line.target].owner, line.span - going_home
+    effect = "join" if owner == s.player else "claim" if owner == NEUTRAL else "strike"
+    return (
+        f"{going_home} back to {node_name(rules, line.source)}",
+        f"{onward} {effect} {node_name(rules, line.target)}",
+    )
+
+
+def _cut(canvas: Canvas, s: State, rules: Rules, line: Line, going_home: int, name: str) -> None:
+    spot = point_on(canvas, s, rules, line)(going_home)
+    tip = "Cut here: {}, and {}".format(*_outcomes(s, rules, line, going_home))
+    size = min(1, 2 / rules.tile_length)
+    canvas.scene.circle(*spot, 0.11 * size, fill="paper", stroke="accent", stroke_width=1.5)
+    canvas.scene.circle(*spot, 0.36 * size, fill="none", move=name, hover=name, tip=tip)
+
+
+def _preview_cut(
+    canvas: Canvas, s: State, rules: Rules, line: Line, going_home: int, name: str
+) -> None:
+    point = point_on(canvas, s, rules, line)
+    onward = "good" if s.nodes[line.target].owner == s.player else "bad"
+    for units, colour in (
+        (range(going_home, -1, -1), "good"),
+        (range(going_home, line.span + 1), onward),
+    ):
+        path = [point(unit) for unit in units]
+        canvas.scene.line(path, stroke=colour, stroke_width=0.6 * canvas.unit, when=name)
+    x, y = point(going_home)
+    above = y - 0.5 - 14 / canvas.unit
+    spot = (x, above if above > 0.4 else 2 * y - above)
+    _label(canvas, spot, " · ".join(_outcomes(s, rules, line, going_home)), 13, when=name)
+
+
+def _label(
+    canvas: Canvas,
+    spot: Point,
+    text: str,
+    pixels: float,
+    *,
+    fill: str = "ink",
+    ink: str = "paper",
+    move: str | None = None,
+    tip: str | None = None,
+    when: str | None = None,
+) -> None:
+    size = pixels / canvas.unit
+    width, height = size * (0.62 * len(text) + 1), size * 1.7
+    x, y = canvas.inside(spot, width / 2, height / 2)
+    corner = x - width / 2, y - height / 2
+    canvas.scene.rect(
+        *corner,
+        width,
+        height,
+        corner=height / 2,
+        fill=fill,
+        opacity=1,
+        move=move,
+        tip=tip,
+        when=when,
+    )
+    canvas.scene.text(x, y, text, size=size, bold=True, fill=ink, opacity=1, when=when)
