@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from workbench.study.check import check
     from workbench.study.compare import compare
     from workbench.study.estimate import Estimate
+    from workbench.study.importing import export_games, import_games
     from workbench.study.results import Results
     from workbench.study.simulate import simulate
     from workbench.ui.board import play
@@ -55,18 +56,20 @@ _ON_DEMAND = {
     "check": "study.check",
     "compare": "study.compare",
     "expect": "scenario.expect",
+    "export_games": "study.importing",
+    "import_games": "study.importing",
     "lab": "ui.lab",
     "play": "ui.board",
     "simulate": "study.simulate",
 }
 
 __all__ = [
-    "BadInput", "CompileWarning", "Dice", "Estimate", "Game", "Int8", "Int16", "Int64", "Match",
+    "BadInput", "CompileWarning", "Dice", "Estimate", "Game", "Int16", "Int64", "Int8", "Match",
     "Move", "Moves", "Preset", "Record", "Results", "RollNeeded", "RuleError", "Rules", "Scene",
     "Search", "State", "Viewpoint", "WorkbenchError", "answer", "array", "chart", "check",
-    "compare", "copy_into", "copy_of", "count_bits", "define", "empty_list", "expect", "fill",
-    "floats", "game", "games", "ints", "lab", "log", "metric", "narration", "new_move", "pile",
-    "play", "reset", "rule", "simulate", "state_field",
+    "compare", "copy_into", "copy_of", "count_bits", "define", "empty_list", "expect",
+    "export_games", "fill", "floats", "game", "games", "import_games", "ints", "lab", "log",
+    "metric", "narration", "new_move", "pile", "play", "reset", "rule", "simulate", "state_field",
 ]  # fmt: skip
 
 

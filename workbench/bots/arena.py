@@ -148,6 +148,10 @@ class _Sitting:
         return rule_error(cause, self.game, self.seed, index)
 
 
+def _has_users_code(game: Game) -> bool:
+    return bool(game.code_changes or game._home.own_code)
+
+
 def _speed(game: Game, bots: Bots, compiled: bool) -> Speed:
     return Compiled() if compiled and prepare(game, bots) else Interpreted()
 
@@ -166,6 +170,11 @@ def play_games(
 ) -> Batch:
     """Safe on many threads at once. After `stop`, the batch has only the games that finished."""
     onward, speed = _onward(game, start, seen_by), _speed(game, bots, compiled)
+    if isinstance(speed, Interpreted) and first == 0 and count and _has_users_code(game):
+        # Plain objects accept a misspelt field, so new code first plays a game with every check.
+        _Sitting(game, _bots(game, "random"), seed, onward, Interpreted(checked=True), stop).play(
+            0, 1
+        )
     sitting = _Sitting(game, _bots(game, bots), seed, onward, speed, stop)
     # Metrics so far would tell a seat what it cannot know, so a view's games have none.
     measured = seen_by is None or not game.has_secrets

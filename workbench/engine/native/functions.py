@@ -15,9 +15,18 @@ from numba.core.typing.typeof import typeof
 
 from workbench.engine.digest import digest_of, function_digest
 from workbench.engine.linking import hollow_copy, is_game_code, nested_code, populate, references
+from workbench.engine.moves import Move
 from workbench.engine.narration import only_narrates
 from workbench.engine.native import disk_cache, pipeline
-from workbench.engine.native.types import Constant, Native, Place, Silent, as_pointer, widened
+from workbench.engine.native.types import (
+    Constant,
+    MoveMaker,
+    Native,
+    Place,
+    Silent,
+    as_pointer,
+    widened,
+)
 
 PRIMITIVES: dict[Any, Native] = {}
 """What compiled code calls in place of each of the engine's primitives."""
@@ -128,6 +137,8 @@ def _for_numba(value: Any) -> Any:
     """What a global becomes in compiled code."""
     if only_narrates(value):
         return Constant(Silent())
+    if value is Move:
+        return Constant(MoveMaker())
     if isinstance(value, FunctionType) and value in PRIMITIVES:
         return Constant(PRIMITIVES[value])
     if is_game_code(value):

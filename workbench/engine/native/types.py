@@ -133,6 +133,22 @@ class Silent(Native):
         return context.get_dummy_value()
 
 
+class MoveMaker(Native):
+    """`Move(...)`, which gives one type whatever mix of constants and enums it is given."""
+
+    def __init__(self) -> None:
+        super().__init__("Move")
+
+    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        given = [widened(each) for each in (*arguments, *keywords.values())]
+        if not 1 <= len(given) <= len(MOVE) or set(given) - {types.int64, types.boolean}:
+            raise TypingError("a move is a kind and up to three whole numbers")
+        return signature(MOVE, *MOVE).replace(pysig=inspect.signature(Move))
+
+    def emit(self, context: Any, builder: Any, call: Any, this: Any, values: list[Any]) -> Any:
+        return context.make_tuple(builder, MOVE, values)
+
+
 class Constant:
     """A global of compiled code that stands for a `Native`."""
 
@@ -147,7 +163,7 @@ def as_pointer(cls: type) -> Any:
     return cls
 
 
-for _cls in (RecordType, ListType, EntryType, Silent):
+for _cls in (RecordType, ListType, EntryType, Silent, MoveMaker):
     as_pointer(_cls)
 
 

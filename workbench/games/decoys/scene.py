@@ -117,7 +117,6 @@ def draw_piece(
         picture.circle(x, y, radius * 1.5, fill="none", stroke="bad", stroke_width=2.5, dashed=True)
     elif click:
         picture.circle(x, y, radius * 1.35, fill="accent", opacity=0.35)
-    last = view.last
     picture.token(
         x,
         y,
@@ -129,7 +128,7 @@ def draw_piece(
         select=f"piece {index}" if steps else None,
         # With no tooltip, a click goes through to the lit square beneath.
         tip=click or (describe(piece, letter) if steps or not view.moves else None),
-        last=last is not None and (last.kind, last.a, s.player) == (Kind.STEP, index, seat),
+        last=which in just_moved(view),
     )
     if mark := ROLE_MARKS.get(piece.role, "!" * piece.shown):
         across, down = x + radius * 0.85, y - radius * 0.85
@@ -139,6 +138,17 @@ def draw_piece(
     if chance is not None:
         picture.rect(x - 0.3, y + radius - 0.1, 0.6, 0.26, corner=0.1, fill="ink", glide=letter)
         picture.text(x, y + radius + 0.03, f"{chance:.0%}", size=0.2, fill="paper", glide=letter)
+
+
+def just_moved(view: wb.Viewpoint) -> set[tuple[int, int]]:
+    """The seat and index of each piece that stepped in the latest turn that anyone has begun."""
+    moved = set()
+    for seat, move in reversed(view.recent):
+        if seat != view.recent[-1][0]:
+            break
+        if move.kind == Kind.STEP:
+            moved.add((seat, move.a))
+    return moved
 
 
 def move_on(view: wb.Viewpoint, index: int, *, is_own: bool) -> str | None:

@@ -1,0 +1,118 @@
+"""wb.check passes a sound game, and fails each that is broken on purpose."""
+
+import itertools
+import random
+
+import pytest
+
+import workbench as wb
+from tests import toys
+from tests.toys import coins
+
+pytestmark = pytest.mark.filterwarnings("ignore::workbench.CompileWarning")
+
+
+def forgets_to_conceal(s, rules, seat):
+    pass
+
+
+def imagines_one_world(s, rules, seat, dice):
+    for owner in range(s.hidden):
+        if owner != seat:
+            s.coins[owner] = 1
+
+
+def imagines_a_fourth_coin(s, rules, seat, dice):
+    for owner in range(s.hidden):
+        if owner != seat:
+            s.coins[owner] = dice.roll(4)
+
+
+def only_three_coins(s, rules):
+    assert max(s.coins) <= 3
+
+
+def offers_only_the_right_guess(s, rules, moves):
+    if s.hidden < 2:
+        toys.legal_moves(s, rules, moves)
+    else:
+        moves.add(toys.GUESS, s.coins[1 - s.player])
+        moves.add(toys.ROLL)
+
+
+def logs_the_secret(s, rules, move, dice):
+    wb.log("Coin {}", move.a)
+    toys.apply(s, rules, move, dice)
+
+
+def leaves_a_trace(s, rules, move, dice):
+    if move.kind == toys.HIDE:
+        s.scores[s.player] = move.a
+    toys.apply(s, rules, move, dice)
+
+
+def uses_pythons_random(s, rules, move, dice):
+    s.scores[s.player] += random.randrange(3)
+    toys.apply(s, rules, move, dice)
+
+
+def differs_when_compiled(s, rules, move, dice):
+    s.scores[s.player] += (rules.goal << 62) // (1 << 62) // rules.goal
+    toys.apply(s, rules, move, dice)
+
+
+def scores_while_listing(s, rules, moves):
+    s.winners[5] = True
+    toys.legal_moves(s, rules, moves)
+
+
+def offers_nothing(s, rules, moves):
+    if s.hidden < 2:
+        toys.legal_moves(s, rules, moves)
+
+
+def never_scores(s, rules, move, dice):
+    s.hidden = 2
+
+
+def cheats(s, rules, moves, dice):
+    return wb.Move(toys.GUESS, 9)
+
+
+def scene_with_a_memory():
+    frames = itertools.count()
+    return lambda s, rules, view: wb.Scene(prompt=str(next(frames)))
+
+
+def test_a_sound_game_passes():
+    report = wb.check(coins(invariants=only_three_coins))
+    assert report.passed
+    assert str(report).endswith("coins passes all 14 checks.")
+
+
+@pytest.mark.parametrize(
+    ("parts", "claim", "fault"),
+    [
+        ({"conceal": forgets_to_conceal}, "same view", "can see s.coins["),
+        ({"imagine": imagines_one_world}, "worlds vary", "always gives the same world"),
+        (
+            {"imagine": imagines_a_fourth_coin, "invariants": only_three_coins},
+            "worlds vary",
+            "assert max(s.coins) <= 3",
+        ),
+        ({"legal_moves": offers_only_the_right_guess}, "same view", "legal moves give away"),
+        ({"apply": logs_the_secret}, "secret move", "by the log"),
+        ({"apply": leaves_a_trace}, "secret move", "by s.scores["),
+        ({"apply": uses_pythons_random}, "", "Take all chance from `dice`"),
+        ({"apply": differs_when_compiled}, "Interpreted and compiled", "differs"),
+        ({"legal_moves": scores_while_listing}, "Listing", "changes s.winners[5]"),
+        ({"legal_moves": offers_nothing}, "Games end", "no legal move"),
+        ({"apply": never_scores}, "Games end", "did not end"),
+        ({"bots": {"cheat": cheats}}, "Games end", "not in `moves`"),
+        ({"scene": scene_with_a_memory()}, "same view", "scene depends on more"),
+    ],
+)
+def test_a_broken_game_fails(parts, claim, fault):
+    report = wb.check(coins(**parts))
+    assert not report.passed
+    assert any(claim in key and fault in text for key, text in report.faults.items()), report
