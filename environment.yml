@@ -19,6 +19,7 @@ dependencies:
   - numpy>=2
   - pandas>=3
   - papermill>=2.6
+  - pillow>=10.4
   - platformdirs>=4
   - pyarrow>=16
   - pydantic>=2.9

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from workbench.study.results import Results
     from workbench.study.simulate import simulate
     from workbench.ui.board import play
+    from workbench.ui.editors.subversion.editor import edit_map
     from workbench.ui.lab import lab
 
 __version__ = VERSION
@@ -55,6 +56,7 @@ _ON_DEMAND = {
     "chart": "scenario.chart",
     "check": "study.check",
     "compare": "study.compare",
+    "edit_map": "ui.editors.subversion.editor",
     "expect": "scenario.expect",
     "export_games": "study.importing",
     "import_games": "study.importing",
@@ -67,7 +69,8 @@ __all__ = [
     "BadInput", "CompileWarning", "Dice", "Estimate", "Game", "Int16", "Int64", "Int8", "Match",
     "Move", "Moves", "Preset", "Record", "Results", "RollNeeded", "RuleError", "Rules", "Scene",
     "Search", "State", "Viewpoint", "WorkbenchError", "answer", "array", "chart", "check",
-    "compare", "copy_into", "copy_of", "count_bits", "define", "empty_list", "expect",
+    "compare", "copy_into", "copy_of", "count_bits", "define", "edit_map",
+    "empty_list", "expect",
     "export_games", "fill", "floats", "game", "games", "import_games", "ints", "lab", "log",
     "metric", "narration", "new_move", "pile", "play", "reset", "rule", "simulate", "state_field",
 ]  # fmt: skip

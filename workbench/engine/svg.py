@@ -33,6 +33,11 @@ def scene_svg(scene: Scene, *, live: bool = False) -> str:
     return tag("svg", frame, "".join(_shape(shape, scale, live) for shape in shapes))
 
 
+def shapes_svg(scene: Scene, scale: float) -> str:
+    """The shapes with no frame round them, at `scale` pixels a unit, for a view that pans."""
+    return "".join(_shape(shape, scale, live=False) for shape in scene.shapes)
+
+
 def scene_html(scene: Scene, *, live: bool = False) -> str:
     """The drawing with its prompt and panels and, if `live`, its buttons."""
     main = tag("div", {"class": "wb-prompt"}, escape(scene.prompt)) if scene.prompt else ""

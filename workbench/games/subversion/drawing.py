@@ -12,6 +12,7 @@ from workbench.games.subversion.maps.model import (
     HexMap,
     Site,
     Tile,
+    Track,
     track_name,
 )
 from workbench.games.subversion.themes import THEMES
@@ -67,6 +68,11 @@ class Canvas:
         x, y = (sum(w * p[axis] for w, p in zip(weights, points, strict=True)) for axis in (0, 1))
         return x, y
 
+    def hub(self, at: Hex, fork: Track) -> Point:
+        """The middle of a fork's curves."""
+        xs, ys = zip(*(self.towards(at, edge, 0.5) for edge in fork), strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
     def hex(self, at: Hex, radius: float = 1, **style: Unpack[Style]) -> None:
         self.scene.hexagon(*self.centre(at), radius, **style)
 
@@ -89,7 +95,7 @@ class Canvas:
                 self.scene.line(points, curved=True, **look)
             if len(track) > 2:
                 hub: Style = {**style, "fill": look["stroke"], "stroke": None}
-                self.scene.circle(*self.centre(at), 0.22, **hub)
+                self.scene.circle(*self.hub(at, track), 0.22, **hub)
 
     def loose_hex(self, centre: Point, radius: float, tile: Tile, move: str | None) -> None:
         """A connector that is not on the map, at any size."""
@@ -114,7 +120,7 @@ class Canvas:
             self.tracks(at, tile)
 
     def node(self, at: Hex, owner: int, figure: str, caption: str, tip: str) -> None:
-        """A seat's token or, for a neutral node, a ring; with a figure, and a caption under that."""
+        """A seat's token or a neutral ring, with a figure, and a caption under that."""
         x, y = self.centre(at)
         if owner == NEUTRAL:
             self.scene.circle(
@@ -125,7 +131,7 @@ class Canvas:
                 x, y, owner, radius=NODE_RADIUS * (1.12 if owner % 2 == 0 else 1), tip=tip
             )
         ink = "ink" if owner == NEUTRAL else "white"
-        size = min(0.56, 1.7 / max(1, len(figure)))
+        size = min(0.56, 1.45 / max(1, len(figure)))
         self.scene.text(x, y - 0.1 * bool(caption), figure, size=size, bold=True, fill=ink)
         if caption:
             self.scene.text(x, y + 0.3, caption, size=0.3, fill=ink)
@@ -137,6 +143,8 @@ class Canvas:
         )
         label = "★ " * site.target + name
         width = 0.25 * len(label) + 0.25
+        if self.scene.width:
+            x = self.inside((x, y), width / 2)[0]
         plate = "gold" if site.target else "paper"
         self.scene.rect(
             x - width / 2,
@@ -195,8 +203,8 @@ def print_scene(hexmap: HexMap, tile_length: int) -> Scene:
                     spot = canvas.along(at, one, other, (unit + 0.5) / tile_length)
                     scene.circle(*spot, 0.4 / max(2, tile_length), fill="paper", stroke="wall")
             if len(track) > 2:
-                scene.circle(*canvas.centre(at), 0.3, fill="paper", stroke="wall")
-                scene.text(*canvas.centre(at), tile_length, size=0.36, bold=True)
+                scene.circle(*canvas.hub(at, track), 0.3, fill="paper", stroke="wall")
+                scene.text(*canvas.hub(at, track), tile_length, size=0.36, bold=True)
     canvas.sites(hexmap)
     key = (
         "A coloured node shows its programs, and a white one its threshold.",

@@ -2,6 +2,7 @@
 
 import workbench as wb
 from workbench.games.subversion import bots, maps, metrics, play, scene, wording
+from workbench.games.subversion.invariants import invariants
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import Ending, Kind, State
 
@@ -19,6 +20,7 @@ GAME = wb.define(
     endings=Ending,
     length_unit="turns",
     max_moves=100_000,
+    invariants=invariants,
     move_name=wording.move_name,
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.expander, bots.turtle, bots.tactician)},

@@ -1,7 +1,7 @@
 """How lines grow, meet, push and run home. A variant may replace any function here."""
 
 import workbench as wb
-from workbench.games.subversion.nodes import release, run_into, spare
+from workbench.games.subversion.nodes import lock, release, run_into, spare
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import NONE, Line, Phase, State
 from workbench.games.subversion.tracks import first_edge, free_track, turn_round, ways_on
@@ -122,7 +122,7 @@ def bring_leaver_home(s: State, rules: Rules, line: Line) -> None:
     if line.far == 0:
         line.leaving = False
         release(leaver, line.target_edge)
-        leaver.locked_until[line.target_edge] = s.length + rules.lockout
+        lock(s, line.target, line.target_edge, s.length + rules.lockout)
     if line.phase == Phase.FILLING:
         fill(s, rules, line, units)
 

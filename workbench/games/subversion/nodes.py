@@ -20,14 +20,19 @@ def connections(rules: Rules, node: Node) -> int:
     return rounded_up(level(rules, node.programs), rules.levels_per_connection)
 
 
-def is_locked(s: State, node: Node, edge: int) -> bool:
-    return node.locked_until[edge] >= s.length
+def is_locked(s: State, number: int, edge: int) -> bool:
+    return s.locked_until[6 * number + edge] >= s.length
 
 
-def has_free_connection(s: State, rules: Rules, node: Node) -> bool:
+def lock(s: State, number: int, edge: int, until: int) -> None:
+    s.locked_until[6 * number + edge] = until
+
+
+def has_free_connection(s: State, rules: Rules, number: int) -> bool:
+    node = s.nodes[number]
     used = wb.count_bits(node.edges_in_use)
     for edge in range(6):
-        used += is_locked(s, node, edge)
+        used += is_locked(s, number, edge)
     return used < connections(rules, node)
 
 
@@ -90,7 +95,7 @@ def attack(s: State, rules: Rules, attacker: int, victim: int, dice: wb.Dice) ->
     destroy(s, node, min(total, node.programs))
     if node.programs == 0:
         capture(s, rules, victim)
-        settle(s.nodes[attacker], node)
+        settle(rules, s.nodes[attacker], node)
 
 
 def run_into(s: State, rules: Rules, line: Line, arriving: int) -> None:
@@ -109,7 +114,7 @@ def run_into(s: State, rules: Rules, line: Line, arriving: int) -> None:
         if node.programs == 0:
             capture(s, rules, line.target)
             if arriving + line.far == 0:
-                settle(s.nodes[line.source], node)
+                settle(rules, s.nodes[line.source], node)
     node.programs += arriving
 
 
@@ -131,9 +136,9 @@ def add_points(s: State, rules: Rules, number: int, points: int) -> None:
         node.owner, node.programs, node.points = s.player, node.points, 0
 
 
-def settle(attacker: Node, taken: Node) -> None:
-    """A captured node gets one program from its captor, if that can spare one."""
-    sent = min(1, spare(attacker))
+def settle(rules: Rules, attacker: Node, taken: Node) -> None:
+    """A captured node gets its garrison from its captor, as far as that can spare it."""
+    sent = min(rules.garrison, spare(attacker))
     attacker.programs -= sent
     taken.programs += sent
 
@@ -143,7 +148,8 @@ def capture(s: State, rules: Rules, number: int) -> None:
     tell_capture(s, rules, number)
     node = s.nodes[number]
     node.owner, node.edges_in_use = s.player, 0
-    wb.fill(node.locked_until, 0)
+    for edge in range(6):
+        lock(s, number, edge, 0)
     s.captures += 1
     for index in range(s.line_count):
         lose_line(s, s.lines[index], number)

@@ -19,9 +19,7 @@ def prompt(s: State, rules: Rules) -> str:
         return f"Click where the hex {tile_name(s.hex_in_play)} goes."
     if s.hex_in_play:
         return "Click one of the hexes round it, to say which way it lies."
-    return (
-        f"Click an arrow to connect, or a ring on your {line} to cut it there. Then end the turn."
-    )
+    return f"Click an arrow to connect, or a ring on your {line} to cut it."
 
 
 def draw_orders(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
@@ -90,7 +88,8 @@ def _stand(canvas: Canvas, s: State, rules: Rules, move: wb.Move, name: str) -> 
         tip = f"Leave the fight with {other}, and be locked out for {rules.lockout} turns"
     word = Kind(move.kind).name.title()
     _label(canvas, spot, word, 11.5, fill="accent", ink="paper", move=name, tip=tip)
-    canvas.scene.button(name[0].upper() + name[1:], move=name, tip=tip)
+    own = node_name(rules, line.source if is_source else line.target)
+    canvas.scene.button(f"{word} ({own} against {other})", move=name, tip=tip)
 
 
 def _outcomes(s: State, rules: Rules, line: Line, going_home: int) -> tuple[str, str]:

@@ -24,6 +24,8 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
     s.player, s.length = rules.first_player, 1
     for _ in range(len(board.tiles)):
         s.held.append(0)
+    for _ in range(6 * board.node_count):
+        s.locked_until.append(0)
     for number in range(board.node_count):
         node = s.nodes[number]
         node.owner, node.claimant = board.owners[number], NEUTRAL
@@ -64,14 +66,14 @@ def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
 
 def can_connect(s: State, rules: Rules, number: int) -> bool:
     node = s.nodes[number]
-    return spare(node) > 0 and s.line_count < MOST_LINES and has_free_connection(s, rules, node)
+    return spare(node) > 0 and s.line_count < MOST_LINES and has_free_connection(s, rules, number)
 
 
 def is_way_out(s: State, rules: Rules, number: int, edge: int) -> bool:
     node = s.nodes[number]
     if ways_on(s, rules, number, edge) == 0:
         return False
-    return not has_edge(node.edges_in_use, edge) and not is_locked(s, node, edge)
+    return not has_edge(node.edges_in_use, edge) and not is_locked(s, number, edge)
 
 
 def offer_orders(s: State, rules: Rules, index: int, moves: wb.Moves) -> None:
@@ -90,9 +92,9 @@ def offer_orders(s: State, rules: Rules, index: int, moves: wb.Moves) -> None:
 def can_oppose(s: State, rules: Rules, line: Line) -> bool:
     """It takes a connection, and half the line plus one in programs."""
     node = s.nodes[line.target]
-    if node.owner != s.player or is_locked(s, node, line.target_edge):
+    if node.owner != s.player or is_locked(s, line.target, line.target_edge):
         return False
-    return spare(node) >= line.span // 2 and has_free_connection(s, rules, node)
+    return spare(node) >= line.span // 2 and has_free_connection(s, rules, line.target)
 
 
 def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:

@@ -49,6 +49,7 @@ class Rules(wb.Rules):
     dice_per_level: int = wb.rule(
         1, "Attack dice for each level of a node.", low=1, high=3, origin="stated"
     )
+    garrison: int = wb.rule(1, "Programs that a captor sends to a node it takes.", low=0, high=100)
     max_programs: int = wb.rule(
         9_999, "Programs at which a node stops generating.", low=10, high=9_999
     )
@@ -64,7 +65,7 @@ class Rules(wb.Rules):
     board_players: int = wb.rule(
         2, "Players on a random board.", low=FEWEST_PLAYERS, high=MOST_PLAYERS
     )
-    board_rings: int = wb.rule(2, "Rings of tiles in a random board.", low=1, high=MOST_RINGS)
+    board_rings: int = wb.rule(1, "Rings of tiles in a random board.", low=1, high=MOST_RINGS)
     board_symmetric: bool = wb.rule(True, "A random board is the same from every start.")
     hex_hand: bool = wb.rule(False, "Players hold hexes, and reshape the map.", origin="idea")
     hand_size: int = wb.rule(3, "Hexes in a full hand.", low=1, high=LARGEST_HAND)

@@ -80,7 +80,8 @@ def _line(canvas: Canvas, s: State, rules: Rules, line: Line) -> None:
 
 def _nodes(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
     words = THEMES[rules.theme]
-    for node, (at, site) in zip(s.nodes, rules.hexmap.nodes.items(), strict=False):
+    for number, (at, site) in enumerate(rules.hexmap.nodes.items()):
+        node = s.nodes[number]
         if node.owner == NEUTRAL:
             tip = f"{site.name}: a neutral {words.node}, threshold {site.amount}"
             if node.points:
@@ -96,8 +97,8 @@ def _nodes(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
             f"{rank}, {used} of {connections(rules, node)} connections in use"
         )
         canvas.node(at, node.owner, str(node.programs), f"L{rank}", tip)
-        for edge in (edge for edge in range(6) if is_locked(s, node, edge)):
-            until = f"Locked out until turn {node.locked_until[edge] + 1}"
+        for edge in (edge for edge in range(6) if is_locked(s, number, edge)):
+            until = f"Free again on turn {s.locked_until[6 * number + edge] + 1}"
             canvas.scene.text(*canvas.towards(at, edge), "⊘", size=0.7, fill="bad", tip=until)
     for at, site in rules.hexmap.nodes.items():
         canvas.name(at, site)

@@ -52,7 +52,6 @@ class Node(wb.Record):
     programs: int
     points: int
     edges_in_use: wb.Int8  # a bit for each edge that takes up one of its connections
-    locked_until: list[wb.Int16] = wb.array(6)  # by edge, the last turn of a lockout
     harm: int  # all that it has lost to dice and cuts
 
 
@@ -96,6 +95,9 @@ class State(wb.State):
     lines: list[Line] = wb.array(MOST_LINES)
     line_count: wb.Int8
     held: list[wb.Int8] = wb.pile(MOST_CELLS)  # by cell, a bit for each edge that a line passes
+    locked_until: list[wb.Int16] = wb.pile(
+        6 * MOST_NODES
+    )  # by node and edge, a lockout's last turn
     turns_taken: wb.Int16  # by all players together
     moving: wb.Int8 = NONE  # the line that waits at a fork
     units_left: wb.Int8  # of that line's move

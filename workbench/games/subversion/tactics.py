@@ -136,11 +136,11 @@ def has_better_use(s: State, rules: Rules, style: Style, number: int, funds: int
 def best_cut(s: State, rules: Rules, style: Style, line: Line) -> int:
     """How many of a line's programs should go home; NONE to leave it be."""
     source, target = s.nodes[line.source], s.nodes[line.target]
-    if is_under_fire(s, line.source) and style != Style.RUSHER:
-        if target.owner == s.player or not has_free_connection(s, rules, source):
-            return (
-                min(line.span, rules.disconnect_speed) if is_doomed(s, rules, line) else line.span
-            )
+    is_needed_at_home = style != Style.RUSHER and is_under_fire(s, line.source)
+    if is_needed_at_home and (
+        target.owner == s.player or not has_free_connection(s, rules, line.source)
+    ):
+        return min(line.span, rules.disconnect_speed) if is_doomed(s, rules, line) else line.span
     if target.owner == s.player:
         return best_cut_of_link(s, rules, style, line)
     burst = min(line.span, rules.disconnect_speed)

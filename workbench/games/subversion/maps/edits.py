@@ -1,6 +1,6 @@
 """What a designer does to a map. Each function gives a new map, with the symmetry applied."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -32,6 +32,14 @@ class Image:
 
     def hex(self, at: Hex) -> Hex:
         return hexes.turned(hexes.mirrored(at) if self.mirror else at, self.sixths)
+
+    @property
+    def inverse(self) -> "Image":
+        return Image(self.mirror, self.sixths if self.mirror else -self.sixths)
+
+    def piece(self, piece: Piece) -> Piece:
+        """The same tiles in the image's place. Nodes keep their owners."""
+        return {self.hex(at): self.content(content, players=0) for at, content in piece.items()}
 
     def content(self, content: Site | Tile, players: int) -> Site | Tile:
         if not isinstance(content, Site):
@@ -104,6 +112,23 @@ def stamp(hexmap: HexMap, piece: Piece, symmetry: Symmetry = NO_SYMMETRY) -> Hex
     return replace(hexmap, nodes=nodes, connectors=connectors)
 
 
+def rearrange(
+    hexmap: HexMap, chosen: Iterable[Hex], change: Callable[[Piece], Piece], symmetry: Symmetry
+) -> HexMap:
+    """Move or turn some tiles, and whatever lies on their images in the same way."""
+    lifted_off: set[Hex] = set()
+    placed: dict[Hex, Site | Tile] = {}
+    for image in symmetry:
+        found = lifted(hexmap, {image.hex(at) for at in chosen} - lifted_off)
+        lifted_off |= found.keys()
+        placed = {**image.piece(change(image.inverse.piece(found))), **placed}
+    changed = stamp(remove(hexmap, lifted_off), placed)
+    # A seat's first node is the one that gets its head start, so the nodes keep their order.
+    rank = {site.name: place for place, site in enumerate(hexmap.nodes.values())}
+    in_order = sorted(changed.nodes.items(), key=lambda node: rank.get(node[1].name, len(rank)))
+    return replace(changed, nodes=dict(in_order))
+
+
 def erase(hexmap: HexMap, chosen: Iterable[Hex], symmetry: Symmetry = NO_SYMMETRY) -> HexMap:
     """Remove tiles. A fork that led to one loses that arm."""
     gone = {image.hex(at) for at in chosen for image in symmetry} & set(hexmap.hexes)
@@ -118,9 +143,8 @@ def erase(hexmap: HexMap, chosen: Iterable[Hex], symmetry: Symmetry = NO_SYMMETR
     return replace(left, connectors={at: pruned(at, tile) for at, tile in left.connectors.items()})
 
 
-def remove(hexmap: HexMap, chosen: Iterable[Hex], symmetry: Symmetry = NO_SYMMETRY) -> HexMap:
+def remove(hexmap: HexMap, gone: set[Hex]) -> HexMap:
     """Lift tiles off, and leave their neighbours as they are."""
-    gone = {image.hex(at) for at in chosen for image in symmetry}
     return replace(
         hexmap,
         nodes={at: site for at, site in hexmap.nodes.items() if at not in gone},

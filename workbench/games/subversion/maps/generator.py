@@ -1,4 +1,4 @@
-"""Random boards, laid from tiles of seven hexes: a heart, and six petals that lead to neighbours."""
+"""Random boards, laid from tiles of seven hexes: a heart, and six petals that lead out of it."""
 
 from functools import lru_cache
 
@@ -23,13 +23,13 @@ LARGEST_SEED = 999_999
 START_PROGRAMS = 30
 THRESHOLDS = (6, 8, 10, 12, 15, 20)
 NODE_CHANCE = 0.5
-EXTRA_ROUTE_CHANCE = 0.35
+EXTRA_ROUTE_CHANCE = 0.6
 _SYMMETRY_FOR = {2: "half turn", 3: "third turns", 4: "two mirrors"}
 _TO_NEXT_HEART = tuple(hexes.turned((2, 1), sixths) for sixths in range(6))
 
 
 @lru_cache(maxsize=64)
-def generate(seed: int, players: int = 2, *, rings: int = 2, symmetric: bool = True) -> HexMap:
+def generate(seed: int, players: int = 2, *, rings: int = 1, symmetric: bool = True) -> HexMap:
     """A connected board of a central tile and `rings` rings of tiles around it.
 
     Hexes have no quarter turn, so a symmetric board for four is one quarter, mirrored twice.
@@ -87,7 +87,7 @@ def _join(hearts: list[Hex], symmetry: edits.Symmetry, dice: Dice) -> nx.Graph:
     dice.shuffle(pairs)
     joined = nx.empty_graph(hearts)
     for one, other in pairs:
-        if not nx.has_path(joined, one, other) or dice.chance(EXTRA_ROUTE_CHANCE / len(symmetry)):
+        if not nx.has_path(joined, one, other) or dice.chance(EXTRA_ROUTE_CHANCE ** len(symmetry)):
             joined.add_edges_from((image.hex(one), image.hex(other)) for image in symmetry)
     return joined
 

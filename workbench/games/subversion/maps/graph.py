@@ -211,7 +211,7 @@ def features(hexmap: HexMap) -> dict[str, float]:
     def is_nearest(seat: int, name: str) -> bool:
         return all(tiles(seat, name) < tiles(rival, name) for rival in seats if rival != seat)
 
-    by_seat = {
+    by_seat: dict[str, list[float]] = {
         "neutral_gap": [sum(n.amount for n in neutral if is_nearest(s, n.name)) for s in seats],
         "first_step_gap": [min((tiles(s, n.name) for n in neutral), default=0) for s in seats],
         "exits_gap": [sum(graph.degree(name) for name in _homes(hexmap, s)) for s in seats],
