@@ -1,0 +1,63 @@
+"""The Resistance, put together."""
+
+import workbench as wb
+from workbench.games.resistance import bots, metrics, play, scene, secrets, wording
+from workbench.games.resistance.humanlike import humanlike
+from workbench.games.resistance.judgement import Memory
+from workbench.games.resistance.rules import Rules
+from workbench.games.resistance.state import Ending, Kind, State
+
+
+def _seats(rules: Rules) -> int:
+    return rules.players
+
+
+GAME = wb.define(
+    "resistance",
+    title="The Resistance",
+    summary="Rebels send teams on missions; the spies hidden among them want the missions to fail.",
+    rules=Rules,
+    state=State,
+    setup=play.setup,
+    legal_moves=play.legal_moves,
+    apply=play.apply,
+    seats=_seats,
+    seat_names=Rules.seat_names,
+    kinds=Kind,
+    endings=Ending,
+    length_unit="missions",
+    max_moves=4_000,
+    conceal=secrets.conceal,
+    imagine=secrets.imagine,
+    is_secret=secrets.is_secret,
+    secret_line=wording.secret_line,
+    move_name=wording.move_name,
+    invariants=secrets.invariants,
+    bots={
+        "logician": bots.logician,
+        "trusting": bots.trusting,
+        "always": bots.always,
+        "lie-low": bots.lie_low,
+        "convention": bots.convention,
+        "humanlike": humanlike,
+    },
+    memory=Memory,
+    search=wb.Search(budget=60, guide="logician", playout=bots.instinct, caution=2.5),
+    metrics=metrics.Metrics,
+    observe=metrics.observe,
+    scene=scene.scene,
+    overlays={"deduction": "Deduction"},
+    presets={
+        "secret-ballot": wb.Preset("Only the tally of a vote is shown.", secret_ballot=True),
+        "avalon": wb.Preset("Merlin knows the spies, and must not be found.", merlin=True),
+        "avalon-court": wb.Preset(
+            "Merlin and Percival against Morgana and Mordred.",
+            merlin=True,
+            percival=True,
+            morgana=True,
+            mordred=True,
+        ),
+        "leader-powers": wb.Preset("Leaders hand out power cards.", leader_powers=True),
+        "table-talk": wb.Preset("Players accuse and vouch before each vote.", table_talk=True),
+    },
+)

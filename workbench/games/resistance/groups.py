@@ -1,0 +1,46 @@
+"""A group of seats, such as a team or the spies, is one number with a bit for each seat.
+
+So `a & b` is those in both groups, `a | b` those in either, and `a & ~b` those in `a` alone.
+"""
+
+import workbench as wb
+
+FEWEST_PLAYERS, MOST_PLAYERS = 5, 10
+NOBODY = 0
+NO_SEAT = -1
+
+
+def only(seat: int) -> int:
+    """The group of this one seat. A spectator's is empty."""
+    return NOBODY if seat < 0 else 1 << seat
+
+
+def everyone(players: int) -> int:
+    return (1 << players) - 1
+
+
+def has(group: int, seat: int) -> bool:
+    return group & only(seat) != NOBODY
+
+
+def size(group: int) -> int:
+    return wb.count_bits(group)
+
+
+def first_from(group: int, seat: int) -> int:
+    """The first member that one meets going left from this seat, itself included."""
+    for step in range(MOST_PLAYERS):
+        if has(group, (seat + step) % MOST_PLAYERS):
+            return (seat + step) % MOST_PLAYERS
+    return NO_SEAT
+
+
+def any_member(group: int, dice: wb.Dice) -> int:
+    for _ in range(dice.below(size(group))):
+        group &= ~only(first_from(group, 0))
+    return first_from(group, 0)
+
+
+def members(group: int) -> list[int]:
+    """For words and pictures. Rules loop over the seats and ask `has`."""
+    return [seat for seat in range(MOST_PLAYERS) if has(group, seat)]
