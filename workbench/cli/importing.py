@@ -1,0 +1,67 @@
+"""`workbench import`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli.exits import BAD_INPUT, complain
+from workbench.engine.errors import BadInput
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from workbench.study.importing import Imported
+
+BOT = "humanlike"
+
+
+def import_games(
+    game: Annotated[str, typer.Argument(help="The game that was played: resistance.")],
+    path: Annotated[Path, typer.Argument(help="A log, a JSON Lines file, or a folder of them.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Write a replay of each game, and a report, here."),
+    ] = None,
+) -> None:
+    """Replay logs of real games through the rules, and set their figures beside the bots'."""
+    from workbench.study.importing import read_games
+
+    if out is not None and out.exists() and not out.is_dir():
+        raise BadInput(f"--out needs a folder, but {out} is a file.")
+    if out is not None and out.resolve() == path.resolve():
+        raise BadInput("--out is the folder of logs. Choose another, so that none is replaced.")
+    measured = out is not None or not as_json
+    logs = read_games(game, path, keep=measured, leaving_out=out)
+    summary = json.dumps(logs.to_dict(), indent=2) if as_json else logs._summary(logs.games)
+    print(summary, flush=True)
+    if logs._unreadable == logs.games:
+        complain(f"No game could be read. {'. '.join(logs.rejected[0])}")
+        raise typer.Exit(BAD_INPUT)
+    figures = logs.beside(BOT) if measured and logs.accepted else None
+    if figures is not None and not as_json:
+        print(f"\nPeople beside the {BOT} bot, with 95% intervals:\n{figures.to_string()}")
+    if out is not None:
+        _write(logs, figures, out)
+
+
+def _write(logs: "Imported", figures: "pd.DataFrame | None", folder: Path) -> None:
+    from tqdm import tqdm
+
+    from workbench.engine.files import write_atomically
+    from workbench.engine.version import VERSION
+    from workbench.scenario.templating import render
+
+    page = render(
+        "imported.html",
+        title="Real games of The Resistance",
+        version=VERSION,
+        logs=logs,
+        bot=BOT,
+        figures=[] if figures is None else figures.groupby(level="figure", sort=False),
+    )
+    write_atomically(folder / "report.html", page)
+    for index, played in enumerate(tqdm(logs._played, "Replays", unit="game", disable=None)):
+        played.save(folder / f"game-{index:05}.json")
