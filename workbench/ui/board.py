@@ -220,7 +220,11 @@ class Board:
         self._state.overlays ^= {name}
 
     def _on_seen_as(self, seat: str) -> None:
-        self._state.seen_as = int(seat) if seat else None
+        state = self._state
+        step = len(state.position().history)
+        state.seen_as = int(seat) if seat and state.may_choose_view else None
+        if state.cursor is not None:  # each seat's log has its own length, so keep the moment
+            state.seek(sum(line.step <= step for line in self._table.match.log(state.seat)))
 
     def _on_seek(self, line: str) -> None:
         self._state.seek(int(line))

@@ -24,7 +24,7 @@ class BoardState:
     table: Table
     overlays: set[str] = field(default_factory=set)
     cursor: int | None = None  # log lines played so far when looking back; None for the present
-    seen_as: int | None = None  # once the game is over; None shows every secret
+    seen_as: int | None = None  # None is a spectator, who sees every secret once the game is over
     next_game: Game | None = None
     reviewing: bool = False
     compiling: bool = False
@@ -35,8 +35,14 @@ class BoardState:
     error: str = ""
 
     @property
+    def may_choose_view(self) -> bool:
+        """Any seat's view may be shown once the game is over, or while only bots play it."""
+        match = self.table.match
+        return match.game.has_secrets and (match.over or not (self.table.humans or self.reviewing))
+
+    @property
     def seat(self) -> int | None:
-        return self.seen_as if self.table.match.over else self.table.viewer
+        return self.seen_as if self.may_choose_view or self.table.match.over else self.table.viewer
 
     @property
     def lines(self) -> int:
@@ -112,10 +118,12 @@ def _toolbar(state: BoardState) -> str:
         buttons.append(button("Play on from here", "branch", enabled=playable))
     for name, label in match.game.overlays.items():
         buttons.append(button(label, "overlay", name, pressed=name in state.overlays))
-    if match.over and match.game.has_secrets:
-        views = {str(seat): f"As {name} saw it" for seat, name in enumerate(match.game.seat_names)}
+    if state.may_choose_view:
+        nobody, sees = ("All secrets", "saw") if match.over else ("As an onlooker", "sees")
+        names = match.game.seat_names
+        views = {str(seat): f"As {name} {sees} it" for seat, name in enumerate(names)}
         chosen = "" if state.seen_as is None else str(state.seen_as)
-        buttons.append(markup.choice("View", "seen_as", {"": "All secrets"} | views, chosen))
+        buttons.append(markup.choice("View", "seen_as", {"": nobody} | views, chosen))
     return box("wb-row", *buttons)
 
 
