@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import workbench as wb
-from tests.subversion.table import BASE, BLUE, EXAMPLE, RED, lines, nodes, row, turn, wait
+from tests.subversion.table import BASE, BLUE, EXAMPLE, RED, drawn, lines, nodes, row, turn, wait
+from workbench.bots.arena import choose_move
 from workbench.games.subversion.invariants import invariants
 
 DICE_ONLY = "random without connect without oppose without cut without leave"
@@ -92,3 +93,17 @@ def test_the_board_offers_every_legal_move(preset):
     for step in range(0, len(match.history), 2):
         position = match.at(step)
         assert position.scene(position.player).moves() == set(position.moves())
+
+
+def test_bots_play_hexes_to_block_and_to_bridge():
+    blocked = row((BLUE, 30), (RED, 30), tiles=3, hex_hand=True)
+    for orders in (["connect A E"], []):
+        turn(blocked, *orders)
+        while blocked.player == RED:
+            blocked.play(choose_move(blocked, "turtle"))
+    turn(blocked)
+    assert "blocked" in blocked.log(None)[-1].text
+
+    apart = drawn({"A": ((0, 0), BLUE, 40), "B": ((2, 0), RED, 5)})
+    game = BASE.variant(map=apart, hex_hand=True)
+    assert wb.simulate(game, "tactician", 50, 1).win_rate(BLUE).low > 0.5

@@ -78,15 +78,21 @@ def fork_worth(s: State, rules: Rules, edge: int, style: Style) -> float:
 
 
 def hex_worth(s: State, rules: Rules, move: wb.Move, style: Style) -> float:
-    if move.kind == Kind.PLACE_HEX or move.kind == Kind.TURN_HEX:
-        cell = move.a if move.kind == Kind.PLACE_HEX else s.hex_place
-        worth, _, tile = bridging.best_bridge(s, rules, style, s.hex_in_play, cell)
-        return worth if move.kind == Kind.PLACE_HEX or move.a == tile else 0.0
-    if move.kind > Kind.END_TURN or not bridging.is_boxed_in(s, rules, style):
-        return 0.0
     if move.kind == Kind.DRAW_HEX:
-        return 1e-6
-    return bridging.best_bridge(s, rules, style, s.hands[s.player][move.a], NONE)[0]
+        wants_hex = style == Style.TURTLE or bridging.is_boxed_in(s, rules, style)
+        return 1e-6 if wants_hex else 0.0
+    if move.kind > Kind.END_TURN:  # a variant's own kind of move
+        return 0.0
+    is_choosing = move.kind == Kind.PLAY_HEX
+    held = s.hands[s.player][move.a] if is_choosing else s.hex_in_play
+    place = move.a if move.kind == Kind.PLACE_HEX else s.hex_place
+    worth, cell, tile = 0.0, NONE, NONE
+    if style == Style.TURTLE:
+        worth, cell, tile = bridging.best_block(s, rules, held)
+    if worth == 0 and (not is_choosing or bridging.is_boxed_in(s, rules, style)):
+        worth, cell, tile = bridging.best_bridge(s, rules, style, held, place)
+    is_it = is_choosing or move.a == (cell if move.kind == Kind.PLACE_HEX else tile)
+    return worth if is_it else 0.0
 
 
 def weigh(s: State, rules: Rules, strength: list[float]) -> None:

@@ -1,10 +1,10 @@
-"""How the scripted bots use hexes: to open a way out of a strong node that has none."""
+"""How the scripted bots use hexes: to open a way out of a strong node, or to shut one in."""
 
 from workbench.games.subversion.hand import can_take_hex, largest_node
 from workbench.games.subversion.rules import Rules
-from workbench.games.subversion.state import NONE, State
-from workbench.games.subversion.tactics import SUPPLY, Style, has_better_use, way_worth
-from workbench.games.subversion.tracks import has_edge, track_beyond
+from workbench.games.subversion.state import NONE, Phase, State
+from workbench.games.subversion.tactics import SUPPLY, URGENT, Style, has_better_use, way_worth
+from workbench.games.subversion.tracks import has_edge, track_beyond, ways_on
 from workbench.parts.hexes import opposite
 
 
@@ -14,6 +14,36 @@ def is_boxed_in(s: State, rules: Rules, style: Style) -> bool:
     node = s.nodes[number]
     is_idle = node.edges_in_use == 0 and node.programs > 4 * (rules.play_cost + rules.draw_cost)
     return is_idle and not has_better_use(s, rules, style, number, node.programs)
+
+
+def best_block(s: State, rules: Rules, tile: int) -> tuple[float, int, int]:
+    """As `best_bridge`, for a hex that stops a hostile line one tile short of the mover's node."""
+    for index in range(s.line_count):
+        line = s.lines[index]
+        if line.phase != Phase.REACHING or s.nodes[line.source].owner == s.player:
+            continue
+        cell, ways = (
+            rules.board.beyond(line.head, line.heading),
+            ways_on(s, rules, line.head, line.heading),
+        )
+        if ways and can_take_hex(s, rules, cell) and leads_home(s, rules, cell, ways):
+            for _ in range(6):
+                tile = rules.board.turned[tile]
+                if rules.board.tracks[tile][opposite(line.heading)] == 0:
+                    return URGENT, cell, tile
+    return 0.0, NONE, NONE
+
+
+def leads_home(s: State, rules: Rules, cell: int, ways: int) -> bool:
+    for edge in range(6):
+        beyond = rules.board.beyond(cell, edge)
+        if (
+            has_edge(ways, edge)
+            and rules.board.is_node(beyond)
+            and s.nodes[beyond].owner == s.player
+        ):
+            return True
+    return False
 
 
 def best_bridge(

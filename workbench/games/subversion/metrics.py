@@ -7,8 +7,8 @@ from workbench.games.subversion.nodes import is_link
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import NONE, Kind, State
 
-CLEAR_LEAD = 1.25
-"""How many times a rival's strength counts as clearly ahead."""
+CLEAR_LEAD = 1.5
+"""How many times a rival's strength counts as clearly ahead, once all have had their turn."""
 
 
 class Metrics(wb.Record):
@@ -25,6 +25,7 @@ class Metrics(wb.Record):
     fighting: list[int] = wb.array(MOST_NODES, help="Programs destroyed in each node.")
     _orders: list[int] = wb.array(len(Kind))
     _turns: int
+    _round: int = 1
     _link_turns: int
     _leader: wb.Int8 = NONE
     _first_leader: wb.Int8 = NONE
@@ -39,7 +40,9 @@ def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
         note_ending(s, rules, metrics)
     elif s.turns_taken > metrics._turns:
         metrics._turns = s.turns_taken
-        note_lead(s, rules, metrics)
+        if s.length > metrics._round:
+            metrics._round = s.length
+            note_lead(s, rules, metrics)
         for index in range(s.line_count):
             metrics._link_turns += is_link(s, s.lines[index])
 

@@ -1,6 +1,7 @@
 """A turn, in the order of a rulebook. A variant may replace any function here."""
 
 import workbench as wb
+from workbench.engine.primitives import resize
 from workbench.games.subversion import hand, lines
 from workbench.games.subversion.maps.model import NEUTRAL
 from workbench.games.subversion.nodes import (
@@ -22,8 +23,8 @@ MOST_CUTS_OFFERED = 3_000
 def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
     board = rules.board
     s.player, s.length = rules.first_player, 1
-    for _ in range(len(board.tiles)):
-        s.held.append(0)
+    resize(s.held, len(board.tiles))
+    wb.fill(s.held, 0)
     for _ in range(6 * board.node_count):
         s.locked_until.append(0)
     for number in range(board.node_count):

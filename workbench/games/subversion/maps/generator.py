@@ -22,7 +22,7 @@ MOST_RINGS = 3
 LARGEST_SEED = 999_999
 START_PROGRAMS = 30
 THRESHOLDS = (6, 8, 10, 12, 15, 20)
-NODE_CHANCE = 0.5
+NODE_CHANCE = 0.7
 EXTRA_ROUTE_CHANCE = 0.6
 _SYMMETRY_FOR = {2: "half turn", 3: "third turns", 4: "two mirrors"}
 _TO_NEXT_HEART = tuple(hexes.turned((2, 1), sixths) for sixths in range(6))
@@ -47,15 +47,18 @@ def generate(seed: int, players: int = 2, *, rings: int = 1, symmetric: bool = T
     board = HexMap(f"Board {seed}", players)
     for seat, start in enumerate(starts):
         board = edits.stamp(board, {start: Site("", seat, START_PROGRAMS)}, symmetry)
-    settled = set(board.nodes)
+    # Rivals who can reach each other only through a third node mostly end in a stalemate.
+    goals = [gate[0] for gate in gates] or list(board.nodes)
+    highway = [at for goal in goals for at in nx.shortest_path(joined, starts[0], goal)]
+    settled = {image.hex(at) for at in highway for image in symmetry}
     for heart in hearts:
         if heart not in settled:
             settled |= {image.hex(heart) for image in symmetry}
-            is_needed = _needs_node(heart, joined, board) or heart in [gate[0] for gate in gates]
-            if is_needed or dice.chance(NODE_CHANCE):
+            is_first = len(board.nodes) == players
+            if is_first or _needs_node(heart, joined, board) or dice.chance(NODE_CHANCE):
                 site = Site("", NEUTRAL, dice.choice(THRESHOLDS))
                 board = edits.stamp(board, {heart: site}, symmetry)
-    board = edits.stamp(board, _tracks(joined, board), symmetry)
+    board = edits.stamp(board, _tracks(joined, board, gates), symmetry)
     for gate in gates:
         board = edits.lay_route(board, gate, symmetry)
     return board
@@ -70,7 +73,7 @@ def _quarter(rings: int) -> list[Hex]:
     """Tiles south-east of the origin, clear of both axes."""
     around = [hexes.add(_heart(place), (1, 2)) for place in hexes.within(rings + 1)]
     clear = [(q, r) for q, r in around if r >= 2 and 2 * q + r >= 4]
-    return sorted(clear, key=lambda at: (hexes.distance(at), at))[: rings * (rings + 1)]
+    return sorted(clear, key=lambda at: (hexes.distance(at), at))[: 3 * rings + 1]
 
 
 def _gates(hearts: list[Hex]) -> list[list[Hex]]:
@@ -107,7 +110,7 @@ def _needs_node(heart: Hex, joined: nx.Graph, board: HexMap) -> bool:
     return bool(joined.degree(heart) < 2 or (joined.degree(heart) == 2 and bends))
 
 
-def _tracks(joined: nx.Graph, board: HexMap) -> edits.Piece:
+def _tracks(joined: nx.Graph, board: HexMap, gates: list[list[Hex]]) -> edits.Piece:
     """Petals that carry each route, and in a heart with no node, one track that joins them."""
     piece = {}
     for heart in joined:
@@ -115,5 +118,6 @@ def _tracks(joined: nx.Graph, board: HexMap) -> edits.Piece:
         for edge in petals:
             piece[hexes.neighbour(heart, edge)] = tile_of([(hexes.opposite(edge), (edge + 1) % 6)])
         if heart not in board.nodes:
-            piece[heart] = tile_of([petals])
+            outward = [hexes.line(*gate[:2])[1] for gate in gates if gate[0] == heart]
+            piece[heart] = tile_of([petals + [hexes.edge_towards(heart, at) for at in outward]])
     return piece

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 from workbench.engine.scene import Scene
@@ -9,7 +10,7 @@ from workbench.engine.svg import scene_svg, shapes_svg, tag
 from workbench.games.subversion.drawing import Canvas
 from workbench.games.subversion.maps import HexMap
 from workbench.games.subversion.maps.graph import Remark, Survey
-from workbench.games.subversion.maps.model import NEUTRAL, SEAT_NAMES
+from workbench.games.subversion.maps.model import MOST_TILES, NEUTRAL, SEAT_NAMES, Tile
 from workbench.parts.hexes import Hex
 from workbench.ui.editors.subversion.trials import Trial
 from workbench.ui.markup import box, choice, seat_label, words
@@ -25,17 +26,29 @@ def _canvas() -> Canvas:
 
 
 def drawing(hexmap: HexMap, survey: Survey) -> str:
-    canvas = _canvas()
-    canvas.ground(hexmap)
-    for at in {at for choke in survey.chokes for at in choke.hexes}:
-        canvas.hex(at, 0.95, fill="gold", opacity=0.35)
-    for fault in survey.faults:
-        for at in fault.hexes:
-            canvas.hex(at, 0.92, fill="bad", opacity=0.25)
-            canvas.hex(at, 0.92, fill="none", stroke="bad", dashed=True, tip=fault.text)
-    canvas.connectors(hexmap.connectors)
-    canvas.sites(hexmap)
-    return shapes_svg(canvas.scene, UNIT)
+    chokes = {at for choke in survey.chokes for at in choke.hexes}
+    faults = {at: fault.text for fault in survey.faults for at in fault.hexes}
+    layers = [
+        _hex(at, hexmap.connectors.get(at, ()), at in chokes, faults.get(at)) for at in hexmap.hexes
+    ]
+    nodes = _canvas()
+    nodes.sites(hexmap)
+    grounds, tracks = ("".join(pair[layer] for pair in layers) for layer in (0, 1))
+    return grounds + tracks + shapes_svg(nodes.scene, UNIT)
+
+
+@lru_cache(maxsize=4 * MOST_TILES)
+def _hex(at: Hex, tile: Tile, is_choke: bool, fault: str | None) -> tuple[str, str]:
+    """A hex's ground and its tracks. An edit changes few hexes, so the rest are remembered."""
+    ground, tracks = _canvas(), _canvas()
+    ground.hex(at, fill="board" if tile else "shade", stroke="line", stroke_width=1)
+    if fault:
+        ground.hex(at, 0.92, fill="bad", opacity=0.25)
+        ground.hex(at, 0.92, fill="none", stroke="bad", dashed=True, tip=fault)
+    elif is_choke:
+        ground.hex(at, 0.95, fill="gold", opacity=0.35)
+    tracks.tracks(at, tile)
+    return shapes_svg(ground.scene, UNIT), shapes_svg(tracks.scene, UNIT)
 
 
 def heat(hexmap: HexMap, trial: Trial | None) -> str:
