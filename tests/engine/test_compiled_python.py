@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import workbench as wb
-from workbench.engine.checked import checked_class
+from workbench.engine.checked import checked_copy
 from workbench.engine.layout import struct_of
 from workbench.engine.native import machine_code
 from workbench.engine.packing import pack, unpack
@@ -94,7 +94,7 @@ SMALL = st.integers(-4, 4)
 @given(st.lists(st.tuples(st.integers(0, 12), SMALL, SMALL), min_size=10, max_size=40))
 def test_both_speeds_agree_on_results_and_on_errors(steps):
     address = machine_code.address_of(operate, SHAPES)
-    things = checked_class(Things)()
+    things = checked_copy(Things, Things())
     for things.operation, things.a, things.b in steps:
         packed = [pack(*pair) for pair in zip(SHAPES, (things, Rules(), wb.Dice()), strict=True)]
         failed = machine_code.run(address, *(each.ctypes.data for each in packed)) is None

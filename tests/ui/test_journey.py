@@ -21,7 +21,7 @@ def test_the_start_notebook(notebook):
     lab = notebook.run("lab = wb.lab(")
     drag_a_slider(lab)
     paint_a_wall(lab)
-    comparison = notebook.run("def can_attack", fewer_games(notebook, "def can_attack"))
+    comparison = notebook.run("def can_attack", with_quick_bots(notebook, "def can_attack"))
     expect(comparison).to_contain_text("ranged against decoys")
     expect(comparison.locator("tr.wb-clear").first).to_be_visible()
     step_through_the_longest_game(comparison)
@@ -62,11 +62,11 @@ def test_a_shared_screen_with_real_dice_outlives_a_reload(notebook, page):
     expect(page.get_by_label("Roll", exact=True)).to_be_visible()
 
 
-def fewer_games(notebook, containing):
-    """A cell of the start notebook, with a smaller run. nbval runs it at its full size."""
+def with_quick_bots(notebook, containing):
+    """A cell of the start notebook, with quicker bots. nbval runs it as it is written."""
     cells = nbformat.read(notebook.server.folder / START, as_version=4).cells
     source = next(cell.source for cell in cells if containing in cell.source)
-    return source.replace("games=200", "games=40")
+    return source.replace("games=200", "games=400").replace('"search"', '"veteran"')
 
 
 def play_against_the_bot(board):

@@ -31,13 +31,14 @@ def obstacle(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> str:
     """Compile what is missing. Give the line that cannot be compiled and why, if there is one."""
     for entry in _entries(game, bots, loop):
         if entry not in _ready:
-            _ready[entry] = _compile(entry)
+            _ready[entry] = compile_entry(entry)
         if _ready[entry]:
             return _ready[entry]
     return ""
 
 
-def _compile(entry: EntryPoint) -> str:
+def compile_entry(entry: EntryPoint) -> str:
+    """Empty if that worked; otherwise the line that cannot be compiled, and why."""
     from workbench.engine.native.functions import CannotCompile
 
     try:

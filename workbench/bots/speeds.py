@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.bots import loop
 from workbench.bots.table import METRICS, NODES, OUTCOMES, Flag, Node, Order, Outcome, Table
-from workbench.engine.checked import CheckedMoves, checked_class
+from workbench.engine.checked import CheckedMoves, checked_copy
 from workbench.engine.entries import EntryPoint
 from workbench.engine.game import Game
 from workbench.engine.layout import MOVES, Shape, Struct, struct_of
@@ -60,7 +60,7 @@ class Interpreted:
         if shape is NODES:
             return defaultdict(Node)
         if isinstance(shape, Struct):
-            return (checked_class(shape.cls) if self.checked else shape.cls)()
+            return checked_copy(shape.cls, shape.cls()) if self.checked else shape.cls()
         return CheckedMoves() if self.checked and shape is MOVES else Moves()
 
     def holding(self, struct: Struct, record: Record) -> Any:
@@ -83,9 +83,12 @@ class Interpreted:
 
         return lambda: (packed(struct_of(Outcome), order.outcomes), packed(struct, order.metrics))
 
-    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
-        result: int = entry.function(table, order)
+    def invoke(self, entry: EntryPoint, *held: Any) -> int:
+        result: int = entry.interpreted(*held)
         return result
+
+    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
+        return self.invoke(entry, table, order)
 
 
 class Compiled:
@@ -135,14 +138,19 @@ class Compiled:
         vars(order).update(outcomes=outcomes.ctypes.data, metrics=self._addresses.ctypes.data)
         return lambda: (outcomes[: order.finished], figures[: order.finished])
 
-    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
-        packed = pack(struct_of(Table), table), pack(struct_of(Order), order)
-        result = self._machine_code.run(self.function(entry), *(p.ctypes.data for p in packed))
-        order.finished = int(packed[1]["finished"][0])
-        table.thinking.simulations = int(packed[0]["thinking"]["simulations"][0])
+    def invoke(self, entry: EntryPoint, *held: Any) -> int:
+        result = self._machine_code.run(self.function(entry), *held)
         if result is None:
             raise CompiledFailure
         return result
+
+    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
+        packed = pack(struct_of(Table), table), pack(struct_of(Order), order)
+        try:
+            return self.invoke(entry, *(each.ctypes.data for each in packed))
+        finally:
+            order.finished = int(packed[1]["finished"][0])
+            table.thinking.simulations = int(packed[0]["thinking"]["simulations"][0])
 
 
 Speed = Interpreted | Compiled

@@ -12,6 +12,7 @@ from workbench.engine.layout import (
     MOVES,
     Array,
     Bool,
+    Field,
     Float,
     Int,
     MoveShape,
@@ -22,9 +23,9 @@ from workbench.engine.layout import (
     struct_of,
 )
 from workbench.engine.moves import Move, Moves
-from workbench.engine.records import blank_value
 
 _MOVE_PART = Int(16)
+_CONTAINERS = Array, Pile, Struct
 
 
 def fitted(shape: Shape, value: Any, place: str) -> Any:
@@ -104,29 +105,42 @@ class CheckedMoves(CheckedList, Moves):
 
 
 @per_class
-def checked_class(cls: type) -> type:
+def _checked_class(cls: type) -> type:
     """A subclass of a record class whose instances check every assignment."""
-    struct = struct_of(cls)
-
-    def start(self: Any) -> None:
-        for field in struct.fields:
-            vars(self)[field.name] = _checked_value(field.shape, field.default, field.name)
+    fields = struct_of(cls).by_name
 
     def assign(self: Any, name: str, value: Any) -> None:
-        if name not in struct.by_name:
-            raise AttributeError(str(unknown(f"field of {cls.__name__}", name, struct.by_name)))
-        vars(self)[name] = fitted(struct.by_name[name].shape, value, name)
+        if name not in fields:
+            raise AttributeError(str(unknown(f"field of {cls.__name__}", name, fields)))
+        vars(self)[name] = fitted(fields[name].shape, value, name)
 
-    return type(cls.__name__, (cls,), {"__init__": start, "__setattr__": assign})
+    def start(self: Any) -> None:
+        vars(self).update(vars(checked_copy(cls, cls())))
+
+    def copy(self: Any) -> Any:
+        return checked_copy(cls, self)
+
+    return type(cls.__name__, (cls,), {"__init__": start, "__setattr__": assign, "__copy__": copy})
 
 
-def _checked_value(shape: Shape, default: Any, place: str) -> Any:
-    match shape:
-        case Struct():
-            return checked_class(shape.cls)()
-        case Array(item, size):
-            items = (_checked_value(item, default, f"{place}[...]") for _ in range(size))
-            return CheckedList(items, shape, place)
-        case Pile():
-            return CheckedList((), shape, place)
-    return blank_value(shape, default)
+@per_class
+def _containers(cls: type) -> list[Field]:
+    return [each for each in struct_of(cls).fields if isinstance(each.shape, _CONTAINERS)]
+
+
+def checked_copy(cls: type, source: Any) -> Any:
+    """A copy of a record whose values are known to fit, which checks every later change."""
+    twin: Any = object.__new__(_checked_class(cls))
+    values = vars(twin)
+    values.update(vars(source))
+    for field in _containers(cls):
+        values[field.name] = _checked_value(field.shape, values[field.name], field.name)
+    return twin
+
+
+def _checked_value(shape: Any, value: Any, place: str) -> Any:
+    if isinstance(shape, Struct):
+        return checked_copy(shape.cls, value)
+    if isinstance(shape.item, _CONTAINERS):
+        value = [_checked_value(shape.item, each, f"{place}[...]") for each in value]
+    return CheckedList(value, shape, place)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.engine.additions import NewMove
 from workbench.engine.blame import Misplay
-from workbench.engine.checked import CheckedMoves, checked_class
+from workbench.engine.checked import CheckedMoves, checked_copy
 from workbench.engine.entries import entry_points
 from workbench.engine.game import Game
 from workbench.engine.layout import struct_of
 from workbench.engine.moves import Move
 from workbench.engine.narration import Told, listening
 from workbench.engine.primitives import copy_into
-from workbench.engine.records import copier
+from workbench.engine.records import cloned
 from workbench.engine.state import SPECTATOR, State
 from workbench.engine.table_dice import TableDice
 
@@ -53,10 +53,8 @@ def changed_state(
 ) -> tuple[Any, tuple[Told, ...]]:
     """A new state, and what was said as `change` made it. `before` may be another variant's."""
     cls = game._logic.state
-    working = checked_class(cls)()
-    if type(before) is cls:
-        copier(cls)(working, before)
-    elif before is not None:
+    working = checked_copy(cls, before if type(before) is cls else cls())
+    if before is not None and type(before) is not cls:
         _carry_over(working, before, cls)
     with listening() as told:
         change(working)
@@ -64,9 +62,7 @@ def changed_state(
         raise Misplay(f"s.player is {working.player}, but the seats are 0 to {game.seats - 1}.")
     if working.over and not 0 <= working.ending < len(game.endings):
         raise Misplay(f"The ending {working.ending} is not one of the game's `endings`.")
-    after = cls()
-    copy_into(after, working)
-    return after, tuple(told)
+    return cloned(cls, working), tuple(told)
 
 
 def _carry_over(working: Any, before: Any, cls: type) -> None:

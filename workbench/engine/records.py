@@ -1,6 +1,7 @@
 """Records as plain Python objects: what interpreted rules work on."""
 
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
 from workbench.engine.layout import (
@@ -25,8 +26,7 @@ class Record:  # noqa: PLW1641 (records change, so they have no hash)
 
     def __init__(self, **values: Any) -> None:
         struct = struct_of(type(self))
-        for field in struct.fields:
-            setattr(self, field.name, blank_value(field.shape, field.default))
+        _filler(type(self))(self, _blank(type(self)))
         for name, value in values.items():
             if name not in struct.by_name:
                 raise TypeError(f"{type(self).__name__} has no field {name!r}")
@@ -40,9 +40,49 @@ class Record:  # noqa: PLW1641 (records change, so they have no hash)
         return f"{type(self).__name__}({fields})"
 
     def __copy__(self) -> Self:
-        twin = type(self)()
-        copier(type(self))(twin, self)
+        twin: Self = cloned(type(self), self)
         return twin
+
+
+def cloned(cls: type, source: Any) -> Any:
+    """A plain record of this class, with copies of the source's fields."""
+    return _filler(cls)(object.__new__(cls), source)
+
+
+@per_class
+def _blank(cls: type) -> Any:
+    fields = struct_of(cls).fields
+    return SimpleNamespace(**{each.name: blank_value(each.shape, each.default) for each in fields})
+
+
+def _defined(lines: list[str], namespace: dict[str, Any]) -> Callable[[Any, Any], Any]:
+    # Written out as source because states are copied constantly; a generic walk is far slower.
+    exec("\n    ".join(["def copy(to, source):", *lines, "return to"]), namespace)
+    function: Callable[[Any, Any], Any] = namespace["copy"]
+    return function
+
+
+@per_class
+def _filler(cls: type) -> Callable[[Any, Any], Any]:
+    """A function that gives an empty record copies of another's fields."""
+    namespace: dict[str, Any] = {"new": object.__new__}
+
+    def copy_of(shape: Shape, source: str) -> str:
+        match shape:
+            case Struct():
+                number = len(namespace)
+                namespace.update({f"fill{number}": _filler(shape.cls), f"cls{number}": shape.cls})
+                return f"fill{number}(new(cls{number}), {source})"
+            case Array(Array() | Pile() | Struct() as item):
+                return f"[{copy_of(item, 'each')} for each in {source}]"
+            case Array() | Pile():
+                return f"[*{source}]"
+        return source
+
+    fields = struct_of(cls).fields
+    return _defined(
+        [f"to.{f.name} = {copy_of(f.shape, f'source.{f.name}')}" for f in fields], namespace
+    )
 
 
 def blank_value(shape: Shape, default: Any = 0) -> Any:
@@ -69,12 +109,7 @@ def blank_value(shape: Shape, default: Any = 0) -> Any:
 @per_class
 def copier(cls: type) -> Callable[[Any, Any], None]:
     """A function that copies one record of this class into another, field by field."""
-    # Written out as source because search copies states constantly; a generic walk is far slower.
-    lines = ["def copy(to, source):", "    pass", *_copy_lines(struct_of(cls), "to", "source", 1)]
-    namespace: dict[str, Any] = {}
-    exec("\n".join(lines), namespace)
-    function: Callable[[Any, Any], None] = namespace["copy"]
-    return function
+    return _defined(_copy_lines(struct_of(cls), "to", "source", 0), {})
 
 
 def _copy_lines(shape: Shape, to: str, source: str, depth: int) -> list[str]:

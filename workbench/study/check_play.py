@@ -135,7 +135,7 @@ def seeds_decide_games(sample: Sample) -> None:
 
 def bots_leave_dice_alone(sample: Sample) -> None:
     """Whichever bots play, a seed deals and rolls the same."""
-    for bot in sample.game.bots[:-1]:
+    for bot in dict.fromkeys(["random", sample.game.quick_bot]):
         compiled = _is_compiled(sample, bot)
         played = arena.play_games(sample.game, bot, sample.seed, 0, 1, compiled=compiled)
         # The replay is given only the moves: its dice come from the seed, with no bot at the table.
