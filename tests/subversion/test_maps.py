@@ -82,5 +82,5 @@ def test_random_boards_are_connected_and_symmetric_if_asked(seed, players, rings
 
 
 def test_a_seed_gives_one_board_and_seeds_differ():
-    boards = [maps.generate.__wrapped__(seed, rings=2).connectors for seed in (1, 1, 2)]
+    boards = [maps.generate(seed, rings=2).connectors for seed in (1, 1, 2)]
     assert boards[0] == boards[1] != boards[2]

@@ -107,3 +107,11 @@ def test_bots_play_hexes_to_block_and_to_bridge():
     apart = drawn({"A": ((0, 0), BLUE, 40), "B": ((2, 0), RED, 5)})
     game = BASE.variant(map=apart, hex_hand=True)
     assert wb.simulate(game, "tactician", 50, 1).win_rate(BLUE).low > 0.5
+
+
+def test_a_map_at_the_limits_plays():
+    places = {f"N{n}": ((n % 8 * 14, n // 8 * 16), n % 4, 200) for n in range(64)}
+    across = [[(0, r), (98, r)] for r in range(0, 128, 16)]
+    down = [[(q, 0), (q, 112)] for q in range(0, 112, 14)]
+    game = BASE.variant(map=drawn(places, *across, *down), tile_length=4, connect_speed=12)
+    assert wb.simulate(game, "rusher", 2, 1).mean("captures").value > 0

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -80,7 +79,6 @@ def from_document(document: Mapping[str, Any]) -> HexMap:
     )
 
 
-@cache
 def shipped(name: str) -> HexMap:
     if name not in SHIPPED:
         raise unknown("map", name, SHIPPED)

@@ -1,7 +1,5 @@
 """Random boards, laid from tiles of seven hexes: a heart, and six petals that lead out of it."""
 
-from functools import lru_cache
-
 import networkx as nx
 
 from workbench.engine.dice import Dice, game_key
@@ -28,7 +26,6 @@ _SYMMETRY_FOR = {2: "half turn", 3: "third turns", 4: "two mirrors"}
 _TO_NEXT_HEART = tuple(hexes.turned((2, 1), sixths) for sixths in range(6))
 
 
-@lru_cache(maxsize=64)
 def generate(seed: int, players: int = 2, *, rings: int = 1, symmetric: bool = True) -> HexMap:
     """A connected board of a central tile and `rings` rings of tiles around it.
 

@@ -18,6 +18,7 @@ FARTHEST = 2_000
 LONGEST_NAME = 40
 SEAT_NAMES = ("Blue", "Red", "Green", "Pink")
 NEUTRAL = -1
+_JOINERS = dict.fromkeys([0x200C, 0x200D])  # unseen, but needed by emoji and by Persian
 
 Track = tuple[int, ...]
 """The edges that a track joins, in order."""
@@ -100,7 +101,8 @@ def check_size(nodes: list[Hex], tiles: list[Hex]) -> None:
 
 
 def check_name(name: object, what: str) -> None:
-    if not (isinstance(name, str) and 0 < len(name) <= LONGEST_NAME and name.isprintable()):
+    is_text = isinstance(name, str) and 0 < len(name) <= LONGEST_NAME
+    if not (is_text and str(name).translate(_JOINERS).isprintable()):
         raise BadInput(
             f"{what} must be text of 1 to {LONGEST_NAME} printable characters, "
             f"not {shorten(repr(name))}."
