@@ -66,7 +66,7 @@ def with_quick_bots(notebook, containing):
     """A cell of the start notebook, with quicker bots. nbval runs it as it is written."""
     cells = nbformat.read(notebook.server.folder / START, as_version=4).cells
     source = next(cell.source for cell in cells if containing in cell.source)
-    return source.replace("games=200", "games=400").replace('"search"', '"veteran"')
+    return source.replace("games=200", 'bots="veteran", games=400')
 
 
 def play_against_the_bot(board):

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import pydantic
@@ -19,6 +19,7 @@ from workbench.engine.layout import (
     Shape,
     Struct,
     is_record_class,
+    per_class,
     struct_of,
 )
 
@@ -144,8 +145,8 @@ def _shape_of(hint: Any) -> Shape | None:
     return None
 
 
-@cache
-def rules_struct(cls: type[Rules]) -> Struct:
+@per_class
+def rules_struct(cls: Any) -> Struct:
     """The part of the rules that compiled code can read."""
     shapes = {name: _shape_of(field.annotation) for name, field in cls.model_fields.items()}
     for name, member in inspect.getmembers_static(cls):

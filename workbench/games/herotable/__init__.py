@@ -1,0 +1,1 @@
+"""Herotable: both sides write orders at once, then watch them play out on a chessboard."""

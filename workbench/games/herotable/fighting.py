@@ -1,0 +1,141 @@
+"""The second half of a segment: every bout is rolled, and only then does any of it tell."""
+
+import workbench as wb
+from workbench.games.herotable.bouts import melee, missile_harm, skirmish
+from workbench.games.herotable.ground import NOBODY, distance_to, is_enemy
+from workbench.games.herotable.movement import begin_order, is_moving
+from workbench.games.herotable.rules import Rules
+from workbench.games.herotable.state import MOST_BANDS, Band, Kind, Question, State, Status
+from workbench.games.herotable.story import tell_answer, tell_harm, tell_rest
+
+MOST_PAIRS = MOST_BANDS * MOST_BANDS // 4
+MOST_EXHAUSTION = 999
+
+
+def ask_the_interrupted(s: State) -> None:
+    for band in s.bands:
+        if band.in_melee:
+            interrupt(band)
+        if band.shooting_at != NOBODY:
+            interrupt(s.bands[band.shooting_at])
+
+
+def interrupt(band: Band) -> None:
+    if band.plan.busy and not band.dazed:
+        band.question = Question.INTERRUPTED
+
+
+def fight(s: State, rules: Rules, dice: wb.Dice) -> None:
+    fought = 0  # a bit for each band whose square has had its melee
+    for band in s.bands:
+        if band.in_melee and not fought >> band.index & 1:
+            melee(s, rules, band.square(), dice)
+            s.first_melee = s.first_melee or s.clock
+            for other in s.bands:
+                fought |= (other.in_melee and other.square() == band.square()) << other.index
+    for band in s.bands:
+        if band.shooting_at != NOBODY:
+            harm = missile_harm(s, rules, band, s.bands[band.shooting_at], dice)
+            s.bands[band.shooting_at].harm += harm
+            s.missile_harm += harm
+    pair_skirmishers(s, rules, dice)
+    for band in s.bands:
+        if band.on_board():
+            wear_down(s, rules, band, dice)
+
+
+def can_skirmish(band: Band, other: Band) -> bool:
+    if band.in_melee or other.in_melee or not (band.skirmishes and other.skirmishes):
+        return False
+    before = max(abs(band.from_x - other.from_x), abs(band.from_y - other.from_y))
+    return before <= 1 and distance_to(band, other.x, other.y) <= 1
+
+
+def pair_skirmishers(s: State, rules: Rules, dice: wb.Dice) -> None:
+    """A band skirmishes once a segment. Where it has a choice of enemies, chance pairs them."""
+    pairs = wb.empty_list(MOST_PAIRS)
+    for band in s.bands:
+        if band.on_board() and band.seat == 0:
+            for other in s.bands:
+                if is_enemy(band, other) and can_skirmish(band, other):
+                    pairs.append(band.index * MOST_BANDS + other.index)
+    dice.shuffle(pairs)
+    paired = 0
+    for pair in pairs:
+        one, other = s.bands[pair // MOST_BANDS], s.bands[pair % MOST_BANDS]
+        if not paired & (1 << one.index | 1 << other.index):
+            paired |= 1 << one.index | 1 << other.index
+            skirmish(s, rules, one, other, is_moving(one), is_moving(other), dice)
+
+
+def wear_down(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
+    if band.in_melee:
+        band.prepared = False
+    if band.harm == 0:
+        holding = band.dazed or band.plan.doing == Kind.HOLD
+        if holding and not band.in_melee and band.exhaustion >= rules.rest_needs:
+            rest(rules, band)
+        return
+    band.exhaustion = min(band.exhaustion + band.harm, MOST_EXHAUSTION)
+    s.harm_dealt += band.harm
+    band.shocks = roll_shocks(rules, band.harm, dice)
+    if band.shocks > 0:
+        band.limit_break += band.shocks * rules.limit_break
+        if band.alone or fells_hero(rules, band.shocks, dice):
+            band.status, band.left_in = Status.FALLEN, s.length
+        else:
+            band.question = Question.SCATTERING if scatters(band) else Question.SHOCKED
+    tell_harm(rules, band)
+
+
+def rest(rules: Rules, band: Band) -> None:
+    tell_rest(rules, band)
+    band.exhaustion = 0
+    band.casualties += rules.rest_casualties
+
+
+def roll_shocks(rules: Rules, harm: int, dice: wb.Dice) -> int:
+    shocks = 0
+    for _ in range(harm):
+        shocks += dice.roll(rules.die_sides) == rules.shock_face
+    return shocks
+
+
+def fells_hero(rules: Rules, shocks: int, dice: wb.Dice) -> bool:
+    for _ in range(shocks if rules.hero_risk > 0 else 0):
+        if dice.chance(rules.hero_risk):
+            return True
+    return False
+
+
+def scatters(band: Band) -> bool:
+    """Whether a shock scatters it."""
+    return band.exhaustion + band.casualties > band.strength
+
+
+def carry_out_answers(s: State, rules: Rules, dice: wb.Dice) -> None:
+    """Both sides have answered in secret; now it all happens together."""
+    for band in s.bands:
+        if band.question == Question.NONE:
+            continue
+        tell_answer(rules, band)
+        match band.plan.answer:
+            case Kind.PRESS_ON:
+                band.penalty = rules.interruption_dice
+            case Kind.ABORT:
+                band.plan.orders.clear()
+                band.plan.busy = band.plan.fleeing = False
+                band.plan.doing = Kind.MELEE
+            case Kind.TAKE_CONFUSION:
+                band.confusion_to_come += band.shocks
+            case Kind.FIGHT_ALONE:
+                band.alone = True
+            case Kind.GO_WITH_THEM:
+                band.status, band.left_in = Status.SCATTERED, s.length
+    for band in s.bands:
+        if band.question != Question.NONE and band.plan.answer == Kind.RETREAT:
+            band.plan.orders.clear()
+            band.plan.order, band.plan.fleeing = wb.Move(Kind.AVOID), True
+            band.plan.repeating = False
+            begin_order(s, rules, band, dice)
+        band.question, band.plan.answer = Question.NONE, Kind.HOLD

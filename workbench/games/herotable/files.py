@@ -1,0 +1,159 @@
+"""Battles and rosters as TOML, JSON and a spreadsheet's CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import pydantic
+import tomli_w
+
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.files import (
+    PathLike,
+    check_format,
+    parse_document,
+    read_text,
+    write_atomically,
+)
+from workbench.games.herotable.battle import Battle, Heroband, checked_bands, numbered
+
+VERSION = 1
+SIZE_LIMIT = 1_000_000
+SHIPPED = Path(__file__).with_name("battles")
+_KINDS = ("battle", "roster", "after-action")
+_COLUMNS = tuple(Heroband.model_fields)
+_NEEDED = ("name", "rank", "strength", "skill", "defense")
+_OTHER_SPELLINGS = {"defence": "defense", "band": "name", "trait": "traits", "feat": "feats"}
+_FORMULA_STARTS = ("=", "+", "-", "@", "'")
+
+
+def shipped_battle(name: str) -> Battle:
+    names = sorted(path.stem for path in SHIPPED.glob("*.toml"))
+    if name not in names:
+        raise unknown("battle", name, names)
+    return load_battle(SHIPPED / f"{name}.toml")
+
+
+def load_roster(path: PathLike) -> tuple[Heroband, ...]:
+    """The bands in a roster or a battle, or the survivors in an after-action report."""
+    return _read(path)[0]
+
+
+def load_battle(path: PathLike) -> Battle:
+    """A battle; or a roster with both sides, on open ground."""
+    bands, rest = _read(path)
+    return make_battle(f"{path}: ", **{"name": Path(path).stem[:80], **rest}, bands=bands)
+
+
+def make_battle(source: str = "", **parts: Any) -> Battle:
+    try:
+        return Battle(**parts)
+    except pydantic.ValidationError as error:
+        problem = error.errors()[0]
+        place = f"{problem['loc'][0]}: " if problem["loc"] else ""
+        reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+        raise BadInput(f"{source}{place}{reason}.") from None
+
+
+def _read(path: PathLike) -> tuple[tuple[Heroband, ...], dict[str, Any]]:
+    text = read_text(path, SIZE_LIMIT)
+    if Path(path).suffix.lower() in (".csv", ".tsv", ".txt"):
+        return checked_bands(_sheet_rows(text, path)), {}
+    document = parse_document(text, path)
+    kind = next((kind for kind in _KINDS if document.get("format") == f"workbench-{kind}"), None)
+    if "format" in document or "version" in document:
+        check_format({"format": "workbench-battle"} | document, path, kind or "battle", VERSION)
+    if kind == "after-action":
+        return checked_bands(numbered(document.get("survivors"), f"{path}, ")), {}
+    for key in document.keys() - {"format", "version", *Battle.model_fields}:
+        raise BadInput(f"{path}: {unknown('key', key, Battle.model_fields)}")
+    rest: dict[str, Any] = {key: document[key] for key in ("name", "terrain") if key in document}
+    return checked_bands(numbered(document.get("bands"), f"{path}, ")), rest
+
+
+def _sheet_rows(text: str, path: PathLike) -> list[tuple[str, dict[str, str]]]:
+    header, rows = _table(text, path)
+    found = []
+    for line, cells in rows:
+        filled = {at: cell.strip() for at, cell in enumerate(cells) if cell.strip()}
+        if max(filled, default=0) >= len(header):
+            raise BadInput(f"{path}, row {line}: it has more cells than there are columns.")
+        row = {header[at]: cell for at, cell in filled.items() if header[at] in _COLUMNS}
+        if row.get("name", "")[:1] == "'" and row["name"][1:].startswith(_FORMULA_STARTS):
+            row["name"] = row["name"][1:]
+        if row and [_column(cell) for cell in cells] != header:
+            found.append((f"{path}, row {line}", row))
+    if not found:
+        raise BadInput(f"{path} has no bands under its header.")
+    return found
+
+
+def _column(title: str) -> str:
+    word = title.strip().lower()
+    return _OTHER_SPELLINGS.get(word, word)
+
+
+def _table(text: str, path: PathLike) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The header, wherever it stands and whatever parts its cells, and the rows below it."""
+    if stated := re.match(r'"?workbench-roster version (\d{1,9})', text):
+        check_format(
+            {"format": "workbench-roster", "version": int(stated[1])}, path, "roster", VERSION
+        )
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = list(enumerate(reader, 1))
+        except csv.Error as error:
+            raise BadInput(f"{path}, row {reader.line_num}: {error}.") from None
+        for line, cells in rows:
+            header = [_column(cell) for cell in cells]
+            if len(set(header) & set(_NEEDED)) >= 3:
+                _check_header(header, f"{path}, row {line}")
+                return header, rows[line:]
+    raise BadInput(f"{path} has no header row. It needs the columns {', '.join(_NEEDED)}.")
+
+
+def _check_header(header: list[str], place: str) -> None:
+    for title in filter(None, header):
+        # A column of the user's own is ignored, but a misspelt one would silently lose its values.
+        if title not in _COLUMNS and get_close_matches(
+            title, set(_COLUMNS) - set(header), cutoff=0.8
+        ):
+            raise BadInput(f"{place}: {unknown('column', title, _COLUMNS)}")
+        if title in _COLUMNS and header.count(title) > 1:
+            raise BadInput(f"{place}: the column {title} is there twice.")
+    for title in _NEEDED:
+        if title not in header:
+            raise BadInput(f"{place}: the column {title} is missing.")
+
+
+def save_battle(battle: Battle, path: PathLike) -> Path:
+    return _write_toml(path, "battle", battle.bands, name=battle.name, terrain=battle.terrain)
+
+
+def save_roster(bands: Sequence[Heroband], path: PathLike) -> Path:
+    """As .toml, or as .csv for a spreadsheet."""
+    if Path(path).suffix.lower() != ".csv":
+        return _write_toml(path, "roster", bands)
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    writer.writerows([[f"workbench-roster version {VERSION}"], _COLUMNS])
+    for band in bands:
+        # A leading apostrophe keeps a spreadsheet from taking a name for a formula.
+        name = "'" * band.name.startswith(_FORMULA_STARTS) + band.name
+        listed = {"name": name, "traits": ", ".join(band.traits), "feats": ", ".join(band.feats)}
+        writer.writerow((band.model_dump() | listed).values())
+    return write_atomically(path, "\ufeff" + sheet.getvalue())
+
+
+def _write_toml(path: PathLike, kind: str, bands: Sequence[Heroband], **more: str) -> Path:
+    if Path(path).suffix.lower() != ".toml":
+        endings = ".toml or .csv" if kind == "roster" else ".toml"
+        raise BadInput(f"A {kind} file's name ends in {endings}, and {path} does not.")
+    rows = [{"name": b.name, "side": b.side} | b.model_dump(exclude_defaults=True) for b in bands]
+    document = {"format": f"workbench-{kind}", "version": VERSION, **more, "bands": rows}
+    return write_atomically(path, tomli_w.dumps(document, multiline_strings=True))

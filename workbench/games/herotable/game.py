@@ -1,0 +1,70 @@
+"""Herotable, put together."""
+
+from typing import Any
+
+import workbench as wb
+from workbench.games.herotable import bots, metrics, play, scene, secrets, story, wording
+from workbench.games.herotable.files import load_battle, shipped_battle
+from workbench.games.herotable.rules import Rules
+from workbench.games.herotable.state import Ending, Kind, State
+
+IDEAS = (
+    *("limit_break", "cavalry", "ninja_leaps", "terrain", "flanking", "visibility"),
+    *("fine_movement", "forced_march", "feats"),
+)
+
+
+def _battle(name: str, help: str, **more: Any) -> wb.Preset:
+    return wb.Preset(help, battle=shipped_battle(name), **more)
+
+
+def _with_skilled_archers() -> dict[str, Any]:
+    battle = shipped_battle("crossroads").model_dump(mode="json")
+    for band in battle["bands"]:
+        if "bows" in band["traits"]:
+            band["skill"] = 6
+    return battle
+
+
+GAME = wb.define(
+    "herotable",
+    summary="Both sides write orders at once, then watch them play out, segment by segment.",
+    rules=Rules,
+    state=State,
+    setup=play.setup,
+    legal_moves=play.legal_moves,
+    apply=play.apply,
+    seat_names=story.seat_names,
+    kinds=Kind,
+    endings=Ending,
+    length_unit="phases",
+    max_moves=100_000,
+    conceal=secrets.conceal,
+    imagine=secrets.imagine,
+    is_secret=secrets.is_secret,
+    secret_line=wording.secret_line,
+    move_name=wording.move_name,
+    standing=bots.standing,
+    invariants=secrets.invariants,
+    bots={b.__name__: b for b in (bots.aggressor, bots.skirmisher, bots.cautious, bots.dodger)},
+    search=wb.Search(budget=200, guide="aggressor", horizon=60, caution=1.5),
+    metrics=metrics.Metrics,
+    observe=metrics.observe,
+    scene=scene.scene,
+    charts=scene.charts,
+    map_field="battle",
+    read_map=load_battle,
+    editors={"battle": "workbench.ui.herotable.editor:BattleEditor"},
+    presets={
+        "full": wb.Preset("Every idea.", hero_risk=0.05, **dict.fromkeys(IDEAS, True)),
+        "balanced": wb.Preset(
+            "A missile die for every 3 Skill, and archers of Skill 6.",
+            skill_per_missile_die=3,
+            battle=_with_skilled_archers(),
+        ),
+        "duel": _battle("duel", "Footmen against ninjas, one band each."),
+        "ambush": _battle("ambush", "Ninjas wait in the woods.", terrain=True, visibility=True),
+        "hill-fort": _battle("hill-fort", "A mob storms a hill.", terrain=True),
+        "relief": _battle("relief", "Six a side, with reinforcements.", terrain=True),
+    },
+)

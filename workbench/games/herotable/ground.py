@@ -1,0 +1,83 @@
+"""Distance, sight and who stands where."""
+
+import workbench as wb
+from workbench.games.herotable.battle import SIZE
+from workbench.games.herotable.rules import Rules
+from workbench.games.herotable.state import Band, State
+
+NOBODY = -1
+FAR = 99
+NEIGHBOURS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))
+LEAPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
+
+
+def is_on_board(x: int, y: int) -> bool:
+    return 0 <= x < SIZE and 0 <= y < SIZE
+
+
+def sign(number: int) -> int:
+    return 1 if number > 0 else -1 if number < 0 else 0
+
+
+def distance_to(band: Band, x: int, y: int) -> int:
+    """A diagonal counts as one square."""
+    return max(abs(band.x - x), abs(band.y - y))
+
+
+def is_enemy(band: Band, other: Band) -> bool:
+    return other.on_board() and other.seat != band.seat
+
+
+def enemy_at(s: State, band: Band, x: int, y: int) -> bool:
+    for other in s.bands:
+        if is_enemy(band, other) and other.x == x and other.y == y:
+            return True
+    return False
+
+
+def nearest_enemy(s: State, band: Band, x: int, y: int, dice: wb.Dice) -> int:
+    """Of those in view, the nearest to a square. Chance, not the roster's order, breaks ties."""
+    chosen, nearest, equals = NOBODY, FAR * FAR, 0
+    for other in s.bands:
+        if is_enemy(band, other) and other.seen:
+            gap = (other.x - x) ** 2 + (other.y - y) ** 2
+            if gap < nearest:
+                chosen, nearest, equals = other.index, gap, 1
+            elif gap == nearest:
+                equals += 1
+                chosen = other.index if dice.below(equals) == 0 else chosen
+    return chosen
+
+
+def can_shoot(s: State, rules: Rules, archer: Band, target: Band) -> bool:
+    if not (archer.bows and is_enemy(archer, target) and target.seen):
+        return False
+    in_range = 1 <= distance_to(archer, target.x, target.y) <= rules.missile_range
+    return in_range and rules.field.sight[archer.square()][target.square()]
+
+
+def nearest_target(s: State, rules: Rules, archer: Band, dice: wb.Dice) -> int:
+    chosen, nearest, equals = NOBODY, FAR, 0
+    for other in s.bands:
+        if can_shoot(s, rules, archer, other):
+            gap = distance_to(archer, other.x, other.y)
+            if gap < nearest:
+                chosen, nearest, equals = other.index, gap, 1
+            elif gap == nearest:
+                equals += 1
+                chosen = other.index if dice.below(equals) == 0 else chosen
+    return chosen
+
+
+def can_see(rules: Rules, viewer: Band, other: Band) -> bool:
+    near = distance_to(viewer, other.x, other.y) <= rules.sight_range
+    return near and rules.field.sight[viewer.square()][other.square()]
+
+
+def look_around(s: State, rules: Rules) -> None:
+    if rules.visibility:
+        for band in s.bands:
+            band.seen = not band.on_board()
+            for viewer in s.bands:
+                if not band.seen and is_enemy(band, viewer) and can_see(rules, viewer, band):
+                    band.seen = True

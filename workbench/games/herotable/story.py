@@ -1,0 +1,96 @@
+"""The lines of the log. What happens out of the enemy's sight is told only to a band's own side."""
+
+import workbench as wb
+from workbench.games.herotable.battle import FEATS, SIDES, square_name
+from workbench.games.herotable.rules import Rules
+from workbench.games.herotable.state import Band, Kind, Question, State, Status
+
+ANSWERS = {
+    Kind.PRESS_ON: "go on with the order",
+    Kind.ABORT: "abort and defend",
+    Kind.TAKE_CONFUSION: "take the confusion",
+    Kind.RETREAT: "retreat",
+    Kind.FIGHT_ALONE: "the hero fights on alone",
+    Kind.GO_WITH_THEM: "the hero goes with them",
+}
+
+
+def seat_names(rules: Rules) -> list[str]:
+    return [SIDES[seat ^ rules.attacker_seat].title() for seat in range(2)]
+
+
+def band_name(rules: Rules, index: int) -> str:
+    """With its side, if the other side has a band of the same name."""
+    band = rules.battle.bands[index]
+    namesakes = sum(other.name.lower() == band.name.lower() for other in rules.battle.bands)
+    return f"{band.side.title()}'s {band.name}" if namesakes > 1 else band.name
+
+
+def _tell(rules: Rules, band: Band, text: str) -> None:
+    wb.log(f"{band_name(rules, band.index)}: {text}", to=None if band.seen else band.seat)
+
+
+@wb.narration
+def tell_arrival(rules: Rules, band: Band) -> None:
+    wb.log(f"{band_name(rules, band.index)}: arriving at the edge.")
+
+
+@wb.narration
+def tell_moves(s: State, rules: Rules) -> None:
+    for band in s.bands:
+        if band.plan.finishing and band.status == Status.RETREATED:
+            _tell(rules, band, "off the field.")
+        elif band.on_board() and (band.x, band.y) != (band.from_x, band.from_y):
+            _tell(rules, band, f"to {square_name(band.x, band.y)}.")
+
+
+@wb.narration
+def tell_lost_shot(rules: Rules, band: Band) -> None:
+    _tell(
+        rules,
+        band,
+        "the shot is lost" + (" in the melee." if band.in_melee else ", with no target."),
+    )
+
+
+@wb.narration
+def tell_feat(rules: Rules, band: Band, feat: int) -> None:
+    _tell(rules, band, f"{FEATS[feat]}!")
+
+
+@wb.narration
+def tell_roll(rules: Rules, band: Band, bout: str, total: int, enemy: int = -1) -> None:
+    against = f" against {band_name(rules, enemy)}" if enemy >= 0 else ""
+    spite = band.faces.count(rules.spite_face)
+    wb.log(
+        f"{band_name(rules, band.index)}: {bout}{against}, {total}"
+        + f" and {spite} spite" * bool(spite)
+        + "."
+    )
+
+
+@wb.narration
+def tell_harm(rules: Rules, band: Band) -> None:
+    text = f"{band.harm} exhaustion" + f", {band.shocks} shock{'s' * (band.shocks > 1)}" * bool(
+        band.shocks
+    )
+    if band.status == Status.FALLEN:
+        text += ". The hero falls"
+    elif band.question == Question.SCATTERING:
+        text += ". The band scatters"
+    _tell(rules, band, text + ".")
+
+
+@wb.narration
+def tell_rest(rules: Rules, band: Band) -> None:
+    _tell(rules, band, f"a rest clears {band.exhaustion} exhaustion.")
+
+
+@wb.narration
+def tell_answer(rules: Rules, band: Band) -> None:
+    _tell(rules, band, f"{ANSWERS[Kind(band.plan.answer)]}.")
+
+
+@wb.narration
+def tell_stop(rules: Rules, seat: int) -> None:
+    wb.log(f"{seat_names(rules)[seat]} calls an emergency stop.")

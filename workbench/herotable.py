@@ -1,0 +1,47 @@
+"""Herotable's tools for the role-playing table: `from workbench import herotable`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from workbench.engine import registry
+from workbench.engine.game import Game
+from workbench.games.herotable.after_action import after_action
+from workbench.games.herotable.battle import OPEN_FIELD, Battle, Heroband
+from workbench.games.herotable.battle import stock_band as band
+from workbench.games.herotable.files import load_roster, make_battle, save_battle, save_roster
+from workbench.study.bouts import bout
+
+if TYPE_CHECKING:
+    from workbench.ui.herotable.calculator import Calculator
+    from workbench.ui.herotable.editor import BattleWorkshop
+
+__all__ = [
+    "after_action",
+    "band",
+    "battle",
+    "bout",
+    "calculator",
+    "edit_battle",
+    "load_roster",
+    "save_battle",
+    "save_roster",
+]
+
+
+def battle(bands: Iterable[Heroband], name: str = "Battle", terrain: str = OPEN_FIELD) -> Battle:
+    """A value for the rule `battle`, from the bands of both sides."""
+    return make_battle(name=name, terrain=terrain, bands=list(bands))
+
+
+def calculator(game: Game | str = "herotable") -> "Calculator":
+    """Pick two bands, and see the distribution of harm in each kind of bout."""
+    from workbench.ui.herotable.calculator import Calculator
+
+    return Calculator(registry.game(game))
+
+
+def edit_battle(game: Game | str = "herotable") -> "BattleWorkshop":
+    """Paint terrain, build and place bands, and save or play the battle."""
+    from workbench.ui.herotable.editor import BattleWorkshop
+
+    return BattleWorkshop(registry.game(game))

@@ -1,0 +1,1 @@
+"""Herotable's battle editor and bout calculator."""
