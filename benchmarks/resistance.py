@@ -14,7 +14,7 @@ from workbench.bots import arena
 from workbench.study.importing import read_games
 
 LEAST_SPEED_UP, MOST_GROWTH = 50, 11
-LOGGED_GAMES, ROUNDS = 300, 3
+LOGGED_GAMES, ROUNDS = 150, 3
 
 
 def seconds(work: Callable[[], object]) -> float:

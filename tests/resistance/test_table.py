@@ -53,9 +53,9 @@ def test_another_seats_view_is_offered_only_if_no_human_plays(play):
 
 
 def test_the_panel_shows_what_an_event_changed():
-    match = start(BASE.variant(deduce_from_votes=False))
+    match = start()
     mission(match, spies(match)[:1])
-    bars, sets, events = match.scene(rebels(match)[0], ["deduction"]).panels
+    bars, sets, events = match.scene(rebels(match)[0], ["no-votes"]).panels
     assert sorted(row[1] for row in bars.rows) == ["0%", "100%", "33%", "33%", "33%"]
     assert (sets.title, len(sets.rows)) == ("Spy sets still possible: 3 of 10", 3)
     spy = match.game.seat_names[spies(match)[0]]
@@ -98,6 +98,6 @@ def test_two_people_and_three_bots_play_a_mission_in_a_browser(notebook):
     turn("<img src=x>", "play success")
     turn("Bo", "play success")
     expect(board).to_contain_text("Mission 1 succeeds: no sabotage.")
-    board.get_by_role("button", name="Deduction").click()
+    board.get_by_role("button", name="Deduction", exact=True).click()
     expect(board).to_contain_text("Spy sets still possible")
     expect(board.locator("img")).to_have_count(0)

@@ -42,11 +42,12 @@ GAME = wb.define(
         "humanlike": humanlike,
     },
     memory=Memory,
-    search=wb.Search(budget=60, guide="logician", playout=bots.instinct, caution=2.5),
+    # Playouts underrate what a vote gives away, so only a large gain may overrule the guide.
+    search=wb.Search(budget=60, guide="convention", playout=bots.instinct, caution=4.5),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,
-    overlays={"deduction": "Deduction"},
+    overlays={"deduction": "Deduction", "no-votes": "Deduction without votes"},
     presets={
         "secret-ballot": wb.Preset("Only the tally of a vote is shown.", secret_ballot=True),
         "avalon": wb.Preset("Merlin knows the spies, and must not be found.", merlin=True),

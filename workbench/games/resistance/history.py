@@ -95,5 +95,5 @@ def _draw_column(
         picture.text(x, y + ROW, "veto", size=min(0.2, width / 2.2), fill="muted")
     elif column.sabotages is not None:
         failed = column.sabotages >= sabotages_needed(rules, column.mission)
-        picture.text(x, y + ROW, "fail" if failed else "pass", size=min(0.2, width / 2), bold=True,
-                     fill="bad" if failed else "good")  # fmt: skip
+        word, fill = ("fail", "bad") if failed else ("pass", "good")
+        picture.text(x, y + ROW, word, size=min(0.2, width / 2.6), bold=True, fill=fill)

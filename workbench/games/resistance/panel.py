@@ -44,6 +44,8 @@ def follow(s: State, rules: Rules, seat: int) -> tuple[list[Step], list[float]]:
 def draw_deduction(
     picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, top: float
 ) -> None:
+    if "no-votes" in view.overlays:
+        rules = rules.model_copy(update={"deduce_from_votes": False})
     steps, belief = follow(s, rules, SPECTATOR if view.seat is None else view.seat)
     who = "an onlooker" if view.seat is None else view.names[view.seat]
     picture.bars(

@@ -42,7 +42,7 @@ _PLACES = {
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
-    deducing = "deduction" in view.overlays
+    deducing = bool(view.overlays & {"deduction", "no-votes"})
     history_top = TABLE_HEIGHT + HAND_HEIGHT * (view.seat is not None)
     chart_top = history_top + history_height(rules)
     height = chart_top + CHART_HEIGHT * deducing
@@ -142,6 +142,7 @@ def _draw_seat(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, se
                  fill=picture.seat_colour(seat))  # fmt: skip
     picture.text(left + 0.64, y + 0.19, words, size=0.2, align="start", fill="muted")
     tags = ["Leader"] * (seat == s.leader and not s.over) + ["Team"] * on_team
+    tags += ["Assassin"] * (seat == s.assassin and role > Role.SPY and (s.over or not tags))
     tags += ["Named"] * (seat == s.named)
     picture.text(x, top - 0.16, " · ".join(tags), size=0.21, bold=True)
     if Kind.ACCUSE in offers:
@@ -163,7 +164,7 @@ def _known_about(s: State, rules: Rules, view: wb.Viewpoint, seat: int) -> tuple
     if role == Role.UNKNOWN:
         return role, ""
     if seat == s.assassin:
-        return role, "Assassin" if role == Role.SPY else f"{role.name.title()} †"
+        return role, "Assassin" if role == Role.SPY else role.name.title()
     return role, role.name.title() + " (you)" * (seat == viewer)
 
 

@@ -22,8 +22,8 @@ PRIOR_CASES = 10
 """A rare case leans towards those like it, as if they had been seen in it this many times."""
 PICK_ROUNDS, PICK_DRAWS = 40, 8
 SIMULATED_GAMES = 6_000
-FOCUSES = (1.0, 1.5, 2.0, 3.0)
-DIGITS = 4
+FOCUSES = (1.0, 1.5, 2.0, 3.0, 4.5, 7.0)
+DIGITS = 4  # significant ones
 
 
 class _Counts:
@@ -90,7 +90,8 @@ def _setting(wanted: float, settings: Sequence[float], figures: Sequence[float])
     """The setting that gives the wanted figure, read off the line through those tried."""
     if np.isnan([wanted, *figures]).any():
         return 1.0
-    return float(np.interp(wanted, np.maximum.accumulate(figures), settings))
+    rising = int(np.argmax(figures)) + 1  # past its peak, a setting only does harm
+    return float(np.interp(wanted, np.maximum.accumulate(figures[:rising]), settings[:rising]))
 
 
 def _focused_votes(approve: NDArray[Any], focus: float) -> NDArray[Any]:
@@ -106,11 +107,11 @@ def _focused_picks(pick: NDArray[Any], focus: float) -> NDArray[Any]:
     weights = pick.reshape(habits.OUTLOOKS, -1).copy()
     weights[humanlike.IN_THE_DARK] **= focus
     scaled: NDArray[Any] = weights / weights.max(axis=1, keepdims=True)
-    return scaled.clip(10.0**-DIGITS)
+    return scaled
 
 
 def _rounded(values: NDArray[Any]) -> list[float]:
-    return [round(float(value), DIGITS) for value in values.flat]
+    return [float(f"{value:.{DIGITS}g}") for value in values.flat]
 
 
 def _chances(counts: NDArray[Any], pooled_over: int) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Replaying a log through the game's own rules, which alone say what is legal and who won."""
 
 import json
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -142,7 +143,7 @@ class Referee:
     def _seat(self, name: str) -> int:
         if name in self.names:
             return self.names.index(name)
-        alike = [seat for seat, known in enumerate(self.names) if known.strip() == name.strip()]
+        alike = [seat for seat, known in enumerate(self.names) if _plain(known) == _plain(name)]
         if len(alike) != 1:
             raise BadInput(f"{shorten(name)!r} is not one of the players")
         return alike[0]
@@ -259,6 +260,10 @@ class Referee:
             guessing = table.is_at(Phase.GUESSING)
             lacking = "the Assassin's guess" if guessing else f"mission {table.s.length + 1}"
             raise BadInput(f"the log is cut short before {lacking}")
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())
 
 
 def _draw(seats: list[int], seat: int) -> int:
