@@ -124,7 +124,7 @@ def _explain(cls: type[Rules], problem: Any) -> str:
     info = describe_rule(name, cls.model_fields[name], None, None)
     if info.kind == "data" or problem["type"] == "value_error":
         place = name + "".join(f"[{part!r}]" for part in inside)
-        return f"Rule {place}: {reason}."
+        return f"Rule {place}: {reason}" + "." * (not reason.endswith("?"))
     span = f" from {info.low} to {info.high}" if info.low is not None else ""
     wanted = {
         "int": f"a whole number{span}",
