@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from tests import toys
 from workbench.engine.errors import BadInput
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -103,3 +104,23 @@ def test_stored_results_say_when_the_bots_have_changed(results, saved):
 def test_other_rules_are_refused(saved):
     with pytest.raises(BadInput, match="the game given has rules"):
         wb.Results.load(saved, game=wb.game("decoys"))
+
+
+@both_formats
+def test_games_played_onward_replay_after_loading(results, tmp_path, suffix):
+    onward = wb.simulate(results.replay(0).at(9), "bluffer", 5, seen_by=0, progress=False)
+    onward.save(tmp_path / f"onward{suffix}")
+    assert wb.Results.load(tmp_path / f"onward{suffix}").replay(3) == onward.replay(3)
+
+
+def test_results_still_replay_after_their_game_gains_a_rule(tmp_path):
+    class Later(toys.Rules):
+        handicap: int = wb.rule(0, "New in a later release.", low=0, high=5)
+
+    before = wb.simulate(toys.coins(), "random", 5, progress=False)
+    before.save(tmp_path / "old.csv")
+    later = toys.coins(rules=Later)
+    loaded = wb.Results.load(tmp_path / "old.csv", game=later)
+    assert loaded.replay(2).history == before.replay(2).history
+    with pytest.raises(BadInput, match="given has rules"):
+        wb.Results.load(tmp_path / "old.csv", game=later.variant(handicap=1))

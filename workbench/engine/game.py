@@ -5,7 +5,7 @@ import dataclasses
 import hashlib
 import json
 import pprint
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec
@@ -200,8 +200,13 @@ class Game:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for games with equal rules and code, whatever they are called."""
+        return self._fingerprint_over(self._values)
+
+    def _fingerprint_over(self, names: Container[str]) -> str:
+        """As it was in a release that had only these rules, if the newer ones are unchanged."""
+        values = {k: v for k, v in self._values.items() if k in names or self.fields[k].changed}
         code = {name: change.identity for name, change in self._logic.changes.items()}
-        text = json.dumps([self.base_name, self._home.own_code, self._values, code], sort_keys=True)
+        text = json.dumps([self.base_name, self._home.own_code, values, code], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
     @property

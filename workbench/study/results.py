@@ -189,7 +189,7 @@ class Results:
                 "rebuilt from the file alone. Pass them: Results.load(path, game=variant)."
             )
         if about.start_step is not None and self.start is None:
-            raise BadInput("These games began from a position, which the file does not hold.")
+            raise BadInput("These games began from a position, which could not be rebuilt.")
         setup = (self.game, about.bots, about.seed, index)
         if self.is_loaded:
             again = arena.play_games(*setup, 1, start=self.start, seen_by=about.seen_by)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,10 +13,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from workbench.engine import registry
+from workbench.engine import registry, replay_file
 from workbench.engine.errors import BadInput
 from workbench.engine.files import check_format, replacing
 from workbench.engine.game import Game
+from workbench.engine.match import Match
 from workbench.study import results_csv
 from workbench.study.ledger import Outcomes
 from workbench.study.provenance import Provenance
@@ -50,6 +52,8 @@ def write_results(results: Results, destination: str | os.PathLike[str]) -> None
         "about": results.about.model_dump(mode="json"),
         "tallies": {name: tally.tolist() for name, tally in results.tallies.items()},
     }
+    if results.start is not None:
+        header["start"] = replay_file.describe(results.start)
     about = json.dumps(header, separators=(",", ":"))
     table = results.table.assign(signature=results.outcomes.signature).reset_index()
     with replacing(path) as draft, draft.open("wb") as file:
@@ -89,12 +93,26 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
         raise BadInput(f"{path} is damaged: {error} is missing.") from None
     except (ValueError, TypeError, AttributeError, OSError, pa.ArrowException) as error:
         raise BadInput(f"{path} is damaged: {' '.join(str(error).split())[:300]}") from None
-    if game is not None and game.fingerprint != about.fingerprint:
+    if game is not None and not _has_rules_of(game, about):
         raise BadInput(
             f"{path} holds games of {about.heading}, rules {about.fingerprint}, but the game "
             f"given has rules {game.fingerprint}."
         )
-    return Results(about, outcomes, requested, game or _rebuilt(about), is_loaded=True)
+    game = game or _rebuilt(about)
+    start = _position(header.get("start"), game, path)
+    return Results(about, outcomes, requested, game, start, is_loaded=True)
+
+
+def _has_rules_of(game: Game, about: Provenance) -> bool:
+    return game._fingerprint_over(about.rules) == about.fingerprint
+
+
+def _position(replay: Any, game: Game | None, path: Path) -> Match | None:
+    """The match that the games went on from. The figures stand without it."""
+    if isinstance(replay, dict) and game is not None:
+        with suppress(BadInput):
+            return replay_file.restore(Match, replay, [game], path)
+    return None
 
 
 def _is_parquet(path: Path) -> bool:
@@ -155,7 +173,7 @@ def _rebuilt(about: Provenance) -> Game | None:
     if about.code_changes:
         return None
     try:
-        game = registry.by_name(about.game).variant(about.variant, **about.changes)
+        game = registry.by_name(about.game).variant(about.variant, **about.rules)
     except BadInput:
         return None
-    return game if game.fingerprint == about.fingerprint else None
+    return game if _has_rules_of(game, about) else None
