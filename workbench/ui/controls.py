@@ -71,7 +71,9 @@ class RuleControl:
 
     def _entered(self, event: dict[str, Any]) -> None:
         if not self._showing:
-            self._change(event["new"])
+            value = event["new"]
+            # The browser's slider turns 0.7 into 0.7000000000000002, which is no change.
+            self._change(float(f"{value:.12g}") if isinstance(value, float) else value)
 
 
 class TextEditor:
