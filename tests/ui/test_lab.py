@@ -172,7 +172,7 @@ def test_a_variant_is_kept_as_python_a_rules_file_and_a_scenario(open_lab, tmp_p
 
 
 def test_a_sliders_rounding_error_is_no_change(open_lab):
-    game = RACE.variant(luck=wb.rule(0.7, "A chance.", low=0.05, high=1.0))
+    game = RACE.variant(fortune=wb.rule(0.7, "A chance.", low=0.05, high=1.0))
     lab = open_lab(game)
-    lab._controls["luck"].entry.value = 0.7000000000000002
+    lab._controls["fortune"].entry.value = 0.7000000000000002
     assert lab.game == game
