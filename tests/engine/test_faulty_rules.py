@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 import pytest
 
 import workbench as wb
@@ -46,6 +47,20 @@ def misspells(s, rules, move, dice):
     return 1
 
 
+def reads_an_unset_variable(s, rules, move, dice):
+    if move.a > 0:
+        points = 1
+    return points
+
+
+def rolls_its_own_dice(s, rules, move, dice):
+    return np.random.randint(1, 4)
+
+
+def gives_a_fraction(s, rules, move, dice):
+    return 1.5
+
+
 @pytest.mark.filterwarnings("ignore::workbench.CompileWarning")
 @pytest.mark.parametrize(
     ("gain", "message"),
@@ -56,6 +71,9 @@ def misspells(s, rules, move, dice):
         (divides, r"ZeroDivisionError.*\n.*return 6 // move.a"),
         (loops, r"went round 1,000,000 times.*\n.*loops, .*test_faulty_rules.py"),
         (never_ends, r"did not end.*\n.*look at never_ends, .*test_faulty_rules.py"),
+        (reads_an_unset_variable, r"UnboundLocalError.*\n.*return points"),
+        (rolls_its_own_dice, r"Take all chance from `dice`.*\n.*look at rolls_its_own_dice"),
+        (gives_a_fraction, r"holds whole numbers, not 1.5.*\n.*\n.*look at gives_a_fraction"),
         (misspells, r"Did you mean 'scores'\?\n.*s.scroes = 1"),
     ],
 )

@@ -147,3 +147,17 @@ def test_only_a_change_of_code_compiles_and_only_what_it_touches():
     steady = arena.play_games(base.variant(gain=gain), "random", 1, 0, 5)
     assert set(steady.length) == {2 + 11}
     assert set(assembled) <= {"apply"}
+
+
+def test_a_rule_that_falls_off_its_end_means_no():
+    def is_lucky(move):  # noqa: RET503
+        if move.a == 2:
+            return True
+
+    def gain(s, rules, move, dice):
+        return 3 if is_lucky(move) else 1
+
+    game = coins().variant(name="lucky", gain=gain)
+    assert arena.prepare(game, "random")
+    slow, fast = (arena.play_games(game, "random", 1, 0, 30, compiled=c) for c in (False, True))
+    assert (game.name, list(slow.length)) == ("lucky", list(fast.length))

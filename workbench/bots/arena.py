@@ -9,16 +9,15 @@ from numpy.typing import NDArray
 from workbench.bots import compiling
 from workbench.bots.lineup import Bot, Bots, lineup, read_bot
 from workbench.bots.seating import lay_table
-from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.table import GAMES_PER_CALL, HISTORY, Order
-from workbench.engine import frames
-from workbench.engine.blame import Misplay, blaming, rule_error
-from workbench.engine.errors import BadInput, RuleError, WorkbenchError
+from workbench.bots.sitting import DISAGREEMENT, NO_REPEAT, Sitting, try_out
+from workbench.bots.speeds import CHOOSE, Compiled, CompiledFailure, Interpreted, Speed, Stop
+from workbench.bots.table import GAMES_PER_CALL, Order
+from workbench.engine.blame import Misplay, rule_error
+from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
 from workbench.engine.layout import MOVES, struct_of
-from workbench.engine.match import Match, whole_number
-from workbench.engine.moves import Move, Moves
+from workbench.engine.match import Match
 
 __all__ = [
     "Batch",
@@ -34,14 +33,6 @@ __all__ = [
 
 INTERPRETED_BUDGET = 30
 """The most that a board's search bot simulates while it has no machine code."""
-NO_REPEAT = (
-    "The same moves and dice gave another game. Take all chance from `dice`, keep all that "
-    "changes in the state, and change the state only in setup and apply."
-)
-DISAGREEMENT = (
-    "Compiled, it meets an error that it does not meet interpreted. Look for a variable that is "
-    "read before it is set, a scratch list that overflows, or a number beyond 64 bits."
-)
 
 
 @dataclass(frozen=True)
@@ -88,70 +79,6 @@ def _onward(game: Game, start: Match | None, seen_by: int | None) -> Onward | No
     return Onward(start.copy(), start._seat(seen_by))
 
 
-class _Sitting:
-    """One table, at which games of one seed are played one after another."""
-
-    def __init__(
-        self,
-        game: Game,
-        bots: list[Bot],
-        seed: int,
-        onward: Onward | None,
-        speed: Speed,
-        stop: Stop | None = None,
-    ) -> None:
-        self.game, self.bots, self.seed, self.onward, self.speed = game, bots, seed, onward, speed
-        self.metrics = game._definition.metrics()
-        with blaming(game, whole_number(seed, "A seed"), 0):
-            self.table = lay_table(game, bots, speed, stop)
-            if onward:
-                self._start_from(onward)
-
-    def _start_from(self, onward: Onward) -> None:
-        game, table = self.game, self.table
-        position, _ = frames.changed_state(game, onward.match._state, lambda _: None)
-        table.from_position = True
-        table.position = self.speed.holding(struct_of(game._logic.state), position)
-        if onward.seen_by is None:
-            before = onward.match.game
-            for frame in onward.match._frames[1:]:
-                frames.run(before, "observe", frame.state, before.rules, frame.move, self.metrics)
-        elif game.has_secrets:
-            table.seen_by = onward.seen_by
-
-    def play(self, first: int, count: int) -> tuple[NDArray[Any], NDArray[Any]]:
-        order = Order(seed=self.seed, first=first, count=count)
-        finished = self.speed.results(order, self.metrics)
-        try:
-            self.speed.call(PLAY, self.table, order)
-            return finished()
-        except WorkbenchError:
-            raise
-        except Exception as error:
-            if isinstance(self.speed, Interpreted) and self.speed.checked:
-                raise rule_error(error, self.game, self.seed, first + order.finished) from error
-            failure = error
-        raise self._explained(first + min(order.finished, count - 1), failure)
-
-    def history(self) -> list[Move]:
-        return list(self.speed.read(HISTORY, self.table.history))
-
-    def _explained(self, index: int, failure: Exception) -> RuleError:
-        """Play the failed game again with every check on, to raise its error with a traceback."""
-        for retraced in (self.history(), []):  # a bot's memory may need the whole game replayed
-            again = _Sitting(
-                self.game, self.bots, self.seed, self.onward, Interpreted(checked=True)
-            )
-            again.table.history, again.table.retraced = Moves(retraced), len(retraced)
-            again.play(index, 1)
-        cause = Misplay(DISAGREEMENT) if isinstance(failure, CompiledFailure) else failure
-        return rule_error(cause, self.game, self.seed, index)
-
-
-def _has_users_code(game: Game) -> bool:
-    return bool(game.code_changes or game._home.own_code)
-
-
 def _speed(game: Game, bots: Bots, compiled: bool) -> Speed:
     return Compiled() if compiled and prepare(game, bots) else Interpreted()
 
@@ -170,12 +97,9 @@ def play_games(
 ) -> Batch:
     """Safe on many threads at once. After `stop`, the batch has only the games that finished."""
     onward, speed = _onward(game, start, seen_by), _speed(game, bots, compiled)
-    if isinstance(speed, Interpreted) and first == 0 and count and _has_users_code(game):
-        # Plain objects accept a misspelt field, so new code first plays a game with every check.
-        _Sitting(game, _bots(game, "random"), seed, onward, Interpreted(checked=True), stop).play(
-            0, 1
-        )
-    sitting = _Sitting(game, _bots(game, bots), seed, onward, speed, stop)
+    if count and (game.code_changes or game._home.own_code):
+        try_out(game, _bots(game, bots), seed, onward, speed)
+    sitting = Sitting(game, _bots(game, bots), seed, onward, speed, stop)
     # Metrics so far would tell a seat what it cannot know, so a view's games have none.
     measured = seen_by is None or not game.has_secrets
     outcomes: list[NDArray[Any]] = []
@@ -217,7 +141,7 @@ def replay_game(
 ) -> Match:
     """One game of a run as a match, with every move and roll."""
     onward = _onward(game, start, seen_by)
-    sitting = _Sitting(game, _bots(game, bots), seed, onward, _speed(game, bots, compiled))
+    sitting = Sitting(game, _bots(game, bots), seed, onward, _speed(game, bots, compiled))
     sitting.play(index, 1)
     match = Match._started(game, seed, index, onward)
     for move in sitting.history():

@@ -7,7 +7,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import CodeType
+from typing import TYPE_CHECKING, Any
 
 from workbench.engine.errors import RuleError, WorkbenchError
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from workbench.engine.game import Game
 
 _PACKAGE = str(Path(__file__).parent.parent)
-_NOT_THE_USERS = (_PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<string>")
+_NOT_THE_USERS = (_PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
 
 
 class Misplay(Exception):
@@ -49,19 +50,21 @@ def place_of(error: BaseException) -> str:
 def rule_error(error: BaseException, game: "Game", seed: int, index: int) -> RuleError:
     what = str(error) if isinstance(error, Misplay) else f"{type(error).__name__}: {error}"
     lines = [f"{game.name} failed in game {index} of seed {seed}. {what}", place_of(error)]
-    frame = _culprit(error)
-    if frame is None or frame.filename.startswith(_PACKAGE):
-        lines += _suspects(game)
+    suspects = _suspects(game)
+    ran = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}
+    if ran.isdisjoint(suspects):  # then it may have left a bad value for other code to trip on
+        lines += [
+            f"  look at {place(c.co_filename, c.co_firstlineno, c.co_name)}" for c in suspects
+        ]
     return RuleError("\n".join(filter(None, lines)))
 
 
-def _suspects(game: "Game") -> list[str]:
+def _suspects(game: "Game") -> list[CodeType]:
     logic = game._logic
-    functions = [each for change in logic.changes.values() for each in change.functions]
+    functions: list[Any] = [each for change in logic.changes.values() for each in change.functions]
     if not functions and game._home.own_code:
-        functions = [logic.definition.legal_moves, logic.definition.apply]  # type: ignore[list-item]
-    codes = [function.__code__ for function in functions]
-    return [f"  look at {place(c.co_filename, c.co_firstlineno, c.co_name)}" for c in codes]
+        functions = [logic.definition.legal_moves, logic.definition.apply]
+    return [function.__code__ for function in functions]
 
 
 @contextmanager

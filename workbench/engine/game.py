@@ -64,6 +64,8 @@ class Game:
 
     def variant(self, name: str | None = None, /, **changes: Any) -> "Game":
         """This game with some rules set, functions replaced, or fields and moves added."""
+        if name is None and "name" not in self._values:
+            name = changes.pop("name", None)
         if name is not None and not isinstance(name, str):
             raise BadInput("A variant's first argument is its name; give each change a keyword.")
         kinds = FieldInfo | StateField | NewMove

@@ -57,7 +57,8 @@ def _blank(cls: type) -> Any:
 
 def _defined(lines: list[str], namespace: dict[str, Any]) -> Callable[[Any, Any], Any]:
     # Written out as source because states are copied constantly; a generic walk is far slower.
-    exec("\n    ".join(["def copy(to, source):", *lines, "return to"]), namespace)
+    source = "\n    ".join(["def copy(to, source):", *lines, "return to"])
+    exec(compile(source, __file__ + " (generated)", "exec"), namespace)
     function: Callable[[Any, Any], Any] = namespace["copy"]
     return function
 

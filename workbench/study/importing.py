@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.bots import arena
+from workbench.bots.sitting import Sitting
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
 from workbench.engine.files import PathLike, replacing
@@ -192,7 +193,7 @@ def _last_states(games: Results | Iterable[Match]) -> Iterator[tuple[Game, Any]]
         yield from _last_states(map(games.replay, range(games.games)))
     else:  # a Match for each game would take far longer
         game, speed = games.game, arena._speed(games.game, games.bots, compiled=True)
-        sitting = arena._Sitting(game, arena._bots(game, games.bots), games.seed, None, speed)
+        sitting = Sitting(game, arena._bots(game, games.bots), games.seed, None, speed)
         for index in range(games.games):
             sitting.play(index, 1)
             yield game, speed.read(struct_of(game._logic.state), sitting.table.state)

@@ -8,7 +8,7 @@ from enum import Enum
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from numba.core import errors, imputils, types
+from numba.core import cgutils, errors, imputils, types
 from numba.core.typing import signature
 from numba.core.typing.templates import fold_arguments
 from numba.core.typing.typeof import typeof
@@ -192,8 +192,18 @@ class Function(Native):
             lambda _index, _parameter, rest: types.StarArgTuple(rest),
         )
         gives = draft_of(self.function, (*self.owners, *given)).gives
-        return signature(gives, *given).replace(pysig=declared)
+        result = types.boolean if _is_true_or_none(gives) else gives
+        return signature(result, *given).replace(pysig=declared)
 
     def emit(self, context: Any, builder: Any, call: Any, this: Any, values: list[Any]) -> Any:
         given, passed = (*self.owners, *call.args), [this] * len(self.owners) + values
-        return emit_call(context, builder, self.function, given, passed)
+        result = emit_call(context, builder, self.function, given, passed)
+        if _is_true_or_none(gives := draft_of(self.function, given).gives):
+            maybe = context.make_helper(builder, gives, result)
+            return builder.select(maybe.valid, maybe.data, cgutils.false_bit)
+        return result
+
+
+def _is_true_or_none(gives: Any) -> bool:
+    """A yes-or-no rule that falls off its end means no, but Numba would raise on testing it."""
+    return isinstance(gives, types.Optional) and isinstance(gives.type, types.Boolean)
