@@ -101,6 +101,34 @@ def test_a_misspelt_rule_is_bad_input(command):
     assert "Did you mean 'connect'?" in done.out
 
 
+def test_a_rule_change_that_reaches_no_scenario_is_bad_input(command):
+    write("a-other-game", "import workbench as wb\nwb.game('tic-tac-toe')")
+    write("b-meant", "import workbench as wb\nwb.game('connect-four')")
+    write("c-no-game", "assert games")
+    done = command("scenario", "run", "--set", "conect=3")
+    assert done.code == 2
+    assert "the rule change did not reach it" in done.out
+    assert "fits no scenario. Unknown rule 'conect'. Did you mean 'connect'?" in done.err
+
+
+def test_an_early_exit_is_no_pass(command):
+    write("leaves", "raise SystemExit", "assert False")
+    done = command("scenario", "run")
+    assert done.code == 1
+    assert "It exited in the cell that begins `raise SystemExit`" in done.out
+
+
+def test_two_notebooks_of_one_name_keep_their_own_reports(command):
+    for folder in ("ann", "bo", "bo"):
+        Path(folder).mkdir(exist_ok=True)
+        Path(folder, "q.ipynb").write_text(notebook_text(f"# Asked by {folder}", [PARAMETERS]))
+        assert command("scenario", "run", folder).code == 0
+    assert "Asked by ann" in Path("reports/q.html").read_text()
+    assert "Asked by bo" in Path("reports/q-2.html").read_text()
+    assert Path("reports/index.html").read_text().count("<section") == 2
+    assert "Reports:" not in command("scenario", "run", "bo", "-p", "games", "many").out
+
+
 def test_a_time_out(command):
     write("endless", "while True: pass")
     done = command("scenario", "run", "--timeout", 2)

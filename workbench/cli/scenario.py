@@ -73,8 +73,10 @@ def run(
     jobs = plan(paths or [], common)
     if accept:
         runner.check_acceptable(jobs)
+    jobs = report.sparing_other_reports(out, jobs)
     report.check_folder(out, jobs)
     outcomes = []
+    index = None
     try:
         for number, job in enumerate(jobs, 1):
             print(f"[{number}/{len(jobs)}] {job.label}", file=sys.stderr, flush=True)
@@ -82,6 +84,8 @@ def run(
             outcome = runner.run_job(job, workers=workers, accept=accept, timeout=timeout, bar=bar)
             outcome.may_skip = len({other.request.notebook for other in jobs}) > 1
             _print_outcome(outcome, report.publish(outcome, out))
+            if outcome.executed is not None and outcome.standing != "skipped":
+                index = out / report.INDEX
             outcome.executed = None  # a large grid must not keep every page in memory
             outcomes.append(outcome)
     except KeyboardInterrupt:
@@ -90,7 +94,7 @@ def run(
     if accept:
         changed = runner.accept_baselines(outcomes)
         print("\n".join(f"Recorded {path}" for path in changed) or "No baseline changed.")
-    _finish(outcomes, out)
+    _finish(outcomes, index)
 
 
 def _typed(parameters: list[str] | None) -> dict[str, Any]:
@@ -119,12 +123,19 @@ def _print_outcome(outcome: Outcome, executed: Path | None) -> None:
         typer.echo(f"    The executed notebook is {executed}")
 
 
-def _finish(outcomes: list[Outcome], out: Path) -> None:
+def _finish(outcomes: list[Outcome], index: Path | None) -> None:
     counts = Counter(outcome.standing for outcome in outcomes)
-    if counts["skipped"] == len(outcomes):
-        raise BadInput(f"The rule change fits no scenario. {outcomes[0].details[0]}")
+    went_wrong = counts["bad input"] or counts["failed"]
+    if not went_wrong and all(outcome.missed_rule_change for outcome in outcomes):
+        raise BadInput(f"The rule change fits no scenario. {_likeliest_reason(outcomes)}")
     tally = ", ".join(f"{count} {standing}" for standing, count in counts.items())
-    index = out / "index.html"
-    print(f"\n{tally}. Reports: {index}" if index.exists() else f"\n{tally}.")
-    if counts["bad input"] or counts["failed"]:
+    print(f"\n{tally}." if index is None else f"\n{tally}. Reports: {index}")
+    if went_wrong:
         raise typer.Exit(BAD_INPUT if counts["bad input"] else FAILED)
+
+
+def _likeliest_reason(outcomes: list[Outcome]) -> str:
+    """Each game refuses a misspelt rule, but only the one that was meant knows a near name."""
+    reasons = [outcome.problem.splitlines()[0] for outcome in outcomes if outcome.problem]
+    near = [reason for reason in reasons if "Did you mean" in reason]
+    return (near or reasons or ["No notebook calls wb.game."])[0]

@@ -39,5 +39,7 @@ def _judge_shift(figure: Estimate, new: Recorded, old: Recorded, alpha: float) -
     reach = (high - low) / 2
     if is_precise(reach, old):
         return "held", f"{shown}: within sampling noise, at {change}"
-    hidden = figure.show(reach, signed=True).lstrip("+")
-    return "unsure", f"{shown}: {TOO_FEW}; a shift of {hidden} could pass unseen ({games})"
+    hidden = f"a shift of {figure.show(reach, signed=True).lstrip('+')}"
+    if figure.is_share and reach >= 1:
+        hidden = "any shift"
+    return "unsure", f"{shown}: {TOO_FEW}; {hidden} could pass unseen ({games})"

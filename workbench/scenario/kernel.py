@@ -109,7 +109,13 @@ class _Mill:
             return f"{kind}{error.evalue}\nIt stopped{self.place()}."
         if isinstance(error, DeadKernelError):
             return f"The kernel died{self.place()}: it crashed, or ran out of memory."
-        return None if error is None else f"The kernel failed{self.place()}: {error}"
+        if error is not None:
+            return f"The kernel failed{self.place()}: {error}"
+        # Papermill counts sys.exit() as success, though the later cells have checked nothing.
+        code = [c for c in self.notebook.cells if c.cell_type == "code" and c.source.strip()]
+        if any(out.get("ename") == "SystemExit" for cell in code[:-1] for out in cell.outputs):
+            return f"It exited{self.place()}, so the cells after that did not run."
+        return None
 
     def _kill_kernel(self) -> None:
         for manager in self._managers:

@@ -73,3 +73,5 @@ class Log(_Message):
     bad_input: bool = False
     """Whether the notebook stopped on bad input, and not on a fault."""
     rules_do_not_apply: bool = False
+    rules_changed: bool = False
+    """Whether a game took the command's rule change."""

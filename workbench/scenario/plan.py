@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
@@ -96,7 +97,9 @@ def plan(paths: Sequence[Path], common: Request) -> list[Job]:
     requests = [request for path in paths or [DEFAULT_FOLDER] for request in _requests(path)]
     jobs: list[Job] = []
     for request in requests:
-        jobs.append(_job(request, common, _slug(request.notebook, {job.slug for job in jobs})))
+        taken = {job.slug for job in jobs}
+        slug = next(slug for slug in slugs(request.notebook) if slug not in taken)
+        jobs.append(_job(request, common, slug))
     scenarios = [job.scenario for job in jobs if job.scenario is not None]
     known = list(dict.fromkeys(name for scenario in scenarios for name in scenario.defaults))
     for name in common.parameters:
@@ -151,13 +154,12 @@ def _job(request: Request, common: Request, slug: str) -> Job:
         return Job(request, slug, scenario, problem=str(error))
 
 
-def _slug(notebook: Path, taken: set[str]) -> str:
+def slugs(notebook: Path) -> Iterator[str]:
+    """Names for a notebook's report, the best first, without end."""
     folders = notebook.resolve().parent.parts
     inside = folders[::-1].index(DEFAULT_FOLDER.name) if DEFAULT_FOLDER.name in folders else 0
     name = "-".join([*folders[len(folders) - inside :], notebook.stem])
-    slug = stem = re.sub(r"[^\w-]+", "-", name).strip("-").lower()[:100] or "scenario"
-    number = 1
-    while slug in taken or slug == "index":
-        number += 1
-        slug = f"{stem}-{number}"
-    return slug
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-").lower()[:100] or "scenario"
+    if stem != "index":
+        yield stem
+    yield from (f"{stem}-{number}" for number in itertools.count(2))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import html
+import os
 import platform
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,7 +22,7 @@ from workbench.engine.files import write_atomically
 from workbench.engine.version import VERSION
 from workbench.scenario import cells
 from workbench.scenario.messages import STATUS_WORDS, Played
-from workbench.scenario.plan import EXECUTED_SUFFIX, Job
+from workbench.scenario.plan import EXECUTED_SUFFIX, Job, slugs
 from workbench.scenario.rule_tables import rule_tables
 from workbench.scenario.runner import Outcome
 from workbench.scenario.templating import render
@@ -40,6 +43,31 @@ class Summary(BaseModel):
     standing: str
     extent: str
     options: str
+    source: str = ""
+    """Tells one notebook from another of the same name, without publishing its path."""
+
+
+def sparing_other_reports(folder: Path, jobs: Sequence[Job]) -> list[Job]:
+    """The jobs, renamed where a page would replace that of another notebook of the same name."""
+    renamed: list[Job] = []
+    taken: set[str] = set()
+    for job in jobs:
+        source = _source(job, folder)
+        for slug in slugs(job.request.notebook):
+            if slug not in taken:
+                earlier = _summary(folder / f"{slug}.html")
+                if earlier is None or earlier.source in ("", source):
+                    break
+        taken.add(slug)
+        renamed.append(replace(job, slug=slug))
+    return renamed
+
+
+def _source(job: Job, folder: Path) -> str:
+    notebook, folder = job.request.notebook.resolve(), folder.resolve()
+    # From the reports' folder, so that it stays the same when the whole project moves.
+    way = Path(os.path.relpath(notebook, folder)) if notebook.drive == folder.drive else notebook
+    return hashlib.sha256(os.fsencode(way.as_posix())).hexdigest()[:12]
 
 
 def check_folder(folder: Path, jobs: Sequence[Job]) -> None:
@@ -56,7 +84,7 @@ def publish(outcome: Outcome, folder: Path) -> Path | None:
     """Write a run's page and the index. If the run went wrong, returns its executed notebook."""
     if outcome.executed is None or outcome.standing == "skipped":
         return None
-    write_atomically(folder / f"{outcome.job.slug}.html", _page(outcome))
+    write_atomically(folder / f"{outcome.job.slug}.html", _page(outcome, folder))
     write_atomically(folder / INDEX, _index(folder))
     executed = folder / f"{outcome.job.slug}{EXECUTED_SUFFIX}"
     if outcome.standing in ("passed", "undecided"):
@@ -69,7 +97,7 @@ def publish(outcome: Outcome, folder: Path) -> Path | None:
     return executed
 
 
-def _page(outcome: Outcome) -> str:
+def _page(outcome: Outcome, folder: Path) -> str:
     job, log = outcome.job, outcome.log
     blocks = cells.blocks(outcome.executed, job.request.notebook.parent)
     played = [run for index, run in enumerate(log.played) if run not in log.played[:index]]
@@ -80,6 +108,7 @@ def _page(outcome: Outcome) -> str:
         standing=outcome.standing,
         extent=_extent(played),
         options=shlex.join(job.options),
+        source=_source(job, folder),
     )
     return render(
         "report.html",
@@ -109,14 +138,17 @@ def _extent(played: Sequence[Played]) -> str:
 
 
 def _index(folder: Path) -> str:
-    entries = []
-    for page in sorted(folder.glob("*.html"), key=_in_natural_order):
-        if found := _SUMMARY.search(_opening(page)):
-            try:
-                entries.append((page.name, Summary.model_validate_json(html.unescape(found[1]))))
-            except ValidationError:
-                continue
+    pages = sorted(folder.glob("*.html"), key=_in_natural_order)
+    entries = [(page.name, summary) for page in pages if (summary := _summary(page))]
     return render("index.html", title="Scenarios", version=VERSION, entries=entries)
+
+
+def _summary(page: Path) -> Summary | None:
+    found = _SUMMARY.search(_opening(page)) if page.is_file() else None
+    try:
+        return Summary.model_validate_json(html.unescape(found[1])) if found else None
+    except ValidationError:
+        return None
 
 
 def _in_natural_order(page: Path) -> str:

@@ -42,6 +42,12 @@ class Outcome:
         return "undecided" if "unsure" in statuses else "passed"
 
     @property
+    def missed_rule_change(self) -> bool:
+        """Whether it was to run under changed rules, and no game of its took them."""
+        request = self.job.request
+        return bool(request.settings or request.rules) and not self.log.rules_changed
+
+    @property
     def details(self) -> list[str]:
         """What a reader needs to know beyond the standing."""
         lines = findings_lines(self.log.findings)
@@ -49,6 +55,8 @@ class Outcome:
             path = baseline_path(self.job.request.notebook)
             state = "lacks these figures" if path.exists() else "is missing"
             lines.append(f"The baseline {path} {state}. To record: {self.job.command} --accept")
+        if self.missed_rule_change and self.problem is None:
+            lines.append("It never calls wb.game, so the rule change did not reach it.")
         return lines + (self.problem or "").splitlines()
 
 

@@ -36,7 +36,9 @@ class Session:
             game = game.with_rules(rules)
         self.log.rules_do_not_apply = not settings.keys() <= game.fields.keys()
         # It keeps its name, under which the baseline knows its figures.
-        return game.variant(name, **settings)
+        game = game.variant(name, **settings)
+        self.log.rules_changed = True
+        return game
 
     def note_results(self, results: Results) -> None:
         fields = {} if results.game is None else results.game.fields
