@@ -157,3 +157,12 @@ def test_a_version_1_baseline_still_opens():
     assert figures["squares"].exact == 42
     assert figures["narrow: Length (moves)"].games == 6
     assert figures["narrow: Length (moves)"].setup.rules == {"columns": 5, "rows": 6, "connect": 4}
+
+
+@pytest.mark.parametrize(
+    ("games", "words"), [(2, "any shift could pass unseen"), (0, "it now applies to no game")]
+)
+def test_a_figure_with_hardly_any_games_is_described_sensibly(games, words):
+    finding = judge_drift("", share(0, games), Recorded.of(share(5, 11)), claims.FALSE_ALARMS)
+    assert finding.status == "unsure"
+    assert words in finding.text

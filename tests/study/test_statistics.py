@@ -39,6 +39,13 @@ def test_a_game_differs_from_itself_at_most_once_in_twenty(games):
     assert np.mean(alarms) <= 0.05
 
 
+def test_a_share_never_moves_by_more_than_100_points():
+    game = wb.game("connect-four")
+    comparison = wb.compare(game, game.variant(connect=3), "random", 3, 1)
+    change = comparison["won_0"]
+    assert (change.low, change.high, change.verdict) == (-1, 1, "no clear difference")
+
+
 def test_a_real_change_is_found_with_its_size():
     game = wb.game("connect-four")
     comparison = wb.compare(game, game.variant(connect=3), "random", 400, 1)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from workbench.engine.errors import BadInput
 from workbench.scenario.messages import Status
 from workbench.study.baseline import Recorded
+from workbench.study.difference import within_reach
 from workbench.study.estimate import ALPHA, Estimate, critical_t, two_sided_p
 from workbench.study.text import count_of
 
@@ -61,7 +62,7 @@ class Gap:
         return two_sided_p(self.centre, self.error, self.freedom)
 
     def text(self, *, is_share: bool) -> str:
-        low, high = self.interval(ALPHA)
+        low, high = within_reach(*self.interval(ALPHA), is_share=is_share)
         return Estimate(self.value, low, high, is_share=is_share).signed_text
 
 

@@ -28,6 +28,8 @@ def judge_drift(name: str, figure: object, old: Recorded | None, alpha: float) -
 def _judge_shift(figure: Estimate, new: Recorded, old: Recorded, alpha: float) -> Judgement:
     before, after = figure.show(value_of(old)), figure.show(figure.value)
     games = f"{old.games:,} games then, {new.games:,} now"
+    if old.games and not new.games:
+        return "unsure", f"{before} in the baseline, but it now applies to no game ({games})"
     if min(old.games, new.games) < 2:
         return "unsure", f"{before} in the baseline, {after} now: {TOO_FEW} ({games})"
     gap = Gap.between(new, old)

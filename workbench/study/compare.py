@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.game import Game
 from workbench.study import ambient
-from workbench.study.difference import Difference, paired_change
+from workbench.study.difference import Difference, paired_change, within_reach
 from workbench.study.estimate import ALPHA
 from workbench.study.progress import Progress
 from workbench.study.provenance import rule_differences
@@ -47,6 +47,7 @@ class Comparison:
             values = before.figures[key].values, after.figures[key].values
             low, high, p = paired_change(*values, ALPHA / len(keys))
             sides = before.estimates[key], after.estimates[key]
+            low, high = within_reach(low, high, is_share=sides[1].is_share)
             differences[key] = Difference(*sides, low, high, min(1.0, p * len(keys)))
         return differences
 

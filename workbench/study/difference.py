@@ -52,6 +52,13 @@ class Difference:
         return f"{self.name}: {before} to {after}, {self.change_text}, {self.verdict}"
 
 
+def within_reach(low: float, high: float, *, is_share: bool) -> tuple[float, float]:
+    """A change's interval, less what cannot happen: no share moves by over 100 points."""
+    if is_share and math.isfinite(high - low) and low <= 1 and high >= -1:
+        return max(low, -1.0), min(high, 1.0)
+    return low, high
+
+
 def paired_change(before: Column, after: Column, alpha: float) -> tuple[float, float, float]:
     """The interval of mean(after) - mean(before), and its p, with game i paired to game i.
 
