@@ -24,6 +24,13 @@ def test_editing_playing_and_calculating_by_mouse(notebook, page):
         editor.get_by_label("Band 1 rank").fill(rank)
         editor.get_by_label("Band 1 rank").blur()
         expect(editor.locator(".wb-error")).to_have_count(1 if outcome else 0)
+    for count in (3, 4):
+        editor.get_by_role("button", name="Mob").last.click()
+        expect(editor.get_by_role("button", name="Place")).to_have_count(count)
+    expect(editor.get_by_label("Band 4 name")).to_have_value("Mob 2")
+    for count in (3, 2):
+        editor.get_by_role("button", name="✕").last.click()
+        expect(editor.get_by_role("button", name="Place")).to_have_count(count)
     editor.get_by_role("button", name="Save", exact=True).click()
     expect(editor).to_contain_text("Saved battle.toml")
     assert 'rank = "2d6"' in (notebook.server.folder / "battle.toml").read_text()

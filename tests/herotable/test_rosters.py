@@ -61,7 +61,7 @@ def test_a_seventh_band_and_a_bad_toml_band_are_named(tmp_path):
         loaded(tmp_path, '[[bands]]\nname = "A"\nrank = "3d6"', "roster.toml")
     with pytest.raises(wb.BadInput, match="row 1: Unknown column 'sqare'"):
         loaded(tmp_path, HEADER.replace("square", "sqare") + ROW)
-    with pytest.raises(wb.BadInput, match="the defender needs a band"):
+    with pytest.raises(wb.BadInput, match="The defender needs a band"):
         herotable.battle([herotable.band("mob")])
 
 

@@ -23,6 +23,12 @@ _FATES = {
     Status.SCATTERED: "scattered",
     Status.FALLEN: "fell",
 }
+_EVENTS = {
+    (Status.COMING, Status.FIGHTING): "{} came to help",
+    (Status.FIGHTING, Status.RETREATED): "{} left the field",
+    (Status.FIGHTING, Status.SCATTERED): "{} scattered, their hero among them",
+    (Status.FIGHTING, Status.FALLEN): "the hero of {} fell",
+}
 _COLUMNS = ("Band", "Side", "Fate", "Casualties", "Exhaustion")
 
 
@@ -137,19 +143,11 @@ def _events(match: wb.Match) -> list[str]:
             names = f"{', '.join(others)} and {last}"
             told.append(f"In phase {s.length}, {names} were the first to come to blows.")
         for was, band in zip(before.bands, s.bands, strict=True):
-            if event := _event(was, band):
-                phase = band.left_in or (before if band.alone else s).length
-                told.append(f"In phase {phase}, {event.format(band_name(rules, band.index))}.")
+            name = band_name(rules, band.index)
+            # One move can settle a scattering and then play the segment in which the hero falls.
+            if band.alone and not was.alone:
+                event = f"{name} scattered, and their hero fought on alone"
+                told.append(f"In phase {before.length}, {event}.")
+            if event := _EVENTS.get((was.status, band.status), ""):
+                told.append(f"In phase {band.left_in or s.length}, {event.format(name)}.")
     return told
-
-
-def _event(was: Band, band: Band) -> str:
-    if band.alone and not was.alone:
-        return "{} scattered, and their hero fought on alone"
-    events = {
-        (Status.COMING, Status.FIGHTING): "{} came to help",
-        (Status.FIGHTING, Status.RETREATED): "{} left the field",
-        (Status.FIGHTING, Status.SCATTERED): "{} scattered, their hero among them",
-        (Status.FIGHTING, Status.FALLEN): "the hero of {} fell",
-    }
-    return events.get((was.status, band.status), "")

@@ -89,7 +89,7 @@ def melee(s: State, rules: Rules, square: int, dice: wb.Dice) -> None:
     for band in s.bands:
         if band.in_melee and band.square() == square:
             total, spite = melee_roll(s, rules, band, dice)
-            tell_roll(rules, band, "melee", total)
+            tell_roll(rules, band, "melee", total, spite)
             totals[band.seat] += total
             spites[band.seat] += spite
             defenses[band.seat] += defense_of(rules, band)
@@ -118,7 +118,7 @@ def missile_harm(s: State, rules: Rules, archer: Band, target: Band, dice: wb.Di
         size += rules.volley_dice
     total, spite = roll_pool(rules, archer, size + advantage(rules, archer, target), dice)
     total += roll_rank(rules, archer, dice)
-    tell_roll(rules, archer, "shot", total, target.index)
+    tell_roll(rules, archer, "shot", total, spite, target.index)
     s.spite_dealt += spite
     return max(0, total - defense_of(rules, target)) + spite
 
@@ -130,7 +130,7 @@ def skirmish_roll(
     size = usable(band, band.skill) // rules.skill_per_skirmish_die + advantage(rules, band, enemy)
     total, spite = roll_pool(rules, band, size, dice)
     total += 0 if moving else roll_rank(rules, band, dice)
-    tell_roll(rules, band, "skirmish", total, enemy.index)
+    tell_roll(rules, band, "skirmish", total, spite, enemy.index)
     return total, spite
 
 

@@ -56,7 +56,8 @@ def make_battle(source: str = "", **parts: Any) -> Battle:
         problem = error.errors()[0]
         place = f"{problem['loc'][0]}: " if problem["loc"] else ""
         reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
-        raise BadInput(f"{source}{place}{reason}.") from None
+        message = f"{place}{reason}."
+        raise BadInput(source + message if source or place else message.capitalize()) from None
 
 
 def _read(path: PathLike) -> tuple[tuple[Heroband, ...], dict[str, Any]]:

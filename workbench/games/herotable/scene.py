@@ -1,5 +1,6 @@
 """Herotable's board: the field, a timeline of one's own orders, and the latest dice."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import product
@@ -30,9 +31,9 @@ ROW = 0.42
 LEFT = 0.75
 SEGMENTS_SHOWN = 12
 ASKING = {
-    Question.INTERRUPTED: "are attacked in mid-order. Go on with fewer dice, or abort and defend?",
-    Question.SHOCKED: "are shocked. Take the confusion in the next phase, or retreat now?",
-    Question.SCATTERING: "scatter. Does the hero fight on alone?",
+    Question.INTERRUPTED: "attacked in mid-order. Go on with fewer dice, or abort and defend?",
+    Question.SHOCKED: "shocked. Take the confusion in the next phase, or retreat now?",
+    Question.SCATTERING: "the band scatters. Does the hero fight on alone?",
 }
 
 
@@ -95,7 +96,7 @@ def draw_path(picture: wb.Scene, rules: Rules, band: Band) -> None:
     for stretch in stretches(rules, band):
         if stretch.square:
             path = [centre(*here), centre(*stretch.square)]
-            picture.line(path, arrow=True, dashed=True, stroke=colour, stroke_width=2.5)
+            picture.line(path, arrow=True, stroke=colour, stroke_width=2.5)
             here = stretch.square
 
 
@@ -132,9 +133,11 @@ def draw_shots(picture: wb.Scene, s: State) -> None:
     for band in s.bands:
         target = s.bands[band.shooting_at]
         if band.shooting_at >= 0 and s.segment and UNSEEN not in (band.x, target.x):
-            picture.line(
-                [centre(band.x, band.y), centre(target.x, target.y)], arrow=True, stroke="bad"
-            )
+            # It stops short, or the target's token would cover its head.
+            across, up = target.x - band.x, target.y - band.y
+            short = 0.42 / max(1, math.hypot(across, up))
+            tip = centre(target.x - short * across, target.y - short * up)
+            picture.line([centre(band.x, band.y), tip], arrow=True, stroke="bad")
 
 
 def draw_timeline(
@@ -211,9 +214,11 @@ def add_choices(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, a
         picture.prompt = advice if view.moves else "The sides take their places."
     elif s.stage == Stage.COMMAND:
         advice = f" Orders for {name}: click a lit square to move, or a button."
+        advice += " » is a forced march." * rules.forced_march
+        advice += " A dot is an edge to stand on." * rules.fine_movement
         picture.prompt = f"Command phase {s.length}." + advice * bool(view.moves)
     else:
-        picture.prompt = f"{when} {name} {ASKING[s.bands[active].question]}" if name else when
+        picture.prompt = f"{when} {name}: {ASKING[s.bands[active].question]}" if name else when
 
 
 def condition(band: Band) -> str:
@@ -242,7 +247,7 @@ def add_roster(
     picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, letters: list[str], seat: int
 ) -> None:
     rows = [
-        [f"{letter} {given.name} {scores(given)}", condition(band)]
+        [f"{given.name} ({letter}) {scores(rules, given)}", condition(band)]
         for letter, given, band in zip(letters, rules.battle.bands, s.bands, strict=False)
         if band.seat == seat
     ]
@@ -250,8 +255,11 @@ def add_roster(
     picture.table(title, ["Rank/Str/Skill/Def", "Now"], rows)
 
 
-def scores(band: Heroband) -> str:
-    return f"{band.rank}/{band.strength}/{band.skill}/{band.defense}"
+def scores(rules: Rules, given: Heroband) -> str:
+    """With the traits that count under these rules."""
+    idle = {"cavalry": not rules.cavalry, "ninja": not rules.ninja_leaps}
+    traits = [trait for trait in given.traits if not idle.get(trait)]
+    return ", ".join([f"{given.rank}/{given.strength}/{given.skill}/{given.defense}", *traits])
 
 
 def charts(rules: Rules, tallies: Mapping[str, Any], games: int) -> dict[str, wb.Scene]:

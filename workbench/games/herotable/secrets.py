@@ -32,6 +32,18 @@ def conceal(s: State, rules: Rules, seat: int) -> None:
         s.writing = 0
     if rules.visibility:
         s.harm_dealt = 0  # it counts forced marches, which may be out of sight
+        forget_watchers(s, rules, seat)
+
+
+def forget_watchers(s: State, rules: Rules, seat: int) -> None:
+    """A side must not learn that a hidden enemy is watching it, or is confused."""
+    for band in s.bands:
+        if band.on_board() and band.seat != seat and not band.seen:
+            s.began_confused[band.seat] = False
+        elif band.on_board() and band.seat == seat and s.stage != Stage.PLACING:
+            band.seen = False
+            for viewer in s.bands:
+                band.seen |= is_enemy(band, viewer) and viewer.seen and can_see(rules, viewer, band)
 
 
 def forget_band(rules: Rules, band: Band) -> None:

@@ -59,9 +59,8 @@ def tell_feat(rules: Rules, band: Band, feat: int) -> None:
 
 
 @wb.narration
-def tell_roll(rules: Rules, band: Band, bout: str, total: int, enemy: int = -1) -> None:
+def tell_roll(rules: Rules, band: Band, bout: str, total: int, spite: int, enemy: int = -1) -> None:
     against = f" against {band_name(rules, enemy)}" if enemy >= 0 else ""
-    spite = band.faces.count(rules.spite_face)
     wb.log(
         f"{band_name(rules, band.index)}: {bout}{against}, {total}"
         + f" and {spite} spite" * bool(spite)

@@ -31,6 +31,7 @@ def stretches(rules: Rules, band: Band) -> list[Stretch]:
         name = order_name(rules, plan.order, band.x, band.y) if plan.doing != Kind.HOLD else "hold"
         add(plan.duration - plan.progress, name, (plan.to_x, plan.to_y) if moves else None)
         ghost.x, ghost.y = plan.to_x, plan.to_y
+        _after(ghost, plan.order if plan.doing != Kind.HOLD else wb.Move(Kind.HOLD))
     for order in plan.orders:
         if order.kind == Kind.MOVE and not is_on_board(ghost.x + order.a, ghost.y + order.b):
             add(1, "hold")
@@ -39,9 +40,24 @@ def stretches(rules: Rules, band: Band) -> list[Stretch]:
         if order.kind == Kind.MOVE:
             ghost.x, ghost.y = ghost.x + order.a, ghost.y + order.b
         add(segments, name, (ghost.x, ghost.y) if order.kind == Kind.MOVE else None)
-        ghost.prepared = order.kind == Kind.PREPARE
-        ghost.edge_x, ghost.edge_y = (order.a, order.b) if order.kind == Kind.EDGE else (0, 0)
+        _after(ghost, order)
     return found
+
+
+def _after(ghost: Band, order: wb.Move) -> None:
+    """A readied shot and a place on an edge last until they are used, or the band moves."""
+    if order.kind == Kind.PREPARE:
+        ghost.prepared = True
+    elif order.kind == Kind.EDGE:
+        ghost.edge_x, ghost.edge_y = order.a, order.b
+    elif _is_shot(order):
+        ghost.prepared = False
+    elif order.kind in (Kind.MOVE, Kind.CHARGE, Kind.AVOID):
+        ghost.prepared, ghost.edge_x, ghost.edge_y = False, 0, 0
+
+
+def _is_shot(order: wb.Move) -> bool:
+    return order.kind == Kind.SHOOT or (order.kind, order.a) == (Kind.FEAT, VOLLEY)
 
 
 def _segments(rules: Rules, band: Band, order: wb.Move) -> int:
@@ -49,6 +65,4 @@ def _segments(rules: Rules, band: Band, order: wb.Move) -> int:
         return move_segments(rules, band, order.a, order.b, order.c == 1)
     if order.kind in (Kind.CHARGE, Kind.AVOID):
         return move_segments(rules, band, 0, 1, False)  # at the least: its direction is not known
-    if order.kind == Kind.SHOOT or (order.kind, order.a) == (Kind.FEAT, VOLLEY):
-        return shot_segments(rules, band)
-    return 1
+    return shot_segments(rules, band) if _is_shot(order) else 1

@@ -7,7 +7,7 @@ from workbench.engine.svg import tag
 from workbench.games.herotable.battle import FEATS, SIDES, TRAITS, Heroband, checked_bands
 from workbench.ui import markup
 
-_WIDTHS = {"name": 8, "rank": 3.5, "traits": 6, "feats": 6, "square": 3}
+_WIDTHS = {"name": 8, "rank": 4.5, "traits": 7.5, "feats": 7.5, "square": 3}
 _HINTS = {
     "traits": ", ".join(TRAITS),
     "feats": ", ".join(FEATS),

@@ -14,6 +14,7 @@ from workbench.engine.svg import scene_html
 from workbench.games.herotable import drawing, files
 from workbench.games.herotable.battle import (
     GROUND,
+    OPEN_FIELD,
     SIDES,
     SIZE,
     STOCK,
@@ -89,7 +90,7 @@ class BattleEditor:
                 self._set(bands=edited(bands, f"band {self._brush} square", value[-1]))
             case "band":
                 self._set(bands=edited(bands, action, value))
-            case "add" if value:
+            case "add":
                 self._add(stock_band(value, action.split()[1]))
             case "remove":
                 self._brush = "w"
@@ -97,7 +98,9 @@ class BattleEditor:
             case "open":
                 self._draft = files.load_battle(typed_path(value))
             case "roster":
-                self._set(bands=files.load_roster(typed_path(value)))
+                loaded = files.load_roster(typed_path(value))
+                sides = {band.side for band in loaded}
+                self._set(bands=(*loaded, *(band for band in bands if band.side not in sides)))
 
     def _set(self, **parts: Any) -> None:
         self._draft = self._draft.model_copy(update=parts)
@@ -139,22 +142,21 @@ class BattleEditor:
             button("Undo", "undo", enabled=bool(self._earlier), keys="u U"),
             button("Play this battle", "play") if self._on_play else "",
         )
-        stock = {"": "a stock band"} | {kind: kind for kind in STOCK}
         adders = (
-            markup.labelled(
-                f"Add to the {side}", markup.choice(f"Add to the {side}", f"add {side}", stock, "")
-            )
+            words("wb-heading", f"Add to the {side}")
+            + box("wb-row", *(button(kind.title(), f"add {side}", kind) for kind in STOCK))
             for side in SIDES
         )
         side = box(
             "wb-side",
-            *(box("wb-row", adder) for adder in adders),
+            *adders,
             words("wb-heading", "Files"),
             _file_form("save", "Save", "battle.toml"),
             words("wb-muted", "A name that ends in .csv saves the roster for a spreadsheet."),
             _file_form("open", "Open a battle"),
             _file_form("roster", "Load a roster"),
-            words("wb-muted", "Terrain counts when the rule terrain is on."),
+            words("wb-muted", "A roster replaces the sides that it lists."),
+            words("wb-muted", "" if self._on_play else "Terrain counts if the rule terrain is on."),
             words("wb-notice", self._notice),
         )
         stage = box("wb-stage", scene_html(self._scene(), live=True))
@@ -195,20 +197,23 @@ def _file_form(action: str, label: str, name: str = "") -> str:
 
 
 class BattleWorkshop:
-    """The editor on its own. `game` is the variant with the battle as it now stands."""
+    """The editor on its own. `game` has the battle as it is drawn, so any terrain counts."""
 
     def __init__(self, game: Game) -> None:
         if game.base_name != "herotable":
             raise BadInput(f"Battles belong to herotable, not to {game.base_name}.")
-        self.game = self._start = game
+        self._start = game
+        shows_idle_terrain = game.rules.battle.terrain != OPEN_FIELD and not game.rules.terrain
+        self.game = (
+            game.variant(game.rules.battle.name, terrain=True) if shows_idle_terrain else game
+        )
         self.board: Board | None = None
         self._editor = BattleEditor(self._change, self._play)
         self._editor.show(game.fields["battle"].value, "")
         self._box = ipywidgets.VBox([self._editor.widget])
 
     def _change(self, battle: dict[str, Any]) -> None:
-        repainted = battle["terrain"] != self._start.rules.battle.terrain
-        terrain = self._start.rules.terrain or repainted
+        terrain = self._start.rules.terrain or battle["terrain"] != OPEN_FIELD
         self.game = self._start.variant(battle["name"], battle=battle, terrain=terrain)
 
     def _play(self) -> None:
