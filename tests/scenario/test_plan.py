@@ -81,6 +81,11 @@ def test_bad_notebooks(command, notebook, damage, message):
     assert message in done.text
 
 
+def test_a_parameters_cell_may_hold_magics_and_several_names_a_line(notebook):
+    notebook.write_text(notebook_text("# Why?", ["%precision 2\ngames, seed = 5, 1\na = b = 'x'"]))
+    assert Scenario.read(notebook).defaults == {"games": 5, "seed": 1, "a": "x", "b": "x"}
+
+
 def test_someone_elses_page_is_never_replaced(command, notebook):
     Path("index.html").write_text("mine")
     assert command("scenario", "run", notebook, "--out", ".").code == 2

@@ -78,7 +78,7 @@ def test_a_scenario_from_first_run_to_a_broken_finding(command, monkeypatch, tmp
 
 
 def test_one_failure_does_not_stop_the_others(command):
-    write("a-raises", "print('before')", "1 / 0")
+    write("a-raises", "print('before')", "one = 1\none / 0")
     write("b-dies", "import os\nos._exit(1)")
     write("c-other-game", "import workbench as wb\nwb.game('tic-tac-toe')")
     write(
@@ -88,6 +88,7 @@ def test_one_failure_does_not_stop_the_others(command):
     done = command("scenario", "run", "--quick", "-p", "seed", "4", "--set", "move_points=4")
     assert done.code == 1
     assert "ZeroDivisionError" in done.out
+    assert "It stopped at `one / 0`, in the cell that begins `one = 1`." in done.out
     assert "The kernel died in the cell that begins `import os`" in done.out
     assert "2 failed, 1 skipped, 1 passed" in done.out
     assert "before\\n" in Path("reports/a-raises.executed.ipynb").read_text()

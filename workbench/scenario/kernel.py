@@ -27,7 +27,7 @@ _SPEC = KernelSpec(
     argv=[
         sys.executable,
         *("-m", "ipykernel_launcher", "-f", "{connection_file}"),
-        "--IPKernelApp.log_level=ERROR",
+        "--IPKernelApp.log_level=CRITICAL",  # it logs an ordinary shutdown as an error
     ],
     display_name="Python 3",
     language="python",
@@ -62,7 +62,7 @@ def execute(
     executed.metadata.pop("papermill", None)
     executed.cells = [c for c in executed.cells if not _SCAFFOLDING & {*c.metadata.get("tags", [])}]
     if in_time:
-        return Execution(executed, log, mill.problem())
+        return Execution(executed, log, mill.problem(log.stopped_at))
     limit = f"Timed out after {timeout:g} seconds{mill.place()}. Allow longer with --timeout."
     return Execution(executed, log, limit)
 
@@ -102,11 +102,13 @@ class _Mill:
         first_line = self._cell.source.strip().partition("\n")[0][:60]
         return f" in the cell that begins `{first_line}`"
 
-    def problem(self) -> str | None:
+    def problem(self, line: str) -> str | None:
         error = self._error
         if isinstance(error, papermill.PapermillExecutionError):
-            kind = "" if error.ename == "BadInput" else f"{error.ename}: "
-            return f"{kind}{error.evalue}\nIt stopped{self.place()}."
+            kind = "" if error.ename == "BadInput" else error.ename
+            what = ": ".join(filter(None, [kind, error.evalue]))
+            at_line = f" at `{line[:100]}`," if line else ""
+            return f"{what}\nIt stopped{at_line}{self.place()}."
         if isinstance(error, DeadKernelError):
             return f"The kernel died{self.place()}: it crashed, or ran out of memory."
         if error is not None:

@@ -72,6 +72,8 @@ class Log(_Message):
     played: list[Played] = []
     bad_input: bool = False
     """Whether the notebook stopped on bad input, and not on a fault."""
+    stopped_at: str = ""
+    """The notebook's line that raised an error."""
     rules_do_not_apply: bool = False
     rules_changed: bool = False
     """Whether a game took the command's rule change."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from IPython.core.inputtransformer2 import TransformerManager
 from markdown_it import MarkdownIt
 
 from workbench.engine.errors import BadInput, unknown
@@ -100,19 +101,32 @@ def _defaults(notebook: Any, path: Path) -> dict[str, Any]:
             "cell 'parameters' (in JupyterLab: Property Inspector, Add Tag)."
         )
     try:
-        statements = ast.parse(cells[0].source).body
+        source = TransformerManager().transform_cell(cells[0].source)  # %magics become Python
+        statements = ast.parse(source).body
     except SyntaxError as error:
         raise BadInput(f"{path}, parameters cell, line {error.lineno}: {error.msg}.") from None
-    defaults = {}
+    defaults: dict[str, Any] = {}
     for statement in statements:
         match statement:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                try:
-                    literal = ast.literal_eval(value or "None")
-                except (ValueError, TypeError):
-                    literal = None
-                defaults[name] = list(literal) if isinstance(literal, tuple) else literal
+            case ast.Assign(targets, value):
+                for target in targets:
+                    defaults.update(_assigned(target, value))
+            case ast.AnnAssign(target, _, value):
+                defaults.update(_assigned(target, value))
     return defaults
+
+
+def _assigned(target: ast.expr, value: ast.expr | None) -> Iterator[tuple[str, Any]]:
+    match target, value:
+        case ast.Name(name), _:
+            try:
+                literal = ast.literal_eval(value or "None")
+            except (ValueError, TypeError):
+                literal = None
+            yield name, list(literal) if isinstance(literal, tuple) else literal
+        case ast.Tuple(names), ast.Tuple(values) if len(names) == len(values):
+            for pair in zip(names, values, strict=True):
+                yield from _assigned(*pair)
 
 
 def _as_type_of(default: Any, value: Any) -> Any:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import linecache
 import os
+import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,7 +53,17 @@ class Session:
     def after_cell(self, result: Any) -> None:
         """Save the log after each cell, since the kernel may not live through the next."""
         self.log.bad_input = isinstance(result.error_in_exec, BadInput)
+        self.log.stopped_at = _line_in_notebook(result.error_in_exec)
         write_atomically(self._log_path, self.log.model_dump_json())
+
+
+def _line_in_notebook(error: BaseException | None) -> str:
+    """The innermost line of the user's own cells on an error's way out."""
+    line = ""
+    for frame, number in traceback.walk_tb(error.__traceback__ if error else None):
+        if frame.f_globals.get("__name__") == "__main__":
+            line = linecache.getline(frame.f_code.co_filename, number).strip()
+    return line
 
 
 current: Session | None = None
