@@ -7,8 +7,9 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 
-from timing import moves_a_second, seconds
+from timing import moves_a_second
 
 import workbench as wb
 from workbench.bots import arena
@@ -16,11 +17,12 @@ from workbench.engine.native.machine_code import assembled
 
 
 def compiling(game: wb.Game) -> str:
-    """Seconds and entry points compiled for the quick bot, and then for the search."""
+    """Processor seconds and entry points compiled for the quick bot, and then for the search."""
     report = []
     for bot in (game.quick_bot, "search"):
-        before = len(assembled)
-        taken = seconds(lambda bot=bot: arena.prepare(game, bot))
+        before, began = len(assembled), time.process_time()
+        arena.prepare(game, bot)
+        taken = time.process_time() - began
         report.append(f"{bot} {taken:.1f} s ({len(assembled) - before} compiled)")
     return ", ".join(report)
 
