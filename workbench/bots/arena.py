@@ -97,9 +97,10 @@ def play_games(
 ) -> Batch:
     """Safe on many threads at once. After `stop`, the batch has only the games that finished."""
     onward, speed = _onward(game, start, seen_by), _speed(game, bots, compiled)
+    seated = _bots(game, bots)
     if count and (game.code_changes or game._home.own_code):
-        try_out(game, _bots(game, bots), seed, onward, speed)
-    sitting = Sitting(game, _bots(game, bots), seed, onward, speed, stop)
+        try_out(game, seated, seed, onward, speed)
+    sitting = Sitting(game, seated, seed, onward, speed, stop)
     # Metrics so far would tell a seat what it cannot know, so a view's games have none.
     measured = seen_by is None or not game.has_secrets
     outcomes: list[NDArray[Any]] = []

@@ -24,8 +24,7 @@ _CHECKSUM_BYTES = 32
 @cache
 def _toolchain() -> str:
     """Machine code is only good for this processor, these libraries and this compiler."""
-    here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parent / "layout.py", here.parent / "moves.py"]
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     processor = llvm.get_process_triple(), llvm.get_host_cpu_features().flatten()
     return digest_of([file.read_bytes() for file in sources], processor, numba.__version__)
 
