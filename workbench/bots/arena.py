@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots import compiling
-from workbench.bots.lineup import Bot, Bots, lineup, read_bot
-from workbench.bots.seating import lay_table
+from workbench.bots.adviser import Adviser
+from workbench.bots.lineup import Bot, Bots, Player, lineup, read_bot
 from workbench.bots.sitting import DISAGREEMENT, NO_REPEAT, Sitting, try_out
-from workbench.bots.speeds import CHOOSE, Compiled, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.table import GAMES_PER_CALL, Order
+from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Interpreted, Speed, Stop
+from workbench.bots.table import GAMES_PER_CALL, Method
 from workbench.engine.blame import Misplay, rule_error
+from workbench.engine.dice import game_key
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
-from workbench.engine.layout import MOVES, struct_of
 from workbench.engine.match import Match
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "play_games",
     "prepare",
     "replay_game",
+    "sit_down",
 ]
 
 INTERPRETED_BUDGET = 30
@@ -56,12 +57,19 @@ def _bots(game: Game, bots: Bots) -> list[Bot]:
 
 
 def is_compiled(game: Game, bots: Bots) -> bool:
-    return compiling.is_ready(game, _bots(game, bots))
+    seated = _bots(game, bots)
+    if any(bot.is_own for bot in seated):
+        searchers = [bot for bot in seated if bot.budget]
+        return not searchers or compiling.is_ready(game, searchers, CHOOSE)
+    return compiling.is_ready(game, seated)
 
 
 def prepare(game: Game, bots: Bots) -> bool:
     """Compile what these bots need. False, with one warning, if the game must run interpreted."""
-    if reason := compiling.obstacle(game, _bots(game, bots)):
+    seated, loop = _bots(game, bots), PLAY
+    if any(bot.is_own for bot in seated):  # the loop is interpreted, and asks a compiled search
+        seated, loop = [bot for bot in seated if bot.budget], CHOOSE
+    if reason := seated and compiling.obstacle(game, seated, loop):
         compiling.warn_once(game, reason)
     return not reason
 
@@ -83,6 +91,29 @@ def _speed(game: Game, bots: Bots, compiled: bool) -> Speed:
     return Compiled() if compiled and prepare(game, bots) else Interpreted()
 
 
+def sit_down(
+    game: Game,
+    bots: Bots,
+    seed: int,
+    onward: Onward | None = None,
+    *,
+    compiled: bool = True,
+    stop: Stop | None = None,
+    tried_out: bool = True,
+) -> Sitting:
+    seated, speed = _bots(game, bots), _speed(game, bots, compiled)
+    if any(bot.is_own for bot in seated):
+        sitting = Sitting(game, seated, seed, onward, Interpreted(), stop)
+        for seat, bot in zip(sitting.table.seats, seated, strict=False):
+            if bot.budget and isinstance(speed, Compiled):
+                seat.method = Method.SCRIPTED
+                seat.script = Adviser(game, bot, speed, stop).as_script(sitting.table)
+        return sitting
+    if tried_out and (game.code_changes or game._home.own_code):
+        try_out(game, seated, seed, onward, speed)
+    return Sitting(game, seated, seed, onward, speed, stop)
+
+
 def play_games(
     game: Game,
     bots: Bots,
@@ -94,13 +125,16 @@ def play_games(
     seen_by: int | None = None,
     compiled: bool = True,
     stop: Stop | None = None,
+    dice_of: int | None = None,
 ) -> Batch:
-    """Safe on many threads at once. After `stop`, the batch has only the games that finished."""
-    onward, speed = _onward(game, start, seen_by), _speed(game, bots, compiled)
-    seated = _bots(game, bots)
-    if count and (game.code_changes or game._home.own_code):
-        try_out(game, seated, seed, onward, speed)
-    sitting = Sitting(game, seated, seed, onward, speed, stop)
+    """Safe on many threads at once. After `stop`, the batch has only the games that finished.
+
+    With `dice_of`, every game has that game's deal and dice, and only the bots' chance varies.
+    """
+    onward = _onward(game, start, seen_by)
+    sitting = sit_down(game, bots, seed, onward, compiled=compiled, stop=stop, tried_out=count > 0)
+    if dice_of is not None:
+        sitting.table.dice_key = game_key(seed, dice_of)
     # Metrics so far would tell a seat what it cannot know, so a view's games have none.
     measured = seen_by is None or not game.has_secrets
     outcomes: list[NDArray[Any]] = []
@@ -142,7 +176,7 @@ def replay_game(
 ) -> Match:
     """One game of a run as a match, with every move and roll."""
     onward = _onward(game, start, seen_by)
-    sitting = Sitting(game, _bots(game, bots), seed, onward, _speed(game, bots, compiled))
+    sitting = sit_down(game, bots, seed, onward, compiled=compiled, tried_out=False)
     sitting.play(index, 1)
     match = Match._started(game, seed, index, onward)
     for move in sitting.history():
@@ -152,7 +186,7 @@ def replay_game(
     return match
 
 
-def choose_move(match: Match, bot: str) -> str:
+def choose_move(match: Match, bot: Player) -> str:
     """The bot's move for a board: a search thinks less, interpreted, until it is compiled."""
     seated = [read_bot(match.game, bot)]
     if not seated[0].budget or compiling.is_ready(match.game, seated, CHOOSE):
@@ -162,7 +196,7 @@ def choose_move(match: Match, bot: str) -> str:
     return _choice(match, hurried, Interpreted())
 
 
-def decide(match: Match, bot: str, *, compiled: bool = True) -> str:
+def decide(match: Match, bot: Player, *, compiled: bool = True) -> str:
     """The bot's move for the player, from that seat's view: the one it makes in a simulation."""
     game, seated = match.game, read_bot(match.game, bot)
     if not (compiled and seated.budget) or compiling.obstacle(game, [seated], CHOOSE):
@@ -178,18 +212,11 @@ def _choice(match: Match, bot: Bot, speed: Speed) -> str:
     if match.over:
         raise BadInput("The game is over, so there is no move to choose.")
     game, player, legal = match.game, match._state.player, match._legal()
-    memory_shape, owner = struct_of(game._definition.memory), (player, bot.name)
-    table = lay_table(game, [bot] * game.seats, speed, None)
-    table.state = speed.holding(struct_of(game._logic.state), match._state)
-    seat = table.seats[player]
-    seat.decisions = match.movers.count(player)
-    if owner in match._memories:
-        seat.memory = speed.holding(memory_shape, match._memories[owner])
+    memory = match._memories.setdefault((player, bot.name), game._definition.memory())
+    key, decisions = game_key(match.seed, match.index), match.movers.count(player)
     try:
-        position = speed.call(CHOOSE, table, Order(seed=match.seed, first=match.index))
+        return legal[Adviser(game, bot, speed).choose(match._state, key, decisions, memory)]
     except (CompiledFailure, WorkbenchError):
         raise
     except Exception as error:
         raise rule_error(error, game, match.seed, match.index) from error
-    match._memories[owner] = speed.read(memory_shape, seat.memory)
-    return legal[speed.read(MOVES, table.moves)[position]]

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from workbench.bots import own
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.game import Game
 
 MOST_SIMULATIONS = 1_000_000
-Bots = str | Sequence[str]
+Player = str | own.OwnBot
+Bots = Player | Sequence[Player]
 
 
 class Bot(NamedTuple):
@@ -17,14 +19,25 @@ class Bot(NamedTuple):
     without: tuple[str, ...] = ()
     """Kinds of move that it uses only when it has no other."""
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a plain Python function, which only the interpreted loop can call."""
+        return own.MARK in self.name
 
-def read_bot(game: Game, text: str) -> Bot:
+
+def read_bot(game: Game, text: Player) -> Bot:
+    if callable(text):
+        return Bot(own.name_of(text), 0)
     if not isinstance(text, str):
-        raise BadInput(f"A bot is given by its name, such as 'search', not {shorten(repr(text))}.")
+        raise BadInput(
+            "A bot is given by its name, such as 'search', or as a function of (view, moves), "
+            f"not {shorten(repr(text))}."
+        )
     head, *without = (part.strip() for part in text.split(" without "))
     name, colon, budget = (part.strip() for part in head.partition(":"))
-    name = name if name in game.bots else name.lower()
-    if name not in game.bots:
+    if own.MARK in name:
+        own.function_named(name)
+    elif (name := name if name in game.bots else name.lower()) not in game.bots:
         raise unknown(f"bot for {game.base_name}", name, game.bots)
     for kind in without:
         if kind not in game.kinds:
@@ -47,8 +60,9 @@ def lineup(game: Game, bots: Bots) -> tuple[str, ...]:
     names = []
     for text in given:
         bot = read_bot(game, text)
-        head = f"{bot.name}:{bot.budget}" if ":" in text else bot.name
-        names.append(" without ".join([head, *bot.without]))
+        head = f"{bot.name}:{bot.budget}" if isinstance(text, str) and ":" in text else bot.name
+        name = " without ".join([head, *bot.without])
+        names.append(own.CarryingName(name) if bot.is_own else name)
     if len(names) not in (1, game.seats):
         raise BadInput(
             f"{game.name} has {game.seats} seat{'s' * (game.seats > 1)}, but {len(names)} bots "

@@ -35,7 +35,7 @@ def play_game(t: Table, key: int, metrics: Any) -> bool:
         if made == t.max_moves:
             break
         if made >= t.retraced:
-            position = choose(t, key)
+            position = choose(t)
             if t.stop.is_set:
                 return False
             t.history.append(t.moves[position])
@@ -47,9 +47,11 @@ def play_game(t: Table, key: int, metrics: Any) -> bool:
 
 
 def begin(t: Table, key: int) -> None:
+    t.key = key
+    luck = key if t.dice_key < 0 else t.dice_key
     if not t.retraced:
         t.history.clear()
-    t.dice._restart(scramble(key, SETUP_STREAM))
+    t.dice._restart(scramble(luck, SETUP_STREAM))
     if not t.from_position:
         t.setup(t.state, t.rules, t.dice)
     else:
@@ -57,13 +59,13 @@ def begin(t: Table, key: int) -> None:
         if t.seen_by >= 0 and not t.state.over:
             t.conceal(t.state, t.rules, t.seen_by)
             t.imagine(t.state, t.rules, t.seen_by, t.dice)
-    t.dice._restart(scramble(key, PLAY_STREAM))
+    t.dice._restart(scramble(luck, PLAY_STREAM))
     for seat in range(t.seat_count):
         t.seats[seat].decisions = 0
         t.forget(t.seats[seat].memory)
 
 
-def choose(t: Table, key: int) -> int:
+def choose(t: Table) -> int:
     """Fill `t.moves`, and give the position of the one that the player's bot picks."""
     player = t.state.player
     if not 0 <= player < t.seat_count:
@@ -72,7 +74,7 @@ def choose(t: Table, key: int) -> int:
     t.legal_moves(t.state, t.rules, t.moves)
     if seat.banned:
         without_kinds(t.moves, seat.banned)
-    t.bot_dice._restart(decision_key(key, player, seat.decisions))
+    t.bot_dice._restart(decision_key(t.key, player, seat.decisions))
     seat.decisions += 1
     if len(t.moves) == 1 or seat.method == Method.RANDOM:
         return t.bot_dice.below(len(t.moves))
@@ -85,7 +87,7 @@ def choose(t: Table, key: int) -> int:
 
 
 def choose_once(t: Table, order: Order) -> int:
-    return choose(t, game_key(order.seed, order.first))
+    return choose(t)
 
 
 def write_outcome(t: Table, outcome: Outcome) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.bots import own
 from workbench.bots.lineup import Bot
 from workbench.bots.speeds import Speed, Stop
 from workbench.bots.table import HISTORY, NODES, Method, Table
@@ -17,7 +18,7 @@ _FOR_SEARCH = ("standing", "playout")
 def _script_of(game: Game, bot: Bot) -> str | None:
     search = game._definition.search
     if bot.name != "search":
-        return None if bot.name == "random" else f"bot {bot.name}"
+        return None if bot.name == "random" or bot.is_own else f"bot {bot.name}"
     return f"bot {search.guide}" if search.guide else "suggest" if search.playout else None
 
 
@@ -53,6 +54,9 @@ def lay_table(game: Game, bots: Sequence[Bot], speed: Speed, stop: Stop | None) 
         seat.method = Method.SEARCH if bot.budget else Method.SCRIPTED if script else Method.RANDOM
         if script:
             seat.script = functions[script]
+        elif bot.is_own:
+            seat.method = Method.SCRIPTED
+            seat.script = own.as_script(own.function_named(bot.name), game)
         seat.budget, seat.memory = bot.budget, speed.space(struct_of(definition.memory))
         seat.banned = sum(1 << game.kinds.index(kind) for kind in set(bot.without))
     if any(bot.budget for bot in bots):

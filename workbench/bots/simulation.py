@@ -89,15 +89,20 @@ def guided_child(t: Table, node: int) -> int:
 
 
 def score(t: Table, made: int) -> None:
-    think = t.thinking
-    world = think.world
-    anyone_won = False
-    for seat in range(t.seat_count):
-        anyone_won |= world.winners[seat]
     certainty = 1 - HASTE * made / (made + 100)
     for seat in range(t.seat_count):
-        if not world.over:
-            value = t.standing(world, t.rules, seat)
-        else:
-            value = 1.0 if world.winners[seat] else 0.0 if anyone_won else -1.0
-        think.rewards[seat] = 0.5 + ((think.draw_value if value < 0 else value) - 0.5) * certainty
+        t.thinking.rewards[seat] = 0.5 + (value_for(t, seat) - 0.5) * certainty
+
+
+def value_for(t: Table, seat: int) -> float:
+    """What the imagined game is worth to a seat, from 0 to 1."""
+    world = t.thinking.world
+    if not world.over:
+        value = t.standing(world, t.rules, seat)
+        return t.thinking.draw_value if value < 0 else value
+    if world.winners[seat]:
+        return 1.0
+    for other in range(t.seat_count):
+        if world.winners[other]:
+            return 0.0
+    return t.thinking.draw_value

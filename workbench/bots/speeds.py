@@ -71,6 +71,9 @@ class Interpreted:
     def read(self, _shape: Shape, held: Any) -> Any:
         return held
 
+    def write(self, _struct: Struct, held: Any, record: Record) -> None:
+        copy_into(held, record)
+
     def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:
         """Make room in the order; give a function that reads the finished games as arrays."""
         struct = struct_of(type(metrics))
@@ -129,6 +132,9 @@ class Compiled:
 
     def read(self, shape: Shape, held: Any) -> Any:
         return unpack(shape, self._held[held].view(shape.dtype)[0])
+
+    def write(self, struct: Struct, held: Any, record: Record) -> None:
+        self._held[held][:] = pack(struct, record)
 
     def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:
         outcomes = np.zeros(OUTCOMES.size, OUTCOMES.item.dtype)

@@ -126,6 +126,10 @@ class Table(Record):
     moves: AnyMoves
     dice: Dice
     bot_dice: Dice
+    key: Int64
+    """Of the game in hand."""
+    dice_key: Int64 = -1
+    """If not negative, every game has the deal and dice of the game with this key."""
     history: Annotated[list[Move], Pointer(HISTORY)]
     retraced: int
     """Moves to take from the history and not from the bots, on the way to a failure."""

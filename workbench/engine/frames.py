@@ -14,7 +14,7 @@ from workbench.engine.layout import struct_of
 from workbench.engine.moves import Move
 from workbench.engine.narration import Told, listening
 from workbench.engine.primitives import copy_into
-from workbench.engine.records import cloned
+from workbench.engine.records import cloned, plain_data
 from workbench.engine.state import SPECTATOR, State
 from workbench.engine.table_dice import TableDice
 
@@ -80,12 +80,20 @@ def concealed(game: Game, state: Any, seat: int | None) -> Any:
     return view
 
 
+def as_data(game: Game, state: Any) -> dict[str, Any]:
+    data: dict[str, Any] = plain_data(struct_of(game._logic.state), state)
+    if not state.over:
+        return data | {"winners": [], "ending": None}
+    winners = [seat for seat in range(game.seats) if state.winners[seat]]
+    return data | {"player": None, "winners": winners, "ending": game.endings[state.ending]}
+
+
 def named_moves(game: Game, state: Any) -> dict[Move, str]:
     """The legal moves with their names, which are worded from the mover's view alone."""
     moves = CheckedMoves()
     run(game, "legal_moves", copy.copy(state), game.rules, moves)
     view = concealed(game, state, state.player)
-    named = {move: _name(game, view, move, moves) for move in moves}
+    named = {move: name_of(game, view, move, moves) for move in moves}
     if len(named) < len(moves):
         twice = next(move for move in moves if moves.count(move) > 1)
         raise Misplay(f"legal_moves offers {named[twice]!r} twice.")
@@ -102,7 +110,7 @@ def _added_move(game: Game, move: Move) -> NewMove | None:
     return game._logic.added(NewMove).get(game.kinds[move.kind]) if game._logic.changes else None
 
 
-def _name(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
+def name_of(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
     logic, added = game._logic, _added_move(game, move)
     if namer := logic.link(added.name) if added else logic.hooks["move_name"]:
         return str(namer(view, game.rules, move))

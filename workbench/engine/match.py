@@ -14,10 +14,8 @@ from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.files import PathLike
 from workbench.engine.frames import Frame, Onward
 from workbench.engine.game import Game
-from workbench.engine.layout import struct_of
 from workbench.engine.moves import Move
 from workbench.engine.primitives import scramble
-from workbench.engine.records import plain_data
 from workbench.engine.scene import Scene, plain_scene
 from workbench.engine.table_dice import TableDice
 from workbench.engine.viewpoint import Viewpoint
@@ -187,8 +185,8 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         return self._as_data(self._seen(seat))
 
     def _as_data(self, state: Any) -> dict[str, Any]:
-        data: dict[str, Any] = plain_data(struct_of(self.game._logic.state), state)
-        return data | {"player": self.player, "winners": list(self.winners), "ending": self.ending}
+        # A `conceal` may blank whose turn it is, but a match knows.
+        return frames.as_data(self.game, state) | {"player": self.player}
 
     def log(self, seat: int | None, reveal: bool = False) -> list[LogLine]:
         """What a seat has seen happen. Another's run of secret moves is one line, or none."""

@@ -1,0 +1,89 @@
+"""Bots that a designer writes as plain Python functions."""
+
+import pickle
+import random
+
+import pytest
+
+import workbench as wb
+from workbench.bots import arena, own
+
+NOUGHTS = wb.game("tic-tac-toe")
+
+
+def first(view, moves):
+    return moves[0]
+
+
+def anything(view, moves):
+    return random.choice(moves)
+
+
+def test_it_plays_the_moves_that_it_returns():
+    results = wb.simulate(NOUGHTS, first, games=3, progress=False)
+    assert results.win_rate(0).value == 1
+    assert set(results.table.length) == {7}
+    assert results.bots[0].startswith("first#")
+
+
+def test_it_is_given_what_a_match_shows_its_seat():
+    game, given = wb.game("decoys"), []
+
+    def watcher(view, moves):
+        given.append((view, moves))
+        return moves[-1]
+
+    match = arena.replay_game(game, [watcher, "random"], 1, 0, compiled=False)
+    asked = [match.at(step) for step, seat in enumerate(match.movers) if seat == 0]
+    assert given == [(each.view(0), each.moves()) for each in asked if len(each.moves()) > 1]
+    assert len(given) > 2
+
+
+def test_one_that_uses_random_repeats_and_leaves_random_alone():
+    random.seed(5)
+    before = random.getstate()
+    runs = [wb.simulate(NOUGHTS, anything, 60, 3, workers=n, progress=False) for n in (1, 2)]
+    assert runs[0].table.equals(runs[1].table)
+    assert runs[0].table.length.nunique() > 2
+    assert random.getstate() == before
+
+
+def test_the_search_plays_it_as_it_would_interpreted():
+    bots = [anything, "search:40"]
+    fast, slow = (arena.play_games(NOUGHTS, bots, 2, 0, 8, compiled=c) for c in (True, False))
+    assert list(fast.signature) == list(slow.signature)
+    assert fast.winners[:, 1].sum() > fast.winners[:, 0].sum()
+
+
+def test_bots_that_differ_only_in_a_setting_have_different_names():
+    def nth(n):
+        return lambda view, moves: moves[n % len(moves)]
+
+    assert arena.lineup(NOUGHTS, nth(1)) == arena.lineup(NOUGHTS, nth(1))
+    assert len(set(arena.lineup(NOUGHTS, [nth(1), nth(2)]))) == 2
+
+
+def test_its_name_carries_it_to_another_process(monkeypatch):
+    names = arena.lineup(NOUGHTS, first)
+    sent = pickle.dumps(names)
+    monkeypatch.setattr(own, "_known", {})
+    with pytest.raises(wb.BadInput, match="not loaded here"):
+        arena.lineup(NOUGHTS, str(names[0]))
+    assert arena.play_games(NOUGHTS, pickle.loads(sent), 0, 0, 1).length[0] == 7
+
+
+@pytest.mark.parametrize(
+    ("bot", "error", "words"),
+    [
+        (lambda view, moves: 0, wb.RuleError, "returned 0. It must return one of its `moves`"),
+        (
+            lambda view, moves: view["nothing"],
+            wb.RuleError,
+            r"(?s)KeyError.*test_own_bots.py, line",
+        ),
+        (lambda moves: moves[0], wb.BadInput, r"must take \(view, moves\)"),
+    ],
+)
+def test_a_faulty_one_is_explained(bot, error, words):
+    with pytest.raises(error, match=words):
+        wb.simulate(NOUGHTS, bot, games=1, progress=False)

@@ -1,0 +1,94 @@
+"""A designer's own bot: a plain Python function of the view and the names of the legal moves."""
+
+import hashlib
+import random
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FunctionType
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from workbench.engine import frames
+from workbench.engine.blame import Misplay
+from workbench.engine.code_change import written_out
+from workbench.engine.definition import check_arguments
+from workbench.engine.dice import MOST_OUTCOMES, Dice
+from workbench.engine.errors import BadInput, shorten
+from workbench.engine.game import Game
+from workbench.engine.linking import Snapshot
+from workbench.engine.moves import Moves
+
+OwnBot = Callable[[dict[str, Any], list[str]], str]
+MARK = "#"
+
+_known: dict[str, OwnBot] = {}
+_global_chance = threading.RLock()
+
+
+class CarryingName(str):
+    """A bot's name that brings its function along to another process."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        name = str(self).partition(" without ")[0]
+        return _arrived, (str(self), name, cloudpickle.dumps(_known[name]))
+
+
+def _arrived(text: str, name: str, pickled: bytes) -> CarryingName:
+    _known.setdefault(name, cloudpickle.loads(pickled))
+    return CarryingName(text)
+
+
+def name_of(bot: OwnBot) -> str:
+    """Its own name and a hash of its code, so that results tell an edited bot from the old one."""
+    if isinstance(bot, FunctionType):
+        check_arguments(bot, "A bot of your own", "view, moves")
+        code = written_out({"bot": Snapshot()(bot)})[2]
+    else:
+        code = hashlib.sha256(cloudpickle.dumps(bot)).hexdigest()
+    word = re.sub(r"\W", "", getattr(bot, "__name__", type(bot).__name__))
+    _known[name := f"{word}{MARK}{code[:6]}"] = bot
+    return name
+
+
+def function_named(name: str) -> OwnBot:
+    if name not in _known:
+        raise BadInput(
+            f"The bot {shorten(name)} is a Python function that is not loaded here. Run the cell "
+            "that defines it, and pass the function itself in place of its name."
+        )
+    return _known[name]
+
+
+def as_script(bot: OwnBot, game: Game) -> Callable[..., int]:
+    """The bot in the form that the interpreted game loop calls."""
+
+    def script(view: Any, rules: Any, moves: Moves, dice: Dice, memory: Any) -> int:
+        names = [frames.name_of(game, view, move, moves) for move in moves]
+        with _seeded(dice.below(MOST_OUTCOMES)):
+            choice = bot(frames.as_data(game, view), list(names))
+        if not isinstance(choice, str) or choice not in names:
+            raise Misplay(
+                f"The bot {getattr(bot, '__name__', bot)} returned {shorten(repr(choice))}. "
+                f"It must return one of its `moves`: {shorten(repr(names))}."
+            )
+        return names.index(choice)
+
+    return script
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """`random.choice(moves)` is the first bot that anyone writes, and its games must repeat."""
+    with _global_chance:
+        before = random.getstate(), np.random.get_state()
+        random.seed(seed)
+        np.random.seed(seed)
+        try:
+            yield
+        finally:
+            random.setstate(before[0])
+            np.random.set_state(before[1])

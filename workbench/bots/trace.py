@@ -1,0 +1,170 @@
+"""What happened at every move of some games between bots: the raw material of an audit."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.bots import arena, compiling, loop
+from workbench.bots.lineup import Bots, read_bot
+from workbench.bots.seating import lay_table
+from workbench.bots.simulation import value_for
+from workbench.bots.sitting import DISAGREEMENT
+from workbench.bots.speeds import Compiled, CompiledFailure, Interpreted, Speed, Stop
+from workbench.bots.table import HISTORY, Table
+from workbench.engine.blame import Misplay, blaming
+from workbench.engine.definition import MOST_MOVES
+from workbench.engine.dice import game_key
+from workbench.engine.entries import EntryPoint
+from workbench.engine.game import Game
+from workbench.engine.layout import Array, Int64, Pointer, array, struct_of
+from workbench.engine.moves import Move
+from workbench.engine.packing import pack
+from workbench.engine.primitives import scramble
+from workbench.engine.records import Record
+from workbench.engine.state import MAX_SEATS
+
+STANDING_STREAM = 1 << 20
+
+
+class Step(Record):
+    seat: int
+    legal: int
+    offered: Int64
+    kind: int
+    judged: bool
+    standing: list[float] = array(MAX_SEATS)
+
+
+STEPS = Array(struct_of(Step), MOST_MOVES)
+
+
+class Retracing(Record):
+    steps: Annotated[list[Step], Pointer(STEPS)]
+    points: int
+    playouts: int
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One game. The first four arrays have an item for each move."""
+
+    index: int
+    seat: NDArray[np.int32]
+    legal: NDArray[np.int32]
+    """How many moves were legal."""
+    offered: NDArray[np.int64]
+    """A bit for each of `game.kinds` that was legal."""
+    kind: NDArray[np.int32]
+    judged_at: NDArray[np.intp]
+    """The moves before which the position was judged."""
+    standing: NDArray[np.float64]
+    """For each of those, each seat's expected result from 0 to 1, with every secret known."""
+    winners: NDArray[np.bool_]
+    ending: int
+    length: int
+    signature: int
+
+
+def trace_games(
+    game: Game,
+    bots: Bots,
+    seed: int,
+    first: int,
+    count: int,
+    *,
+    playouts: int = 0,
+    points: int = 40,
+    stop: Stop | None = None,
+) -> list[Trace]:
+    """The games that `play_games` plays. Safe on many threads at once.
+
+    Up to `points` evenly spaced positions of each are judged: by the mean of `playouts` games that
+    the search's playout bot finishes, or with 0 by the game's `standing` (NaN if it has none).
+    """
+    sitting = arena.sit_down(game, bots, seed, stop=stop)
+    searcher = [read_bot(game, "search")]
+    speed = Interpreted() if compiling.obstacle(game, searcher, RETRACE) else Compiled()
+    table = lay_table(game, searcher * game.seats, speed, None)
+    traces = []
+    for index in range(first, first + count):
+        for outcome in sitting.play(index, 1)[0]:
+            table.key = game_key(seed, index)
+            with blaming(game, seed, index):
+                how = Retracing(points=points, playouts=playouts)
+                steps = _steps(speed, table, sitting.history(), how)
+            traces.append(_trace(game, index, steps, outcome))
+        if stop and stop.is_set():
+            break
+    return traces
+
+
+def _steps(speed: Speed, table: Table, history: list[Move], how: Retracing) -> NDArray[Any]:
+    steps = np.zeros(len(history), STEPS.item.dtype)
+    if isinstance(speed, Interpreted):
+        table.history, how.steps = history, [Step() for _ in history]
+        speed.invoke(RETRACE, table, how)
+        steps[:] = [pack(struct_of(Step), step)[0] for step in how.steps]
+        return steps
+    moves = np.zeros(1, HISTORY.dtype)
+    moves["count"], moves["items"][0, : len(history)] = len(history), [*map(tuple, history)]
+    vars(table)["history"], vars(how)["steps"] = moves.ctypes.data, steps.ctypes.data
+    packed = pack(struct_of(Table), table), pack(struct_of(Retracing), how)
+    try:
+        speed.invoke(RETRACE, *(each.ctypes.data for each in packed))
+    except CompiledFailure:
+        raise Misplay(DISAGREEMENT) from None
+    return steps
+
+
+def _trace(game: Game, index: int, steps: NDArray[Any], outcome: Any) -> Trace:
+    standing = steps["standing"][steps["judged"], : game.seats]
+    return Trace(
+        index=index,
+        seat=steps["seat"].copy(),
+        legal=steps["legal"].copy(),
+        offered=steps["offered"].copy(),
+        kind=steps["kind"].copy(),
+        judged_at=np.flatnonzero(steps["judged"]),
+        standing=np.where(standing < 0, np.nan, standing),
+        winners=outcome["winners"][: game.seats].copy(),
+        ending=int(outcome["ending"]),
+        length=int(outcome["length"]),
+        signature=int(outcome["signature"]),
+    )
+
+
+def retrace(t: Table, how: Retracing) -> int:
+    s, total = t.state, len(t.history)
+    t.retraced = total
+    loop.begin(t, t.key)
+    for made in range(total):
+        step, move = how.steps[made], t.history[made]
+        t.legal_moves(s, t.rules, t.moves)
+        step.seat, step.legal, step.kind = s.player, len(t.moves), move.kind
+        for legal in t.moves:
+            step.offered |= 1 << legal.kind
+        step.judged = made * how.points % total < how.points
+        if step.judged:
+            judge(t, step, how.playouts, scramble(t.key, STANDING_STREAM))
+        t.apply(s, t.rules, move, t.dice)
+    return 0
+
+
+def judge(t: Table, step: Step, playouts: int, key: int) -> None:
+    think = t.thinking
+    if playouts == 0:
+        for seat in range(t.seat_count):
+            step.standing[seat] = t.standing(t.state, t.rules, seat)
+    for playout in range(playouts):
+        # Every position meets the same luck, so that noise is not taken for a change of lead.
+        think.playout.chance._restart(scramble(key, 2 * playout))
+        think.playout.choices._restart(scramble(key, 2 * playout + 1))
+        t.copy(think.world, t.state)
+        t.playout(think.world, t.rules, think.moves, think.playout)
+        for seat in range(t.seat_count):
+            step.standing[seat] += value_for(t, seat) / playouts
+
+
+RETRACE = EntryPoint(retrace, (struct_of(Table), struct_of(Retracing)))  # type: ignore[arg-type]
