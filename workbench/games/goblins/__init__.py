@@ -1,0 +1,1 @@
+"""The Analogue Goblin-Tribe Simulator."""

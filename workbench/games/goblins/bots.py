@@ -1,0 +1,163 @@
+"""Four tribes' temperaments. Each can also take the environment's seat."""
+
+import workbench as wb
+from workbench.games.goblins import checks, lair, people, toughs, turn, wilderness
+from workbench.games.goblins.rules import Rules
+from workbench.games.goblins.state import State
+from workbench.games.goblins.terms import (
+    ACTIONS,
+    HOME,
+    PHASES,
+    Degree,
+    Effect,
+    Kind,
+    Lurker,
+    Role,
+    Stage,
+    action_in,
+)
+
+BALANCED, FORAGER, RAIDER, BUILDER = 0, 1, 2, 3
+LEANINGS = (
+    (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
+    (-9.0, -3.0, 2.0, 0.0, 3.0, 0.0),
+    (7.0, 2.0, 0.0, -1.0, -2.0, 0.0),
+    (-2.0, -1.0, 0.0, 5.0, 1.0, 0.0),
+)
+"""What each temperament adds to the worth of each action."""
+TASTES = (
+    (3, 6, 2, 1, 5, 7, 4, 3, 2, 0),
+    (1, 7, 6, 0, 2, 5, 3, 4, 2, 0),
+    (7, 5, 0, 1, 2, 4, 2, 5, 3, 0),
+    (0, 2, 4, 7, 1, 5, 8, 5, 1, 0),
+)
+"""And how much it likes each role for a die."""
+LIVES_FOR_A_LEVEL = 2
+CHOICES = ACTIONS + 1
+
+
+def forager(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    return choose(s, rules, moves, dice, FORAGER)
+
+
+def raider(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    return choose(s, rules, moves, dice, RAIDER)
+
+
+def builder(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    return choose(s, rules, moves, dice, BUILDER)
+
+
+def balanced(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
+    return choose(s, rules, moves, dice, BALANCED)
+
+
+def choose(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, style: int) -> wb.Move:
+    worths = wb.floats(CHOICES)
+    if s.stage == Stage.DECLARING:
+        weigh_actions(s, rules, style, worths)
+    best, best_worth = moves[0], -1e9
+    for move in moves:
+        if move.kind == Kind.DECLARE:
+            worth = plan_worth(s, rules, move.a, worths)
+        elif s.stage == Stage.DECLARING:
+            worth = 100.0 + purchase_worth(s, rules, move, style)
+            worth = worth if worth > 100.0 else -1e6
+        elif s.stage in (Stage.PLOTTING, Stage.RECKONING):
+            worth = scheme_worth(s, rules, move, dice)
+        else:
+            worth = answer_worth(s, rules, move, dice, style)
+        if worth > best_worth:
+            best, best_worth = move, worth
+    return best
+
+
+def weigh_actions(s: State, rules: Rules, style: int, worths: list[float]) -> None:
+    """What each action is worth now: its rows in the tables, priced by what the sheet lacks."""
+    need = max(1, people.appetite(s))
+    meals = (s.nosh() + people.forage(s)) / need
+    hunger = 5.0 if meals < 0.6 else 3.0 if meals < 1.2 else 1.2 if meals < 2.2 else 0.4
+    squeeze = (s.population() + sum(s.on_the_way)) / lair.room(s)
+    cramp = 0.1 if squeeze < 1.1 else 0.6 if squeeze < 1.4 else 1.0
+    cheer = 2.0 if s.mood <= 4 - rules.mood_limit else 0.6 if s.mood < 2 else 0.0
+    cheer = -1.5 if s.mood >= rules.mood_limit - 3 else cheer
+    for action in range(ACTIONS):
+        task = rules.book.tasks[action]
+        needed = task.difficulty - checks.action_score(s, rules, action)
+        success = min(1.0, max(0.0, (21 - needed) / 20))
+        passing = min(1.0, max(0.0, (21 - needed + rules.partial_margin) / 20))
+        worths[action] = LEANINGS[style][action]
+        for degree, chance in enumerate((1 - passing, passing - success, success)):
+            for roll in (2, 5):
+                effects = rules.book.rows[task.outcomes[degree][roll]].effects
+                worth = hunger * effects[Effect.NOSH] / 100 + cheer * effects[Effect.MOOD]
+                worth += 0.8 * effects[Effect.NOGGIN] + 3.0 * effects[Effect.FINDS]
+                worth += cramp * effects[Effect.DIG] * (1 + s.perk(Effect.DIGGING) / 4)
+                worth += 1.5 * effects[Effect.PUPS] + 0.1 * effects[Effect.LITTERS]
+                worth -= 0.3 * effects[Effect.KILLED] + 0.15 * effects[Effect.HURT]
+                worths[action] += chance * worth / 2
+
+
+def plan_worth(s: State, rules: Rules, plan: int, worths: list[float]) -> float:
+    worth = -turn.rise_of(rules, plan) * (1.0 + 0.1 * s.opposition)
+    if not turn.is_blissful(s, rules):
+        for phase in range(PHASES):
+            worth += worths[action_in(plan, phase)]
+    return worth
+
+
+def purchase_worth(s: State, rules: Rules, move: wb.Move, style: int) -> float:
+    """Above zero if it is worth its Noggin."""
+    if move.kind == Kind.LEARN:
+        return 20.0 - rules.book.skills[move.a].cost / 10
+    if move.kind == Kind.RECRUIT:
+        return 0.0 if toughs.best_level(s, move.a) > 0 else 5.0 + TASTES[style][move.a]
+    if move.kind == Kind.PROMOTE:
+        tough = s.toughs[move.a]
+        return TASTES[style][tough.calling] + 4.0 - 3 * tough.level() + s.works.noggin / 2 - 3
+    spare = s.works.noggin - rules.training_cost - 3
+    return spare + TASTES[style][Role.MINING + move.a] / 2 - s.works.trees[move.a]
+
+
+def answer_worth(s: State, rules: Rules, move: wb.Move, dice: wb.Dice, style: int) -> float:
+    if move.kind == Kind.GIVE_UP:
+        tough, degree = s.toughs[move.a], s.trouble.degree
+        turned = min(int(Degree.SUCCESS), degree + toughs.steps_turned(s, rules, tough))
+        saved = checks.toll_at(s, degree) - checks.toll_at(s, turned)
+        price = LIVES_FOR_A_LEVEL + s.population() / 30 + (2 if tough.level() == 1 else 0)
+        return saved - price
+    if move.kind == Kind.SEARCH:
+        stale = s.turn - s.searched[move.a]
+        return stale - 10.0 * wilderness.distance(move.a, HOME) + dice.fraction()
+    if move.kind in (Kind.ASSIGN, Kind.JOIN):
+        role = move.b if move.kind == Kind.ASSIGN else move.a
+        return TASTES[style][role] - 9.0 * toughs.best_level(s, role)
+    if move.kind == Kind.CORNER:
+        return -move.b if style == BUILDER else move.b
+    return 1.0 if move.kind == Kind.FURNISH else -1.0 if move.kind == Kind.BUY else 0.0
+
+
+def scheme_worth(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> float:
+    """The environment opens with a site, far off, and then keeps threats near the lair."""
+    if move.kind == Kind.RECKON:
+        bonus = wilderness.threat_bonus(rules, wilderness.nearest_threat(s)) if move.b else 0
+        reckonings = rules.book.tasks[move.a].reckonings
+        row = reckonings[min(len(reckonings) - 1, s.severity + bonus)]
+        return checks.losses(s, rules, row, Effect.KILLED) - 0.5 * move.b
+    if move.kind == Kind.PLACE:
+        far = wilderness.distance(move.a, HOME)
+        if move.b == Lurker.THREAT:
+            return 4.0 - far + dice.fraction()
+        return far + dice.fraction() if Lurker.SITE not in s.lurking else -1.0
+    if move.kind == Kind.SPY:
+        is_rich = s.lurking.count(Lurker.THREAT) >= 2 and s.turn % 10 == 0
+        return 9.0 if is_rich else -1.0
+    return 0.0
+
+
+def standing(s: State, rules: Rules, seat: int) -> float:
+    """Mostly the head count, with the unborn, and a little for what the tribe has learned."""
+    strength = s.population() + 0.7 * sum(s.on_the_way) + min(0, s.nosh()) / 4
+    strength += s.works.learned.count(True) + toughs.count_toughs(s, True)
+    chance = min(1.0, max(0.0, strength / rules.target_population)) ** 0.7
+    return float(0.95 * chance if seat < rules.tribe_seats else 1 - 0.95 * chance)

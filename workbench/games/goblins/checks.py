@@ -1,0 +1,210 @@
+"""Checks, and what comes of them: actions, reckonings, hunger and rebellion."""
+
+import workbench as wb
+from workbench.games.goblins import lair, people, toughs, wilderness
+from workbench.games.goblins.chronicle import record
+from workbench.games.goblins.rules import Rules
+from workbench.games.goblins.state import State
+from workbench.games.goblins.terms import (
+    LASTING,
+    NOBODY,
+    TOP_RATING,
+    Action,
+    Cause,
+    Degree,
+    Effect,
+    Event,
+    Feature,
+    Role,
+)
+
+MOST_PERK = 999
+MOST_SHELTER = 70
+"""Percent of a reckoning's losses."""
+QUARTERS_LOST = (4, 2, 1)
+"""Of a reckoning's toll, by degree."""
+
+
+def action_score(s: State, rules: Rules, action: int) -> int:
+    score = toughs.best_score(s, rules.book.tasks[action].ability)
+    score += s.perks[action] + s.works.perks[action]
+    if action == Action.BUILD:
+        score += (s.works.trees[0] + lair.total(s, Feature.FLOWSTONE)) // 2
+    elif action == Action.EXPLORE:
+        score += lair.total(s, Feature.BRANCH)
+    elif action == Action.HUNT:
+        score += s.perk(Effect.WOLVES) + s.works.trees[1] // 3
+    return score
+
+
+def defence_score(s: State, rules: Rules, inside: bool) -> int:
+    """Passive defence in the lair, and active defence outside. Spied traps count for half."""
+    if not inside:
+        return toughs.best_score(s, Role.HUNTER) + s.perk(Effect.WEAPONS) + s.perk(Effect.WOLVES)
+    traps = 2 * lair.traps(s) - min(s.spied.perks[Effect.TRAPS], lair.traps(s))
+    return (
+        toughs.best_score(s, Role.SABOTEUR) + s.perk(Effect.WEAPONS) + lair.defence(s) // 3 + traps
+    )
+
+
+def shelter(s: State, inside: bool) -> int:
+    """Percent of the losses that armour, the Shaman, warning and ways out prevent."""
+    spared = 6 * (lair.UNARMOURED - lair.armour_class(s, inside)) + 2 * people.care(s)
+    if inside:
+        spared += lair.total(s, Feature.SECTION) + 5 * lair.escapes(s)
+    return min(MOST_SHELTER, spared)
+
+
+def losses(s: State, rules: Rules, row: int, effect: int) -> int:
+    """What a reckoning takes if the tribe is routed."""
+    inside = rules.book.rows[row].inside
+    exposed = rules.bloodlust + (s.population() if inside else s.active())
+    share = rules.book.rows[row].effects[effect] * rules.ferocity * (100 - shelter(s, inside))
+    return (exposed * share + 999_999) // 1_000_000
+
+
+def roll_check(s: State, rules: Rules, score: int, difficulty: int, dice: wb.Dice) -> None:
+    trouble = s.trouble
+    trouble.roll, trouble.score, trouble.difficulty = dice.roll(20), score, difficulty
+    missed = difficulty - trouble.roll - score
+    trouble.degree = 2 if missed <= 0 else 1 if missed <= rules.partial_margin else 0
+
+
+def attempt(s: State, rules: Rules, action: int, dice: wb.Dice) -> None:
+    wb.reset(s.trouble)
+    s.trouble.action = action
+    roll_check(s, rules, action_score(s, rules, action), rules.book.tasks[action].difficulty, dice)
+
+
+def face_reckoning(s: State, rules: Rules, dice: wb.Dice) -> None:
+    trouble = s.trouble
+    wb.reset(trouble)
+    trouble.action, trouble.reckoning = s.struck, True
+    trouble.row = rules.book.tasks[s.struck].reckonings[s.severity]
+    trouble.toll = losses(s, rules, trouble.row, Effect.KILLED)
+    score = defence_score(s, rules, rules.book.rows[trouble.row].inside)
+    roll_check(s, rules, score, rules.reckoning_difficulty + s.opposition, dice)
+
+
+def face_crisis(s: State, event: Event, toll: int) -> None:
+    """Hunger and anger allow no check: only a Tough can turn them."""
+    wb.reset(s.trouble)
+    s.trouble.event, s.trouble.toll = event, toll
+
+
+def toll_at(s: State, degree: int) -> int:
+    if s.trouble.reckoning:
+        return (s.trouble.toll * QUARTERS_LOST[degree] + 1) // 4
+    return s.trouble.toll * (Degree.SUCCESS - degree) // 2
+
+
+def goes_badly(s: State) -> bool:
+    """A failed action, or anything else that a level would make less deadly."""
+    trouble = s.trouble
+    if trouble.event == Event.ROW and not trouble.reckoning:
+        return trouble.degree == Degree.FAILURE
+    return toll_at(s, trouble.degree) > toll_at(s, Degree.SUCCESS)
+
+
+def resolve(s: State, rules: Rules, dice: wb.Dice) -> None:
+    trouble = s.trouble
+    if trouble.reckoning:
+        suffer_reckoning(s, rules, dice)
+    elif trouble.event == Event.ROW:
+        finish_action(s, rules, dice)
+    else:
+        suffer_crisis(s, rules)
+
+
+def finish_action(s: State, rules: Rules, dice: wb.Dice) -> None:
+    trouble = s.trouble
+    row = rules.book.tasks[trouble.action].outcomes[trouble.degree][dice.roll(6)]
+    befall(s, rules, row, dice)
+    if s.scouting != NOBODY:
+        wilderness.search(s, rules, trouble.degree)
+    for _ in range(rules.book.rows[row].effects[Effect.FINDS]):
+        found = wilderness.place_find(s, rules, dice)
+        if found != NOBODY:
+            befall(s, rules, found, dice)
+    s.scouting = NOBODY
+
+
+def befall(s: State, rules: Rules, row: int, dice: wb.Dice) -> None:
+    """An outcome or a find."""
+    effects, active = rules.book.rows[row].effects, s.active()
+    nosh, made = gain(s, rules, row, dice)
+    dead = people.kill(s, rules, people.percent_of(active, effects[Effect.KILLED]), Cause.MISHAP)
+    hurt = people.injure(s, people.percent_of(active, effects[Effect.HURT]))
+    nosh -= spoil(s, effects[Effect.SPOILT])
+    is_secret = rules.mode != "solo" and effects[Effect.DIG] > 0
+    record(s, rules, Event.ROW, row, 0 if is_secret else made, nosh, dead, hurt)
+
+
+def gain(s: State, rules: Rules, row: int, dice: wb.Dice) -> tuple[int, int]:
+    """All of a row's effects but its losses. Gives the Nosh, and the cubes or else the pups."""
+    effects = rules.book.rows[row].effects
+    for perk in range(LASTING):
+        s.perks[perk] = max(-MOST_PERK, min(MOST_PERK, s.perks[perk] + effects[perk]))
+    nosh = people.percent_of(s.active(), effects[Effect.NOSH] * rules.harvest // 100)
+    s.fresh += nosh
+    s.works.noggin += effects[Effect.NOGGIN]
+    s.loot = min(MOST_PERK, s.loot + effects[Effect.LOOT])
+    s.discoveries = min(TOP_RATING, s.discoveries + effects[Effect.DISCOVERIES])
+    s.opposition = max(0, min(TOP_RATING, s.opposition + effects[Effect.OPPOSITION]))
+    people.shift_mood(s, effects[Effect.MOOD])
+    people.add_adults(s, effects[Effect.RECRUITS], dice)
+    s.joined += effects[Effect.RECRUITS]
+    if effects[Effect.OGRE] > 0 and toughs.free_slot(s) != NOBODY:
+        ogre = toughs.add_tough(s, rules, Role.GRUNT, dice.roll(6), True)
+        ogre.ogre = True
+        toughs.add_level(s, rules, ogre, dice.roll(6))
+    made = people.conceive(s, rules, effects[Effect.PUPS], effects[Effect.LITTERS])
+    if effects[Effect.DIG] > 0:
+        made = effects[Effect.DIG] + s.perk(Effect.DIGGING) + s.works.trees[0] // 3
+        lair.dig(s, made)
+    return nosh, made
+
+
+def spoil(s: State, percent: int) -> int:
+    fresh, stored = s.fresh * percent // 100, s.stored * percent // 100
+    s.fresh -= fresh
+    s.stored -= stored
+    return fresh + stored
+
+
+def suffer_reckoning(s: State, rules: Rules, dice: wb.Dice) -> None:
+    trouble = s.trouble
+    row, quarters = rules.book.rows[trouble.row], QUARTERS_LOST[trouble.degree]
+    wounded = losses(s, rules, trouble.row, Effect.HURT) * quarters // 4
+    cause = Cause.INSIDE if row.inside else Cause.OUTSIDE
+    dead = people.kill(s, rules, toll_at(s, trouble.degree), cause)
+    hurt = people.injure(s, wounded)
+    toughs.wound_champion(s, Role.SABOTEUR if row.inside else Role.HUNTER, dead + hurt)
+    nosh = gain(s, rules, trouble.row, dice)[0]
+    nosh -= spoil(s, row.effects[Effect.SPOILT] * quarters // 4)
+    record(s, rules, Event.ROW, trouble.row, trouble.degree, nosh, dead, hurt)
+    s.reckonings += 1
+    s.opposition = opposition_after_reckoning(s, rules)
+
+
+def opposition_after_reckoning(s: State, rules: Rules) -> int:
+    """A Grunt's Strength hurts whatever is left of it."""
+    if rules.after_reckoning == "reset":
+        return 0
+    left = s.opposition // 2 if rules.after_reckoning == "halve" else s.opposition
+    return max(0, left - toughs.best_score(s, Role.GRUNT) // 6)
+
+
+def suffer_crisis(s: State, rules: Rules) -> None:
+    event, toll = s.trouble.event, toll_at(s, s.trouble.degree)
+    if event == Event.REBELLION:
+        dead = people.kill(s, rules, toll, Cause.REBELLION)
+        s.mood = 0
+    elif event == Event.CANNIBALISM:
+        dead = people.kill(s, rules, toll, Cause.CANNIBALISM)
+        s.deficit = max(0, s.deficit - s.trouble.toll * rules.nosh_per_life)
+    else:
+        dead = people.kill(s, rules, toll, Cause.FAMINE)
+        s.deficit = 0
+    if dead > 0:
+        record(s, rules, event, 0, 0, 0, dead)

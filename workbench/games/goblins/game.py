@@ -1,0 +1,49 @@
+"""The Goblin-Tribe Simulator, put together."""
+
+import workbench as wb
+from workbench.games.goblins import bots, metrics, play, secrets, wording
+from workbench.games.goblins.rules import Rules
+from workbench.games.goblins.state import State
+from workbench.games.goblins.tables import load_tables
+from workbench.games.goblins.terms import Ending, Kind
+
+GAME = wb.define(
+    "goblins",
+    title="The Goblin-Tribe Simulator",
+    summary="Steer a goblin tribe to a population of 100, and leave an adventure site behind.",
+    rules=Rules,
+    state=State,
+    setup=play.setup,
+    legal_moves=play.legal_moves,
+    apply=play.apply,
+    seats=lambda rules: rules.tribe_seats + (rules.mode != "solo"),
+    seat_names=wording.seat_names,
+    kinds=Kind,
+    endings=Ending,
+    length_unit="cycles",
+    max_moves=50_000,
+    conceal=secrets.conceal,
+    imagine=secrets.imagine,
+    is_secret=secrets.is_secret,
+    secret_line=wording.secret_line,
+    move_name=wording.move_name,
+    standing=bots.standing,
+    invariants=secrets.invariants,
+    bots={b.__name__: b for b in (bots.forager, bots.raider, bots.builder, bots.balanced)},
+    search=wb.Search(budget=300, guide="balanced", horizon=40, caution=1.5),
+    metrics=metrics.Metrics,
+    observe=metrics.observe,
+    map_field="tables",
+    read_map=load_tables,
+    presets={
+        "solo": wb.Preset("One player, against the dice.", mode="solo"),
+        "two-player": wb.Preset("A rival plays the environment, in secret.", mode="two-player"),
+        "group": wb.Preset("A referee, and three players with a Tough each.", mode="group"),
+        "example": wb.Preset(
+            "The throw and the assignment of the designer's example.",
+            throw=(5, 4, 4, 1),
+            passages=(4, 6, 8, 8),
+            assignment=("mining", "shaman", "leader", "discoveries"),
+        ),
+    },
+)

@@ -1,0 +1,137 @@
+"""Toughs: their scores, and gaining and losing levels."""
+
+import workbench as wb
+from workbench.games.goblins.chronicle import record
+from workbench.games.goblins.rules import Rules
+from workbench.games.goblins.state import State, Tough
+from workbench.games.goblins.terms import (
+    CLASSES,
+    MOST_TOUGHS,
+    NOBODY,
+    Action,
+    Cause,
+    Event,
+    Role,
+)
+
+BASE_HIT_POINTS, OGRE_HIT_POINTS = 3, 12
+
+
+def full_hit_points(tough: Tough) -> int:
+    return (OGRE_HIT_POINTS if tough.ogre else BASE_HIT_POINTS) + sum(tough.dice)
+
+
+def hit_points(tough: Tough) -> int:
+    return max(1, full_hit_points(tough) - tough.wounds)
+
+
+def best_score(s: State, ability: int) -> int:
+    """The best Tough's score. One who has lost half of his hit points adds half."""
+    best = 0
+    for tough in s.toughs:
+        score = tough.score(ability)
+        if score > best:
+            best = max(best, score // 2 if 2 * tough.wounds >= full_hit_points(tough) else score)
+    return best
+
+
+def best_level(s: State, calling: int) -> int:
+    best = 0
+    for tough in s.toughs:
+        if tough.calling == calling:
+            best = max(best, tough.level())
+    return best
+
+
+def count_toughs(s: State, outsiders_too: bool = False) -> int:
+    count = 0
+    for tough in s.toughs:
+        if tough.level() > 0 and (outsiders_too or not tough.outsider):
+            count += 1
+    return count
+
+
+def free_slot(s: State) -> int:
+    for slot in range(MOST_TOUGHS):
+        if s.toughs[slot].level() == 0:
+            return slot
+    return NOBODY
+
+
+def has_tough(s: State, seat: int) -> bool:
+    for tough in s.toughs:
+        if tough.level() > 0 and tough.owner == seat:
+            return True
+    return False
+
+
+def seat_without_tough(s: State, rules: Rules) -> int:
+    for seat in range(rules.tribe_seats):
+        if not has_tough(s, seat):
+            return seat
+    return NOBODY
+
+
+def add_tough(s: State, rules: Rules, calling: int, face: int, outsider: bool) -> Tough:
+    """He goes to a player who has none, or else to whoever is declaring."""
+    owner = seat_without_tough(s, rules)
+    tough = s.toughs[free_slot(s)]
+    wb.reset(tough)
+    tough.owner = s.turn % rules.tribe_seats if owner == NOBODY else owner
+    tough.name, tough.calling, tough.outsider = s.names_used, calling, outsider
+    s.names_used += 1
+    add_level(s, rules, tough, face)
+    return tough
+
+
+def add_level(s: State, rules: Rules, tough: Tough, face: int) -> None:
+    """Later dice go to the tribe's weakest other ability, and never lift it above the class's."""
+    ability = tough.calling
+    if tough.level() >= rules.class_dice:
+        ability = (tough.calling + 1) % CLASSES
+        for other in range(CLASSES):
+            if other != tough.calling and best_score(s, other) < best_score(s, ability):
+                ability = other
+        face = min(face, tough.score(tough.calling) - tough.score(ability))
+    tough.dice.append(face)
+    tough.abilities.append(ability)
+
+
+def is_own_field(s: State, rules: Rules, calling: int) -> bool:
+    trouble = s.trouble
+    if trouble.event == Event.REBELLION:
+        return calling == Role.LEADER
+    if trouble.event != Event.ROW:
+        return calling == Role.HUNTER
+    if not trouble.reckoning:
+        return calling == Role.GRUNT and trouble.action == Action.EXPLORE
+    if rules.book.rows[trouble.row].inside:
+        return calling == Role.SABOTEUR
+    return calling in (Role.SCAVENGER, Role.SHAMAN)
+
+
+def steps_turned(s: State, rules: Rules, tough: Tough) -> int:
+    return rules.own_field_steps if is_own_field(s, rules, tough.calling) else 1
+
+
+def lose_level(s: State, rules: Rules, tough: Tough) -> None:
+    tough.dice.pop()
+    tough.abilities.pop()
+    tough.wounds = min(tough.wounds, full_hit_points(tough) - 1)
+    record(s, rules, Event.LEVEL_GIVEN if tough.level() else Event.TOUGH_DIES, tough.name)
+    if tough.level() == 0 and not tough.outsider:
+        s.males -= 1
+        s.dead[Cause.SACRIFICE] += 1
+        s.last_cause = Cause.SACRIFICE
+
+
+def wound_champion(s: State, ability: int, wounds: int) -> None:
+    """Whoever led the fight is hurt in it, but Toughs die last."""
+    champion = NOBODY
+    for slot in range(MOST_TOUGHS):
+        score = s.toughs[slot].score(ability)
+        if score > (0 if champion == NOBODY else s.toughs[champion].score(ability)):
+            champion = slot
+    if champion != NOBODY:
+        tough = s.toughs[champion]
+        tough.wounds = min(tough.wounds + wounds, full_hit_points(tough) - 1)

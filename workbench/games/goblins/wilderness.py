@@ -1,0 +1,85 @@
+"""The land about the lair: the tribe's finds, and what an environment hides there."""
+
+import workbench as wb
+from workbench.games.goblins.chronicle import record
+from workbench.games.goblins.rules import Rules
+from workbench.games.goblins.state import State
+from workbench.games.goblins.terms import HOME, NOBODY, SPAN, SQUARES, Degree, Event, Lurker
+
+SITE_YIELD = 2
+"""Menace a cycle."""
+FINDERS_NOGGIN = 3
+
+
+def distance(one: int, other: int) -> int:
+    return max(abs(one % SPAN - other % SPAN), abs(one // SPAN - other // SPAN))
+
+
+def lurker_cost(rules: Rules, lurker: int) -> int:
+    return rules.site_cost if lurker == Lurker.SITE else rules.threat_cost
+
+
+def threat_bonus(rules: Rules, square: int) -> int:
+    return rules.threat_strength * (3 - distance(square, HOME))
+
+
+def nearest_threat(s: State) -> int:
+    nearest = NOBODY
+    for square in range(SQUARES):
+        if s.lurking[square] == Lurker.THREAT and (
+            nearest == NOBODY or distance(square, HOME) < distance(nearest, HOME)
+        ):
+            nearest = square
+    return nearest
+
+
+def bring_to_light(s: State, rules: Rules, square: int) -> None:
+    s.unexplained = max(0, s.unexplained - lurker_cost(rules, s.lurking[square]))
+    s.lurking[square] = Lurker.NOTHING
+
+
+def loose_threat(s: State, rules: Rules) -> int:
+    square = nearest_threat(s)
+    bring_to_light(s, rules, square)
+    record(s, rules, Event.THREAT_LOOSED, square)
+    return threat_bonus(rules, square)
+
+
+def search(s: State, rules: Rules, degree: int) -> None:
+    """Even failing scouts see their square. Better ones see those beside it, then all around."""
+    for square in range(SQUARES):
+        across = abs(square % SPAN - s.scouting % SPAN)
+        down = abs(square // SPAN - s.scouting // SPAN)
+        if max(across, down) <= 1 and across + down <= degree - Degree.FAILURE and square != HOME:
+            s.searched[square] = s.turn + 1
+            if s.lurking[square] != Lurker.NOTHING:
+                is_site = s.lurking[square] == Lurker.SITE
+                nosh = s.active() if is_site else 0
+                s.fresh += nosh
+                s.works.noggin += FINDERS_NOGGIN
+                bring_to_light(s, rules, square)
+                record(
+                    s, rules, Event.SITE_FOUND if is_site else Event.THREAT_FOUND, square, 0, nosh
+                )
+
+
+def place_find(s: State, rules: Rules, dice: wb.Dice) -> int:
+    """Roll on the discoveries, and mark what is found on the map. Gives its row, or NOBODY."""
+    roll = s.discoveries + dice.roll(6)
+    while roll > 0 and rules.book.finds[roll] in s.finds:
+        roll -= 1
+    if roll == 0:
+        return NOBODY
+    square = s.scouting if s.scouting != NOBODY else dice.below(SQUARES)
+    while square == HOME or square in s.find_squares:
+        square = (square + 7) % SQUARES
+    s.finds.append(rules.book.finds[roll])
+    s.find_squares.append(square)
+    return rules.book.finds[roll]
+
+
+def spy(s: State, rules: Rules) -> None:
+    s.menace -= rules.spy_cost
+    s.unexplained = max(0, s.unexplained - rules.spy_cost)
+    wb.copy_into(s.spied, s.works)
+    record(s, rules, Event.SPIED)
