@@ -44,3 +44,8 @@ def test_with_fixed_dice_only_the_bots_vary():
     assert len(set(fixed.signature)) == 30
     assert len(np.unique(fixed.winners, axis=0)) == 2  # one deal: its spies win, or its rebels
     assert len(np.unique(plain.winners, axis=0)) > 2
+
+
+def test_a_game_that_is_cut_short_has_no_ending():
+    trace = trace_games(wb.game("tic-tac-toe"), "random", 0, 0, 1, max_moves=4)[0]
+    assert (trace.ending, len(trace.seat), trace.winners.any()) == (-1, 4, False)

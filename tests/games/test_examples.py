@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 import workbench as wb
 from tests.toys import played
+from workbench.bots import arena
+from workbench.games import crazy_eights
 
 GAMES = 200_000
 
@@ -28,3 +32,34 @@ def test_connect_four_ends_on_a_line_or_a_full_grid(changes, columns, winners):
     game = wb.game("connect-four").variant(**changes)
     match = played(game, *(f"drop {column}" for column in columns))
     assert (match.over, match.winners, match.length) == (True, winners, len(columns))
+
+
+@pytest.mark.parametrize(("bot", "chips"), [("random", 1 / 8), ("equilibrium", -1 / 18)])
+def test_kuhn_poker_has_its_known_values(bot, chips):
+    results = wb.simulate(wb.game("kuhn-poker"), bot, 2 * GAMES, seed=1, progress=False)
+    assert results.mean("chips").value == pytest.approx(chips, abs=4 * 1.5 / (2 * GAMES) ** 0.5)
+
+
+def test_the_search_plays_kuhn_poker_for_chips():
+    answers = {}
+    for seed in range(20):
+        match = wb.Match(wb.game("kuhn-poker"), seed)
+        match.play("bet")
+        answers.setdefault(match.view(1)["hands"][1][0], set()).add(arena.decide(match, "search"))
+    assert answers == {0: {"fold"}, 1: {"call"}, 2: {"call"}}
+
+
+def test_crazy_eights_offers_the_cards_that_match_and_loses_none():
+    game = wb.game("crazy-eights").variant(players=3)
+    whole = arena.replay_game(game, "random", 2, 0)
+    for match in map(whole.at, range(len(whole.history))):
+        view = match.view(match.player)
+        hand, top = view["hands"][match.player], view["discards"][-1]
+        assert sorted(hand + view["unseen"] + view["discards"]) == list(range(52))
+        fitting = [c for c in hand if c // 13 == view["suit"] or c % 13 in (6, top % 13)]
+        offered = [move for move in match.moves() if move.startswith("play")]
+        assert len(offered) == (0 if view["calling"] else len(fitting))
+
+
+def test_the_card_game_is_short():
+    assert len(Path(crazy_eights.__file__).read_text(encoding="utf-8").splitlines()) < 120

@@ -3,7 +3,7 @@
 from typing import Any
 
 from workbench.bots.search import search
-from workbench.bots.table import Method, Order, Outcome, Table
+from workbench.bots.table import UNFINISHED, Method, Order, Outcome, Table
 from workbench.engine.blame import Misplay
 from workbench.engine.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
 from workbench.engine.entries import without_kinds
@@ -43,7 +43,9 @@ def play_game(t: Table, key: int, metrics: Any) -> bool:
             t.seats[s.player].decisions += 1
         t.apply(s, t.rules, t.history[made], t.dice)
         t.observe(s, t.rules, t.history[made], metrics)
-    raise Misplay(NEVER_ENDS)
+    if not t.may_stall:
+        raise Misplay(NEVER_ENDS)
+    return True
 
 
 def begin(t: Table, key: int) -> None:
@@ -92,11 +94,12 @@ def choose_once(t: Table, order: Order) -> int:
 
 def write_outcome(t: Table, outcome: Outcome) -> None:
     s = t.state
-    if not 0 <= s.ending < t.ending_count:
+    if s.over and not 0 <= s.ending < t.ending_count:
         raise Misplay(NO_SUCH_ENDING)
     for seat in range(t.seat_count):
         outcome.winners[seat] = s.winners[seat]
-    outcome.ending, outcome.length, outcome.moves = s.ending, s.length, len(t.history)
+    outcome.ending = s.ending if s.over else UNFINISHED
+    outcome.length, outcome.moves = s.length, len(t.history)
     signature = 0
     for move in t.history:
         signature = scramble(

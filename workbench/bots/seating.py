@@ -67,6 +67,7 @@ def lay_table(game: Game, bots: Sequence[Bot], speed: Speed, stop: Stop | None) 
 def _prepare_search(table: Table, game: Game, speed: Speed) -> None:
     settings, think = game._definition.search, table.thinking
     think.guided = game._definition.playout is not None
+    think.by_standing = settings.by_standing
     think.exploration, think.caution = settings.exploration, settings.caution
     equal_share = 1 / game.seats if game.seats > 1 else 0.0
     think.draw_value = equal_share if settings.draw_value is None else settings.draw_value

@@ -97,7 +97,7 @@ def score(t: Table, made: int) -> None:
 def value_for(t: Table, seat: int) -> float:
     """What the imagined game is worth to a seat, from 0 to 1."""
     world = t.thinking.world
-    if not world.over:
+    if not world.over or t.thinking.by_standing:
         value = t.standing(world, t.rules, seat)
         return t.thinking.draw_value if value < 0 else value
     if world.winners[seat]:

@@ -85,7 +85,8 @@ class Sitting:
         for retraced in (self.history(), []):  # a bot's memory may need the whole game replayed
             again = Sitting(self.game, self.bots, self.seed, self.onward, Interpreted(checked=True))
             again.table.history, again.table.retraced = Moves(retraced), len(retraced)
-            again.table.dice_key = self.table.dice_key
+            for setting in ("dice_key", "max_moves", "may_stall"):
+                setattr(again.table, setting, getattr(self.table, setting))
             again.play(index, 1)
         cause = Misplay(DISAGREEMENT) if isinstance(failure, CompiledFailure) else failure
         return rule_error(cause, self.game, self.seed, index)

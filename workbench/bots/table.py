@@ -28,6 +28,7 @@ from workbench.engine.state import MAX_SEATS, State
 
 MOST_NODES = 1 << 20
 DEEPEST_PATH = 512
+UNFINISHED = -1
 
 Function = Callable[..., int]
 Opaque = Annotated[Any, Pointer(struct_of(Record))]
@@ -86,6 +87,7 @@ class Thinking(Record):
     """The search's settings and working space."""
 
     guided: bool
+    by_standing: bool
     exploration: float
     caution: float
     draw_value: float
@@ -119,6 +121,8 @@ class Table(Record):
     seat_count: int
     ending_count: int
     max_moves: int
+    may_stall: bool
+    """Whether a game that reaches `max_moves` is given the ending `UNFINISHED`, not an error."""
     seats: list[Seat] = array(MAX_SEATS)
     thinking: Thinking
     state: AnyState

@@ -63,6 +63,7 @@ class Trace:
     """For each of those, each seat's expected result from 0 to 1, with every secret known."""
     winners: NDArray[np.bool_]
     ending: int
+    """A position in `game.endings`, or -1 for a game that was cut short."""
     length: int
     signature: int
 
@@ -76,14 +77,18 @@ def trace_games(
     *,
     playouts: int = 0,
     points: int = 40,
+    max_moves: int = MOST_MOVES,
     stop: Stop | None = None,
 ) -> list[Trace]:
     """The games that `play_games` plays. Safe on many threads at once.
 
     Up to `points` evenly spaced positions of each are judged: by the mean of `playouts` games that
     the search's playout bot finishes, or with 0 by the game's `standing` (NaN if it has none).
+    A game is cut short at `max_moves`, or at its own.
     """
-    sitting = arena.sit_down(game, bots, seed, stop=stop)
+    sitting = arena.sit_down(game, bots, seed, stop=stop, tried_out=False)
+    sitting.table.may_stall = True
+    sitting.table.max_moves = min(max_moves, sitting.table.max_moves)
     searcher = [read_bot(game, "search")]
     speed = Interpreted() if compiling.obstacle(game, searcher, RETRACE) else Compiled()
     table = lay_table(game, searcher * game.seats, speed, None)

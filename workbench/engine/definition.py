@@ -58,6 +58,8 @@ class Search:
     exploration: float = 0.6
     draw_value: float | None = None
     """What a game with no winner is worth, from 0 to 1. By default an equal share; alone, 0."""
+    by_standing: bool = False
+    """Whether `standing` scores finished games too, for a game in which the margin matters."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,8 @@ class Definition:
             check_arguments(bot, f"The bot {name}", BOT_ARGUMENTS + ", memory" * has_memory(bot))
         if self.search.guide is not None and self.search.guide not in self.bots:
             raise unknown("guide bot", self.search.guide, self.bots)
+        if self.search.by_standing and self.standing is None:
+            raise BadInput("wb.Search(by_standing=True) needs a `standing=` to score games with.")
         if self.playout is not None:
             check_arguments(self.playout, "The search's playout bot", BOT_ARGUMENTS)
             if has_memory(self.playout):

@@ -20,6 +20,7 @@ from workbench.engine.rules import Rules
 from workbench.engine.state import State
 
 _MOST_KINDS = 62
+_NOT_A_GAMES = ("workbench.engine", "workbench.parts")
 
 
 def _nothing_hidden(s: Any, rules: Any, seat: int) -> None:
@@ -130,9 +131,14 @@ class Logic:
     def originals(self) -> dict[str, FunctionType]:
         """The functions that a variant may replace, by name."""
         found: dict[str, FunctionType] = {}
+        own = [each for each in self._supplied if not each.__module__.startswith(_NOT_A_GAMES)]
+        # A ready part counts only where the game has taken its name or made it one of its hooks.
+        adopted = {id(value) for function in own for value in function.__globals__.values()}
+        adopted |= {id(getattr(self.definition, name)) for name in ARGUMENTS}
         for function in self._supplied:
-            is_engine = function.__module__.startswith("workbench.engine")
-            if function.__name__[0] not in "_<" and not is_engine:
+            is_part = function.__module__.startswith("workbench.parts")
+            counts = function in own or (is_part and id(function) in adopted)
+            if counts and function.__name__[0] not in "_<":
                 found.setdefault(function.__name__, function)
         return found
 
@@ -140,7 +146,8 @@ class Logic:
     def _names(self) -> dict[str, Any]:
         """What a replacement may use without importing it: all that the game's own code names."""
         names: dict[str, Any] = {}
-        for function in reversed(self._supplied):
+        own_first = sorted(self._supplied, key=lambda f: f.__module__.startswith("workbench.parts"))
+        for function in reversed(own_first):
             names |= {k: v for k, v in function.__globals__.items() if not k.startswith("__")}
         return names | self.originals
 

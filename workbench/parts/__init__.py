@@ -1,1 +1,1 @@
-"""What games share: grids, decks, dice pools and their drawings."""
+"""Ready parts for games. The manual's page on parts lists what is public."""

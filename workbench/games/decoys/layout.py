@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import networkx as nx
 
+from workbench.parts import squares
+
 SMALLEST, LARGEST = 5, 15
 NUMBERS = 3
 MOST_PER_NUMBER = 4
@@ -77,7 +79,7 @@ class Layout:
 
 def square_name(x: int, y: int) -> str:
     """As on a chessboard: (0, 0) is a1."""
-    return f"{chr(ord('a') + x)}{y + 1}"
+    return squares.name(x, y)
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 import pydantic
 
 from workbench.engine.errors import BadInput, shorten, unknown
+from workbench.parts import squares
 
 SIZE = 8
 MOST_PER_SIDE = 6
@@ -42,7 +43,7 @@ Score = Annotated[int, pydantic.Field(ge=0, le=30)]
 
 
 def square_name(x: int, y: int) -> str:
-    return f"{'abcdefgh'[x]}{y + 1}"
+    return squares.name(x, y)
 
 
 def square_of(name: str) -> tuple[int, int]:

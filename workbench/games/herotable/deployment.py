@@ -6,6 +6,7 @@ from workbench.games.herotable.ground import FAR, NOBODY, distance_to, enemy_at,
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import Band, Kind, State, Status
 from workbench.games.herotable.story import tell_arrival
+from workbench.parts import squares
 
 MIDDLE = 3, 4
 MOST_ON_A_SQUARE = 2
@@ -82,7 +83,7 @@ def bring_reinforcements(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 def nearest_edge(s: State, band: Band, dice: wb.Dice) -> int:
     """The free square on the board's edge that is nearest to the band's side."""
-    chosen, nearest, equals = 0, FAR * FAR, 0
+    best = 0, FAR * FAR, 0
     for square in range(SIZE * SIZE):
         y, x = divmod(square, SIZE)
         if (x % (SIZE - 1) == 0 or y % (SIZE - 1) == 0) and not enemy_at(s, band, x, y):
@@ -90,9 +91,5 @@ def nearest_edge(s: State, band: Band, dice: wb.Dice) -> int:
             for ally in s.bands:
                 if ally.on_board() and ally.seat == band.seat:
                     gap += (ally.x - x) ** 2 + (ally.y - y) ** 2
-            if gap < nearest:
-                chosen, nearest, equals = square, gap, 1
-            elif gap == nearest:
-                equals += 1
-                chosen = square if dice.below(equals) == 0 else chosen
-    return chosen
+            best = squares.nearer(best, square, gap, dice)
+    return best[0]

@@ -7,6 +7,7 @@ from workbench.games.herotable.movement import begin_order, is_moving
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import MOST_BANDS, Band, Kind, Question, State, Status
 from workbench.games.herotable.story import tell_answer, tell_harm, tell_rest
+from workbench.parts import pools
 
 MOST_PAIRS = MOST_BANDS * MOST_BANDS // 4
 MOST_EXHAUSTION = 999
@@ -95,10 +96,7 @@ def rest(rules: Rules, band: Band) -> None:
 
 
 def roll_shocks(rules: Rules, harm: int, dice: wb.Dice) -> int:
-    shocks = 0
-    for _ in range(harm):
-        shocks += dice.roll(rules.die_sides) == rules.shock_face
-    return shocks
+    return pools.showing(harm, rules.die_sides, rules.shock_face, dice)
 
 
 def fells_hero(rules: Rules, shocks: int, dice: wb.Dice) -> bool:

@@ -4,15 +4,15 @@ import workbench as wb
 from workbench.games.herotable.battle import SIZE
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import Band, State
+from workbench.parts import squares
 
 NOBODY = -1
 FAR = 99
-NEIGHBOURS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))
-LEAPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
+NEIGHBOURS, LEAPS = squares.AROUND, squares.KNIGHT
 
 
 def is_on_board(x: int, y: int) -> bool:
-    return 0 <= x < SIZE and 0 <= y < SIZE
+    return squares.inside(x, y, SIZE, SIZE)
 
 
 def sign(number: int) -> int:
@@ -21,7 +21,7 @@ def sign(number: int) -> int:
 
 def distance_to(band: Band, x: int, y: int) -> int:
     """A diagonal counts as one square."""
-    return max(abs(band.x - x), abs(band.y - y))
+    return squares.distance(band.x, band.y, x, y, True)
 
 
 def is_enemy(band: Band, other: Band) -> bool:
@@ -37,16 +37,12 @@ def enemy_at(s: State, band: Band, x: int, y: int) -> bool:
 
 def nearest_enemy(s: State, band: Band, x: int, y: int, dice: wb.Dice) -> int:
     """Of those in view, the nearest to a square. Chance, not the roster's order, breaks ties."""
-    chosen, nearest, equals = NOBODY, FAR * FAR, 0
+    best = NOBODY, FAR * FAR, 0
     for other in s.bands:
         if is_enemy(band, other) and other.seen:
             gap = (other.x - x) ** 2 + (other.y - y) ** 2
-            if gap < nearest:
-                chosen, nearest, equals = other.index, gap, 1
-            elif gap == nearest:
-                equals += 1
-                chosen = other.index if dice.below(equals) == 0 else chosen
-    return chosen
+            best = squares.nearer(best, other.index, gap, dice)
+    return best[0]
 
 
 def can_shoot(s: State, rules: Rules, archer: Band, target: Band) -> bool:
@@ -57,16 +53,12 @@ def can_shoot(s: State, rules: Rules, archer: Band, target: Band) -> bool:
 
 
 def nearest_target(s: State, rules: Rules, archer: Band, dice: wb.Dice) -> int:
-    chosen, nearest, equals = NOBODY, FAR, 0
+    best = NOBODY, FAR, 0
     for other in s.bands:
         if can_shoot(s, rules, archer, other):
             gap = distance_to(archer, other.x, other.y)
-            if gap < nearest:
-                chosen, nearest, equals = other.index, gap, 1
-            elif gap == nearest:
-                equals += 1
-                chosen = other.index if dice.below(equals) == 0 else chosen
-    return chosen
+            best = squares.nearer(best, other.index, gap, dice)
+    return best[0]
 
 
 def can_see(rules: Rules, viewer: Band, other: Band) -> bool:

@@ -31,6 +31,7 @@ from workbench.games.herotable.state import (
     Status,
 )
 from workbench.games.herotable.story import tell_feat, tell_lost_shot, tell_moves
+from workbench.parts import squares
 
 
 def advance_orders(s: State, rules: Rules, dice: wb.Dice) -> None:
@@ -145,14 +146,12 @@ def way_to_avoid(s: State, band: Band, dice: wb.Dice) -> tuple[int, int]:
     across, up = sign(across), sign(up)
     if threats == 0 or ((across != 0 or up != 0) and is_free(s, band, across, up)):
         return across, up
-    best_across, best_up, farthest, equals = 0, 0, -1, 0
-    for across, up in NEIGHBOURS:
+    farthest = NOBODY, 1, 0
+    for way, (across, up) in enumerate(NEIGHBOURS):
         if is_free(s, band, across, up):
             gap = gap_to_enemies(s, band, band.x + across, band.y + up)
-            equals = 1 if gap > farthest else equals + (gap == farthest)
-            if gap > farthest or (gap == farthest and dice.below(equals) == 0):
-                best_across, best_up, farthest = across, up, gap
-    return best_across, best_up
+            farthest = squares.nearer(farthest, way, -gap, dice)
+    return (0, 0) if farthest[0] == NOBODY else NEIGHBOURS[farthest[0]]
 
 
 def is_free(s: State, band: Band, across: int, up: int) -> bool:

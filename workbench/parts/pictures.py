@@ -1,0 +1,145 @@
+"""The ready parts, drawn on a scene. A square, a die, a card's width and a space are 1 unit."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from workbench.engine.scene import Scene
+from workbench.parts import cards, hexes, squares
+
+Point = tuple[float, float]
+Face = Callable[[int], str]
+LABELS = 0.5
+"""The room that a square grid's names take, to its left and below it."""
+_RED = "#c1272d"
+
+
+def _card(picture: Scene, at: Point, which: int, face: Face, move: str | None, size: float) -> None:
+    text = None if which == cards.HIDDEN else str(face(which))
+    ink = _RED if text and text[-1] in "♦♥" else "black"
+    picture.card(*at, text, width=size, ink=ink, move=move, tip=move or text)
+
+
+def hand(
+    picture: Scene,
+    x: float,
+    y: float,
+    held: Sequence[int],
+    moves: Mapping[int, str] | None = None,
+    *,
+    face: Face = cards.name,
+    width: float | None = None,
+) -> None:
+    """A row of cards from its left edge at x. `moves` names the move of each playable card.
+
+    A hand too long for `width`, by default the rest of the scene, is drawn with smaller cards.
+    """
+    room = picture.width - x if width is None else width
+    size = min(1.0, room / (1.1 * max(1, len(held))))
+    for place, which in enumerate(held):
+        move = (moves or {}).get(which)
+        at = x + size * (1.1 * place + 0.5), y - 0.15 * bool(move)
+        _card(picture, at, which, face, move, size)
+
+
+def pile(
+    picture: Scene,
+    x: float,
+    y: float,
+    held: Sequence[int],
+    label: str,
+    move: str | None = None,
+    *,
+    face: Face = cards.name,
+) -> None:
+    """The top card centred on (x, y), with the pile's name and size under it."""
+    if held:
+        _card(picture, (x, y), held[-1], face, move, 1)
+    else:
+        picture.rect(x - 0.5, y - 0.7, 1, 1.4, corner=0.1, stroke="line", dashed=True, move=move)
+    picture.text(x, y + 0.95, f"{label} ({len(held)})", size=0.28, fill="muted")
+
+
+def dice(
+    picture: Scene, x: float, y: float, faces: Sequence[int], moves: Mapping[int, str] | None = None
+) -> None:
+    """A row of dice from its left edge at x. `moves` names the move of each position."""
+    for place, shown in enumerate(faces):
+        move = (moves or {}).get(place)
+        picture.die(x + 1.1 * place + 0.5, y, shown, move=move, tip=move)
+
+
+def track(
+    picture: Scene,
+    x: float,
+    y: float,
+    last: int,
+    pawns: Sequence[int],
+    *,
+    row: int = 10,
+    marks: Mapping[int, str] | None = None,
+) -> None:
+    """Spaces 0 to `last`, winding down from (x, y) in rows, with each seat's pawn on its space."""
+
+    def corner(space: int) -> Point:
+        down, along = divmod(space, row)
+        return x + (row - 1 - along if down % 2 else along), y + down
+
+    for space in range(last + 1):
+        left, top = corner(space)
+        mark = (marks or {}).get(space)
+        picture.rect(left, top, fill="gold" if space == last else "board", stroke="line")
+        ink = "black" if space == last else "muted"
+        picture.text(left + 0.08, top + 0.17, space, size=0.22, align="start", fill=ink)
+        if mark:
+            picture.text(left + 0.92, top + 0.17, mark, size=0.22, align="end", bold=True, fill=ink)
+    for seat, space in enumerate(pawns):
+        sharing = [other for other, at in enumerate(pawns) if at == space]
+        left, top = corner(max(0, min(space, last)))
+        across = (sharing.index(seat) + 0.5) / len(sharing)
+        radius = min(0.28, 0.42 / len(sharing))
+        picture.token(left + across, top + 0.62, seat, radius=radius, glide=f"pawn {x} {y} {seat}")
+
+
+def square_grid(
+    picture: Scene,
+    width: int,
+    height: int,
+    moves: Mapping[tuple[int, int], str] | None = None,
+    *,
+    chequered: bool = False,
+) -> Callable[[int, int], Point]:
+    """A named grid for a scene of `width + 0.5` by `height + 0.5`. Gives each square's centre."""
+
+    def centre(x: int, y: int) -> Point:
+        return LABELS + x + 0.5, height - y - 0.5
+
+    for x in range(width):
+        picture.text(
+            centre(x, 0)[0], height + 0.27, squares.column_name(x), size=0.28, fill="muted"
+        )
+        for y in range(height):
+            move = (moves or {}).get((x, y))
+            fill = "shade" if chequered and (x + y) % 2 == 0 else "board"
+            picture.rect(LABELS + x, height - y - 1, fill=fill, stroke="line", move=move, tip=move)
+    for y in range(height):
+        picture.text(LABELS / 2, centre(0, y)[1], y + 1, size=0.28, fill="muted")
+    return centre
+
+
+def hex_grid(
+    picture: Scene, cells: Iterable[hexes.Hex], moves: Mapping[hexes.Hex, str] | None = None
+) -> Callable[[int, int], Point]:
+    """Hexes 1 unit wide, and the scene is made large enough. Gives the centre of each (q, r)."""
+    radius = 1 / hexes.WIDTH
+    points = {at: hexes.centre(at) for at in cells}
+    left, top = (min(each) for each in zip(*points.values(), strict=True))
+
+    def centre(q: int, r: int) -> Point:
+        x, y = hexes.centre((q, r))
+        return (x - left) * radius + 0.55, (y - top + 1) * radius + 0.05
+
+    for at in points:
+        (x, y), move = centre(*at), (moves or {}).get(at)
+        picture.hexagon(x, y, radius, stroke="line", move=move, tip=move)
+        picture.width = max(picture.width, x + 0.55)
+        picture.height = max(picture.height, y + radius + 0.05)
+    return centre

@@ -1,0 +1,61 @@
+"""Dice pools. Every die is rolled in the open, so players at a board may type in real ones."""
+
+from workbench.engine.dice import Dice
+
+
+def total(count: int, sides: int, dice: Dice) -> int:
+    """`total(2, 6, dice)` is 2d6."""
+    points = 0
+    for _ in range(count):
+        points += dice.roll(sides)
+    return points
+
+
+def hits(count: int, sides: int, target: int, dice: Dice) -> int:
+    """How many of the dice show `target` or more."""
+    successes = 0
+    for _ in range(count):
+        successes += dice.roll(sides) >= target
+    return successes
+
+
+def showing(count: int, sides: int, face: int, dice: Dice) -> int:
+    """How many of the dice show exactly `face`."""
+    matches = 0
+    for _ in range(count):
+        matches += dice.roll(sides) == face
+    return matches
+
+
+def roll(faces: list[int], count: int, sides: int, dice: Dice) -> None:
+    """Fill a pile with a new throw."""
+    faces.clear()
+    for _ in range(count):
+        faces.append(dice.roll(sides))
+
+
+def reroll(faces: list[int], kept: int, sides: int, dice: Dice) -> None:
+    """Roll again every die whose bit is not set in `kept`: 0b101 keeps the first and the third."""
+    for place in range(len(faces)):
+        if not kept >> place & 1:
+            faces[place] = dice.roll(sides)
+
+
+def highest(faces: list[int], count: int) -> int:
+    """The sum of the `count` highest dice."""
+    points = 0
+    for place in range(len(faces)):
+        above = 0
+        for other in range(len(faces)):
+            above += faces[other] > faces[place] or (faces[other] == faces[place] and other < place)
+        if above < count:
+            points += faces[place]
+    return points
+
+
+def most_alike(faces: list[int]) -> int:
+    """The size of the largest set of equal dice: 2 for a pair."""
+    most = 0
+    for face in faces:
+        most = max(most, faces.count(face))
+    return most
