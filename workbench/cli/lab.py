@@ -14,6 +14,7 @@ from workbench.engine.files import write_atomically
 
 PASS_OPTIONS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 START_NOTEBOOK = "notebooks/start.ipynb"
+OWN_NOTEBOOK = "design.ipynb"  # of a folder that `workbench new` laid out
 DEFAULT_FOLDER = Path("workbench-notebooks")
 PACKAGE = Path(__file__).resolve().parent.parent
 SHIPPED = PACKAGE / "shipped"  # only in a wheel; a checkout keeps them beside the package
@@ -49,6 +50,8 @@ def lab(
 
 def prepare_folder(folder: Path | None) -> Path:
     """The folder to serve, with any of our notebooks and scenarios that it lacks."""
+    if _is_own_game(folder or Path.cwd()):
+        return (folder or Path.cwd()).resolve()
     source = SHIPPED if SHIPPED.is_dir() else PACKAGE.parent
     if folder is None:
         if source != SHIPPED:
@@ -62,6 +65,10 @@ def prepare_folder(folder: Path | None) -> Path:
         if original.is_file() and not is_litter and not os.path.lexists(folder / relative):
             write_atomically(folder / relative, original.read_bytes())
     return folder.resolve()
+
+
+def _is_own_game(folder: Path) -> bool:
+    return (folder / OWN_NOTEBOOK).is_file() and (folder / "game.py").is_file()
 
 
 def _write_settings(folder: Path) -> None:
@@ -89,9 +96,10 @@ def _write_settings(folder: Path) -> None:
 def _serve(root: Path, extra: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
+    first = OWN_NOTEBOOK if _is_own_game(root) else START_NOTEBOOK
     settings = {
         "--ServerApp.root_dir": str(root),
-        "--LabApp.default_url": f"/lab/tree/{START_NOTEBOOK}",
+        "--LabApp.default_url": f"/lab/tree/{first}",
         "--LabApp.extension_manager": "readonly",  # the default one looks things up online
     }
     given = {argument.partition("=")[0] for argument in extra}

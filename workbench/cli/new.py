@@ -1,0 +1,44 @@
+"""`workbench new`."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.engine import registry
+from workbench.engine.errors import BadInput, shorten
+from workbench.engine.files import write_atomically
+
+LONGEST_NAME = 60
+
+
+def new(
+    name: Annotated[str, typer.Argument(help="The game's name, which is also its new folder's.")],
+) -> None:
+    """Lay out a small working game with its notebook, scenario and test."""
+    folder = Path(name.strip()).expanduser()
+    game = "-".join(re.findall(r"[^\W_]+", folder.name.lower()))
+    if not 0 < len(game) <= LONGEST_NAME:
+        raise BadInput(
+            f"{shorten(repr(name))} cannot name a game. Use 1 to {LONGEST_NAME} letters or digits, "
+            "as in `workbench new river-race`."
+        )
+    if game in registry.names():
+        raise BadInput(f"There is already a game called {game}. Choose another name.")
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        raise BadInput(f"{folder} already exists. Choose another name, or an empty folder.")
+
+    from workbench.cli.starter.files import starter_files
+
+    for relative, text in starter_files(game).items():
+        write_atomically(folder / relative, text)
+    print(
+        f"Your game's rules are in {folder / 'game.py'}. Next:\n\n"
+        f"  cd {shlex.quote(str(folder))}\n"
+        "  workbench lab              # play and measure it, in design.ipynb\n"
+        "  workbench check game.py    # after each edit\n"
+        "  workbench scenario run     # rerun its experiments\n"
+        "  python -m pytest           # its tests"
+    )

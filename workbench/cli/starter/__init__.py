@@ -1,0 +1,1 @@
+"""What `workbench new` lays out."""

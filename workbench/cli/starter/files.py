@@ -1,0 +1,79 @@
+"""The files of a new game, by name."""
+
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from workbench.study.scenario_file import KERNEL, notebook_text
+
+_TEST = '''\
+"""Run these with `python -m pytest`."""
+
+from pathlib import Path
+
+import workbench as wb
+
+GAME = wb.game(Path(__file__).with_name("game.py"))
+
+
+def test_it_is_soundly_written():
+    report = wb.check(GAME)
+    assert report.passed, report
+
+
+def test_a_stumble_loses_the_run_and_the_turn():
+    match = wb.Match(GAME.variant(dice=2))
+    match.play("roll", rolls=[4, 5])
+    assert match.view(0)["at_stake"] == 9
+    match.play("roll", rolls=[6, 1])
+    assert match.view(0)["spaces"][0] == 0
+    assert match.player == 1
+'''
+
+_ANOTHER_RULE = """\
+def stumbles(s, rules):
+    return sum(s.faces) == 7
+
+
+wb.compare(game, game.variant("sevens", stumbles=stumbles), bots="steady", games=20_000)"""
+
+_DESIGN = {
+    "The rules are in `game.py`. After you edit it, run the next cell again.": (
+        'import workbench as wb\n\ngame = wb.game("game.py")\nwb.check(game)'
+    ),
+    "## Play it": "wb.play(game)",
+    "## Change a rule, and watch what the bots make of it": "wb.lab(game)",
+    "## Try another rule for stumbling": _ANOTHER_RULE,
+    "## Look for weak spots": "wb.audit(game)",
+}
+
+_EXPERIMENT = """\
+import workbench as wb
+
+results = wb.simulate(wb.game("../game.py"), bots, games, seed)
+wb.answer(f"The first seat wins {results.win_rate(0)} of games.")
+results"""
+
+_SCENARIO = (
+    'games = 20_000\nbots = "steady"\nseed = 1\nquick = {"games": 4_000}',
+    _EXPERIMENT,
+    "results.replay(0)",
+    "wb.expect(results.win_rate(0), between=(0.4, 0.62))",
+)
+
+
+def starter_files(name: str) -> dict[str, str]:
+    title = name.replace("-", " ").title()
+    game = Path(__file__).with_name("game.py").read_text(encoding="utf-8")
+    cells = [new_markdown_cell(f"# {title}")]
+    for words, code in _DESIGN.items():
+        cells += [new_markdown_cell(words), new_code_cell(code)]
+    design = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    question = "# Does the first seat win too often?"
+    return {
+        "game.py": game.replace("My Game", title).replace("my-game", name),
+        "design.ipynb": nbformat.writes(design) + "\n",
+        "scenarios/fairness.ipynb": notebook_text(question, _SCENARIO),
+        "test_game.py": _TEST,
+    }
