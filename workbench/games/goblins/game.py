@@ -1,7 +1,7 @@
 """The Goblin-Tribe Simulator, put together."""
 
 import workbench as wb
-from workbench.games.goblins import bots, metrics, play, secrets, wording
+from workbench.games.goblins import bots, charts, metrics, play, scene, secrets, wording
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import load_tables
@@ -33,6 +33,8 @@ GAME = wb.define(
     search=wb.Search(budget=300, guide="balanced", horizon=40, caution=1.5),
     metrics=metrics.Metrics,
     observe=metrics.observe,
+    scene=scene.scene,
+    charts=charts.charts,
     map_field="tables",
     read_map=load_tables,
     presets={

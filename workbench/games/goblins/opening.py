@@ -24,7 +24,7 @@ def throw_dice(s: State, rules: Rules, dice: wb.Dice) -> None:
     dice.shuffle(quarters)
     for number, die in enumerate(s.throw):
         die.face, die.quarter = faces[DICE - 1 - number], quarters[number]
-        die.across, die.down, die.corner = 4 + dice.below(3), 2 + dice.below(3), dice.below(4)
+        die.across, die.down, die.corner = 4 + dice.below(3), 3 + dice.below(2), dice.below(4)
         in_doubt = dice.chance(rules.doubt)
         die.corners = 4 if rules.pick_corners else 2 if in_doubt else 1
         die.passage = rules.opening.passages[number]
