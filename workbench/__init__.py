@@ -40,8 +40,12 @@ if TYPE_CHECKING:
     from workbench.study.compare import compare
     from workbench.study.estimate import Estimate
     from workbench.study.importing import export_games, import_games
+    from workbench.study.ranking import rank_rules
     from workbench.study.results import Results
     from workbench.study.simulate import simulate
+    from workbench.study.skill import skill
+    from workbench.study.sweep import sweep
+    from workbench.study.tune import tune
     from workbench.ui.board import play
     from workbench.ui.editors.subversion.editor import edit_map
     from workbench.ui.lab import lab
@@ -62,7 +66,11 @@ _ON_DEMAND = {
     "import_games": "study.importing",
     "lab": "ui.lab",
     "play": "ui.board",
+    "rank_rules": "study.ranking",
     "simulate": "study.simulate",
+    "skill": "study.skill",
+    "sweep": "study.sweep",
+    "tune": "study.tune",
 }
 
 __all__ = [
@@ -114,10 +122,14 @@ __all__ = [
     "new_move",
     "pile",
     "play",
+    "rank_rules",
     "reset",
     "rule",
     "simulate",
+    "skill",
     "state_field",
+    "sweep",
+    "tune",
 ]  # fmt: skip
 
 

@@ -29,6 +29,19 @@ MapFile = Annotated[
 Workers = Annotated[
     int | None, typer.Option("--workers", help="Threads to use.", show_default="all cores")
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
+]
+Checkpoint = Annotated[
+    Path | None,
+    typer.Option(
+        "--checkpoint",
+        metavar="FOLDER",
+        help="Keep games here, so that the same command carries on after a crash or Ctrl-C.",
+    ),
+]
+Seed = Annotated[int, typer.Option("--seed", help="The same seed gives the same games.")]
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, str]:

@@ -56,6 +56,8 @@ def run(
     ),
     accept: Annotated[bool, typer.Option("--accept", help="Record new baselines.")] = False,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    checkpoint: options.Checkpoint = None,
     timeout: Annotated[float, typer.Option(min=1, help="Seconds allowed for each run.")] = 1800,
 ) -> None:
     """Run scenarios, check what they expect, and write a report on each."""
@@ -63,13 +65,13 @@ def run(
     from workbench.scenario import report, runner
     from workbench.scenario.grid import Request
     from workbench.scenario.plan import plan
-    from workbench.study.run import MOST_WORKERS, whole_number
+    from workbench.study.runner import Runner
 
     common = Request(Path(), _typed(parameters), options.parse_settings(settings), rules, quick)
     if rules is not None:
         read_document(rules)
-    if workers is not None:
-        whole_number("workers", workers, 1, MOST_WORKERS)
+    with Runner("", workers, scheduler, checkpoint, progress=False):
+        pass  # refuses a bad option, or a scheduler that is not there, before any notebook starts
     jobs = plan(paths or [], common)
     if accept:
         runner.check_acceptable(jobs)
@@ -81,7 +83,15 @@ def run(
         for number, job in enumerate(jobs, 1):
             print(f"[{number}/{len(jobs)}] {job.label}", file=sys.stderr, flush=True)
             bar = "Cells" if sys.stderr.isatty() else None
-            outcome = runner.run_job(job, workers=workers, accept=accept, timeout=timeout, bar=bar)
+            outcome = runner.run_job(
+                job,
+                workers=workers,
+                scheduler=scheduler,
+                checkpoint=checkpoint,
+                accept=accept,
+                timeout=timeout,
+                bar=bar,
+            )
             outcome.may_skip = len({other.request.notebook for other in jobs}) > 1
             _print_outcome(outcome, report.publish(outcome, out))
             if outcome.executed is not None and outcome.standing != "skipped":

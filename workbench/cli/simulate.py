@@ -20,9 +20,17 @@ def simulate(
     bots: Annotated[
         str, typer.Option(metavar="A,B", help="One bot for all seats, or one a seat.")
     ] = "search",
-    games: Annotated[int, typer.Option(help="How many games to play.")] = 1_000,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    games: Annotated[
+        int | None, typer.Option(help="How many games to play.", show_default="1000")
+    ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(help="Play until every win rate is known this well: 0.01 is ±1 point."),
+    ] = None,
+    seed: options.Seed = 0,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    checkpoint: options.Checkpoint = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save one row a game: .csv or .parquet.")
@@ -39,12 +47,23 @@ def simulate(
 
     if out is not None:
         check_destination(out)
-    results = study.simulate(variant, bots, games, seed, workers=workers)
+    results = study.simulate(
+        variant,
+        bots,
+        games,
+        seed,
+        precision=precision,
+        workers=workers,
+        scheduler=scheduler,
+        checkpoint=checkpoint,
+    )
     try:
         if out is not None:
             results.save(out)
     finally:  # a full disk must not cost the figures too, nor a closed pipe the file
         print(json.dumps(results.to_dict(), indent=2) if as_json else results)
-    if results.games < games:
-        print(f"Interrupted after {results.games:,} of {games:,} games.", file=sys.stderr)
+    if results.games < results.requested:
+        counts = f"{results.games:,} of {results.requested:,} games"
+        advice = " Run the same command to carry on." * (checkpoint is not None)
+        print(f"Interrupted after {counts}.{advice}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED)

@@ -10,13 +10,14 @@ from workbench.engine.errors import BadInput
 from workbench.scenario import session
 from workbench.scenario.expect import NOT_IN_REPORTS
 from workbench.study.compare import Comparison
+from workbench.study.page import Study
 from workbench.study.results import Results
 
 
-def answer(*paragraphs: str | Comparison | Results) -> None:
+def answer(*paragraphs: str | Comparison | Results | Study) -> None:
     """State the answer to a scenario's question, in plain text built from its figures.
 
-    A comparison or results given in place of a paragraph is put into words.
+    A comparison, a study or results given in place of a paragraph is put into words.
     """
     texts = [re.sub(r"\s+", " ", _in_words(paragraph)).strip() for paragraph in paragraphs]
     if session.current is not None:
@@ -34,6 +35,8 @@ def answer(*paragraphs: str | Comparison | Results) -> None:
 def _in_words(subject: object) -> str:
     if isinstance(subject, str):
         return subject
+    if isinstance(subject, Study):
+        return subject.verdict
     if isinstance(subject, Results):
         figures = subject.figures.items()
         main = (key for key, figure in figures if figure.group in ("seats", "draws", "length"))
@@ -47,5 +50,7 @@ def _in_words(subject: object) -> str:
             for d in map(subject.differences.__getitem__, subject.changed)
         )
         counts = f"{len(subject.changed)} of the {len(subject.differences)}"
-        return f"{counts} figures clearly moved: {'; '.join(moves)}."
-    raise BadInput(f"An answer is text, results or a comparison, not {type(subject).__name__}.")
+        return f"{counts} figures clearly moved: {'; '.join(moves)}. {subject.warning}"
+    raise BadInput(
+        f"An answer is text, results, a comparison or a study, not {type(subject).__name__}."
+    )

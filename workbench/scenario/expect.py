@@ -19,6 +19,7 @@ from workbench.study.baseline import Record, Recorded, baseline_path, read_basel
 from workbench.study.compare import Comparison
 from workbench.study.difference import Difference
 from workbench.study.estimate import Estimate
+from workbench.study.page import Study
 from workbench.study.results import Results
 
 NOT_IN_REPORTS = {"workbench": {"in_report": False}}
@@ -56,7 +57,7 @@ def expect(
     except under `workbench scenario run`, which lists every failure at the end.
 
     Args:
-        figure: An estimate, a plain value, whole results, or a dict of these by label.
+        figure: An estimate, a plain value, whole results or a study, or a dict of these by label.
         equals: Its exact value.
         between: The least and the most that it may be.
         above: A number or another estimate that it must exceed.
@@ -97,6 +98,9 @@ def _named(figure: object, name: str | None) -> Iterator[tuple[str, object]]:
             yield f"{name or figure.about.variant}: {estimate.name}", estimate
     elif isinstance(figure, Comparison):
         yield from _named(dict(zip(figure.names, (figure.before, figure.after), strict=True)), name)
+    elif isinstance(figure, Study):
+        for label, estimate in figure.estimates.items():
+            yield within(label), estimate
     elif isinstance(figure, Difference):
         raise BadInput("For a change, write wb.expect(change.after, above=change.before).")
     elif isinstance(figure, Estimate) and name is None and figure.source is not None:
@@ -108,7 +112,7 @@ def _named(figure: object, name: str | None) -> Iterator[tuple[str, object]]:
 def _is_measured(value: object) -> bool:
     if isinstance(value, Mapping):
         return any(map(_is_measured, value.values()))
-    return isinstance(value, Estimate | Results | Comparison | Difference)
+    return isinstance(value, Estimate | Results | Comparison | Difference | Study)
 
 
 def _judge(

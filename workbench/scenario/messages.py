@@ -32,6 +32,8 @@ class Orders(_Message):
     settings: dict[str, Any] = {}
     rules: Path | None = None
     workers: int | None = None
+    scheduler: str | None = None
+    checkpoint: Path | None = None
     accept: bool = False
 
 

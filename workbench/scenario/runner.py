@@ -64,6 +64,8 @@ def run_job(
     job: Job,
     *,
     workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: Path | None = None,
     accept: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     bar: str | None = None,
@@ -76,9 +78,9 @@ def run_job(
             problem = f"{error}\nRestore it, or record a new one with --accept."
     if problem is not None or job.scenario is None:
         return Outcome(job, Log(bad_input=True), problem=problem)
-    done = execute(
-        job.scenario.notebook, job.all_parameters, job.orders(workers, accept), timeout, bar
-    )
+    means = {"scheduler": scheduler, "checkpoint": checkpoint and checkpoint.expanduser().resolve()}
+    orders = job.orders(workers, accept).model_copy(update=means)
+    done = execute(job.scenario.notebook, job.all_parameters, orders, timeout, bar)
     return Outcome(job, done.log, done.notebook, done.problem)
 
 

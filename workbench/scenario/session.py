@@ -75,6 +75,7 @@ def begin(folder: str, shell: Any) -> None:
     current = session = Session(Path(folder))
     os.environ["WORKBENCH_REPORT"] = "1"
     ambient.workers = session.orders.workers
+    ambient.scheduler, ambient.checkpoint = session.orders.scheduler, session.orders.checkpoint
     ambient.listeners.append(session.note_results)
     if session.orders.rules or session.orders.settings:
         registry.override_rules(session.change_rules)

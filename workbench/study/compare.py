@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from workbench.engine.errors import BadInput, unknown
+from workbench.bots.lineup import Bots
+from workbench.engine.errors import BadInput, RuleError, unknown
 from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.difference import Difference, paired_change, within_reach
-from workbench.study.estimate import ALPHA
-from workbench.study.progress import Progress
+from workbench.study.progress import in_report
 from workbench.study.provenance import rule_differences
 from workbench.study.results import Results
-from workbench.study.run import MOST_GAMES, Bots, Run, whole_number
+from workbench.study.runner import Folder, Job, Runner
 from workbench.study.simulate import (
     DEFAULT_BOTS,
     DEFAULT_GAMES,
     DEFAULT_SEED,
     require_game,
-    simulate,
 )
 from workbench.study.text import text_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FIRST_STAGE = 64
+FIRST_STAGE = 32
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +37,8 @@ class Comparison:
 
     before: Results
     after: Results
+    second: Comparison | None = None
+    """The same comparison, played by other bots."""
 
     @cached_property
     def differences(self) -> dict[str, Difference]:
@@ -45,7 +48,7 @@ class Comparison:
         differences = {}
         for key in keys:
             values = before.figures[key].values, after.figures[key].values
-            low, high, p = paired_change(*values, ALPHA / len(keys))
+            low, high, p = paired_change(*values, min(before.alpha, after.alpha) / len(keys))
             sides = before.estimates[key], after.estimates[key]
             low, high = within_reach(low, high, is_share=sides[1].is_share)
             differences[key] = Difference(*sides, low, high, min(1.0, p * len(keys)))
@@ -60,6 +63,26 @@ class Comparison:
     def changed(self) -> list[str]:
         """The keys of the figures that clearly moved."""
         return [key for key, difference in self.differences.items() if difference.clear]
+
+    @property
+    def flips(self) -> list[str]:
+        """The keys of the figures that the second bots clearly move the other way."""
+        second = self.second
+        both = [key for key in self.changed if second is not None and key in second.changed]
+        return [key for key in both if second and second[key].verdict != self[key].verdict]
+
+    @property
+    def warning(self) -> str:
+        """Says which verdicts flip between the bots; empty if none does."""
+        if self.second is None or not self.flips:
+            return ""
+        ours, theirs = self.after.about.bots_text, self.second.after.about.bots_text
+        flips = (
+            f"{self[key].name} is {self[key].verdict} with {ours}, "
+            f"but {self.second[key].verdict} with {theirs}"
+            for key in self.flips
+        )
+        return f"The verdict depends on how well the game is played. {'; '.join(flips)}."
 
     @property
     def names(self) -> tuple[str, str]:
@@ -83,7 +106,7 @@ class Comparison:
         if not self.changed:
             return "No clear difference."
         moved = (f"{self[key].name} ({self[key].verdict})" for key in self.changed)
-        return f"Clear differences: {', '.join(moved)}."
+        return f"Clear differences: {', '.join(moved)}. {self.warning}".strip()
 
     @property
     def table(self) -> pd.DataFrame:
@@ -104,7 +127,8 @@ class Comparison:
         for d in self.differences.values():
             values = (side.show(side.value) for side in (d.before, d.after))
             rows.append((d.name, *values, d.change_text, d.verdict))
-        return "\n".join([*lines, *self.rule_changes, "", text_table(rows, "<>><<")])
+        text = "\n".join([*lines, *self.rule_changes, "", text_table(rows, "<>><<")])
+        return text + f"\n\nWarning: {self.warning}" * bool(self.warning)
 
 
 def compare(
@@ -114,16 +138,22 @@ def compare(
     games: int | None = None,
     seed: int | None = None,
     *,
+    second_bots: Bots | bool = True,
     workers: int | None = None,
+    scheduler: object = None,
+    checkpoint: Folder = None,
     progress: bool = True,
 ) -> Comparison:
     """Compare two variants, or two sets of results, game by game on the same seeds.
 
     A variant is simulated first: like the other side if that is already results, and otherwise
     with the defaults of `simulate`. Interrupt it, and it compares the games so far.
+
+    `second_bots` play both sides too, and it warns if they reverse a verdict. By default, the
+    game's quick bot checks the search. Name other bots, or pass False for no such check.
     """
     if isinstance(before, Results) and isinstance(after, Results):
-        if (bots, games, seed) != (None, None, None):
+        if (bots, games, seed) != (None, None, None) or not isinstance(second_bots, bool):
             raise BadInput("Both sides are already played, so bots, games and seed cannot be set.")
         return Comparison(before, after)
     known = next((side for side in (before, after) if isinstance(side, Results)), None)
@@ -133,20 +163,32 @@ def compare(
         games = DEFAULT_GAMES if known is None else known.games
     if seed is None:
         seed = DEFAULT_SEED if known is None else known.seed
-    if known is None:
-        variants = require_game(before), require_game(after)
-        return Comparison(*_play_in_turns(variants, bots, games, seed, workers, progress))
-    fresh = simulate(
-        require_game(after if known is before else before),
-        bots,
-        games,
-        seed,
-        workers=workers,
-        start=known.start,
-        seen_by=known.about.seen_by,
-        progress=progress,
-    )
-    return Comparison(known, fresh) if known is before else Comparison(fresh, known)
+    position = (None, None) if known is None else (known.start, known.about.seen_by)
+    jobs = [
+        Job(require_game(side), bots, games, seed, *position)
+        for side in (before, after)
+        if side is not known
+    ]
+    variants = [side.game if isinstance(side, Results) else side for side in (before, after)]
+    checks = _second_jobs(jobs[0], variants, second_bots)
+    label = " and ".join(job.game.name for job in jobs)
+    total = sum(job.unplayed.requested for job in jobs + checks)
+    with Runner(label, workers, scheduler, checkpoint, progress, total) as runner:
+        _play_in_turns(runner, jobs)
+        # The rules need not let a weak bot finish a game, unless the user asked for that bot.
+        with suppress(*[RuleError] * (second_bots is True)):
+            _play_in_turns(runner, checks)
+    played = [runner.so_far(job) for job in jobs]
+    if not all(side.games for side in played):
+        raise KeyboardInterrupt
+    fresh = iter([ambient.announce(side) for side in played])
+    first, last = (side if isinstance(side, Results) else next(fresh) for side in (before, after))
+    again = [runner.so_far(job) for job in checks]
+    second = Comparison(again[0], again[1]) if again and all(again) else None
+    comparison = Comparison(first, last, second)
+    if comparison.flips and not in_report():
+        warnings.warn(comparison.warning, stacklevel=2)
+    return comparison
 
 
 def _bots_of(results: Results) -> Bots:
@@ -154,22 +196,22 @@ def _bots_of(results: Results) -> Bots:
     return results.bots[0] if len(set(results.bots)) == 1 else results.bots
 
 
-def _play_in_turns(
-    variants: tuple[Game, Game], bots: Bots, games: int, seed: int, workers: int | None, shown: bool
-) -> list[Results]:
+def _second_jobs(job: Job, variants: list[Game | None], bots: Bots | bool) -> list[Job]:
+    games = [game for game in variants if game is not None]
+    if bots is True:
+        is_strong = all(name.partition(":")[0] == "search" for name in job.unplayed.bots)
+        weak = {game.quick_bot for game in games}
+        bots = weak.pop() if is_strong and len(weak) == 1 else False
+    if isinstance(bots, bool) or len(games) < 2:
+        return []
+    return [replace(job, game=game, bots=bots) for game in games]
+
+
+def _play_in_turns(runner: Runner, jobs: list[Job]) -> None:
     """Play both sides in doubling stages, so that an interrupt leaves games of each."""
-    games = whole_number("games", games, 1, MOST_GAMES)
-    sides = [Run(variant, bots, games, seed, workers).results() for variant in variants]
-    with Progress(" and ".join(variant.name for variant in variants), 2 * games, shown) as bar:
-        while sides[1].games < games and not bar.interrupted:
-            stage = min(games, max(FIRST_STAGE, 2 * sides[1].games))
-            for index, variant in enumerate(variants):
-                if not bar.interrupted:
-                    run = Run(
-                        variant, bots, stage, seed, workers, preview=False, resume=sides[index]
-                    )
-                    bar.follow(run)
-                    sides[index] = replace(run.results(), requested=games)
-    if not sides[1].games:
-        raise KeyboardInterrupt
-    return [ambient.announce(side) for side in sides]
+    games = stage = max((job.unplayed.requested for job in jobs), default=0)
+    stages = [games]
+    while len(jobs) > 1 and (stage := stage // 2) >= FIRST_STAGE:
+        stages.append(stage)
+    for stage in reversed(stages):
+        runner.play([replace(job, games=stage) for job in jobs])

@@ -33,6 +33,8 @@ class Estimate:
     is_binary: bool = field(default=False, compare=False)
     """Whether every game gave a yes or a no."""
     source: Provenance | None = field(default=None, compare=False)
+    alpha: float = field(default=ALPHA, compare=False, repr=False)
+    """How often the interval may miss: under 5% where a run had several chances to stop."""
 
     def __float__(self) -> float:
         return self.value
@@ -54,11 +56,16 @@ class Estimate:
         If you are looking for the odd one out `among` several figures, say how many.
         """
         if self.games:
-            alpha = ALPHA / among
+            alpha = self.alpha / among
             ends = interval(self.value, self.spread, self.games, binary=self.is_binary, alpha=alpha)
             if not ends[0] <= number <= ends[1]:
                 return "above" if self.value > number else "below"
         return "not clearly different from"
+
+    @property
+    def brief(self) -> str:
+        """The value alone, with as many digits as its interval supports."""
+        return self.show(self.value)
 
     @property
     def interval_text(self) -> str:
@@ -100,6 +107,7 @@ def estimate_mean(
     *,
     is_share: bool = False,
     source: Provenance | None = None,
+    alpha: float = ALPHA,
 ) -> Estimate:
     """The mean of one number a game, leaving out games where it is NaN."""
     if values.dtype.kind == "f":
@@ -110,10 +118,10 @@ def estimate_mean(
     value = float(values.mean())
     spread = float(values.std(ddof=1)) if games > 1 else math.nan
     binary = values.dtype.kind == "b" or bool(((values == 0) | (values == 1)).all())
-    low, high = interval(value, spread, games, binary=binary)
+    low, high = interval(value, spread, games, binary=binary, alpha=alpha)
     if is_share:
         low, high = max(low, 0.0), min(high, 1.0)
-    return Estimate(value, low, high, games, name, is_share, spread, binary, source)
+    return Estimate(value, low, high, games, name, is_share, spread, binary, source, alpha)
 
 
 def interval(

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.bots import arena
-from workbench.bots.sitting import Sitting
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
 from workbench.engine.files import PathLike, replacing
@@ -192,8 +191,8 @@ def _last_states(games: Results | Iterable[Match]) -> Iterator[tuple[Game, Any]]
     elif games.game is None or games.is_loaded or games.start is not None:
         yield from _last_states(map(games.replay, range(games.games)))
     else:  # a Match for each game would take far longer
-        game, speed = games.game, arena._speed(games.game, games.bots, compiled=True)
-        sitting = Sitting(game, arena._bots(game, games.bots), games.seed, None, speed)
+        game = games.game
+        sitting = arena.sit_down(game, games.bots, games.seed)
         for index in range(games.games):
             sitting.play(index, 1)
-            yield game, speed.read(struct_of(game._logic.state), sitting.table.state)
+            yield game, sitting.speed.read(struct_of(game._logic.state), sitting.table.state)

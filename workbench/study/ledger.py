@@ -28,6 +28,14 @@ class Outcomes:
     metrics: dict[str, Column]
     tallies: dict[str, Column]
 
+    def first(self, games: int) -> Outcomes:
+        """At most so many games. Tallies cannot be taken apart, so a part of a run has none."""
+        if games >= len(self.length):
+            return self
+        core = {name: getattr(self, name)[:games] for name in ("winners", *_TYPES)}
+        metrics = {name: column[:games] for name, column in self.metrics.items()}
+        return Outcomes(**core, metrics=metrics, tallies={})
+
 
 class Ledger:
     """Keeps an unbroken run of games from game 0, so that quick games are never over-counted."""

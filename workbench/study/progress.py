@@ -1,27 +1,27 @@
-"""Waiting for runs in the foreground: a progress bar, and Ctrl-C that keeps the games so far."""
+"""Telling whoever waits for a study how far it has got, and how long it will take."""
 
 from __future__ import annotations
 
 import os
 import sys
-from typing import Self
-
-from workbench.study.run import Run
 
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 0.7
-GRACE_SECONDS = 3.0
+
+
+def in_report() -> bool:
+    """Whether this kernel is writing a report, where widgets would be blank."""
+    return os.environ.get("WORKBENCH_REPORT") == "1"
 
 
 class Progress:
     """One bar on stderr, or in the notebook, over any number of runs."""
 
-    def __init__(self, label: str, total: int, shown: bool) -> None:
+    def __init__(self, label: str, total: int | None, shown: bool) -> None:
         from tqdm.auto import tqdm
 
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        self.interrupted = False
-        self._label = label
+        self._label, self._counted = label, 0
         self._bar = tqdm(
             desc=label,
             total=total,
@@ -30,32 +30,20 @@ class Progress:
             delay=QUIET_SECONDS,
             miniters=0,
             mininterval=POLL_SECONDS if watched else 5.0,
-            disable=not shown or os.environ.get("WORKBENCH_REPORT") == "1",
+            disable=not shown or in_report(),
         )
 
-    def __enter__(self) -> Self:
-        return self
+    def count(self, games: int, compiling: bool) -> None:
+        self._bar.set_description_str(self._label + " (compiling)" * compiling, refresh=False)
+        self._bar.update(games - self._counted)
+        self._counted = games
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._bar.close()
 
-    def follow(self, run: Run) -> None:
-        """Start a run and see it to its end, or to an interrupt. Raises the run's error."""
-        counted = run.played
-        try:
-            run.start()
-            while not run.wait(POLL_SECONDS):
-                doing = " (compiling)" if run.compiling else ""
-                self._bar.set_description_str(self._label + doing, refresh=False)
-                played = run.played
-                self._bar.update(played - counted)
-                counted = played
-            self._bar.update(run.played - counted)
-        except KeyboardInterrupt:
-            self.interrupted = True
-            run.cancel()
-            run.wait(GRACE_SECONDS)
-        finally:
-            run.cancel()
-        if run.error is not None:
-            raise run.error
+
+def duration_text(seconds: float) -> str:
+    for unit, size in (("years", 31_557_600), ("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 1.5 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{seconds:.0f} seconds"

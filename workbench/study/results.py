@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from workbench.bots import arena
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.version import VERSION
-from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.ledger import Column, Outcomes
 from workbench.study.provenance import Provenance
 from workbench.study.text import count_of, text_table
@@ -55,6 +55,9 @@ class Results:
     """The rules played, or None for a file whose variant cannot be rebuilt from data alone."""
     start: Match | None = None
     is_loaded: bool = False
+    alpha: float = ALPHA
+    """How often each interval may miss: under 5% where the run had several chances to stop."""
+    remark: str = ""
 
     @property
     def games(self) -> int:
@@ -121,7 +124,7 @@ class Results:
         if share and ((column < 0) | (column > 1)).any():
             raise BadInput(f"'{name}' is a share, so its values must run from 0 to 1.")
         is_share = share or column.dtype.kind == "b"
-        return estimate_mean(column, name, is_share=is_share, source=self.about)
+        return estimate_mean(column, name, is_share=is_share, source=self.about, alpha=self.alpha)
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
@@ -147,7 +150,7 @@ class Results:
 
     def _estimate(self, key: str) -> Estimate:
         _, label, is_share, values = self.figures[key]
-        return estimate_mean(values, label, is_share=is_share, source=self.about)
+        return estimate_mean(values, label, is_share=is_share, source=self.about, alpha=self.alpha)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -236,7 +239,7 @@ class Results:
     @property
     def games_text(self) -> str:
         stopped = f" (stopped before {self.requested:,})" if self.games < self.requested else ""
-        return count_of(self.games, "game") + stopped
+        return count_of(self.games, "game") + stopped + f" ({self.remark})" * bool(self.remark)
 
     def __repr__(self) -> str:
         heading = f"{self.about.heading}: {self.games_text}\n{self.about}"

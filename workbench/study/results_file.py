@@ -19,6 +19,7 @@ from workbench.engine.files import check_format, replacing
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study import results_csv
+from workbench.study.estimate import ALPHA
 from workbench.study.ledger import Outcomes
 from workbench.study.provenance import Provenance
 from workbench.study.results import Results, metric_columns
@@ -52,6 +53,8 @@ def write_results(results: Results, destination: str | os.PathLike[str]) -> None
         "about": results.about.model_dump(mode="json"),
         "tallies": {name: tally.tolist() for name, tally in results.tallies.items()},
     }
+    if results.alpha != ALPHA:
+        header["alpha"] = results.alpha
     if results.start is not None:
         header["start"] = replay_file.describe(results.start)
     about = json.dumps(header, separators=(",", ":"))
@@ -84,7 +87,9 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
         check_format(header, path, "results", FORMAT_VERSION)
         about = Provenance.model_validate(header["about"])
         outcomes = _outcomes(table, about, header)
-        requested = int(header["requested"])
+        requested, alpha = int(header["requested"]), float(header.get("alpha", ALPHA))
+        if not 0 < alpha <= ALPHA:
+            raise ValueError(f"'alpha' should be above 0 and at most {ALPHA}.")
     except BadInput:
         raise
     except json.JSONDecodeError:
@@ -100,7 +105,7 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
         )
     game = game or _rebuilt(about)
     start = _position(header.get("start"), game, path)
-    return Results(about, outcomes, requested, game, start, is_loaded=True)
+    return Results(about, outcomes, requested, game, start, is_loaded=True, alpha=alpha)
 
 
 def _has_rules_of(game: Game, about: Provenance) -> bool:

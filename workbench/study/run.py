@@ -6,25 +6,27 @@ import numbers
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Self
 
 from workbench.bots import arena
+from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study import ambient
+from workbench.study.cluster import Cluster, Errands
 from workbench.study.ledger import Ledger
 from workbench.study.provenance import Provenance
 from workbench.study.results import Results
-
-Bots = str | Sequence[str]
 
 MOST_GAMES = 100_000_000
 MOST_WORKERS = 1024
 LARGEST_SEED = 2**63 - 1
 BATCH_SECONDS = 0.1
 LARGEST_BATCH = 20_000
+CLUSTER_SCALE = 10
+"""A cluster's batches are this much larger, since each costs a few milliseconds to send."""
 # Interpreted games and the compiler share the GIL, so the preview gives way after a while.
 PREVIEW_SECONDS = 1.5
 
@@ -45,8 +47,13 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def thread_count(workers: int | None) -> int:
+    wanted = (ambient.workers or usable_cores()) if workers is None else workers
+    return whole_number("workers", wanted, 1, MOST_WORKERS)
+
+
 class Run:
-    """Plays games 0 to `games` - 1 on threads. No method but `wait` blocks.
+    """Plays games 0 to `games` - 1 on threads, or on a cluster. No method but `wait` blocks.
 
     With `preview`, interpreted games come in while the code compiles; they are the same games.
     `resume` takes the results of an earlier run with the same arguments, and carries on from them.
@@ -64,11 +71,11 @@ class Run:
         *,
         preview: bool = True,
         resume: Results | None = None,
+        cluster: Cluster | None = None,
     ) -> None:
         self.game = game
         self.games = whole_number("games", games, 1, MOST_GAMES)
-        workers = (ambient.workers or usable_cores()) if workers is None else workers
-        self._workers = whole_number("workers", workers, 1, MOST_WORKERS)
+        self._workers, self._cluster = thread_count(workers), cluster
         self._position = _checked_position(game, start, seen_by)
         seed = whole_number("seed", seed, 0, LARGEST_SEED)
         self.about = Provenance.of(game, tuple(arena.lineup(game, bots)), seed, start, seen_by)
@@ -89,7 +96,7 @@ class Run:
         self.compiling = False
 
     def start(self) -> Self:
-        self.compiling = not arena.is_compiled(self.game, self.about.bots)
+        self.compiling = not (self._cluster or arena.is_compiled(self.game, self.about.bots))
         self._spawn(self._direct)
         return self
 
@@ -139,6 +146,9 @@ class Run:
             self._finished.set()
 
     def _play_all(self) -> None:
+        if self._cluster is not None:
+            self._play_remotely(self._cluster)
+            return
         compiled = self._await_compiler() if self.compiling else True
         self.compiling = False
         self._next_game = self._ledger.count  # the preview may have left a batch unfinished
@@ -188,8 +198,27 @@ class Run:
                 self._ledger.add(batch)
             if batch.count < count:
                 return
-            fitting = count * BATCH_SECONDS / max(time.perf_counter() - began, 1e-6)
-            size = max(1, min(int(fitting), 16 * count, LARGEST_BATCH))
+            size = _next_size(count, time.perf_counter() - began)
+
+    def _play_remotely(self, cluster: Cluster) -> None:
+        about, size = self.about, 1
+        errands = Errands(cluster, _timed_batch, self.game)
+        bots = arena.lineup(self.game, about.bots)  # these names bring a user's bots along
+        try:
+            while self.played < self.games and not self._cancelled:
+                self._workers = 2 * max(1, cluster.threads)
+                while errands.has_room and self._next_game < self.games:
+                    games = self._claim(size)
+                    errands.send(bots, about.seed, *games, self._position, about.seen_by)
+                if back := errands.receive():
+                    batch, seconds, is_compiled = back[1]
+                    with self._lock:
+                        self._ledger.add(batch)
+                    size = _next_size(batch.count, seconds, CLUSTER_SCALE)
+                    if not is_compiled:
+                        arena.prepare(self.game, about.bots)  # for its warning, here
+        finally:
+            errands.recall()
 
     def _claim(self, size: int) -> tuple[int, int]:
         """The next games to play. Batches shrink near the end, so that workers finish together."""
@@ -198,6 +227,26 @@ class Run:
             count = min(size, -(-(self.games - first) // self._workers))
             self._next_game += count
         return first, count
+
+
+def _next_size(count: int, seconds: float, scale: int = 1) -> int:
+    fitting = count * scale * BATCH_SECONDS / max(seconds, 1e-6)
+    return max(1, min(int(fitting), 16 * scale * count, scale * LARGEST_BATCH))
+
+
+def _timed_batch(
+    game: Game,
+    bots: Bots,
+    seed: int,
+    first: int,
+    count: int,
+    start: Match | None,
+    seen_by: int | None,
+) -> tuple[arena.Batch, float, bool]:
+    """A worker's task: the games, the time that they took, and whether the code compiled."""
+    is_compiled, began = arena.prepare(game, bots), time.perf_counter()
+    batch = arena.play_games(game, bots, seed, first, count, start=start, seen_by=seen_by)
+    return batch, time.perf_counter() - began, is_compiled
 
 
 def _checked_position(game: Game, start: Match | None, seen_by: int | None) -> Match | None:

@@ -9,12 +9,14 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from workbench.bots import arena
+from workbench.bots.lineup import Bots, read_bot
 from workbench.engine.errors import BadInput
 from workbench.engine.files import write_atomically
 from workbench.engine.game import Game
 from workbench.study.baseline import Record, Recorded, baseline_path, write_baseline
 from workbench.study.results import Results
-from workbench.study.run import Bots, Run
+from workbench.study.run import Run
 from workbench.study.simulate import simulate
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -44,7 +46,14 @@ def save_scenario(
     if against is not None and against.fingerprint == game.fingerprint:
         against = None
     sides = {"after": game} if against is None else {"before": against, "after": game}
-    bots = bots if isinstance(bots, str) else ",".join(bots)
+    names = arena.lineup(game, bots)
+    for name in names:
+        if read_bot(game, name).is_own:
+            raise BadInput(
+                f"The bot {name} is a function of your own, which a saved scenario cannot hold. "
+                "Save it with another bot, and then put your function into the notebook."
+            )
+    bots = bots if isinstance(bots, str) else ",".join(names)
     cells = _cells(sides, f"bots = {bots!r}\ngames = {games}\nseed = {seed}")
     known = list(results)
     figures = {

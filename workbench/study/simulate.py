@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study import ambient
-from workbench.study.progress import Progress
+from workbench.study.precision import PreciseRun, Precision
 from workbench.study.results import Results
-from workbench.study.run import Bots, Run
+from workbench.study.run import MOST_GAMES
+from workbench.study.runner import Folder, Job, Runner
 
 DEFAULT_BOTS = "search"
 DEFAULT_GAMES = 1_000
@@ -18,10 +20,13 @@ DEFAULT_SEED = 0
 def simulate(
     game: Game | Match,
     bots: Bots = DEFAULT_BOTS,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
     seed: int = DEFAULT_SEED,
     *,
+    precision: Precision | None = None,
     workers: int | None = None,
+    scheduler: object = None,
+    checkpoint: Folder = None,
     start: Match | None = None,
     seen_by: int | None = None,
     progress: bool = True,
@@ -31,9 +36,13 @@ def simulate(
     Args:
         game: The rules to play, or a match to play onward from.
         bots: One bot for every seat, or one a seat. "search:500" sets the search's budget.
-        games: How many games to play.
+        games: How many games to play: by default 1,000. With `precision`, the most to play.
         seed: The same seed gives the same games, on any number of workers.
+        precision: Play until every win rate is known this well: 0.01 is ±1 point.
+            For other figures, give a dict such as {"length": 0.5}.
         workers: How many threads to use; by default, one for each core.
+        scheduler: A Dask client, or a scheduler's address, whose workers play the games.
+        checkpoint: A folder that keeps the games, so that the same call carries on after a crash.
         start: A match to play onward from, under the rules of `game`.
         seen_by: A seat. What it cannot know of the position is imagined afresh in each game.
         progress: Whether to show a progress bar.
@@ -43,12 +52,21 @@ def simulate(
             raise BadInput("Give one position: simulate(match), or simulate(game, start=match).")
         start = game
         game = start.game
-    run = Run(require_game(game), bots, games, seed, workers, start, seen_by, preview=False)
-    with Progress(game.name, run.games, progress) as bar:
-        bar.follow(run)
-    if bar.interrupted and not run.played:
+    if games is None:
+        games = DEFAULT_GAMES if precision is None else MOST_GAMES
+    job = Job(require_game(game), bots, games, seed, start, seen_by)
+    total = job.unplayed.requested
+    precise = None if precision is None else PreciseRun(job, precision)
+    runner = Runner(game.name, workers, scheduler, checkpoint, progress, None if precise else total)
+    with runner:
+        if precise is None:
+            runner.one(job)
+        else:
+            precise.play(runner)
+    results = runner.so_far(job) if precise is None else precise.results(runner)
+    if not results.games:
         raise KeyboardInterrupt
-    return ambient.announce(run.results())
+    return ambient.announce(results)
 
 
 def require_game(game: object) -> Game:

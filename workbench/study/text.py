@@ -12,3 +12,10 @@ def text_table(rows: Sequence[Sequence[str]], align: str) -> str:
 
 def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    """Such as "a, b and c", or "a, b and 5 more"."""
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

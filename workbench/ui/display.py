@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from workbench.study import ambient
+from workbench.study.progress import in_report
+
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
@@ -12,6 +15,7 @@ if TYPE_CHECKING:
     from workbench.engine.scene import Scene
     from workbench.study.compare import Comparison
     from workbench.study.estimate import Estimate
+    from workbench.study.page import Study
     from workbench.study.results import Results
 
 Bundle = dict[str, Any]
@@ -28,10 +32,20 @@ def register(shell: Any) -> None:
         ("study.estimate", "Estimate", show_estimate),
         ("study.results", "Results", show_results),
         ("study.compare", "Comparison", show_comparison),
+        ("study.page", "Study", show_study),
     ):
         shell.display_formatter.mimebundle_formatter.for_type_by_name(
             f"workbench.{module}", name, show
         )
+    ambient.new_onlooker = _cell_onlooker
+
+
+def _cell_onlooker() -> ambient.Onlooker:
+    if in_report():
+        return ambient.Onlooker()
+    from workbench.ui.study_view import CellOnlooker
+
+    return CellOnlooker(_html)
 
 
 def show_game(game: Game) -> Bundle:
@@ -53,7 +67,7 @@ def show_estimate(estimate: Estimate) -> Bundle:
 
 
 def show_match(match: Match) -> Bundle:
-    from workbench.ui.static_html import in_report, match_html
+    from workbench.ui.static_html import match_html
 
     if in_report():
         return {"text/html": match_html(match)}
@@ -78,8 +92,20 @@ def show_comparison(comparison: Comparison) -> Bundle:
     return _with_charts(series, above, below + summaries.maps_html(series, names))
 
 
+def show_study(study: Study) -> Bundle:
+    from workbench.ui.study_html import example_inline, study_html
+
+    if in_report() or not any(section.example for section in study._page().sections):
+        return _html(study_html(study, example_inline))
+    from workbench.ui.study_view import StudyView
+
+    view = StudyView()
+    view.show(study)
+    return _html(study_html(study)) | _view_of(view.widget)
+
+
 def _with_charts(series: Sequence[Results], above: str, below: str) -> Bundle:
-    from workbench.ui.static_html import charts_html, in_report
+    from workbench.ui.static_html import charts_html
 
     if in_report():
         return _html(above + charts_html(series) + below)
@@ -96,7 +122,6 @@ def _view_of(widget: Any) -> Bundle:
 
 def _html(body: str) -> Bundle:
     from workbench.ui.assets import stylesheet
-    from workbench.ui.static_html import in_report
 
     style = "" if in_report() else f"<style>{stylesheet()}</style>"
     return {"text/html": f'{style}<div class="wb">{body}</div>'}

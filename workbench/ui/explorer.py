@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import ipywidgets
 
+from workbench.engine.match import Match
 from workbench.study.results import Results
 from workbench.ui.board import Board, replay_board
 from workbench.ui.chart_widget import Charts
@@ -23,18 +24,24 @@ class Replays:
 
     def open(self, results: Results, game: int) -> None:
         caption = f"Game {game}; bots {results.about.bots_text}; seed {results.seed}"
-        self._message.html = words("wb-muted", f"Replaying game {game}…")
+        self.show(lambda: results.replay(game), caption)
+
+    def show(self, replay: Callable[[], Match], caption: str) -> None:
+        self._message.html = words("wb-muted", "Replaying the game…")
         try:
-            match = results.replay(game)
+            match = replay()
         except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
             self._message.html = words("wb-error", error_text(error))
             return
         if self.board is None:
             self.board = replay_board(match, caption)
-            self.widget.children = [self._message, self.board._widget]
         else:
             self.board._review(match, caption)
+        self.widget.children = [self._message, self.board._widget]
         self._message.html = ""
+
+    def hide(self) -> None:
+        self.widget.children, self._message.html = [self._message], ""
 
 
 def explorer(series: Sequence[Results], above: str, below: str) -> ipywidgets.VBox:

@@ -10,10 +10,11 @@ from typing import Any
 import ipywidgets
 
 from workbench.bots import arena
+from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.study.results import Results
-from workbench.study.run import LARGEST_SEED, MOST_GAMES, Bots, whole_number
+from workbench.study.run import LARGEST_SEED, MOST_GAMES, whole_number
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
 from workbench.ui import markup
 from workbench.ui.board import play

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import operator
-import os
 import re
 from collections.abc import Sequence
 from html import escape
@@ -12,6 +11,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from workbench.engine.svg import scene_html, tag
+from workbench.study.progress import in_report as in_report
 from workbench.ui import markup
 from workbench.ui.assets import bokeh_script, static_file, stylesheet
 from workbench.ui.markup import box, button, seat_label, words
@@ -22,11 +22,6 @@ if TYPE_CHECKING:
     from workbench.study.results import Results
 
 CHART_MARK = "data-workbench-charts"
-
-
-def in_report() -> bool:
-    """Whether this kernel is writing a report, where widgets would be blank."""
-    return os.environ.get("WORKBENCH_REPORT") == "1"
 
 
 def page_head(charts: bool = True) -> str:

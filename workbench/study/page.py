@@ -1,0 +1,156 @@
+"""What a study has to say, as plain data: sentences, charts and example games.
+
+A terminal shows it as text, and ui/study_html.py draws it for notebooks, the lab and reports.
+"""
+
+from __future__ import annotations
+
+import textwrap
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from workbench.study.estimate import Estimate
+from workbench.study.text import text_table
+
+if TYPE_CHECKING:
+    from workbench.engine.match import Match
+
+Status = Literal["", "fine", "note", "problem"]
+WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Estimates side by side. Bars grow from `origin`; `band` shades a wanted range."""
+
+    title: str
+    estimates: Mapping[str, Estimate]
+    origin: float = 0.0
+    signed: bool = False
+    band: tuple[float, float] | None = None
+
+    def text(self) -> str:
+        rows = [
+            (label, figure.signed_text if self.signed else repr(figure))
+            for label, figure in self.estimates.items()
+        ]
+        return text_table(rows, "<<") if rows else ""
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Figures along an axis. `marked` is the step at which the rules now stand."""
+
+    title: str
+    axis: str
+    steps: Sequence[object]
+    series: Mapping[str, Sequence[Estimate | None]]
+    marked: int | None = None
+    level: float | None = None
+    even: bool = False
+    """Whether steps are evenly spaced, whatever their numbers."""
+
+    def text(self) -> str:
+        rows = [(self.axis, *self.series)]
+        for at, step in enumerate(self.steps):
+            rows.append((value_text(step), *(_cell(line[at]) for line in self.series.values())))
+        return text_table(rows, "<" * len(rows[0]))
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A heat map. With a `centre`, its colours diverge from that value."""
+
+    title: str
+    row_axis: str
+    column_axis: str
+    rows: Sequence[object]
+    columns: Sequence[object]
+    cells: Sequence[Sequence[Estimate | None]]
+    centre: float | None = None
+    marked: tuple[int, int] | None = None
+
+    def text(self) -> str:
+        lines = [(f"{self.row_axis} \\ {self.column_axis}", *map(value_text, self.columns))]
+        for label, row in zip(self.rows, self.cells, strict=True):
+            lines.append((value_text(label), *map(_cell, row)))
+        return text_table(lines, "<" * len(lines[0]))
+
+
+Chart = Bars | Curves | Grid
+
+
+@dataclass(frozen=True)
+class Example:
+    caption: str
+    replay: Callable[[], Match]
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str = ""
+    text: str = ""
+    charts: Sequence[Chart] = ()
+    status: Status = ""
+    example: Example | None = None
+    code: str = ""
+    folded: bool = False
+    """Whether it is detail, which a terminal leaves out and a page hides until it is asked for."""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    basis: str
+    """The games, bots and seed behind it."""
+    sections: Sequence[Section]
+    as_cards: bool = False
+    """Whether its sections are many and small. A terminal then shows only their sentences."""
+
+
+class Study(ABC):
+    """What every study returns. `wb.answer` takes its verdict, and `wb.expect` its estimates."""
+
+    complete: bool
+    """False if it was interrupted."""
+
+    @property
+    @abstractmethod
+    def verdict(self) -> str:
+        """The main finding, in a sentence or a few."""
+
+    @property
+    @abstractmethod
+    def estimates(self) -> dict[str, Estimate]:
+        """Its figures, by label."""
+
+    @abstractmethod
+    def _page(self) -> Page: ...
+
+    def __repr__(self) -> str:
+        page = self._page()
+        stopped = "" if self.complete else " (stopped early)"
+        parts = [f"{page.title}{stopped}\n{page.basis}", textwrap.fill(self.verdict, WIDTH)]
+        for section in page.sections:
+            if section.folded:
+                continue
+            heading = section.heading + f" [{section.status}]" * bool(section.status)
+            lines = [heading, textwrap.fill(section.text, WIDTH), section.code]
+            for chart in () if page.as_cards else section.charts:
+                lines += [f"{chart.title}:", textwrap.indent(chart.text(), "  ")]
+            parts.append("\n".join(filter(None, lines)))
+        return "\n\n".join(filter(None, parts))
+
+
+def value_text(value: object) -> str:
+    """A rule's value in a few characters."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    text = f"{value:g}" if isinstance(value, float) else " ".join(str(value).split())
+    return text if len(text) <= 30 else text[:29] + "…"
+
+
+def _cell(figure: Estimate | None) -> str:
+    return repr(figure) if figure is not None and figure.games else "-"
