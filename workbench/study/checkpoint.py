@@ -1,0 +1,57 @@
+"""A folder that keeps a study's games as it runs: one results file for each run."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from pathlib import Path
+
+from workbench.engine.errors import BadInput
+from workbench.engine.game import Game
+from workbench.study.results import Results
+
+SAVE_SECONDS = 2.0
+PLAY_PER_SAVE = 20
+"""A large file is saved less often, so that saving takes at most a twentieth of the time."""
+
+
+class Checkpoint:
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        from workbench.study.results_file import check_destination
+
+        if not isinstance(folder, str | os.PathLike):
+            raise BadInput(f"checkpoint must be the path of a folder, not {folder!r}.")
+        self.folder = Path(folder).expanduser()
+        if self.folder.exists() and not self.folder.is_dir():
+            raise BadInput(f"{self.folder} is a file. A checkpoint is a folder.")
+        check_destination(self.folder / "games.parquet")
+        self._saved: dict[str, int] = {}
+        self._due = time.monotonic() + SAVE_SECONDS
+
+    def path(self, game: Game, key: str) -> Path:
+        name = re.sub(r"[^\w-]", "_", game.base_name)[:40]
+        return self.folder / f"{name}-{key}.parquet"
+
+    def load(self, game: Game, key: str) -> Results | None:
+        path = self.path(game, key)
+        if not path.exists():
+            return None
+        try:
+            results = Results.load(path, game)
+        except BadInput as error:
+            raise BadInput(f"{error} Delete that file to play its games again.") from None
+        self._saved[key] = results.games
+        return results
+
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def save(self, game: Game, key: str, results: Results) -> None:
+        if results.games > self._saved.get(key, 0):
+            began = time.monotonic()
+            results.save(self.path(game, key))
+            self._saved[key] = results.games
+            now = time.monotonic()
+            self._due = now + max(SAVE_SECONDS, PLAY_PER_SAVE * (now - began))
