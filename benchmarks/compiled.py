@@ -1,8 +1,9 @@
-"""Compiled against interpreted, and the cost of compiling: python benchmarks/compiled.py [GAME]...
+"""Each game's speed and its cost of compiling: python benchmarks/compiled.py [GAME]...
 
 Interpreted games run on plain objects, with none of the checks that a board adds.
 """
 
+import inspect
 import os
 import subprocess
 import sys
@@ -14,6 +15,41 @@ from timing import moves_a_second
 import workbench as wb
 from workbench.bots import arena
 from workbench.engine.native.machine_code import assembled
+
+REPLACED = {
+    "connect-four": "makes_line",
+    "crazy-eights": "can_play",
+    "decoys": "can_attack",
+    "goblins": "is_reckoning",
+    "herotable": "roll_shocks",
+    "kuhn-poker": "faces_bet",
+    "resistance": "may_sabotage",
+    "subversion": "attack_roll",
+}
+"""For each game, a rule that a designer might well replace."""
+
+
+def replacing(game: wb.Game) -> str:
+    """Processor seconds from a new version of one rule to its first compiled games."""
+    name = REPLACED[game.base_name]
+    original = game.functions[name]
+    arguments = ", ".join(inspect.signature(original).parameters)
+    scope = {"original": original}
+    exec(f"def replacement({arguments}):\n    return original({arguments})", scope)
+    began = time.process_time()
+    variant, report = game.variant(**{name: scope["replacement"]}), []
+    for bot in (game.quick_bot, "search:2"):
+        arena.play_games(variant, bot, 1, 0, 1)
+        report.append(f"{time.process_time() - began:.1f} s")
+    return f"replacing {name}: {report[0]} to the quick bot's first game, {report[1]} the search's"
+
+
+def games_a_second(game: wb.Game, bot: str) -> float:
+    arena.prepare(game, bot)
+    games, began = 0, time.thread_time()
+    while (taken := time.thread_time() - began) < (8 if bot == "search" else 1):
+        games += arena.play_games(game, bot, 1, games, 1 + games // 2).count
+    return games / taken
 
 
 def compiling(game: wb.Game) -> str:
@@ -39,6 +75,8 @@ def measure(name: str, cache: str) -> None:
     game = wb.game(name)
     print(f"{name}\n  first process:  {in_new_process(name, cache)}", end="")
     print(f"  second process: {in_new_process(name, cache)}", end="")
+    rates = ", ".join(f"{bot} {games_a_second(game, bot):,.1f}" for bot in game.bots)
+    print(f"  games a second on one thread: {rates}\n  {replacing(game)}")
     for bot in dict.fromkeys(["random", game.quick_bot]):
         slow, fast = (moves_a_second(game, bot, compiled=each) for each in (False, True))
         print(

@@ -11,7 +11,7 @@ from workbench.bots.adviser import Adviser
 from workbench.bots.lineup import Bot, Bots, Player, lineup, read_bot
 from workbench.bots.sitting import DISAGREEMENT, NO_REPEAT, Sitting, try_out
 from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.table import GAMES_PER_CALL, Method
+from workbench.bots.table import Method
 from workbench.engine.blame import Misplay, rule_error
 from workbench.engine.dice import game_key
 from workbench.engine.errors import BadInput, WorkbenchError
@@ -140,8 +140,9 @@ def play_games(
     outcomes: list[NDArray[Any]] = []
     figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
     tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
-    for begun in range(0, max(count, 1), GAMES_PER_CALL):
-        played, metrics = sitting.play(first + begun, min(GAMES_PER_CALL, count - begun))
+    at_once = sitting.games_per_call
+    for begun in range(0, max(count, 1), at_once):
+        played, metrics = sitting.play(first + begun, min(at_once, count - begun))
         outcomes.append(played)
         for name, parts in figures.items():
             parts.append(metrics[name] + (0.0 if measured else np.nan))

@@ -1,7 +1,7 @@
 """One simulation of the search: imagine a world, walk down the tree, play on, and score it."""
 
 from workbench.bots import tree
-from workbench.bots.table import Table
+from workbench.bots.table import DEEPEST_PATH, Table
 from workbench.engine.entries import without_kinds
 from workbench.engine.moves import Move
 from workbench.engine.primitives import scramble
@@ -30,12 +30,36 @@ def simulate(t: Table, node: int, key: int) -> float:
     think.depth = 0
     tree.visit(think, node, searcher)
     t.apply(world, t.rules, think.nodes[node].move, how.chance)
-    made = descend(t, node)
+    made = 0
+    if not (t.has_secrets or think.guided):
+        node, made = descend_while_certain(t, node)
+    made += descend(t, node)
     made += t.playout(world, t.rules, think.moves, how)
     score(t, made)
     tree.record(think)
     think.simulations += 1
     return think.rewards[searcher]
+
+
+def descend_while_certain(t: Table, node: int) -> tuple[int, int]:
+    """Until a die is rolled, a node is one position, so its moves need be listed only once."""
+    think = t.thinking
+    world, how = think.world, think.playout
+    for made in range(DEEPEST_PATH):
+        if world.over or think.nodes[node].visits == 0 or how.chance._drawn:
+            return node, made
+        mover = world.player
+        if think.nodes[node].children == 0:
+            t.legal_moves(world, t.rules, think.moves)
+            if not tree.has_room(think, think.moves):
+                return node, made
+            if how.banned and mover == how.searcher:
+                without_kinds(think.moves, how.banned)
+            tree.expand(think, node, think.moves)
+        node = tree.select_certain(think, node)
+        tree.visit(think, node, mover)
+        t.apply(world, t.rules, think.nodes[node].move, how.chance)
+    return node, DEEPEST_PATH
 
 
 def descend(t: Table, node: int) -> int:

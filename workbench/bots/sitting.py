@@ -9,7 +9,7 @@ from workbench.bots.lineup import Bot, read_bot
 from workbench.bots.loop import NEVER_ENDS
 from workbench.bots.seating import lay_table
 from workbench.bots.speeds import PLAY, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.table import HISTORY, Order
+from workbench.bots.table import GAMES_PER_CALL, HISTORY, Order
 from workbench.engine import frames
 from workbench.engine.blame import Misplay, blaming, rule_error
 from workbench.engine.errors import RuleError, WorkbenchError
@@ -28,6 +28,7 @@ DISAGREEMENT = (
     "Compiled, it meets an error that it does not meet interpreted. Look for a variable that is "
     "read before it is set, a scratch list that overflows, or a number beyond 64 bits."
 )
+FEWEST_PER_CALL, METRIC_BYTES = 256, 1 << 20
 TRIAL_GAMES, TRIAL_MOVES = 8, 200
 _tried: WeakKeyDictionary[Logic, set[type]] = WeakKeyDictionary()
 
@@ -62,6 +63,14 @@ class Sitting:
                 frames.run(before, "observe", frame.state, before.rules, frame.move, self.metrics)
         elif game.has_secrets:
             table.seen_by = onward.seen_by
+
+    @property
+    def games_per_call(self) -> int:
+        """Enough that the cost of a call is lost in them, while their metrics stay in the cache."""
+        if isinstance(self.speed, Interpreted):
+            return FEWEST_PER_CALL
+        fitting = METRIC_BYTES // struct_of(type(self.metrics)).dtype.itemsize
+        return max(FEWEST_PER_CALL, min(fitting, GAMES_PER_CALL))
 
     def play(self, first: int, count: int) -> tuple[NDArray[Any], NDArray[Any]]:
         order = Order(seed=self.seed, first=first, count=count)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots import loop
-from workbench.bots.table import METRICS, NODES, OUTCOMES, Flag, Node, Order, Outcome, Table
+from workbench.bots.table import NODES, OUTCOMES, Flag, Node, Order, Outcome, Table
 from workbench.engine.checked import CheckedMoves, checked_copy
 from workbench.engine.entries import EntryPoint
 from workbench.engine.game import Game
@@ -137,9 +137,9 @@ class Compiled:
         self._held[held][:] = pack(struct, record)
 
     def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:
-        outcomes = np.zeros(OUTCOMES.size, OUTCOMES.item.dtype)
+        outcomes = np.zeros(order.count, OUTCOMES.item.dtype)
         figures = np.repeat(pack(struct_of(type(metrics)), metrics), order.count)
-        starts = np.arange(METRICS.size, dtype=np.uint64) * np.uint64(figures.itemsize)
+        starts = np.arange(order.count, dtype=np.uint64) * np.uint64(figures.itemsize)
         self._addresses = starts + np.uint64(figures.ctypes.data)
         vars(order).update(outcomes=outcomes.ctypes.data, metrics=self._addresses.ctypes.data)
         return lambda: (outcomes[: order.finished], figures[: order.finished])

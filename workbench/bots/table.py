@@ -15,6 +15,7 @@ from workbench.engine.layout import (
     MOVES,
     Array,
     Int8,
+    Int16,
     Int64,
     MoveShape,
     Pile,
@@ -45,6 +46,10 @@ class Node(Record):
     visits: int
     offered: int
     """Simulations in which the move was legal here."""
+    children: Int16
+    """Of a position that neither dice nor secrets can change: how many lie side by side."""
+    tried: Int16
+    urge: float
     mean: float
     """Of the rewards for whoever made the move."""
     doubt: float
@@ -143,7 +148,7 @@ class Table(Record):
     stop: Annotated[Flag, Pointer(struct_of(Flag))]
 
 
-GAMES_PER_CALL = 256
+GAMES_PER_CALL = 8192
 OUTCOMES = Array(struct_of(Outcome), GAMES_PER_CALL)
 METRICS = Array(Pointer(struct_of(Record)), GAMES_PER_CALL)
 

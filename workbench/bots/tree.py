@@ -12,7 +12,7 @@ def new_node(think: Thinking, move: Move) -> int:
     think.nodes_used += 1
     node = think.nodes[think.nodes_used]
     node.move = move
-    node.first_child = node.sibling = node.visits = node.offered = 0
+    node.first_child = node.sibling = node.visits = node.offered = node.children = node.tried = 0
     node.mean, node.doubt = 0.0, UNTRIED
     return think.nodes_used
 
@@ -62,6 +62,35 @@ def select(think: Thinking, parent: int, moves: Moves, exploration: float) -> in
             score = weight * UNTRIED * (1 + think.playout.choices.fraction())
         if score > best_score:
             best, best_score = child, score
+    return best
+
+
+def expand(think: Thinking, parent: int, moves: Moves) -> None:
+    """Give a certain position all its children at once."""
+    think.nodes[parent].first_child = think.nodes_used + 1
+    think.nodes[parent].children = len(moves)
+    think.nodes[parent].urge = urge(len(moves))
+    for move in moves:
+        new_node(think, move)
+
+
+def select_certain(think: Thinking, parent: int) -> int:
+    """As `select`, for an expanded position, where every child is legal every time."""
+    nodes = think.nodes
+    above = nodes[parent]
+    first, count = above.first_child, above.children
+    if above.tried < count:
+        fresh = first + above.tried
+        other = fresh + think.playout.choices.below(count - above.tried)
+        nodes[fresh].move, nodes[other].move = nodes[other].move, nodes[fresh].move
+        above.tried += 1
+        return fresh
+    best, best_score, weight = 0, -math.inf, think.exploration * above.urge
+    for child in range(first, first + count):
+        score = nodes[child].mean + weight * nodes[child].doubt
+        best = child if score > best_score else best
+        best_score = max(best_score, score)
+    above.urge = urge(above.visits + 1)
     return best
 
 

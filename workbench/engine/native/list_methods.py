@@ -131,7 +131,7 @@ def insert(items: Any, position: int, value: Any) -> None:
 
 def pop(items: Any, position: int = -1) -> Any:
     value = items[position]
-    for later in range(position % len(items) + 1, len(items)):
+    for later in range(position + 1 + len(items) * (position < 0), len(items)):
         items[later - 1] = items[later]
     resize(items, len(items) - 1)
     return value

@@ -15,11 +15,13 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NativeLowering, NoPythonSupportedFeatureValidation
+from numba.core.untyped_passes import IRProcessing
 
 from workbench.engine.endless import MOST_REPEATS
 from workbench.engine.native import memory
 from workbench.engine.native.memory import I64
 from workbench.engine.native.types import RecordType
+from workbench.engine.native.words import SpellOutWords
 
 
 class DraftLibrary(JITCodeLibrary):
@@ -97,6 +99,7 @@ class _Pipeline(compiler.CompilerBase):
             for step, purpose in passes.passes
             if step is not NoPythonSupportedFeatureValidation  # it refuses any field named `view`
         ]
+        passes.add_pass_after(SpellOutWords, IRProcessing)
         passes.finalize()
         return [passes]
 

@@ -7,6 +7,7 @@ from workbench.games.decoys.play import can_attack, is_attacker
 from workbench.games.decoys.rules import MOST_PIECES, Rules
 from workbench.games.decoys.secrets import suspicion
 from workbench.games.decoys.state import Kind, Piece, Role, State
+from workbench.parts import squares
 
 NONE = -1
 """In place of a position in `moves`, when a tactic has nothing to offer."""
@@ -37,16 +38,12 @@ def spy_goal(s: State, rules: Rules, spy: Piece) -> int:
 
 def step_toward(rules: Rules, moves: wb.Moves, index: int, goal: int, dice: wb.Dice) -> int:
     """A step that takes the piece nearest to the goal, at random among equals."""
-    chosen, nearest, equals = NONE, FAR, 0
+    best = NONE, FAR, 0
     for position, move in enumerate(moves):
         if move.kind == Kind.STEP and move.a == index:
             distance = rules.board.steps[goal][square_at(move.b, move.c)]
-            if distance < nearest:
-                chosen, nearest, equals = position, distance, 1
-            elif distance == nearest:
-                equals += 1
-                chosen = position if dice.below(equals) == 0 else chosen
-    return chosen
+            best = squares.nearer(best, position, distance, dice)
+    return best[0]
 
 
 def step_away(rules: Rules, moves: wb.Moves, index: int, threat: int) -> int:

@@ -29,10 +29,8 @@ def size(group: int) -> int:
 
 def first_from(group: int, seat: int) -> int:
     """The first member that one meets going left from this seat, itself included."""
-    for step in range(MOST_PLAYERS):
-        if has(group, (seat + step) % MOST_PLAYERS):
-            return (seat + step) % MOST_PLAYERS
-    return NO_SEAT
+    onward = group >> seat % MOST_PLAYERS << seat % MOST_PLAYERS or group
+    return wb.count_bits((onward & -onward) - 1) if onward else NO_SEAT
 
 
 def any_member(group: int, dice: wb.Dice) -> int:
