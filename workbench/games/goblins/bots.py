@@ -20,19 +20,19 @@ from workbench.games.goblins.terms import (
 BALANCED, FORAGER, RAIDER, BUILDER = 0, 1, 2, 3
 LEANINGS = (
     (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
-    (-9.0, -3.0, 2.0, 0.0, 3.0, 0.0),
-    (7.0, 2.0, 0.0, -1.0, -2.0, 0.0),
-    (-2.0, -1.0, 0.0, 5.0, 1.0, 0.0),
+    (-99.0, 0.0, 1.0, 0.0, 3.0, 0.0),
+    (6.0, 0.0, 0.0, -1.0, -2.0, 0.0),
+    (-2.0, -1.0, 0.0, 3.0, 0.0, 0.0),
 )
 """What each temperament adds to the worth of each action."""
 TASTES = (
-    (3, 6, 2, 1, 5, 7, 4, 3, 2, 0),
-    (1, 7, 6, 0, 2, 5, 3, 4, 2, 0),
-    (7, 5, 0, 1, 2, 4, 2, 5, 3, 0),
-    (0, 2, 4, 7, 1, 5, 8, 5, 1, 0),
+    (6, 2, 1, 2, 6, 3, 3, 8, 9, 0),
+    (2, 6, 3, 0, 5, 3, 3, 7, 8, 0),
+    (2, 7, 0, 1, 5, 3, 3, 8, 4, 0),
+    (1, 2, 1, 6, 5, 3, 8, 7, 1, 0),
 )
 """And how much it likes each role for a die."""
-LIVES_FOR_A_LEVEL = 2
+LIVES_FOR_A_LEVEL = 0.5
 CHOICES = ACTIONS + 1
 
 
@@ -76,11 +76,11 @@ def weigh_actions(s: State, rules: Rules, style: int, worths: list[float]) -> No
     """What each action is worth now: its rows in the tables, priced by what the sheet lacks."""
     need = max(1, people.appetite(s))
     meals = (s.nosh() + people.forage(s)) / need
-    hunger = 5.0 if meals < 0.6 else 3.0 if meals < 1.2 else 1.2 if meals < 2.2 else 0.4
+    hunger = 10.0 if meals < 1.2 else 1.0 if meals < 2.2 else 0.1
     squeeze = (s.population() + sum(s.on_the_way)) / lair.room(s)
-    cramp = 0.1 if squeeze < 1.1 else 0.6 if squeeze < 1.4 else 1.0
-    cheer = 2.0 if s.mood <= 4 - rules.mood_limit else 0.6 if s.mood < 2 else 0.0
-    cheer = -1.5 if s.mood >= rules.mood_limit - 3 else cheer
+    cramp = 0.1 if squeeze < 1.1 else 0.9 if squeeze < 1.4 else 1.3
+    cheer = 4.5 if s.mood <= 4 - rules.mood_limit else 2.5 if s.mood < 2 else 0.0
+    cheer = -0.4 if s.mood >= rules.mood_limit - 3 else cheer
     for action in range(ACTIONS):
         task = rules.book.tasks[action]
         needed = task.difficulty - checks.action_score(s, rules, action)
@@ -91,15 +91,15 @@ def weigh_actions(s: State, rules: Rules, style: int, worths: list[float]) -> No
             for roll in (2, 5):
                 effects = rules.book.rows[task.outcomes[degree][roll]].effects
                 worth = hunger * effects[Effect.NOSH] / 100 + cheer * effects[Effect.MOOD]
-                worth += 0.8 * effects[Effect.NOGGIN] + 3.0 * effects[Effect.FINDS]
+                worth += 0.6 * effects[Effect.NOGGIN] + 5.0 * effects[Effect.FINDS]
                 worth += cramp * effects[Effect.DIG] * (1 + s.perk(Effect.DIGGING) / 4)
-                worth += 1.5 * effects[Effect.PUPS] + 0.1 * effects[Effect.LITTERS]
-                worth -= 0.3 * effects[Effect.KILLED] + 0.15 * effects[Effect.HURT]
+                worth += 2.8 * effects[Effect.PUPS] + 0.28 * effects[Effect.LITTERS]
+                worth -= 0.4 * effects[Effect.KILLED] + 0.2 * effects[Effect.HURT]
                 worths[action] += chance * worth / 2
 
 
 def plan_worth(s: State, rules: Rules, plan: int, worths: list[float]) -> float:
-    worth = -turn.rise_of(rules, plan) * (1.0 + 0.1 * s.opposition)
+    worth = -turn.rise_of(rules, plan) * (0.3 + 0.04 * s.opposition)
     if not turn.is_blissful(s, rules):
         for phase in range(PHASES):
             worth += worths[action_in(plan, phase)]
@@ -109,13 +109,14 @@ def plan_worth(s: State, rules: Rules, plan: int, worths: list[float]) -> float:
 def purchase_worth(s: State, rules: Rules, move: wb.Move, style: int) -> float:
     """Above zero if it is worth its Noggin."""
     if move.kind == Kind.LEARN:
-        return 20.0 - rules.book.skills[move.a].cost / 10
+        return 22.0 - 2.5 * rules.book.skills[move.a].cost
     if move.kind == Kind.RECRUIT:
-        return 0.0 if toughs.best_level(s, move.a) > 0 else 5.0 + TASTES[style][move.a]
+        worth = 5.0 + TASTES[style][move.a] - 2.3 * toughs.count_toughs(s)
+        return 0.0 if toughs.best_level(s, move.a) > 0 else worth
     if move.kind == Kind.PROMOTE:
         tough = s.toughs[move.a]
-        return TASTES[style][tough.calling] + 4.0 - 3 * tough.level() + s.works.noggin / 2 - 3
-    spare = s.works.noggin - rules.training_cost - 3
+        return TASTES[style][tough.calling] + 1.5 * (s.works.noggin - tough.level()) - 3
+    spare = s.works.noggin - rules.training_cost - 4
     return spare + TASTES[style][Role.MINING + move.a] / 2 - s.works.trees[move.a]
 
 
@@ -124,7 +125,7 @@ def answer_worth(s: State, rules: Rules, move: wb.Move, dice: wb.Dice, style: in
         tough, degree = s.toughs[move.a], s.trouble.degree
         turned = min(int(Degree.SUCCESS), degree + toughs.steps_turned(s, rules, tough))
         saved = checks.toll_at(s, degree) - checks.toll_at(s, turned)
-        price = LIVES_FOR_A_LEVEL + s.population() / 30 + (2 if tough.level() == 1 else 0)
+        price = LIVES_FOR_A_LEVEL + s.population() / 45 + (2 if tough.level() == 1 else 0)
         return saved - price
     if move.kind == Kind.SEARCH:
         stale = s.turn - s.searched[move.a]

@@ -7,7 +7,7 @@ import workbench as wb
 from workbench.engine.scene import Point, Style
 from workbench.games.goblins.state import State
 from workbench.games.goblins.survey import TRAP, Cell, Survey, noise, survey
-from workbench.games.goblins.terms import DICE, Feature, site_name, word
+from workbench.games.goblins.terms import DICE, Feature, key_of, site_name, word
 
 WATER, OCHRE = "#3f9bd1", "#b07c00"
 _STROKES: dict[int, list[list[Point]]] = {
@@ -33,37 +33,32 @@ class Frame:
         return self.left + (x + 0.5) * self.square, self.top + (y + 0.5) * self.square
 
 
-def key_of(site: int) -> str:
-    """Caves are numbered, and their passages lettered."""
-    return "1234ABCD"[site]
-
-
 def mark_name(what: int) -> str:
     return "trap" if what == TRAP else word(Feature(what))
 
 
-def symbol(picture: wb.Scene, at: Point, size: float, what: int, when: str | None = None) -> None:
+def symbol(picture: wb.Scene, at: Point, size: float, what: int) -> None:
     (x, y), unit = at, size / 10
     if what in _STROKES:
         ink = OCHRE if what == Feature.FLOWSTONE else "ink"
         for stroke in _STROKES[what]:
             points = [(x + a * unit, y + b * unit) for a, b in stroke]
-            picture.line(points, stroke=ink, stroke_width=1.4, when=when)
+            picture.line(points, stroke=ink, stroke_width=1.4)
     elif what == Feature.BOULDERS:
         for a, b, radius in ((-2, 1.6, 1.6), (1.8, 1.8, 1.2), (0.3, -1.7, 1.8)):
-            picture.circle(x + a * unit, y + b * unit, radius * unit, fill="wall", when=when)
+            picture.circle(x + a * unit, y + b * unit, radius * unit, fill="wall")
     elif what == Feature.HOLE:
-        picture.circle(x, y, 3.2 * unit, fill="ink", when=when)
+        picture.circle(x, y, 3.2 * unit, fill="ink")
     elif what == TRAP:
-        picture.rect(x - 4 * unit, y - 4 * unit, 8 * unit, 8 * unit, fill="bad", when=when)
-        picture.text(x, y, "T", size=7 * unit, bold=True, fill="paper", when=when)
+        picture.rect(x - 4 * unit, y - 4 * unit, 8 * unit, 8 * unit, fill="bad")
+        picture.text(x, y, "T", size=7 * unit, bold=True, fill="paper")
     elif what == Feature.EXIT:
         corners = [(x - 4 * unit, y + 3 * unit), (x + 4 * unit, y + 3 * unit), (x, y - 4 * unit)]
-        picture.polygon(corners, fill="good", when=when)
+        picture.polygon(corners, fill="good")
     elif what >= Feature.SMALL_WATER:
-        picture.circle(x, y, (3 + what - Feature.SMALL_WATER) * unit, fill=WATER, when=when)
+        picture.circle(x, y, (3 + what - Feature.SMALL_WATER) * unit, fill=WATER)
         wave = [(x + a * unit, y + (-1) ** a * unit) for a in (-2, -1, 0, 1, 2)]
-        picture.line(wave, stroke="white", stroke_width=1, curved=True, when=when)
+        picture.line(wave, stroke="white", stroke_width=1, curved=True)
 
 
 def rock(

@@ -21,7 +21,7 @@ from workbench.games.goblins.terms import (
 MOST_PERK = 999
 MOST_SHELTER = 70
 """Percent of a reckoning's losses."""
-QUARTERS_LOST = (4, 2, 1)
+THIRDS_LOST = (3, 2, 1)
 """Of a reckoning's toll, by degree."""
 
 
@@ -49,7 +49,7 @@ def defence_score(s: State, rules: Rules, inside: bool) -> int:
 
 def shelter(s: State, inside: bool) -> int:
     """Percent of the losses that armour, the Shaman, warning and ways out prevent."""
-    spared = 6 * (lair.UNARMOURED - lair.armour_class(s, inside)) + 2 * people.care(s)
+    spared = 8 * (lair.UNARMOURED - lair.armour_class(s, inside)) + people.care(s)
     if inside:
         spared += lair.total(s, Feature.SECTION) + 5 * lair.escapes(s)
     return min(MOST_SHELTER, spared)
@@ -83,7 +83,7 @@ def face_reckoning(s: State, rules: Rules, dice: wb.Dice) -> None:
     trouble.row = rules.book.tasks[s.struck].reckonings[s.severity]
     trouble.toll = losses(s, rules, trouble.row, Effect.KILLED)
     score = defence_score(s, rules, rules.book.rows[trouble.row].inside)
-    roll_check(s, rules, score, rules.reckoning_difficulty + s.opposition, dice)
+    roll_check(s, rules, score, rules.reckoning_difficulty + s.severity, dice)
 
 
 def face_crisis(s: State, event: Event, toll: int) -> None:
@@ -94,7 +94,7 @@ def face_crisis(s: State, event: Event, toll: int) -> None:
 
 def toll_at(s: State, degree: int) -> int:
     if s.trouble.reckoning:
-        return (s.trouble.toll * QUARTERS_LOST[degree] + 1) // 4
+        return (s.trouble.toll * THIRDS_LOST[degree] + 1) // 3
     return s.trouble.toll * (Degree.SUCCESS - degree) // 2
 
 
@@ -160,9 +160,13 @@ def gain(s: State, rules: Rules, row: int, dice: wb.Dice) -> tuple[int, int]:
         toughs.add_level(s, rules, ogre, dice.roll(6))
     made = people.conceive(s, rules, effects[Effect.PUPS], effects[Effect.LITTERS])
     if effects[Effect.DIG] > 0:
-        made = effects[Effect.DIG] + s.perk(Effect.DIGGING) + s.works.trees[0] // 3
+        made = effects[Effect.DIG] + extra_digging(s)
         lair.dig(s, made)
     return nosh, made
+
+
+def extra_digging(s: State) -> int:
+    return s.perk(Effect.DIGGING) + s.works.trees[0] // 3
 
 
 def spoil(s: State, percent: int) -> int:
@@ -174,25 +178,23 @@ def spoil(s: State, percent: int) -> int:
 
 def suffer_reckoning(s: State, rules: Rules, dice: wb.Dice) -> None:
     trouble = s.trouble
-    row, quarters = rules.book.rows[trouble.row], QUARTERS_LOST[trouble.degree]
-    wounded = losses(s, rules, trouble.row, Effect.HURT) * quarters // 4
+    row, thirds = rules.book.rows[trouble.row], THIRDS_LOST[trouble.degree]
+    wounded = losses(s, rules, trouble.row, Effect.HURT) * thirds // 3
     cause = Cause.INSIDE if row.inside else Cause.OUTSIDE
     dead = people.kill(s, rules, toll_at(s, trouble.degree), cause)
     hurt = people.injure(s, wounded)
     toughs.wound_champion(s, Role.SABOTEUR if row.inside else Role.HUNTER, dead + hurt)
     nosh = gain(s, rules, trouble.row, dice)[0]
-    nosh -= spoil(s, row.effects[Effect.SPOILT] * quarters // 4)
+    nosh -= spoil(s, row.effects[Effect.SPOILT] * thirds // 3)
     record(s, rules, Event.ROW, trouble.row, trouble.degree, nosh, dead, hurt)
     s.reckonings += 1
     s.opposition = opposition_after_reckoning(s, rules)
 
 
 def opposition_after_reckoning(s: State, rules: Rules) -> int:
-    """A Grunt's Strength hurts whatever is left of it."""
     if rules.after_reckoning == "reset":
         return 0
-    left = s.opposition // 2 if rules.after_reckoning == "halve" else s.opposition
-    return max(0, left - toughs.best_score(s, Role.GRUNT) // 6)
+    return s.opposition // 2 if rules.after_reckoning == "halve" else s.opposition
 
 
 def suffer_crisis(s: State, rules: Rules) -> None:

@@ -68,9 +68,14 @@ def is_reckoning(rules: Rules, entry: Entry) -> bool:
     return entry.event == Event.ROW and rules.texts.rows[entry.subject].table.endswith("reckonings")
 
 
+def row_line(rules: Rules, row: int, turn: int) -> str:
+    lines = rules.texts.rows[row].lines
+    return lines[turn % len(lines)]
+
+
 def story(s: State, rules: Rules, entry: Entry) -> str:
     if entry.event == Event.ROW:
-        return rules.texts.rows[entry.subject].line
+        return row_line(rules, entry.subject, entry.turn)
     lines = rules.texts.lines[Event(entry.event).name.lower()]
     name, after = square_name(entry.subject), ""
     if entry.event in _NAMES_A_TOUGH:
@@ -110,7 +115,7 @@ def consequences(rules: Rules, entry: Entry) -> str:
     elif entry.event == Event.ROW:
         effects = rules.book.rows[entry.subject].effects
         if is_reckoning(rules, entry):
-            parts[:0] = [("routed", "half held off", "held off")[Degree(entry.number)]]
+            parts[:0] = [("routed", "partly held off", "held off")[Degree(entry.number)]]
         elif entry.number:
             parts.append(f"+{entry.number} {'room' if effects[Effect.DIG] else 'on the way'}")
         parts += effects_text(effects, (*_SCALED, Effect.FINDS, Effect.SPOILT))

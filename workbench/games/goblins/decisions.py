@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 
 import workbench as wb
 from workbench.games.goblins import checks, lair, opening, toughs, turn, wilderness
-from workbench.games.goblins.cave_map import key_of, symbol
-from workbench.games.goblins.chronicle import DEGREES, effects_text, tough_name
+from workbench.games.goblins.chronicle import DEGREES, effects_text, row_line, tough_name
 from workbench.games.goblins.drawing import NO_PREVIEW, Box, chip, draw_wilderness, paragraph, write
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
@@ -32,6 +31,7 @@ from workbench.games.goblins.terms import (
     action_in,
     fits,
     has_opposition,
+    key_of,
     plan_name,
     site_name,
     word,
@@ -40,13 +40,13 @@ from workbench.games.goblins.terms import (
 LEFT, TOP, WIDTH = 10, 436, 450
 Moves = Mapping[wb.Move, str]
 ROLE_NOTES = (
-    *("steals, explores", "hunts, fights outside", "gathers", "builds, guards the lair"),
+    *("explores, scares foes", "hunts, steals, fights", "gathers", "builds, guards the lair"),
     *("heals the weak", "breeding", "digging, traps", "tools, weapons", "better finds"),
     "for the first Tough",
 )
 FEATURE_NOTES = (
     *("+1 way out", "+1 warning", "+1 room", "+2 defence", "+1 defence", "+1 defence"),
-    *("+1 cover", "+1 cover", "+1 seam", "a later trap", "+1 exploring", "+2 defence"),
+    *("+1 cover", "+1 cover", "+1 seam: Build", "a later trap", "+1 exploring", "+2 defence"),
     *("+1 Nosh a turn", "+2 Nosh a turn", "+3 Nosh a turn"),
 )
 ACTION_NOTES = ("Nosh, Noggin", "finds, Noggin", "Nosh", "room", "Nosh", "mood, pups")
@@ -105,10 +105,10 @@ def buy_features(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
         for place, feature in enumerate(each for each in Feature if fits(each, site)):
             box, cost = _cell(place, 5, 42, 36), rules.opening.costs[feature]
             move = moves.get(wb.Move(Kind.BUY, site, feature))
-            note = f"{cost}: {FEATURE_NOTES[feature]}"
+            label, note = f"{word(feature)} ({cost})", FEATURE_NOTES[feature]
             tip = f"{word(feature)}, for {cost} of this site's points: {FEATURE_NOTES[feature]}"
-            chip(picture, box, word(feature), note, move=move, when=key, tip=tip)
-            symbol(picture, (box[0] + 5, box[1] + 3), 14, feature, key)
+            chip(picture, box, label, note, move=move, when=key, tip=tip)
+
     furnish, done = (moves.get(wb.Move(kind)) for kind in (Kind.FURNISH, Kind.MOVE_IN))
     chip(picture, _cell(0, 2, 174, 32), "Let a bot spend the rest", move=furnish)
     note = f"{sum(s.works.points)} points would be lost" if furnish else ""
@@ -120,7 +120,7 @@ def buy_features(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
         move=done,
         fill=None if furnish or not done else "accent",
     )
-    return "Pick a cave or passage, on the map or below it, and spend its points."
+    return "Pick a cave or passage, and spend its points. Prices are in brackets."
 
 
 def _chance(score: int, difficulty: int) -> float:
@@ -177,7 +177,8 @@ def _declaration(picture: wb.Scene, s: State, rules: Rules, plan: int, move: str
     write(picture, LEFT, y + 8, f"Chance of a reckoning: {rating / 20:.0%}", 14, True, when=key)
     picture.rect(LEFT, y + 22, 280, 9, corner=4, fill="line", when=key)
     picture.rect(LEFT, y + 22, 14 * rating, 9, corner=4, fill="bad", when=key)
-    text = f"The opposition goes from {s.opposition} to {rating}."
+    worst = rating + turn.notoriety(s, rules)
+    text = f"Opposition {s.opposition} → {rating}. Severity would be d6 + {worst}."
     write(picture, LEFT, y + 44, text, 11, fill="muted", when=key)
     box = (LEFT + 304, y, WIDTH - 304, 50)
     chip(picture, box, "Declare", move=move, when=key, fill="accent", tip=f"Declare {key}")
@@ -196,13 +197,26 @@ def _trouble_text(s: State, rules: Rules) -> tuple[str, str]:
     rolled = f"The check was {trouble.roll}{score}, against {trouble.difficulty}."
     if trouble.reckoning:
         where = "in the lair" if rules.book.rows[trouble.row].inside else "outside"
-        return f"A reckoning, {where}!", f"{rules.texts.rows[trouble.row].line} {rolled}"
+        return f"A reckoning, {where}!", f"{row_line(rules, trouble.row, s.turn)} {rolled}"
     return f"{word(Action(trouble.action)).title()}: a failure", rolled
 
 
-def _outcome(s: State, degree: int) -> str:
+def _yield(s: State, rules: Rules, degree: int) -> str:
+    """What an action mostly gives at a degree, over the six faces of its die."""
+    rows = [rules.book.rows[row] for row in rules.book.tasks[s.trouble.action].outcomes[degree][1:]]
+    mean = [sum(row.effects[effect] for row in rows) / len(rows) for effect in Effect]
+    if s.trouble.action == Action.EXPLORE:
+        return f"{mean[Effect.FINDS]:.1f} finds"
+    if s.trouble.action == Action.BUILD:
+        return f"{mean[Effect.DIG] + checks.extra_digging(s):.0f} cubes"
+    if s.trouble.action == Action.PROCRASTINATE:
+        return f"{mean[Effect.PUPS] + s.females * mean[Effect.LITTERS] / 100:.0f} pups"
+    return f"{s.active() * mean[Effect.NOSH] * rules.harvest / 10_000:.0f} Nosh"
+
+
+def _outcome(s: State, rules: Rules, degree: int) -> str:
     if s.trouble.event == Event.ROW and not s.trouble.reckoning:
-        return f"a {DEGREES[degree]}"
+        return f"{DEGREES[degree]}, about {_yield(s, rules, degree)}"
     return f"{min(s.population(), checks.toll_at(s, degree)) or 'none'} would die"
 
 
@@ -217,16 +231,16 @@ def turn_trouble(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
                 picture,
                 box,
                 "Let it happen",
-                _outcome(s, s.trouble.degree),
+                _outcome(s, rules, s.trouble.degree),
                 move=name,
                 fill="accent",
             )
             continue
         tough = s.toughs[move.a]
         degree = min(Degree.SUCCESS, s.trouble.degree + toughs.steps_turned(s, rules, tough))
-        price = "dies" if tough.level() == 1 else "loses a level"
-        label = f"{tough_name(s, rules, tough.name)} {price}"
-        chip(picture, box, label, f"{word(Role(tough.calling))}: {_outcome(s, degree)}", move=name)
+        price = "dies" if tough.level() == 1 else f"drops to {tough.level() - 1}"
+        label = f"{tough_name(s, rules, tough.name)}, {word(Role(tough.calling))}, {price}"
+        chip(picture, box, label, _outcome(s, rules, degree), move=name)
     return "Will a Tough give up a level to turn it?"
 
 
@@ -289,7 +303,12 @@ def choose_reckoning(picture: wb.Scene, s: State, rules: Rules, moves: Moves) ->
         label = f"{struck}{', with your nearest threat' * move.b}: about {toll} could die, {where}"
         tip = ", ".join(effects_text(rules.book.rows[row].effects))
         chip(
-            picture, _cell(place, 1, 26, 40), label, rules.texts.rows[row].line, move=name, tip=tip
+            picture,
+            _cell(place, 1, 26, 40),
+            label,
+            row_line(rules, row, s.turn),
+            move=name,
+            tip=tip,
         )
     return "Choose the reckoning."
 

@@ -57,12 +57,12 @@ def chip(picture: wb.Scene, box: Box, label: str, note: str = "", **style: Unpac
     filled = look["fill"] in ("accent", "good")
     ink = "paper" if filled else "ink" if lit or style.get("fill") else "muted"
     middle, when = y + height / 2, style.get("when")
-    size = min(12.0, (width - 4) / (0.6 * len(label)))
+    size = min(11.5, (width - 8) / (0.62 * len(label)))
     picture.text(
         x + width / 2, middle - 6 * bool(note), label, size=size, bold=True, fill=ink, when=when
     )
     if note:
-        size = min(10.0, (width - 4) / (_LETTER * len(note)))
+        size = min(10.0, (width - 8) / (_LETTER * len(note)))
         faint = ink if filled else "muted"
         picture.text(x + width / 2, middle + 7, note, size=size, fill=faint, when=when)
 

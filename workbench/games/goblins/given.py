@@ -40,9 +40,10 @@ def _parts(given: Any) -> list[str]:
 
 def _known(given: object, what: str, choices: Sequence[str], place: str) -> str:
     tidy = " ".join(str(given).lower().replace("_", " ").split())
-    if tidy not in choices:
-        raise BadInput(f"{place}: {unknown(what, given, choices)}")
-    return tidy
+    for choice in choices:
+        if choice.lower() == tidy:
+            return choice
+    raise BadInput(f"{place}: {unknown(what, given, choices)}")
 
 
 def four_numbers(given: Any, what: str, low: int, high: int) -> tuple[int, ...]:
@@ -111,7 +112,7 @@ def check_passages(throw: Sequence[int], passages: Sequence[int]) -> None:
         possible = sorted(corner_points(top, corner) for corner in range(4))
         if points not in possible:
             raise BadInput(
-                f"passage {number} has {points} points, but a die showing {top} gives "
+                f"the passage of die {number} has {points} points, but a die showing {top} gives "
                 f"{', '.join(map(str, possible[:-1]))} or {possible[-1]}"
             )
 

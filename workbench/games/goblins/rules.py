@@ -106,19 +106,22 @@ class Rules(wb.Rules):
         100, "Percent of the tables' Nosh that the tribe gets.", low=10, high=300
     )
     ferocity: int = wb.rule(
-        100, "Percent of the tables' losses that a reckoning takes.", low=0, high=300
+        140, "Percent of the tables' losses that a reckoning takes.", low=0, high=300
     )
     bloodlust: int = wb.rule(
-        20,
+        15,
         "A reckoning's losses are counted as if the tribe were this much larger.",
         low=0,
         high=100,
     )
     notoriety: int = wb.rule(
-        20, "Each this many goblins add 1 to a reckoning's roll.", low=5, high=500
+        10, "Each this many goblins add 1 to a reckoning's roll.", low=5, high=500
+    )
+    rumour: int = wb.rule(
+        1, "What each cycle that has passed adds to a reckoning's roll.", low=0, high=5
     )
     reckoning_difficulty: int = wb.rule(
-        15, "The difficulty of a reckoning, before the opposition is added.", low=1, high=40
+        11, "The difficulty of a reckoning, before its roll is added.", low=1, high=40
     )
     partial_margin: int = wb.rule(
         5, "How far a check may miss and be a partial success.", low=0, high=15
@@ -141,12 +144,12 @@ class Rules(wb.Rules):
         20, "Percent of the active goblins that a rebellion kills.", low=0, high=100
     )
     tough_cost: int = wb.rule(
-        4, "Noggin for a new Tough, and one more for each that there is.", low=1, high=30
+        5, "Noggin for a new Tough, and one more for each that there is.", low=1, high=30
     )
     level_cost: int = wb.rule(
-        2, "Noggin for a level, and one more for each that the Tough has.", low=1, high=30
+        4, "Noggin for a level, and one more for each that the Tough has.", low=1, high=30
     )
-    training_cost: int = wb.rule(2, "Noggin for a level of Mining or Crafting.", low=1, high=30)
+    training_cost: int = wb.rule(1, "Noggin for a level of Mining or Crafting.", low=1, high=30)
     class_dice: int = wb.rule(
         3,
         "Levels whose dice go to the class's own ability.",

@@ -20,6 +20,7 @@ from workbench.games.goblins.drawing import (
     chip,
     draw_wilderness,
     heading,
+    paragraph,
     trend,
     wrapped,
     write,
@@ -47,6 +48,13 @@ MAP = (0, 34, 470, 340)
 RIGHT = 484
 COLUMN = WIDTH - RIGHT
 SKILLS_TOP = 676
+PRIMER = (
+    "Grow the tribe to {} goblins. Each turn you take up to two actions and leave the rest to the "
+    "opposition, which rises until a d20 brings a reckoning. Keep a meal of Nosh in hand, dig "
+    "before the caves are crowded, and procrastinate to breed. Noggin buys Toughs, levels and "
+    "skills. When things go badly, a Tough can give up a level to turn them. Whatever is outlined "
+    "in purple can be clicked."
+)
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
@@ -60,7 +68,7 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     _toughs(picture, s, rules, view.moves)
     _chronicle(picture, s, rules)
     _skills(picture, s, rules, view.moves)
-    heading(picture, WIDTH - 84, SKILLS_TOP - 8, f"Discov. {s.discoveries}")
+    heading(picture, WIDTH - 96, SKILLS_TOP - 8, f"Discoveries {s.discoveries}")
     draw_wilderness(picture, s, rules, WIDTH - 86, SKILLS_TOP + 1, 86, labels=False)
     picture.rect(0, decisions.TOP - 10, MAP[2], 226, corner=6, stroke="line")
     decide = decisions.last_words if s.over else decisions.BY_STAGE[s.stage]
@@ -109,15 +117,14 @@ def _throw(picture: wb.Scene, s: State) -> None:
         if is_exit:
             picture.text(x + 74 * across, y + 52 * down, "exit", size=12, bold=True, fill="good")
         if number == deciding:
-            picture.circle(x, y, 36, fill="accent", opacity=0.3)
+            picture.circle(x, y, 31, fill="accent", opacity=0.3)
         picture.die(x, y, die.face, size=42, glide=f"die {number}")
         people_word = ("males", "females", "children", "weak")[number]
         points = f"cave {SIDE_FACES - die.passage}, passage {die.passage}"
         use = "" if die.role == NOBODY else f" → {word(Role(die.role)).title()}"
-        for row, line in enumerate((f"Die {number + 1}{use}", f"{die.face} {people_word}")):
-            picture.text(x, y - down * 40 + 14 * row - 7, line, size=11.5, bold=not row)
-        shown = points if die.passage else "corner in doubt"
-        picture.text(x - 14 * across, y + down * 34, shown, size=10, fill="muted")
+        lines = f"Die {number + 1}{use}", f"{die.face} {people_word}"
+        for row, line in enumerate((*lines, points if die.passage else "corner in doubt")):
+            picture.text(x, y - down * 50 + 13 * (row - 1), line, size=11, bold=not row)
 
 
 def _charts(picture: wb.Scene, s: State, rules: Rules) -> None:
@@ -148,7 +155,7 @@ def _figures(picture: wb.Scene, s: State, rules: Rules) -> None:
         + f"; crowded: −{crowded} mood a turn, fewer pups" * bool(crowded),
         "Lair": f"defence {lair.defence(s)}, cover {lair.cover(s)}, "
         f"warning {lair.total(s, Feature.SECTION)}, ways out {lair.escapes(s)}",
-        "": f"seams {lair.total(s, Feature.FLOWSTONE)}, exploring +{lair.total(s, Feature.BRANCH)}, "
+        "": f"seams {lair.total(s, Feature.FLOWSTONE)}, branches {lair.total(s, Feature.BRANCH)}, "
         f"holes {lair.total(s, Feature.HOLE)}, traps {lair.traps(s)}",
         "Armour": f"AC {lair.armour_class(s, False)}, at home {lair.armour_class(s, True)}; "
         f"saves {stats.saves_text(stats.common_saves(s))}",
@@ -188,10 +195,10 @@ def _toughs(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> None:
         if s.stage > Stage.BUILDING:
             cost, move = play.promotion_cost(rules, tough), moves.get(wb.Move(Kind.PROMOTE, slot))
             tip = f"A level, and another d6, for {cost} Noggin"
-            chip(picture, (WIDTH - 64, y - 8, 64, 16), f"level up {cost}", move=move, tip=tip)
+            chip(picture, (WIDTH - 64, y - 8, 64, 16), f"+1 for {cost}", move=move, tip=tip)
     if toughs.free_slot(s) != NOBODY and s.stage > Stage.BUILDING:
         cost = play.recruit_cost(s, rules)
-        write(picture, RIGHT, y + 21, f"New {cost}", 10, fill="muted")
+        write(picture, RIGHT, y + 21, f"New, {cost}", 9.5, fill="muted")
         for role in list(Role)[:CLASSES]:
             box, move = (
                 (RIGHT + 38 + 55 * role, y + 12, 53, 18),
@@ -204,7 +211,9 @@ def _toughs(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> None:
 def _chronicle(picture: wb.Scene, s: State, rules: Rules) -> None:
     """As many of the latest entries as fit under the Toughs. The newest turn's stand out."""
     top = 372 + 18 * min(7, max(2, toughs.count_toughs(s, True)))
-    heading(picture, RIGHT, top, "Chronicle")
+    heading(picture, RIGHT, top, "Chronicle" if s.entries else "How to play")
+    if not s.entries:
+        paragraph(picture, RIGHT, top + 18, COLUMN, PRIMER.format(rules.target_population), 14)
     room = int((decisions.TOP + 212 - top) // 14)
     shown = []
     for entry in reversed(chronicle.latest(s, room)):
@@ -219,7 +228,7 @@ def _chronicle(picture: wb.Scene, s: State, rules: Rules) -> None:
         ink = "bad" if chronicle.is_reckoning(rules, entry) else "ink"
         for line in lines:
             is_new = entry.turn >= s.turn - 1
-            write(picture, RIGHT + 28, y, line, 11, fill=ink, opacity=None if is_new else 0.62)
+            write(picture, RIGHT + 28, y, line, 11, fill=ink, opacity=None if is_new else 0.7)
             y += 14
 
 

@@ -10,7 +10,6 @@ import workbench as wb
 from workbench.engine.errors import BadInput
 from workbench.engine.files import PathLike, write_atomically
 from workbench.games.goblins import chronicle, lair, people, site_pages, stats, survey
-from workbench.games.goblins.cave_map import key_of
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import Entry, State
 from workbench.games.goblins.terms import (
@@ -22,6 +21,7 @@ from workbench.games.goblins.terms import (
     Feature,
     Lurker,
     Stage,
+    key_of,
     square_name,
     word,
 )
@@ -135,7 +135,7 @@ def site(match: wb.Match, seat: int | None = 0) -> Site:
     s, rules = match._seen(seat), match.game.rules
     history = [_line(s, rules, entry) for entry in _entries(match)]
     if s.stage < Stage.BUILDING:
-        raise BadInput("There is no lair yet. Give each die its use first.")
+        lair.open_lair(s, rules)  # what the throw is sure to give
     roster = stats.roster(s, rules)
     contents = Contents(
         tribe=chronicle.tribe_name(s, rules),
@@ -215,6 +215,8 @@ def _occupants(s: State, roster: list[stats.StatLine]) -> list[list[str]]:
         for _ in range(line.number):
             roomiest = max(range(DICE), key=spare.__getitem__)
             cave = {"tough": 1, "young": 2, "sick": 2, "wolves": 3}.get(line.kind, roomiest)
+            if spare[cave] <= 0 and line.kind != "tough":
+                cave = roomiest
             counts[cave] += 1
             spare[cave] -= 1
         for cave, count in enumerate(counts):

@@ -17,6 +17,7 @@ from workbench.games.goblins import cave_map, stats, survey
 from workbench.games.goblins.drawing import draw_wilderness, write
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
+from workbench.games.goblins.terms import key_of
 
 if TYPE_CHECKING:
     from workbench.games.goblins.site import Contents, Room
@@ -105,7 +106,7 @@ def _text_map(s: State) -> str:
         if mark.cell in signs or mark.what == survey.TRAP
     }
     signs |= {beyond: "E" for _, beyond in plan.exits.values()}
-    signs |= {floor[0]: cave_map.key_of(site) for site, floor in enumerate(plan.floors)}
+    signs |= {floor[0]: key_of(site) for site, floor in enumerate(plan.floors)}
     left, top, across, down = plan.bounds(0)
     rows = (
         " ".join(signs.get((left + x, top + y), " ") for x in range(across)) for y in range(down)

@@ -94,7 +94,7 @@ class Entry(wb.Record):
     event: Event
     subject: wb.Int16  # a row, a skill, a square or a Tough's name
     number: wb.Int16
-    nosh: wb.Int16
+    nosh: int
     dead: wb.Int16
     hurt: wb.Int16
 

@@ -46,7 +46,7 @@ def morale(s: State) -> int:
 
 def _weapon(s: State, to_hit: int, damage: int = 0) -> str:
     quality = s.perk(Effect.WEAPONS)
-    weapon = ("club or rock (1d4", "spear (1d6", "spear or bow (1d6")[(quality > 0) + (quality > 2)]
+    weapon = ("club or rock (1d4", "spear (1d6", "spear or bow (1d6")[(quality > 0) + (quality > 4)]
     return f"{to_hit:+} {weapon}{f'+{damage}' * bool(damage)})"
 
 

@@ -81,8 +81,13 @@ class Words:
     """The words that go with one row or skill."""
 
     table: str
-    line: str
+    lines: tuple[str, ...]
+    """A row that comes up often has several, which take turns."""
     name: str = ""
+
+    @property
+    def line(self) -> str:
+        return self.lines[0]
 
 
 class Tables:
@@ -138,7 +143,7 @@ class Tables:
                 raise BadInput(f"{place}: inside should be true or false")
             self.book.rows[len(self.rows)] = Row(effects=_effects(row, place), inside=inside)
             name = _text(row["name"], f"{place}, name") if "name" in row else ""
-            self.rows.append(Words(table, _text(row["line"], f"{place}, line"), name))
+            self.rows.append(Words(table, _lines(row["line"], f"{place}, line"), name))
         if gap := [roll for roll in range(lowest, len(index)) if roll not in covered]:
             raise BadInput(
                 f"{table}: there is a gap, with no row for a roll of {gap[0]}. "
@@ -160,7 +165,7 @@ class Tables:
         skill.perks = _effects(row, place)[:LASTING]
         if "needs" in row:
             skill.needs = _one_of(row["needs"], place, "earlier skill", earlier)
-        self.skills.append(Words(TREES[skill.tree], _text(row["line"], f"{place}, line"), name))
+        self.skills.append(Words(TREES[skill.tree], _lines(row["line"], f"{place}, line"), name))
         self.book.skill_count = len(self.skills)
 
 
@@ -189,15 +194,14 @@ def _text(given: object, place: str) -> str:
     return " ".join(given.split())
 
 
-def _texts(given: object, place: str, keys: Any) -> dict[str, list[str]]:
+def _lines(given: object, place: str) -> tuple[str, ...]:
+    listed = _listed(given, place, MOST_WORDS) if isinstance(given, list) else [given]
+    return tuple(_text(text, place) for text in listed)
+
+
+def _texts(given: object, place: str, keys: Any) -> dict[str, tuple[str, ...]]:
     lists = _keyed(given, place, keys)
-    return {
-        key: [
-            _text(text, f"{place}.{key}, entry {number}")
-            for number, text in enumerate(_listed(lists[key], f"{place}.{key}", MOST_WORDS), 1)
-        ]
-        for key in keys
-    }
+    return {key: _lines(lists[key], f"{place}.{key}") for key in keys}
 
 
 def _one_of(given: object, place: str, what: str, choices: Any) -> int:

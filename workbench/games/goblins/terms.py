@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from workbench.parts import squares
+
 DICE, PHASES, SIDE_FACES = 4, 3, 14
 SITES = 2 * DICE
 """The four caves, from the highest die down, and then their four passages."""
@@ -215,12 +217,17 @@ def plan_name(plan: int) -> str:
     return ", ".join(word(Action(action_in(plan, phase))) for phase in range(PHASES))
 
 
+def key_of(site: int) -> str:
+    """Caves are numbered, and their passages lettered."""
+    return "1234ABCD"[site]
+
+
 def site_name(site: int) -> str:
-    return f"{'cave' if site < DICE else 'passage'} {site % DICE + 1}"
+    return f"{'cave' if site < DICE else 'passage'} {key_of(site)}"
 
 
 def square_name(square: int) -> str:
-    return f"{'abcde'[square % SPAN]}{square // SPAN + 1}"
+    return squares.name(square % SPAN, square // SPAN)
 
 
 def fits(feature: int, site: int) -> bool:

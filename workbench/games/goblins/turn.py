@@ -16,6 +16,7 @@ from workbench.games.goblins.terms import (
     Ending,
     Event,
     Lurker,
+    Role,
     Stage,
     action_in,
 )
@@ -73,13 +74,19 @@ def declare(s: State, rules: Rules, plan: int, dice: wb.Dice) -> None:
     wb.log("The opposition rises to {}, and the d20 shows {}.", s.opposition, s.d20)
     s.stage, s.step, s.struck = Stage.PLAYING_OUT, 0, NOBODY
     if s.d20 <= s.opposition:
-        s.severity = min(TOP_ROLL, s.opposition + s.population() // rules.notoriety + dice.roll(6))
+        s.severity = min(TOP_ROLL, s.opposition + notoriety(s, rules) + dice.roll(6))
         if s.first_reckoning == 0:
             s.first_reckoning = s.turn + 1
         if rules.mode == "solo":
             s.struck = pick_reckoning(s, rules, dice)
         else:
             s.stage, s.player = Stage.RECKONING, rules.tribe_seats
+
+
+def notoriety(s: State, rules: Rules) -> int:
+    """Reckonings get worse as a tribe grows and ages. A Grunt hurts those who come to look."""
+    fame = s.population() // rules.notoriety + (s.length - 1) * rules.rumour
+    return max(0, fame - toughs.best_score(s, Role.GRUNT) // 6)
 
 
 def pick_reckoning(s: State, rules: Rules, dice: wb.Dice) -> int:

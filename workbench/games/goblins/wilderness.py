@@ -4,7 +4,8 @@ import workbench as wb
 from workbench.games.goblins.chronicle import record
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
-from workbench.games.goblins.terms import HOME, NOBODY, SPAN, SQUARES, Degree, Event, Lurker
+from workbench.games.goblins.terms import HOME, NOBODY, SPAN, SQUARES, Event, Lurker
+from workbench.parts import squares
 
 SITE_YIELD = 2
 """Menace a cycle."""
@@ -12,7 +13,7 @@ FINDERS_NOGGIN = 3
 
 
 def distance(one: int, other: int) -> int:
-    return max(abs(one % SPAN - other % SPAN), abs(one // SPAN - other // SPAN))
+    return squares.distance(one % SPAN, one // SPAN, other % SPAN, other // SPAN, True)
 
 
 def lurker_cost(rules: Rules, lurker: int) -> int:
@@ -50,7 +51,7 @@ def search(s: State, rules: Rules, degree: int) -> None:
     for square in range(SQUARES):
         across = abs(square % SPAN - s.scouting % SPAN)
         down = abs(square // SPAN - s.scouting // SPAN)
-        if max(across, down) <= 1 and across + down <= degree - Degree.FAILURE and square != HOME:
+        if max(across, down) <= 1 and across + down <= degree and square != HOME:
             s.searched[square] = s.turn + 1
             if s.lurking[square] != Lurker.NOTHING:
                 is_site = s.lurking[square] == Lurker.SITE
