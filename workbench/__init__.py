@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from workbench.scenario.answer import answer
     from workbench.scenario.chart import chart
     from workbench.scenario.expect import expect
+    from workbench.study.audit.report import audit
     from workbench.study.check import check
     from workbench.study.compare import compare
     from workbench.study.estimate import Estimate
@@ -57,6 +58,7 @@ _ON_DEMAND = {
     "Estimate": "study.estimate",
     "Results": "study.results",
     "answer": "scenario.answer",
+    "audit": "study.audit.report",
     "chart": "scenario.chart",
     "check": "study.check",
     "compare": "study.compare",
@@ -98,6 +100,7 @@ __all__ = [
     "WorkbenchError",
     "answer",
     "array",
+    "audit",
     "chart",
     "check",
     "compare",

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import check, importing, lab, new, scenario, simulate
+from workbench.cli import audit, check, importing, lab, new, scenario, simulate
 from workbench.cli.exits import BAD_INPUT, complain
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.version import VERSION
@@ -19,6 +19,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command(context_settings=lab.PASS_OPTIONS_ON)(lab.lab)
 app.command()(new.new)
 app.command()(simulate.simulate)
+app.command()(audit.audit)
 app.command()(check.check)
 app.command("import")(importing.import_games)
 app.add_typer(scenario.app, name="scenario")

@@ -42,13 +42,13 @@ class Session:
         self.log.rules_changed = True
         return game
 
-    def note_results(self, results: Results) -> None:
+    def note_results(self, results: Results, games: int) -> None:
         fields = {} if results.game is None else results.game.fields
         notes = {
             name: RuleNote(default=info.default, origin=info.origin, help=info.help)
             for name, info in fields.items()
         }
-        self.log.played.append(Played(about=results.about, games=results.games, notes=notes))
+        self.log.played.append(Played(about=results.about, games=games, notes=notes))
 
     def after_cell(self, result: Any) -> None:
         """Save the log after each cell, since the kernel may not live through the next."""

@@ -20,8 +20,8 @@ scheduler: str | None = None
 checkpoint: Path | None = None
 """The checkpoint folder of a study that names none."""
 
-listeners: list[Callable[[Results], None]] = []
-"""Each is told of the results that a study's figures rest on."""
+listeners: list[Callable[[Results, int], None]] = []
+"""Each is told of the results that a study's figures rest on, and of how many games."""
 
 
 class Onlooker:
@@ -50,7 +50,7 @@ onlooker: ContextVar[Onlooker | None] = ContextVar("onlooker", default=None)
 """Whoever follows all the studies of this thread."""
 
 
-def announce(results: Results) -> Results:
+def announce(results: Results, games: int | None = None) -> Results:
     for listener in listeners:
-        listener(results)
+        listener(results, results.games if games is None else games)
     return results

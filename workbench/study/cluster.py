@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -62,6 +63,20 @@ def _on_worker(version: str, function: Callable[..., Any], parcel: Parcel, *give
     return function(game, *given)
 
 
+def _in_time(connect: Callable[[], Any]) -> Any:
+    """Dask waits for ever on a port that accepts the connection and then says nothing."""
+    outcome: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(connect())
+        except Exception as error:  # noqa: BLE001 - raised again on the thread that waits
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, name="workbench-connect", daemon=True).start()
+    return outcome.result(CONNECT_SECONDS + 1)
+
+
 class Cluster:
     """A connection to a scheduler: the user's own client, or one that is made and closed here."""
 
@@ -83,7 +98,9 @@ class Cluster:
             )
         target = address.strip() if address is scheduler else scheduler
         try:
-            return self._dask.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
+            return _in_time(
+                lambda: self._dask.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
+            )
         except (ValueError, TypeError):
             raise BadInput(
                 f"{shorten(address)!r} is not a scheduler's address, such as tcp://HOST:8786."

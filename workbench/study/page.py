@@ -79,7 +79,17 @@ class Grid:
         return text_table(lines, "<" * len(lines[0]))
 
 
-Chart = Bars | Curves | Grid
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def text(self) -> str:
+        return text_table([self.header, *self.rows], "<" * len(self.header))
+
+
+Chart = Bars | Curves | Grid | Table
 
 
 @dataclass(frozen=True)

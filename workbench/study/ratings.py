@@ -35,7 +35,7 @@ def rate_bots(scores: Sequence[Score]) -> dict[str, Estimate]:
     found = {}
     for bot, column in zip(bots, ELO * strength.T, strict=True):
         games = sum(2 * len(s.values) for s in scores if bot in (s.bot, s.rival))
-        found[bot] = _resampled(f"Rating of {bot}", column, games)
+        found[bot] = resampled(f"Rating of {bot}", column, games)
     return dict(sorted(found.items(), key=lambda item: -item[1].value))
 
 
@@ -47,7 +47,7 @@ def skill_trace(rungs: Sequence[Score]) -> Estimate:
     line = np.polyfit(np.arange(len(rungs)), edges.T, min(1, len(rungs) - 1))
     foreseen = np.clip(np.polyval(line, len(rungs)), 0, 1)
     traces = foreseen + (1 - foreseen) * (np.maximum(edges, 0) ** 2).mean(axis=1)
-    return _resampled("Skill trace", traces, sum(2 * len(rung.values) for rung in rungs))
+    return resampled("Skill trace", traces, sum(2 * len(rung.values) for rung in rungs))
 
 
 def _plausible(scores: Sequence[Score]) -> Column:
@@ -55,7 +55,7 @@ def _plausible(scores: Sequence[Score]) -> Column:
     return np.column_stack([score.plausible(RESAMPLES, chance) for score in scores])
 
 
-def _resampled(name: str, values: Column, games: int) -> Estimate:
+def resampled(name: str, values: Column, games: int) -> Estimate:
     """The first value is the one that was seen, and the others are what it might have been."""
     low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2]).tolist()
     value, spread = float(values[0]), float(values[1:].std()) * math.sqrt(games)

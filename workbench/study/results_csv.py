@@ -27,19 +27,19 @@ def write(table: pd.DataFrame, about: str, file: BinaryIO) -> None:
     pieces = [about[start : start + length] for start in range(0, len(about), length)]
     table = table.astype({name: "int8" for name in table if table[name].dtype == bool})
     for name in ("winner", "ending"):
-        table[name] = table[name].cat.rename_categories(_as_text)
+        table[name] = table[name].cat.rename_categories(as_text)
     for start in range(0, len(table), _ROWS_AT_ONCE):
         rows = table.iloc[start : start + _ROWS_AT_ONCE].assign(
             # The letter keeps a spreadsheet from rounding it as a number.
             signature=lambda rows: rows["signature"].map("x{:016x}".format),
             about=pd.Series([f"|{piece}|" for piece in pieces]),
         )
-        rows.rename(columns=_as_text).to_csv(
+        rows.rename(columns=as_text).to_csv(
             file, index=False, header=not start, lineterminator="\n"
         )
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """Keep a name such as "=SUM(A1)" from being run as a formula."""
     return _FORMULA.sub("'", cell)
 

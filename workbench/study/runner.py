@@ -8,8 +8,9 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -144,33 +145,20 @@ class Runner:
                 self._keep(job, run.results(), save=True)
         return [self.so_far(job) for job in jobs]
 
-    def each(self, function: Callable[..., T], game: Game, calls: Sequence[Any]) -> list[T]:
+    def each(
+        self, function: Callable[..., T], game: Game, calls: Sequence[Any], games_each: int = 0
+    ) -> list[T]:
         """`function(game, *arguments, stop)` for each of `calls`, in order."""
-        if self._cluster is not None:
-            return self._each_remotely(Errands(self._cluster, _numbered, game), function, calls)
-        stop, pool = arena.Stop(), ThreadPoolExecutor(self._workers, "workbench")
-        try:
-            futures = [pool.submit(function, game, *arguments, stop) for arguments in calls]
-            for future in futures:
-                while wait([future], POLL_SECONDS).not_done:
-                    self._report()
-                future.result()
-            return [future.result() for future in futures]
-        finally:
-            stop.set()
-            pool.shutdown(wait=False, cancel_futures=True)
-
-    def _each_remotely(self, errands: Errands, function: Any, calls: Sequence[Any]) -> list[Any]:
-        found: dict[int, Any] = {}
-        try:
-            for number, arguments in enumerate(calls):
-                errands.send(number, function, arguments)
-            while len(errands):
-                if back := errands.receive():
-                    found[back[0][0]] = back[1]
+        found: dict[int, T] = {}
+        if self._cluster is None:
+            answers = _on_threads(self._workers, function, game, calls)
+        else:
+            answers = _on_cluster(self._cluster, function, game, calls)
+        with closing(answers):
+            for answer in answers:
+                found |= answer
+                self._played += games_each * len(answer)
                 self._report()
-        finally:
-            errands.recall()
         return [found[number] for number in range(len(calls))]
 
     def forecast(self, what: str, samples: Iterable[Job], games: int) -> None:
@@ -254,6 +242,35 @@ class Runner:
             self._onlooker.show(self.draft)
         if self._onlooker.wants_stop:
             raise KeyboardInterrupt
+
+
+Answers = Generator[dict[int, Any], None, None]
+"""Results by the number of their call as they come, with an empty dict now and then meanwhile."""
+
+
+def _on_threads(workers: int, function: Any, game: Game, calls: Sequence[Any]) -> Answers:
+    stop, pool = arena.Stop(), ThreadPoolExecutor(workers, "workbench")
+    try:
+        futures = [pool.submit(function, game, *arguments, stop) for arguments in calls]
+        for number, future in enumerate(futures):
+            while wait([future], POLL_SECONDS).not_done:
+                yield {}
+            yield {number: future.result()}
+    finally:
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _on_cluster(cluster: Cluster, function: Any, game: Game, calls: Sequence[Any]) -> Answers:
+    errands = Errands(cluster, _numbered, game)
+    try:
+        for number, arguments in enumerate(calls):
+            errands.send(number, function, arguments)
+        while len(errands):
+            back = errands.receive()
+            yield {back[0][0]: back[1]} if back else {}
+    finally:
+        errands.recall()
 
 
 def _numbered(game: Game, _number: int, function: Callable[..., T], arguments: Any) -> T:

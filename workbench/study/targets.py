@@ -22,10 +22,10 @@ Targets = str | Mapping[str, Sequence[float | None]]
 EXAMPLE = "seats within 2 points, 12 to 20 turns, under 5% draws"
 LONGEST_TEXT = 2_000
 _AMOUNT = r"(-?\d*\.?\d+) ?(%|percent\b|points?\b)?"
-_MOST = "under|below|within|at most|less than|fewer than|no more than|up to|<=?|≤"
-_LEAST = "over|above|at least|more than|>=?|≥"
+_MOST = "under|below|within|at most|less than|fewer than|no more than|up to"
+_LEAST = "over|above|at least|more than"
 _RANGE = re.compile(rf"(?<![\w.])(?:between |from )?{_AMOUNT} ?(?:to|-|–) ?{_AMOUNT}")
-_LIMIT = re.compile(rf"(?:(?<![a-z_])({_MOST})|(?<![a-z_])(?:{_LEAST})) ?{_AMOUNT}")
+_LIMIT = re.compile(rf"(?:(\b(?:{_MOST})|<=?|≤)|\b(?:{_LEAST})|>=?|≥) ?{_AMOUNT}")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from workbench.bots import arena
 from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
+from workbench.study.page import Study
 from workbench.study.results import Results
 from workbench.study.run import LARGEST_SEED, MOST_GAMES, whole_number
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
@@ -23,6 +24,7 @@ from workbench.ui.display import show_game
 from workbench.ui.explorer import Replays
 from workbench.ui.lab_figures import LabFigures
 from workbench.ui.lab_keeping import Keeping
+from workbench.ui.lab_studies import Studies
 from workbench.ui.markup import badge, box, error_text, words
 from workbench.ui.measuring import Measurer, Question, Reading
 from workbench.ui.static_html import in_report
@@ -73,6 +75,7 @@ class Lab:
         self._board = play(question.game)
         self._replays = Replays("Click a game in the chart to step through it here.")
         self._keeping = Keeping(question.game, self._load_rules)
+        self._studies = Studies(lambda: replace(self._question, game=self.game))
         self._header = Surface(self._receive)
         self._rules = ipywidgets.VBox().add_class("wb-lab-rules")
         self._tabs = ipywidgets.Tab()
@@ -94,9 +97,15 @@ class Lab:
         reading = self._keeping.reading
         return reading.series[0] if reading is not None and reading.series else None
 
+    @property
+    def study(self) -> Study | Results | None:
+        """What the Studies tab last found."""
+        return self._studies.result
+
     def close(self) -> None:
         """Stop the simulations and remove the lab."""
         self._measurer.cancel()
+        self._studies.stop()
         self._board.close()
         self._widget.close()
 
@@ -130,6 +139,7 @@ class Lab:
             ("Play", self._board._widget),
             ("Replay", self._replays.widget),
             *editors,
+            ("Studies", self._studies.widget),
             ("Python and files", self._keeping.widget),
         ]
         self._tabs.children = [widget for _, widget in tabs]
@@ -158,6 +168,7 @@ class Lab:
             # Valid rules may have tidied the draft back into what it was.
             control.label(draft if self._fault else game.fields[name], self._question.against)
         self._header.html = self._header_html()
+        self._studies.refresh()
         self._keeping.show(None if self._fault else Reading(self._question))
         if self._fault:
             self._figures.fail(self._fault)

@@ -48,9 +48,17 @@ class LabFigures:
             self.details.html = summaries.maps_html(series, names) + _table(series, names)
             self._figures.remove_class("wb-stale")
         phase = "done" if reading.done else "figures" if series else "waiting"
-        legend = summaries.legend(names[: len(series)])
+        legend = summaries.legend(names[: len(series)]) + words("wb-notice", _warning(reading))
         progress = reading.played / question.games
         self.status.html = _status(phase, _progress_text(reading), progress, legend)
+
+
+def _warning(reading: Reading) -> str:
+    """Whether the quick bot, which played first, gave any verdict the other way."""
+    if not reading.done or len(reading.series) < 2 or len(reading.first) < 2:
+        return ""
+    quick = Comparison(reading.first[1], reading.first[0])
+    return Comparison(reading.series[1], reading.series[0], quick).warning
 
 
 def _progress_text(reading: Reading) -> str:

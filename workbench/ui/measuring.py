@@ -45,6 +45,7 @@ class Reading:
     compiling: bool = False
     done: bool = False
     error: str = ""
+    first: tuple[Results, ...] = ()  # the quick bot's series, once the chosen bots' replace them
 
 
 class Measurer:
@@ -76,6 +77,7 @@ class Measurer:
             quick = (question.game.quick_bot,)
             if question.bots != quick and not self._is_known(question):
                 reading = self._follow(reading, quick, QUICK_GAMES, stale, is_quick=True)
+                reading = replace(reading, first=reading.series)
             self._follow(reading, question.bots, question.games, stale, is_quick=False)
         except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
             with self.lock:

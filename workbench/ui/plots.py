@@ -11,9 +11,9 @@ from itertools import groupby
 import numpy as np
 
 from workbench.engine.palette import SEAT_COLOURS, seat_mark
-from workbench.engine.svg import tag
+from workbench.engine.svg import table_html, tag
 from workbench.study.estimate import Estimate
-from workbench.study.page import Bars, Chart, Curves, Grid, value_text
+from workbench.study.page import Bars, Chart, Curves, Grid, Table, value_text
 from workbench.ui.chart_data import ACCENT, NEUTRAL
 
 WIDTH, HEIGHT = 420, 230
@@ -29,6 +29,8 @@ _FIGURE = "margin:10px 0;max-width:860px;font:13px/1.3 system-ui,sans-serif;brea
 def chart_html(chart: Chart) -> str:
     if isinstance(chart, Bars):
         body = _bars(chart)
+    elif isinstance(chart, Table):
+        body = table_html(list(chart.header), [list(row) for row in chart.rows])
     else:
         body = _curves(chart) if isinstance(chart, Curves) else _grid(chart)
     caption = tag("figcaption", {"style": "font-weight:650;margin-bottom:6px"}, escape(chart.title))

@@ -38,6 +38,16 @@ GAME = wb.define(
             map="example",
             generation_period=0,
         ),
+        "tuned": wb.Preset(
+            "Placeholders tuned so that the tactician's duels are even, short and decided.",
+            generation_period=6,
+            levels_per_program=4,
+            programs_per_level=5,
+            levels_per_connection=1,
+            connect_speed=6,
+            disconnect_speed=7,
+            lockout=5,
+        ),
         "three-players": wb.Preset("The map “triad”.", map="triad"),
         "four-players": wb.Preset("The map “quadrants”.", map="quadrants"),
         "random-board": wb.Preset(

@@ -1,0 +1,1 @@
+"""`wb.audit`: a health check of a game's design. docs/audit.md defines each finding."""

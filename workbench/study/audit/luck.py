@@ -1,0 +1,96 @@
+"""The finding on skill against luck."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from workbench.bots import arena
+from workbench.bots.lineup import Bots
+from workbench.engine.game import Game
+from workbench.study.audit.finding import ALARM_ALPHA, Finding
+from workbench.study.audit.survey import Survey
+from workbench.study.estimate import Estimate
+from workbench.study.ledger import Column
+from workbench.study.matchup import EVEN, Matchup, Score
+from workbench.study.page import Bars, Example, Status
+from workbench.study.ratings import RESAMPLES, resampled
+from workbench.study.runner import Runner
+
+LEAST_EDGE = 0.1
+"""Choices do not matter if thought shows no edge, and clearly less than this over 50%."""
+NO_LUCK = 0.01
+FEWEST_GAMES = 100
+REPLAYS = 4
+FEWEST_DEALS = 20
+
+
+def skill_and_luck(survey: Survey, runner: Runner) -> Finding:
+    job = replace(survey.job, games=max(FEWEST_GAMES, survey.job.games))
+    bot = next((name for name in job.unplayed.bots if name != "random"), "search:100")
+    matchup = Matchup(job, bot, "random", survey.is_one_sided)
+    runner.play(matchup.jobs)
+    score = matchup.score(runner)
+    edge, sure = replace(score.estimate(), name="Score against random"), score.estimate(ALARM_ALPHA)
+    luck, spread = _luck(survey, runner)
+    against = f"{bot} scores {edge} against random play, where 50% is no better"
+    # Against a hard game even the best bot seldom wins, so little of an edge is to be had.
+    room = min(1.0, 2 * survey.winners.mean()) if survey.is_one_sided else 1.0
+    status: Status
+    if edge.low > EVEN and (sure.low > EVEN or survey.is_one_sided):
+        status, text = "fine", f"Skill tells: {against}."
+    elif sure.high < EVEN + LEAST_EDGE * room:
+        opening = "It plays like a coin toss" if luck.games else "Choices make no difference"
+        status, text = "problem", f"{opening}: {against}."
+    else:
+        status, text = "note", f"It is not clear that skill tells: {against}."
+    fixing = "Fixing the deal and the order of the dice settles"
+    if not luck.games:
+        text += " The outcome never varied between equals, so there is no luck to measure."
+    elif luck.low >= NO_LUCK:
+        text += (
+            f" {fixing} {luck} of the outcome: from one such run of luck to another, a win rate "
+            f"swings by about {spread.value * 100:.0f} points."
+        )
+    elif luck.high < EVEN and status != "problem":
+        text += f" {fixing} at most {luck.high:.0%} of the outcome."
+    bars = {"score against random": edge, "settled by the dice": luck}
+    figures = {figure.name: figure for figure in (edge, luck, spread) if figure.games}
+    return Finding(status, text, figures, Bars("Skill and luck", bars), _upset(score))
+
+
+def _upset(score: Score) -> Example:
+    """A game that the thinking bot lost, if there is one."""
+    results = score.played[0]
+    lost = np.flatnonzero(~results.outcomes.winners[:, 0])
+    index = int(lost[0]) if len(lost) else 0
+    caption = f"a game that {score.bot} {'fails to win' if len(lost) else 'wins'} in the first seat"
+    return Example(caption, partial(results.replay, index))
+
+
+def _luck(survey: Survey, runner: Runner) -> tuple[Estimate, Estimate]:
+    """The share of the variance in winning that lies between runs of dice, and its square root."""
+    job = survey.job
+    deals = max(FEWEST_DEALS, job.games // (2 * REPLAYS))
+    calls = [(job.bots, job.seed, deal) for deal in range(deals)]
+    rates = np.array(runner.each(_win_rates, job.game, calls, games_each=REPLAYS))
+    picks = np.random.default_rng(0).integers(deals, size=(RESAMPLES, deals))
+    samples = rates[np.vstack([np.arange(deals), picks])]
+    within = (samples * (1 - samples)).mean(axis=(1, 2)) * REPLAYS / (REPLAYS - 1)
+    between = np.maximum(samples.var(axis=1, ddof=1).mean(axis=1) - within / REPLAYS, 0)
+    games = deals * REPLAYS * bool(within[0] + between[0])
+    shares = between / np.maximum(between + within, 1e-12)
+    luck, spread = (
+        replace(resampled(name, values, games), is_share=True)
+        for name, values in (("Luck", shares), ("Spread across dice", np.sqrt(between)))
+    )
+    # Resampling cannot show an outcome that was never seen, so allow for one that is rare.
+    unseen = 3 / deals
+    return replace(luck, low=min(luck.low, 1 - unseen), high=max(luck.high, unseen)), spread
+
+
+def _win_rates(game: Game, bots: Bots, seed: int, deal: int, stop: arena.Stop | None) -> Column:
+    batch = arena.play_games(game, bots, seed, deal * REPLAYS, REPLAYS, stop=stop, dice_of=deal)
+    return np.asarray(batch.winners.sum(axis=0) / REPLAYS)

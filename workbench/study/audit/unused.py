@@ -1,0 +1,127 @@
+"""The finding on kinds of move that good play does not use."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.bots.trace import Trace
+from workbench.engine.errors import RuleError
+from workbench.study.audit.finding import Finding
+from workbench.study.audit.survey import Survey
+from workbench.study.estimate import Estimate
+from workbench.study.matchup import EVEN, Matchup
+from workbench.study.page import Bars, Status
+from workbench.study.runner import Runner
+from workbench.study.text import count_of, listed
+
+ENOUGH_GAMES = 30
+SELDOM = 0.1
+"""Of the times that a kind is on offer; it must also be under half of what chance would give."""
+MOST_WORTH = 0.57
+DENIED_GAMES = 800
+"""Enough to tell that worth from none, and affordable where the survey had a third as many."""
+MOST_DENIED = 2
+
+
+@dataclass(frozen=True)
+class Use:
+    """What players did when one kind of move was on offer beside another."""
+
+    kind: str
+    games: list[Trace]
+    uses: int
+    by_winners: Estimate
+    """A search that has lost anyway plays anything, so the losers' moves say little."""
+    by_chance: float
+
+    @classmethod
+    def of(cls, survey: Survey, number: int) -> Use:
+        games, uses, rates, chances = [], 0, [], []
+        for trace in survey.traces:
+            offered = (trace.offered >> number & 1 == 1) & (trace.offered != 1 << number)
+            taken = trace.kind == number
+            games += [trace] * bool(offered.any())
+            uses += int(taken[offered].sum())
+            if (telling := offered & trace.winners[trace.seat]).any():
+                rates.append(taken[telling].mean())
+                chances.append((1 / trace.legal[telling]).mean())
+        kind = survey.game.kinds[number]
+        rate = survey.mean(f"Chosen: {kind}", np.array(rates, float), share=True)
+        return cls(kind, games, uses, rate, float(np.mean(chances or [0])))
+
+    @property
+    def is_shunned(self) -> bool:
+        return self.by_winners.games >= ENOUGH_GAMES and not self.by_winners.value
+
+    @property
+    def is_seldom(self) -> bool:
+        is_low = self.by_winners.high < min(SELDOM, self.by_chance / 2)
+        return is_low and self.by_winners.games >= ENOUGH_GAMES and not self.is_shunned
+
+
+def unused_moves(survey: Survey, runner: Runner) -> Finding:
+    every = (Use.of(survey, number) for number in range(len(survey.game.kinds)))
+    offered = [use for use in every if use.games]
+    if not offered:
+        return _no_choice(survey)
+    faults = {
+        use.kind: f"Winners never chose “{use.kind}”, though they could have in "
+        f"{count_of(use.by_winners.games, 'game')}."
+        for use in offered
+        if use.is_shunned
+    }
+    seldom = sorted((u for u in offered if u.is_seldom), key=lambda u: u.by_winners.value)
+    if 3 * survey.job.games >= DENIED_GAMES and not survey.has_stalls:
+        for use in seldom[:MOST_DENIED]:
+            with suppress(RuleError):  # a game that cannot end without it needs it
+                faults |= _if_worthless(survey, runner, use)
+    doubts = {
+        "Seldom chosen": [use for use in seldom if use.kind not in faults],
+        "Never chosen, but in too few won games to tell": [
+            use for use in offered if not use.uses and use.kind not in faults
+        ],
+    }
+    remarks = [f"{what}: {_kinds(uses)}." for what, uses in doubts.items() if uses]
+    status: Status = "problem" if faults else "note" if remarks else "fine"
+    rarest = min(offered, key=lambda use: (use.kind not in faults, use.uses / len(use.games)))
+    return Finding(
+        status,
+        " ".join([*faults.values(), *remarks]) or "Good play uses every kind of move.",
+        {use.by_winners.name: use.by_winners for use in offered if use.by_winners.games},
+        Bars("How often winners choose a kind on offer", {u.kind: u.by_winners for u in offered}),
+        survey.example(f"where “{rarest.kind}” is on offer", rarest.games),
+        tuple(faults),
+    )
+
+
+def _kinds(uses: list[Use]) -> str:
+    return listed([f"“{use.kind}”" for use in uses])
+
+
+def _no_choice(survey: Survey) -> Finding:
+    bars = {
+        kind: survey.mean(kind, [(trace.kind == number).any() for trace in survey.traces])
+        for number, kind in enumerate(survey.game.kinds)
+    }
+    text = "No position offers a choice between kinds of move."
+    example = survey.example("of middling length", survey.traces)
+    return Finding("fine", text, {}, Bars("Games in which each kind is played", bars), example)
+
+
+def _if_worthless(survey: Survey, runner: Runner, use: Use) -> dict[str, str]:
+    """A search now and then picks a bad move by chance. A rare move that is good wins games."""
+    job = replace(survey.job, games=max(survey.job.games, DENIED_GAMES))
+    bot = job.unplayed.bots[0]
+    matchup = Matchup(job, bot, f"{bot} without {use.kind}", survey.is_one_sided)
+    runner.play(matchup.jobs)
+    score = matchup.score(runner)
+    if score.estimate().low > EVEN or score.estimate().high >= MOST_WORTH:
+        return {}
+    text = (
+        f"“{use.kind}” looks useless: winners choose it {use.by_winners} of the times they could, "
+        f"and a bot that may never use it still scores {score.reversed().estimate()}."
+    )
+    return {use.kind: text}
