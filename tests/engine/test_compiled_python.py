@@ -84,7 +84,7 @@ def operate(t, rules, dice):
                 counts[card % 4] += index
             wb.log("{}", a, to=0)
             t.view = counts[a] + (b in t.hand) + (rules.style == "fancy") + dice.fraction()
-            t.view += 2 * (rules.style in ("plain", "fancy")) + 4 * (rules.style not in ("plain",))
+            t.view += 2 * (rules.style in ("plain", "fancy"))
     return 0
 
 

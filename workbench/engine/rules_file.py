@@ -28,7 +28,7 @@ def write(game: "Game", path: PathLike) -> Path:
     document = {"format": "workbench-rules", "version": VERSION, **describe(game)}
     match Path(path).suffix.lower():
         case ".toml":
-            text = tomli_w.dumps(_without_nulls(document), multiline_strings=True)
+            text = tomli_w.dumps(without_nulls(document), multiline_strings=True)
         case ".json":
             text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
         case _:
@@ -36,11 +36,11 @@ def write(game: "Game", path: PathLike) -> Path:
     return write_atomically(path, text)
 
 
-def _without_nulls(value: Any) -> Any:
+def without_nulls(value: Any) -> Any:
     """TOML has no null; a value that is left out reads back as its default."""
     if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
 def read(path: PathLike) -> dict[str, Any]:

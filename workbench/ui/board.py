@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from workbench.bots import arena, compiling
-from workbench.bots.lineup import read_bot
+from workbench.bots.lineup import Player, read_bot
 from workbench.bots.speeds import CHOOSE
 from workbench.engine.errors import BadInput, WorkbenchError, unknown
+from workbench.engine.files import PathLike
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.run import LARGEST_SEED, whole_number
@@ -20,18 +21,22 @@ from workbench.ui.board_view import BoardState, board_html
 from workbench.ui.forecast import Forecast
 from workbench.ui.markup import error_text, words
 from workbench.ui.paths import new_file
+from workbench.ui.playtesting import Playtesting
 from workbench.ui.static_html import in_report, match_html
 from workbench.ui.surface import Surface
 from workbench.ui.table import HUMAN, Table, fits, seating
 
+_HELP = ("hint", "forecast", "undo", "branch")
+
 
 def play(
     game: Game | Match,
-    seats: str | Sequence[str] | None = None,
+    seats: Player | Sequence[Player] | None = None,
     seed: int | None = None,
     *,
     real_dice: bool = False,
     overlays: Sequence[str] = (),
+    playtests: PathLike | None = None,
 ) -> Board:
     """A board to play on by clicking.
 
@@ -41,6 +46,7 @@ def play(
         seed: Fixes the dice and the bots' choices. By default every board differs.
         real_dice: Whether to ask for each roll, so that you can throw dice on the table.
         overlays: The game's overlays to begin with, such as "suspicion".
+        playtests: A folder. After each game, the board asks for a rating and keeps it there.
     """
     if isinstance(game, Match):
         if seed is not None:
@@ -53,7 +59,8 @@ def play(
     for name in overlays:
         if name not in match.game.overlays:
             raise unknown("overlay", name, list(match.game.overlays))
-    board = Board(match, seating(match.game, seats), overlays)
+    playtest = Playtesting(None if playtests is None else str(playtests))
+    board = Board(match, seating(match.game, seats), overlays, playtest)
     board._open(real_dice=real_dice, deal=not isinstance(game, Match))
     return board
 
@@ -68,9 +75,15 @@ def replay_board(match: Match, caption: str = "") -> Board:
 class Board:
     """What `wb.play` returns. `match` is the game on it."""
 
-    def __init__(self, match: Match, seats: list[str], overlays: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        match: Match,
+        seats: list[str],
+        overlays: Sequence[str] = (),
+        playtest: Playtesting | None = None,
+    ) -> None:
         self._table = Table(match, seats, self._moved)
-        self._state = BoardState(self._table, overlays=set(overlays))
+        self._state = BoardState(self._table, playtest or Playtesting(), set(overlays))
         self._forecast: Forecast | None = None
         self._widget = Surface(self._receive)
 
@@ -152,6 +165,7 @@ class Board:
                 getattr(self, f"_on_{action}")(value)
             except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
                 self._state.error = error_text(error)
+            self._state.playtest.helped |= action in _HELP and not self._table.match.over
             if self._state.position_key() != before:
                 self._forget_position()
             self._draw()
@@ -196,7 +210,8 @@ class Board:
 
     def _on_new(self, _: None) -> None:
         state, table, old = self._state, self._table, self._table.match
-        game = state.next_game or old.game
+        game = state.next_game or state.playtest.next_game(old.game)
+        state.playtest.begin_again()
         known = [name if fits(game, name) else "search" for name in table.seats]
         table.seats = (known + ["search"] * game.seats)[: game.seats]
         state.next_game = state.cursor = state.seen_as = None
@@ -208,6 +223,7 @@ class Board:
         seat, _, name = choice.partition(" ")
         seats = list(self._table.seats)
         seats[int(seat)] = name
+        self._state.playtest.helped |= self._table.undo_step is not None
         self._table.seats = seating(self._table.match.game, seats)
         self._state.cursor = None
         self._table.resume()
@@ -266,6 +282,18 @@ class Board:
             match = self._state.position()
             seen_by = self._state.seat if match.game.has_secrets else None
             self._forecast = Forecast(match, seen_by, self._draw)
+
+    def _on_rating(self, rating: str) -> None:
+        self._state.playtest.rating = int(rating)
+
+    def _on_player(self, name: str) -> None:
+        self._state.playtest.player = name
+
+    def _on_folder(self, name: str) -> None:
+        self._state.playtest.typed_folder = name
+
+    def _on_keep(self, comment: str) -> None:
+        self._state.playtest.keep(self._table.match, self._table.seats, comment)
 
     def _on_save(self, name: str) -> None:
         path = new_file(name, ".json")

@@ -11,6 +11,7 @@ from workbench.engine.scene import Scene
 from workbench.engine.svg import scene_html, tag
 from workbench.ui import markup
 from workbench.ui.markup import box, button, seat_label, words
+from workbench.ui.playtesting import Playtesting
 from workbench.ui.static_html import game_name, outcome_html, position_after
 from workbench.ui.table import HUMAN, Table
 
@@ -22,6 +23,7 @@ class BoardState:
     """How a table is being looked at."""
 
     table: Table
+    playtest: Playtesting
     overlays: set[str] = field(default_factory=set)
     cursor: int | None = None  # log lines played so far when looking back; None for the present
     seen_as: int | None = None  # None is a spectator, who sees every secret once the game is over
@@ -80,14 +82,18 @@ def board_html(state: BoardState, forecast: str) -> str:
     parts = [_heading(state), _toolbar(state), _banners(state)]
     if table.roll is None or not table.roll.is_setup:
         stage = box("wb-stage", box("wb-status", _status(state)), _scene(state))
-        side = box("wb-side", _hint(state), _history(state), forecast, _settings(state))
+        asking = table.match.over and table.humans and not state.reviewing
+        verdict = box("", state.playtest.html() if asking else "")
+        side = box("wb-side", _hint(state), verdict, _history(state), forecast, _settings(state))
         parts.append(box("wb-columns", stage, side))
     return tag("div", {"class": "wb-board", "data-stamp": state.stamp}, "".join(parts))
 
 
 def _heading(state: BoardState) -> str:
     table = state.table
-    title = words("wb-title", game_name(table.match.game))
+    game = table.match.game
+    name = f"{game.title} (blind playtest)" if state.playtest.blind else game_name(game)
+    title = words("wb-title", name)
     seats = [] if state.reviewing else [_seat(table, seat) for seat in range(len(table.seats))]
     compiling = "Compiling… play on: bots think less until it is done." * state.compiling
     return box("wb-row", title, *seats, words("wb-muted", state.caption or compiling))
@@ -216,7 +222,7 @@ def _settings(state: BoardState) -> str:
     seed = f"Seed {match.seed}, game {match.index}." if match.over else ""
     return markup.folded(
         "Save, real dice and keys",
-        markup.form("save", name, "Save game"),
+        "" if state.playtest.blind else markup.form("save", name, "Save game"),
         box("wb-row", markup.checkbox("Type in real dice", "dice", state.table.real_dice)),
         words("wb-muted", f"{KEYS} {seed}"),
     )

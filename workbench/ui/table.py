@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from workbench.bots import arena
+from workbench.bots.lineup import Player
+from workbench.bots.own import MARK
 from workbench.engine.errors import BadInput, RollNeeded, unknown
 from workbench.engine.game import Game
 from workbench.engine.match import Match
@@ -32,15 +34,16 @@ class PendingRoll:
 
 
 def fits(game: Game, player: str) -> bool:
-    """Whether this is a human, or one of the game's bots with or without settings."""
-    return re.split("[: ]", player)[0] in (HUMAN, *game.bots)
+    """Whether this is a human, a user's own bot, or one of the game's, with any settings."""
+    return MARK in player or re.split("[: ]", player)[0] in (HUMAN, *game.bots)
 
 
-def seating(game: Game, seats: str | Sequence[str] | None) -> list[str]:
+def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
     """One "human" or bot for each seat. By default a human has the first, and `search` the rest."""
     if seats is None:
         return [HUMAN] + ["search"] * (game.seats - 1)
-    names = [str(name).strip() for name in (seats.split(",") if isinstance(seats, str) else seats)]
+    given = seats.split(",") if isinstance(seats, str) else [seats] if callable(seats) else seats
+    names = [arena.lineup(game, each)[0] if callable(each) else str(each).strip() for each in given]
     if len(names) == 1:
         names *= game.seats
     if len(names) != game.seats:

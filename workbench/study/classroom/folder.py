@@ -1,0 +1,74 @@
+"""Reading a folder that many people filled: one bad file must not hide the rest."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic
+
+from workbench.engine.errors import BadInput, WorkbenchError, shorten
+from workbench.engine.files import PathLike
+from workbench.engine.game import Game
+from workbench.study.page import Section
+from workbench.study.simulate import require_game
+from workbench.study.text import count_of
+
+T = TypeVar("T")
+Model = TypeVar("Model", bound=pydantic.BaseModel)
+
+MOST_FILES = 5_000
+LONGEST_NAME, LONGEST_TEXT = 100, 10_000
+
+
+def read_all(
+    folder: PathLike, suffix: str, read: Callable[[Path], T]
+) -> tuple[dict[str, T], dict[str, str]]:
+    """What was read, and why the others were not, each by its path within the folder."""
+    root = Path(folder).expanduser()
+    if not root.is_dir():
+        raise BadInput(f"There is no folder {root}.")
+    found, problems = {}, {}
+    for path in _files(root, suffix):
+        name = path.relative_to(root).as_posix()
+        try:
+            found[name] = read(path)
+        except WorkbenchError as error:
+            problems[name] = str(error).replace(str(path), name)
+    if not found and not problems:
+        raise BadInput(f"{root} holds no {suffix} files. If they are in a zip file, unpack it.")
+    return found, problems
+
+
+def _files(root: Path, suffix: str) -> list[Path]:
+    paths = []
+    for path in root.rglob("*"):
+        is_litter = any(part.startswith((".", "__")) for part in path.relative_to(root).parts)
+        # Windows and mail programs add ".txt" to what they take for text.
+        if path.name.lower().removesuffix(".txt").endswith(suffix) and not is_litter:
+            paths += [path] * (not path.is_dir())
+        if len(paths) > MOST_FILES:
+            raise BadInput(f"{root} holds over {MOST_FILES:,} {suffix} files, which is the limit.")
+    return sorted(paths)
+
+
+def validated(model: type[Model], document: Mapping[str, Any], place: object) -> Model:
+    try:
+        return model.model_validate(document)
+    except pydantic.ValidationError as error:
+        problem = error.errors()[0]
+        key = shorten(".".join(map(str, problem["loc"])))
+        raise BadInput(f"{place} has a bad {key}: {problem['msg']}.") from None
+
+
+def given_games(games: Game | Iterable[Game]) -> list[Game]:
+    return [require_game(each) for each in ([games] if isinstance(games, Game | str) else games)]
+
+
+def file_stem(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:40]
+
+
+def problem_sections(problems: Mapping[str, str]) -> list[Section]:
+    heading = f"{count_of(len(problems), 'file')} left out"
+    return [Section(heading, code="\n".join(problems.values()), status="problem")] * bool(problems)

@@ -1,0 +1,146 @@
+"""A student's variant as one TOML file. Any code in it is text until a teacher says to run it."""
+
+import linecache
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+import tomli_w
+
+import workbench
+from workbench.engine import registry, rules_file
+from workbench.engine.blame import place_of
+from workbench.engine.errors import BadInput, WorkbenchError
+from workbench.engine.files import (
+    PathLike,
+    check_format,
+    read_document,
+    read_text,
+    write_atomically,
+)
+from workbench.engine.game import Game
+from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
+from workbench.study.simulate import require_game
+
+VERSION = 1
+
+
+class HandIn(pydantic.BaseModel):
+    student: str = pydantic.Field(max_length=LONGEST_NAME, pattern=r"\S")
+    aim: str = pydantic.Field("", max_length=LONGEST_TEXT)
+    evidence: str = pydantic.Field("", max_length=LONGEST_TEXT)
+    game: str
+    name: str
+    base: str = ""
+    """The fingerprint of the unchanged game, if it is not an installed one."""
+    game_code: str = ""
+    """The file of a game that is not installed."""
+    code: str = ""
+    """Statements that make `game` from `base`."""
+    rules: dict[str, Any] = {}
+
+    def known_base(self, games: Sequence[Game]) -> Game | None:
+        if not self.base:
+            return registry.by_name(self.game)
+        return next((game.base for game in games if game.base.fingerprint == self.base), None)
+
+    def code_to_run(self, games: Sequence[Game]) -> str:
+        parts = [self.game_code * (self.known_base(games) is None), self.code]
+        return "\n\n".join(filter(None, parts))
+
+
+def hand_in(
+    variant: Game, student: str, path: PathLike | None = None, *, aim: str = "", evidence: str = ""
+) -> Path:
+    """Write a variant, with any code that it needs, as one file for a teacher.
+
+    Args:
+        student: Your name.
+        path: By default, a .toml file here that is named after you and the game.
+        aim: What you set out to change about the game, and what you predicted.
+        evidence: What you measured, and what you make of it.
+    """
+    game = require_game(variant)
+    values = rules_file.describe(game) | {"student": student, "aim": aim, "evidence": evidence}
+    if game.code_changes:
+        start = f"wb.game({game._home.address!r})"
+        before, _, after = game.python().rpartition(start)
+        values["code"] = f"{before}base{after}\n"
+    if game._home.own_code and not _is_installed(game):
+        values |= {"base": game.base.fingerprint, "game_code": _own_file(game)}
+    filled = validated(HandIn, values, "The hand-in")
+    target = Path(path or f"{file_stem(student) or 'student'}-{file_stem(game.base_name)}.toml")
+    if target.suffix.lower() != ".toml":
+        raise BadInput(f"A hand-in's name ends in .toml, and {target} does not.")
+    _refuse_to_replace_another(target)
+    document = {"format": "workbench-hand-in", "version": VERSION}
+    document |= rules_file.without_nulls(filled.model_dump(exclude_defaults=True))
+    return write_atomically(target, tomli_w.dumps(document, multiline_strings=True))
+
+
+def _is_installed(game: Game) -> bool:
+    return game.base_name in registry.names() and registry.by_name(game.base_name) == game.base
+
+
+def _own_file(game: Game) -> str:
+    address = game._home.address
+    if not address.lower().endswith(".py"):
+        raise BadInput(
+            f"{game.base_name} is written in notebook cells. Put them in one .py file, open it "
+            "with wb.game, and hand in a variant of that."
+        )
+    if registry._find(address).base != game.base:
+        raise BadInput(f"{address} has changed since it was opened. Open it again with wb.game.")
+    return read_text(address)
+
+
+def _refuse_to_replace_another(target: Path) -> None:
+    if target.expanduser().exists():
+        try:
+            read(target)
+        except BadInput:
+            raise BadInput(f"{target} already exists, and is not a hand-in.") from None
+
+
+def read(path: Path) -> HandIn:
+    document = read_document(path)
+    check_format(document, path, "hand-in", VERSION)
+    return validated(HandIn, document, path)
+
+
+def build(work: HandIn, name: str, games: Sequence[Game]) -> Game:
+    """This runs whatever `code_to_run` gives, with the rights of whoever calls it."""
+    try:
+        game = work.known_base(games) or _own_game(work)
+        if work.code:
+            game = _run(work.code, f"<{name}>", game)
+    except WorkbenchError as error:
+        raise BadInput(f"{name}: {error}") from None
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"{name}: {type(error).__name__}: {error}\n{place_of(error)}") from error
+    return rules_file.apply(game, work.model_dump(include={"game", "name", "rules"}), name)
+
+
+def _own_game(work: HandIn) -> Game:
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_atomically(Path(folder, "game.py"), work.game_code)
+        try:
+            return registry._find(path)
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(path), "its game_code")) from None
+        finally:
+            _remember(work.game_code, str(path.resolve()))
+
+
+def _run(code: str, filename: str, base: Game) -> Game:
+    _remember(code, filename)
+    names: dict[str, Any] = {"__name__": "__main__", "wb": workbench, "base": base}
+    exec(compile(code, filename, "exec"), names)
+    return require_game(names.get("game"))
+
+
+def _remember(code: str, filename: str) -> None:
+    """So that errors can quote its lines, and fingerprints follow its text."""
+    linecache.cache[filename] = len(code), None, code.splitlines(keepends=True), filename

@@ -1,0 +1,91 @@
+"""One game that people played, with what they made of it, as a JSON file."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from workbench.engine import registry, replay_file
+from workbench.engine.errors import BadInput, WorkbenchError
+from workbench.engine.files import PathLike, check_format, read_document, write_atomically
+from workbench.engine.game import Game
+from workbench.engine.match import Match
+from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
+
+VERSION = 1
+HUMAN = "human"
+RATINGS = range(1, 6)
+
+
+class Remarks(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
+    id: str = pydantic.Field(min_length=1, max_length=LONGEST_NAME)
+    """The same in every copy of one playtest."""
+    player: str = pydantic.Field("", max_length=LONGEST_NAME)
+    rating: int | None = pydantic.Field(None, ge=RATINGS[0], le=RATINGS[-1])
+    comment: str = pydantic.Field("", max_length=LONGEST_TEXT)
+    seats: list[str]
+    blind: bool = False
+    helped: bool = False
+    """Whether anyone took a hint or a forecast, took a move back, or changed a seat midway."""
+
+
+class _Playtest(Remarks):
+    fingerprint: str
+    replay: dict[str, Any]
+
+
+def write(folder: PathLike, match: Match, remarks: Remarks) -> Path:
+    """The name leaves out the variant, for a blind test, and is the same if it is kept again."""
+    document = {
+        "format": "workbench-playtest",
+        "version": VERSION,
+        **remarks.model_dump(),
+        "fingerprint": match.game.fingerprint,
+        "replay": replay_file.describe(match),
+    }
+    path = Path(folder, f"{file_stem(match.game.base_name)}-{file_stem(remarks.id)}.json")
+    return write_atomically(path, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
+
+
+def read(path: Path, games: Sequence[Game]) -> tuple[Remarks, Match]:
+    document = read_document(path)
+    check_format(document, path, "playtest", VERSION)
+    kept = validated(_Playtest, document, path)
+    match = _replayed(kept, path, games)
+    if not match.over:
+        raise BadInput(f"{path} holds an unfinished game.")
+    if len(kept.seats) != match.game.seats:
+        raise BadInput(f"{path} names {len(kept.seats)} players for {match.game.seats} seats.")
+    return kept, match
+
+
+def _replayed(kept: _Playtest, path: Path, games: Sequence[Game]) -> Match:
+    name, needs = kept.replay.get("game"), kept.replay.get("needs", {})
+    fitting = [
+        game
+        for game in games
+        if game.base_name == name and (not needs or game.code_changes == needs)
+    ]
+    if not fitting:
+        try:
+            return replay_file.restore(Match, kept.replay, [], path)
+        except BadInput:
+            if needs or (isinstance(name, str) and name not in registry.names()):
+                raise BadInput(
+                    f"{path} was played with code that is not here. "
+                    "Pass that game or variant: load_playtests(folder, games=[...])."
+                ) from None
+            raise
+    failure: WorkbenchError | None = None
+    for game in fitting:
+        try:
+            match = replay_file.restore(Match, kept.replay, [game], path)
+        except WorkbenchError as error:
+            failure = error
+            continue
+        # Two students may each replace the same function, and one's game replay under both.
+        if not needs or match.game._fingerprint_over(kept.replay["rules"]) == kept.fingerprint:
+            return match
+    raise failure or BadInput(f"{path} was played with other code than the variant that was given.")
