@@ -1,0 +1,113 @@
+"""Each lesson runs as it is handed out, and again with the answers in its teacher's notes."""
+
+import re
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import workbench as wb
+from workbench.course import check, hint, marking, reveal
+
+ROOT = Path(__file__).parents[2]
+LESSONS = sorted((ROOT / "notebooks" / "lessons").glob("*.ipynb"))
+ANSWER = re.compile(r"^```py\n# Exercise (\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+STEPS = {"Predict", "Play", "Change", "Measure", "Explain"}
+
+
+def answers(lesson):
+    notes = ROOT / "docs" / "course" / f"{lesson.stem}.md"
+    return dict(ANSWER.findall(notes.read_text(encoding="utf-8")))
+
+
+def exercise_in(cell):
+    return next((tag.removeprefix("exercise-") for tag in cell.metadata.get("tags", [])), None)
+
+
+def answered(cells, worked):
+    for cell in cells:
+        source = cell.source.replace("prediction = ...", "prediction = 50")
+        source = source.replace('name = ""', 'name = "A student"')
+        if number := exercise_in(cell):
+            source = worked[number] + source.rpartition("\n\n")[2]
+        if cell.cell_type == "code":
+            yield nbformat.v4.new_code_cell(source, metadata=cell.metadata)
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_its_checks_pass_with_the_answers_and_not_without(lesson, tmp_path):
+    shutil.copytree(lesson.parent, tmp_path, dirs_exist_ok=True)
+    notebook, worked = nbformat.read(lesson, 4), answers(lesson)
+    minutes = dict(
+        re.findall(
+            r"^## (\w+) \((\d+) minutes", "\n".join(c.source for c in notebook.cells), re.MULTILINE
+        )
+    )
+    assert (set(minutes), sum(map(int, minutes.values()))) == (STEPS, 50)
+    notebook.cells += list(answered(notebook.cells, worked))
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
+    replies = [cell.outputs[-1].data["text/plain"] for cell in notebook.cells if exercise_in(cell)]
+    assert [reply.split(".")[0][:10] for reply in replies[:4]] == [f"Exercise {lesson.name[0]}"] * 4
+    assert all("waits for your answer" in reply for reply in replies[:4]), replies
+    assert [reply[:14] for reply in replies[4:]] == [f"✓ Exercise {each}" for each in worked], (
+        replies
+    )
+
+
+def test_there_are_six_lessons_and_every_exercise_has_a_worked_answer():
+    assert len(LESSONS) == 6
+    assert [number for each in LESSONS for number in answers(each)] == list(marking.exercises())
+
+
+def game(name, **changes):
+    return lambda: wb.game(name).variant(**changes)
+
+
+SLIPS = {
+    "1.1": lambda: 0.8,
+    "1.2": lambda: lambda s, rules, a, b: abs(a.x - b.x) + abs(a.y - b.y) <= 2,
+    "1.3": game("decoys", pieces=6),
+    "2.1": lambda: lambda players, spies, team: (1 - spies / players) ** team,
+    "2.2": lambda: lambda spies, team, sabotages: len(spies & team) == sabotages,
+    "2.3": game("resistance", players=7),
+    "3.1": lambda: 3.5,
+    "3.2": lambda: lambda harm: harm / 6,
+    "3.3": lambda: 12,
+    "3.4": lambda: 0.5,
+    "4.1": lambda: 40,
+    "4.2": lambda: lambda rules, node: 2 if node.programs <= 20 else 0,
+    "4.3": game("subversion", random_board=True),
+    "5.1": lambda: lambda rise, turns: (1 - rise / 20) ** turns,
+    "5.2": lambda: 3.5,
+    "5.3": game("goblins", ferocity=10),
+    "6.1": lambda: 1000,
+    "6.2": lambda: 1,
+    "6.3": game(ROOT / "notebooks" / "lessons" / "dig.py", head_start=3),
+    **dict.fromkeys(("1.4", "2.4", "5.4", "6.4"), lambda: "a"),
+    "4.4": lambda: "b",
+}
+
+
+@pytest.mark.parametrize("number", marking.exercises())
+def test_a_likely_slip_is_caught_and_brings_a_hint(number):
+    reply = check(number, SLIPS[number]())
+    assert not reply
+    assert re.search(r"not yet\. [A-Z0-9].*\nHint \d of", repr(reply))
+    assert "Error" not in repr(reply)
+
+
+def test_hints_grow_plainer_and_an_error_names_its_line(monkeypatch):
+    monkeypatch.setattr(marking, "_hints_given", marking.Counter())
+    assert [hint("3.2").text[:6] for _ in range(3)] == ["Hint 1", "Hint 2", "Hint 2"]
+    assert re.search(
+        r"ZeroDivisionError.*\n.*test_lessons.py", repr(check("3.2", lambda harm: harm / 0))
+    )
+    assert "<b>" not in check("3.1", "<b>")._repr_html_()
+
+
+def test_a_prediction_is_set_beside_the_interval():
+    measured = wb.Estimate(0.3, 0.25, 0.35, 300, is_share=True)
+    assert "within" in reveal(33, measured).text
+    assert "too high" in reveal(60, measured).text

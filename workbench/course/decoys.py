@@ -1,0 +1,83 @@
+"""Lesson 1: hidden information and bluff."""
+
+from itertools import product
+from typing import Any, NamedTuple
+
+from workbench.course.exercise import (
+    Exercise,
+    Wrong,
+    behaves_like,
+    close,
+    one_of,
+    played,
+    variant_of,
+)
+
+MAY_CHANGE = ("move_points", "pieces", "captures_needed", "attack_cost", "miss_loses")
+
+
+class Piece(NamedTuple):
+    x: int
+    y: int
+
+
+def suspicion(answer: Any) -> str:
+    weights = 4, 1, 1
+    if close(answer, 100 * weights[0] / sum(weights), 1):
+        raise Wrong("Nearly: give it as a fraction of 1, and not in per cent.")
+    if not close(answer, weights[0] / sum(weights), 0.01):
+        raise Wrong("The three chances must keep their proportions and still add up to 1.")
+    return "One honest step, and a piece is twice as suspect as it was."
+
+
+def pistols(answer: Any) -> str:
+    def model(s: None, rules: None, spy: Piece, target: Piece) -> bool:
+        across, up = abs(spy.x - target.x), abs(spy.y - target.y)
+        return min(across, up) == 0 and across + up <= 2
+
+    targets = (Piece(*square) for square in product(range(7), repeat=2))
+    behaves_like(answer, model, [(None, None, Piece(3, 3), target) for target in targets])
+    return "Now see what it does to the game."
+
+
+def more_escapes(answer: Any) -> str:
+    escapes = played(variant_of(answer, "decoys", MAY_CHANGE), "veteran", 1000).ending_rate("exit")
+    if escapes.low < 0.25:
+        raise Wrong(f"Veterans reach the Exit in {escapes} of its games: not clearly over 25%.")
+    return f"Veterans now reach the Exit in {escapes} of games."
+
+
+EXERCISES = (
+    Exercise(
+        suspicion,
+        (
+            "Give each piece a weight. They were 1, 1 and 1.",
+            "The weights are now 4, 1 and 1. What share of their total is the first?",
+        ),
+    ),
+    Exercise(
+        pistols,
+        (
+            "Two pieces are in line if `across` or `up` is 0. Then their distance is across + up.",
+            "Join two tests with `and`, and put brackets round the one that has an `or` in it.",
+        ),
+    ),
+    Exercise(
+        more_escapes,
+        (
+            "Games end early because catching a Spy is cheap. Which rule puts a price on it?",
+            'Try wb.sweep(base, attack_cost=range(4), bots="veteran", figures="exit").',
+        ),
+    ),
+    Exercise(
+        one_of(
+            "c",
+            {
+                "a": "Both bots see exactly what their seat may know, and no more.",
+                "b": "Look at the intervals: they are far apart. This is no accident of the seeds.",
+                "c": "A bluff costs time, and is worth it only against someone who is watching.",
+            },
+        ),
+        ("The bluffer spends points on decoys. Who takes any notice of what its decoys do?",),
+    ),
+)

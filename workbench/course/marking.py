@@ -1,0 +1,95 @@
+"""Checking an answer, and saying so kindly. A wrong one never stops the notebook."""
+
+import importlib
+import numbers
+from collections import Counter
+from dataclasses import dataclass
+from html import escape
+from typing import Any, Literal
+
+from workbench.course.exercise import Exercise, Unanswered, Wrong
+from workbench.engine.blame import place_of
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.palette import COLOURS
+from workbench.engine.svg import tag
+from workbench.study.estimate import Estimate
+from workbench.ui.markup import error_text
+
+LESSONS = ("decoys", "resistance", "herotable", "subversion", "goblins", "evidence")
+_MARKS = {"right": ("✓ ", "good"), "wrong": ("✗ ", "bad"), "open": ("", "muted")}
+_hints_given: Counter[str] = Counter()
+
+
+@dataclass(frozen=True, repr=False)
+class Reply:
+    """True if the answer was right."""
+
+    status: Literal["right", "wrong", "open"]
+    text: str
+
+    def __bool__(self) -> bool:
+        return self.status == "right"
+
+    def __repr__(self) -> str:
+        return _MARKS[self.status][0] + self.text
+
+    def _repr_html_(self) -> str:
+        colour = COLOURS[_MARKS[self.status][1]][0]
+        look = (
+            f"border-left:4px solid {colour};background:{colour}18;padding:8px 12px;"
+            "border-radius:6px;white-space:pre-wrap;max-width:760px"
+        )
+        return tag("div", {"style": look}, escape(repr(self)))
+
+
+def exercises() -> dict[str, Exercise]:
+    modules = (importlib.import_module(f"workbench.course.{name}") for name in LESSONS)
+    return {
+        f"{lesson}.{number}": exercise
+        for lesson, module in enumerate(modules, 1)
+        for number, exercise in enumerate(module.EXERCISES, 1)
+    }
+
+
+def _exercise(number: object) -> Exercise:
+    known = exercises()
+    if str(number) not in known:
+        raise unknown("exercise", str(number), known)
+    return known[str(number)]
+
+
+def check(number: str, answer: Any) -> Reply:
+    """Mark an answer. Each wrong try brings a plainer hint."""
+    exercise = _exercise(number)
+    try:
+        if answer is ...:
+            raise Unanswered
+        return Reply("right", f"Exercise {number} is right. {exercise.test(answer)}")
+    except Unanswered:
+        return Reply("open", f'Exercise {number} waits for your answer. Stuck? hint("{number}")')
+    except Wrong as wrong:
+        reason = str(wrong)
+    except Exception as error:  # noqa: BLE001 - a student's function may raise anything
+        reason = f"{error_text(error)}\n{place_of(error)}".strip()
+    return Reply("wrong", f"Exercise {number}: not yet. {reason}\n{hint(number).text}")
+
+
+def hint(number: str) -> Reply:
+    """The next hint for an exercise."""
+    hints = _exercise(number).hints
+    given = _hints_given[str(number)] = min(_hints_given[str(number)] + 1, len(hints))
+    return Reply("open", f"Hint {given} of {len(hints)}: {hints[given - 1]}")
+
+
+def reveal(prediction: Any, measured: Estimate) -> Reply:
+    """Set a prediction beside what was measured. A share is predicted in per cent."""
+    if prediction is ...:
+        return Reply("open", "Write your prediction at the top first, then run this again.")
+    if not isinstance(prediction, numbers.Real):
+        raise BadInput(f"A prediction is a number, such as 40, and not {prediction!r}.")
+    guess = float(prediction) / (100 if measured.is_share else 1)
+    said = f"You predicted {prediction}{'%' * measured.is_share}. The games say {measured}."
+    if guess in measured:
+        return Reply("open", f"{said} That is within the interval.")
+    side = "high" if guess > measured.value else "low"
+    return Reply("open", f"{said} You were too {side}: what did you overlook?")

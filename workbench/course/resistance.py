@@ -1,0 +1,70 @@
+"""Lesson 2: deduction."""
+
+from itertools import combinations, product
+from math import comb
+from typing import Any
+
+from workbench.course.exercise import Exercise, Wrong, behaves_like, one_of, played, variant_of
+
+MAY_CHANGE = ("secret_ballot", "max_rejections", "majority", "merlin", "percival", "table_talk")
+
+
+def clean_team(answer: Any) -> str:
+    def model(players: int, spies: int, team: int) -> float:
+        return comb(players - spies, team) / comb(players, team)
+
+    behaves_like(answer, model, [(5, 2, 2), (5, 2, 3), (7, 3, 4), (10, 4, 5), (6, 0, 3)])
+    return f"A blind team of three out of five is clean {model(5, 2, 3):.0%} of the time."
+
+
+def still_possible(answer: Any) -> str:
+    def model(spies: set[str], team: set[str], sabotages: int) -> bool:
+        return len(spies & team) >= sabotages
+
+    pairs = map(set, combinations("ABCDE", 2))
+    behaves_like(answer, model, product(pairs, [set("AB"), set("BCD")], range(3)))
+    return "A clean mission rules nothing out, since a spy may hold back."
+
+
+def even_sides(answer: Any) -> str:
+    game = variant_of(answer, "resistance", MAY_CHANGE, most=2)
+    rebels = played(game, "logician", 3000).mean("rebels_win")
+    if not 0.42 <= rebels.value <= 0.58:
+        raise Wrong(f"The rebels win {rebels} of its games, and the aim is 42% to 58%.")
+    return f"The rebels now win {rebels}."
+
+
+EXERCISES = (
+    Exercise(
+        clean_team,
+        (
+            "Count the teams that hold only rebels, and divide by the number of all teams.",
+            "There are players - spies rebels, and comb(n, team) ways to pick a team from n.",
+        ),
+    ),
+    Exercise(
+        still_possible,
+        (
+            "Only spies sabotage, but a spy does not have to. `spies & team` is the spies aboard.",
+            "There must have been at least as many spies aboard as there were sabotage cards.",
+        ),
+    ),
+    Exercise(
+        even_sides,
+        (
+            "The rebels win by deducing. Take away something that they deduce from.",
+            "Which rule hides who voted for which team?",
+        ),
+    ),
+    Exercise(
+        one_of(
+            "b",
+            {
+                "a": "The missions are the same under both rules. Look at what else was hidden.",
+                "b": "Votes are evidence, but only for as long as spies vote unlike rebels.",
+                "c": "Spies know each other under both rules, so they learn nothing new.",
+            },
+        ),
+        ("Rebels who ignore open votes do no better than rebels who cannot see them.",),
+    ),
+)
