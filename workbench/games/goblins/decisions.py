@@ -247,11 +247,11 @@ def turn_trouble(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
 def search_square(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
     boxes = draw_wilderness(picture, s, rules, LEFT, TOP, 205, labels=True)
     for move, name in moves.items():
-        picture.rect(*boxes[move.a], fill="none", move=name, tip=name)
+        picture.rect(*boxes[move.a], fill="none", stroke="accent", move=name, tip=name)
     text = (
         "The scouts clear their square of whatever lurks there. On a partial success they clear "
         "the four beside it too, and on a success all eight. Threats near the lair are the "
-        "worst. Pale squares were searched lately."
+        "worst. Unshaded squares were searched lately."
     )
     paragraph(picture, LEFT + 220, TOP + 12, WIDTH - 220, text, 12)
     return "Pick a square for the scouts to search."
@@ -266,7 +266,9 @@ def plot(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
     for move, name in moves.items():
         if move.kind == Kind.PLACE:
             affordable.add(key := word(Lurker(move.b)))
-            picture.rect(*boxes[move.a], fill="none", move=name, tip=name, when=key)
+            picture.rect(
+                *boxes[move.a], fill="none", stroke="accent", move=name, tip=name, when=key
+            )
     x, width = LEFT + 220, WIDTH - 220
     write(picture, x, TOP + 10, f"Menace to spend: {s.menace}", 14, True)
     near = 2 * rules.threat_strength

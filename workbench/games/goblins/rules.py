@@ -106,7 +106,7 @@ class Rules(wb.Rules):
         100, "Percent of the tables' Nosh that the tribe gets.", low=10, high=300
     )
     ferocity: int = wb.rule(
-        140, "Percent of the tables' losses that a reckoning takes.", low=0, high=300
+        130, "Percent of the tables' losses that a reckoning takes.", low=0, high=300
     )
     bloodlust: int = wb.rule(
         15,
