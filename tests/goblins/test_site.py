@@ -9,7 +9,7 @@ import workbench as wb
 from tests.goblins.tribes import BASE, EXAMPLE, settled, whole_game
 from workbench import goblins
 from workbench.engine.svg import scene_html
-from workbench.games.goblins import lair, survey
+from workbench.games.goblins import lair, printing, survey
 from workbench.games.goblins.terms import Stage
 
 NASTY = "<script>x()</script> *a* [b](c) {name} `d` & {{ 7 }} |"
@@ -104,3 +104,14 @@ def test_a_site_can_be_exported_at_any_point():
         goblins.site(match).save("lair.pdf")
     with pytest.raises(wb.BadInput, match="a match of goblins"):
         goblins.site(wb.Match("tic-tac-toe"))
+
+
+def test_the_printed_game_has_every_row_and_the_values_in_force():
+    rules = BASE.preset("two-player").variant(hole_cost=7).rules
+    pages = printing.printables(rules).values()
+    shapes = [shape for page in pages for shape in page.shapes if shape.kind == "text"]
+    printed = " ".join(shape.geometry["text"] for shape in shapes)
+    assert all(row.line[:30] in printed for row in rules.texts.rows)
+    assert "hole 7" in printing.rulebook(rules)["The lair"]
+    assert printing.rulebook(rules)["The environment"]
+    assert not printing.rulebook(BASE.rules)["The environment"]

@@ -155,7 +155,7 @@ def legend(picture: wb.Scene, plan: Survey, x: float, y: float, width: float, si
     across = 0.0
     for what in [Feature.EXIT, *sorted({mark.what for mark in plan.marks})]:
         name = mark_name(what)
-        needed = size * (2.2 + 0.55 * len(name))
+        needed = size * (2.4 + 0.58 * len(name))
         if across + needed > width:
             across, y = 0, y + 1.45 * size
         symbol(picture, (x + across + size * 0.6, y), size * 1.35, what)

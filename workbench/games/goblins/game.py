@@ -1,7 +1,7 @@
 """The Goblin-Tribe Simulator, put together."""
 
 import workbench as wb
-from workbench.games.goblins import bots, charts, metrics, play, scene, secrets, wording
+from workbench.games.goblins import bots, charts, metrics, play, printing, scene, secrets, wording
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import load_tables
@@ -35,6 +35,8 @@ GAME = wb.define(
     observe=metrics.observe,
     scene=scene.scene,
     charts=charts.charts,
+    rulebook=printing.rulebook,
+    printables=printing.printables,
     map_field="tables",
     read_map=load_tables,
     presets={

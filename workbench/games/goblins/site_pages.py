@@ -55,7 +55,7 @@ def _details(room: Room) -> dict[str, str]:
 
 def _lair_svg(s: State) -> str:
     _, _, across, down = survey.survey(s).bounds(1)
-    height = max(380, min(620, 700 * down / across))
+    height = max(380, min(520, 700 * down / across))
     picture = wb.Scene(700, height + 48, pixels=700)
     plan = cave_map.draw_lair(picture, s, (0, 0, 700, height))
     picture.line([(684, 46), (684, 24)], arrow=True, stroke_width=1.5)
