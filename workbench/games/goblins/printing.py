@@ -207,7 +207,8 @@ def _rows(rules: Rules, index: Sequence[int], lowest: int, label: str = "") -> I
 
 def _tables(rules: Rules) -> Iterator[tuple[str, list[str]]]:
     for action, task in zip(Action, rules.book.tasks, strict=True):
-        title, rows = "No action at all", []
+        title = "No action at all"
+        rows: list[str] = []
         if action != Action.OPPOSITION:
             title = (
                 f"{word(action).title()}: {ABILITIES[task.ability].title()} against "
