@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from workbench.ui.board import play
     from workbench.ui.editors.subversion.editor import edit_map
     from workbench.ui.lab import lab
+    from workbench.ui.printing import print_and_play
 
 __version__ = VERSION
 
@@ -68,6 +69,7 @@ _ON_DEMAND = {
     "import_games": "study.importing",
     "lab": "ui.lab",
     "play": "ui.board",
+    "print_and_play": "ui.printing",
     "rank_rules": "study.ranking",
     "simulate": "study.simulate",
     "skill": "study.skill",
@@ -125,6 +127,7 @@ __all__ = [
     "new_move",
     "pile",
     "play",
+    "print_and_play",
     "rank_rules",
     "reset",
     "rule",

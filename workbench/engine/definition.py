@@ -29,6 +29,8 @@ ARGUMENTS = {
     "secret_line": "s, rules, move",
     "scene": "s, rules, view",
     "charts": "rules, tallies, games",
+    "rulebook": "rules",
+    "printables": "rules",
 }
 """Every function that a game may supply, with what it is given."""
 BOT_ARGUMENTS = "s, rules, moves, dice"
@@ -95,6 +97,8 @@ class Definition:
     observe: Hook | None = None
     scene: Hook | None = None
     charts: Hook | None = None
+    rulebook: Hook | None = None
+    printables: Hook | None = None
     overlays: Mapping[str, str] = field(default_factory=dict)
     presets: Mapping[str, Preset] = field(default_factory=dict)
     map_field: str | None = None

@@ -1,6 +1,7 @@
 """Connect Four on a plain grid, with its size and the length of a line as rules."""
 
 import workbench as wb
+from workbench.parts import pictures, sheets
 
 LARGEST = 12
 EMPTY = -1
@@ -83,6 +84,18 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     return picture
 
 
+def rulebook(rules: Rules) -> dict[str, str]:
+    turn = "Take turns to put a disc on the lowest free space of a column."
+    return {"Play": f"{turn} The first straight line of {rules.connect} wins, diagonals included."}
+
+
+def printables(rules: Rules) -> dict[str, wb.Scene]:
+    grid = wb.Scene(rules.columns + 0.5, rules.rows + 0.5)
+    pictures.square_grid(grid, rules.columns, rules.rows)
+    discs = [(turn % 2, "") for turn in range(rules.columns * rules.rows)]
+    return {"The grid": sheets.fitted(grid)} | sheets.counters("Discs", discs, 14)
+
+
 GAME = wb.define(
     "connect-four",
     summary="Drop discs into columns. The first straight line wins.",
@@ -95,4 +108,6 @@ GAME = wb.define(
     kinds=("drop",),
     move_name=move_name,
     scene=scene,
+    rulebook=rulebook,
+    printables=printables,
 )

@@ -1,7 +1,7 @@
 """Crazy Eights: an example of a card game with hidden hands, built from the ready parts."""
 
 import workbench as wb
-from workbench.parts import cards, pictures, tracks
+from workbench.parts import cards, pictures, sheets, tracks
 
 PLAY, CALL, DRAW, PASS = range(4)
 
@@ -75,16 +75,24 @@ def move_name(s: State, rules: Rules, move: wb.Move) -> str:
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     task = "Name the suit." if s.calling else "Match the suit or the rank. Draw until you can."
-    picture = wb.Scene(10, 2.5 + 2 * rules.players, prompt=task if view.moves else "")
+    picture = wb.Scene(10, 2.3 + 2.3 * rules.players, prompt=task if view.moves else "")
     pictures.pile(picture, 1, 0.9, s.deck, "Deck", view.moves.get(wb.Move(DRAW)))
     pictures.pile(picture, 3, 0.9, s.discards, "Discards")
     picture.text(4.4, 0.9, f"Suit to follow: {cards.SUITS[s.suit]}", align="start")
     playable = {move.a: name for move, name in view.moves.items() if move.kind == PLAY}
     for seat in range(rules.players):
-        y = 3.7 + 2 * seat
-        picture.text(0.1, y - 1.05, view.names[seat], size=0.3, align="start", bold=True)
+        y = 3.8 + 2.3 * seat
+        picture.text(0.1, y - 1.15, view.names[seat], size=0.3, align="start", bold=True)
         pictures.hand(picture, 0.1, y, sorted(s.hands[seat]), playable)
     return picture
+
+
+def rulebook(rules: Rules) -> dict[str, str]:
+    return {
+        "Play": f"Deal {rules.hand_size} each, and turn one up. In turn, match its suit or rank, "
+        "drawing until you can. With no deck, pass; if all pass, it is a draw.",
+        "Wild cards": f"Rank {rules.wild_rank} goes on anything, and its player names the suit.",
+    }
 
 
 GAME = wb.define(
@@ -102,5 +110,7 @@ GAME = wb.define(
     endings=("empty_hand", "blocked"),
     move_name=move_name,
     scene=scene,
+    rulebook=rulebook,
+    printables=lambda rules: sheets.cards("Cards", [(cards.name(card), "") for card in range(52)]),
     search=wb.Search(budget=200),
 )

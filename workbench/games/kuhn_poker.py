@@ -1,7 +1,7 @@
 """Kuhn poker: three cards and one bet, the smallest game in which bluffing pays."""
 
 import workbench as wb
-from workbench.parts import cards, pictures
+from workbench.parts import cards, pictures, sheets
 
 CHECK, BET, CALL, FOLD = range(4)
 SHOWDOWN, FOLDED = range(2)
@@ -90,6 +90,13 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     return picture
 
 
+def rulebook(rules: Rules) -> dict[str, str]:
+    return {
+        "Play": f"Each player stakes {rules.ante} and takes a card. In turn, check or bet "
+        f"{rules.bet}; facing a bet, call or fold. Unless someone folds, the higher card wins."
+    }
+
+
 GAME = wb.define(
     "kuhn-poker",
     summary="One card each from a jack, a queen and a king, and one round of betting.",
@@ -109,4 +116,6 @@ GAME = wb.define(
     metrics=Metrics,
     observe=observe,
     scene=scene,
+    rulebook=rulebook,
+    printables=lambda rules: sheets.cards("Cards", [(face, "") for face in "JQK"]),
 )

@@ -1,7 +1,7 @@
 """Decoys, put together."""
 
 import workbench as wb
-from workbench.games.decoys import bots, metrics, play, scene, secrets, wording
+from workbench.games.decoys import bots, metrics, play, printing, scene, secrets, wording
 from workbench.games.decoys.layout import OPPOSITE_SIDES
 from workbench.games.decoys.rules import Rules
 from workbench.games.decoys.state import Ending, Kind, State
@@ -31,6 +31,8 @@ GAME = wb.define(
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,
+    rulebook=printing.rulebook,
+    printables=printing.printables,
     charts=scene.charts,
     overlays={"suspicion": "Suspicion"},
     map_field="layout",

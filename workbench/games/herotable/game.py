@@ -3,7 +3,7 @@
 from typing import Any
 
 import workbench as wb
-from workbench.games.herotable import bots, metrics, play, scene, secrets, story, wording
+from workbench.games.herotable import bots, metrics, play, printing, scene, secrets, story, wording
 from workbench.games.herotable.files import load_battle, shipped_battle
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import Ending, Kind, State
@@ -51,6 +51,8 @@ GAME = wb.define(
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,
+    rulebook=printing.rulebook,
+    printables=printing.printables,
     charts=scene.charts,
     map_field="battle",
     read_map=load_battle,

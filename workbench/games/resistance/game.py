@@ -1,7 +1,7 @@
 """The Resistance, put together."""
 
 import workbench as wb
-from workbench.games.resistance import bots, metrics, play, scene, secrets, wording
+from workbench.games.resistance import bots, metrics, play, printing, scene, secrets, wording
 from workbench.games.resistance.humanlike import humanlike
 from workbench.games.resistance.judgement import Memory
 from workbench.games.resistance.rules import Rules
@@ -47,6 +47,8 @@ GAME = wb.define(
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,
+    rulebook=printing.rulebook,
+    printables=printing.printables,
     overlays={"deduction": "Deduction", "no-votes": "Deduction without votes"},
     presets={
         "secret-ballot": wb.Preset("Only the tally of a vote is shown.", secret_ballot=True),

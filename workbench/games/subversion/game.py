@@ -1,7 +1,7 @@
 """Subversion, put together."""
 
 import workbench as wb
-from workbench.games.subversion import bots, maps, metrics, play, scene, wording
+from workbench.games.subversion import bots, maps, metrics, play, printing, scene, wording
 from workbench.games.subversion.invariants import invariants
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import Ending, Kind, State
@@ -28,6 +28,8 @@ GAME = wb.define(
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,
+    rulebook=printing.rulebook,
+    printables=printing.printables,
     charts=scene.charts,
     map_field="map",
     read_map=maps.load,

@@ -1,0 +1,24 @@
+"""`workbench print`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.cli import options
+
+
+def print_and_play(
+    game: options.GameName,
+    preset: options.Preset = None,
+    rules: options.RulesFile = None,
+    settings: options.Settings = None,
+    map_file: options.MapFile = None,
+    out: Annotated[Path | None, typer.Option(help="The .html file to write.")] = None,
+) -> None:
+    """Write a variant's rules sheet, board and pieces as pages to print."""
+    variant = options.chosen_game(game, preset, rules, settings, map_file)
+
+    from workbench.ui import printing
+
+    print(f"Open {printing.print_and_play(variant, out)} in a browser, and print it.")
