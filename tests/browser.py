@@ -5,13 +5,14 @@ Import all of `chromium`, `jupyter`, `page` and `notebook` in a conftest.py. A t
 """
 
 import os
+import re
 import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
-import urllib.request
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,43 +49,46 @@ class Server:
     folder: Path
 
     def answers(self):
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
-            direct.open(f"{self.url}/api/status?token={self.token}", timeout=5).close()
+            socket.create_connection(("127.0.0.1", int(self.url.rpartition(":")[2])), 5).close()
         except OSError:
             return False
         return True
 
 
-@pytest.fixture(scope="module")
-def jupyter(chromium, tmp_path_factory):
-    """`workbench lab` on a fresh folder, with none of the user's Jupyter settings."""
-    home = tmp_path_factory.mktemp("jupyter")
+@contextmanager
+def serving(home, command, *options):
+    """A server that `workbench` starts on a fresh folder, with none of the user's settings."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(16), home / "work")
-    command = [
-        *(sys.executable, "-m", "workbench", "lab", str(server.folder), "--no-browser"),
-        *("--ip=127.0.0.1", f"--port={port}", "--ServerApp.port_retries=0"),
-        f"--IdentityProvider.token={server.token}",
-        "--LabApp.expose_app_in_browser=True",
-    ]
+    folder = home / "work"
+    arguments = [sys.executable, "-m", "workbench", command, folder, "--no-browser", *options]
     places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(home / name) for name in places}
-    log = home / "server.log"
+    log, server = home / "server.log", Server(f"http://127.0.0.1:{port}", "", folder)
     with log.open("w") as output:
-        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            [*arguments, f"--port={port}"], env=environment, stdout=output, stderr=output
+        )
     try:
         deadline = time.monotonic() + PATIENCE_MS / 1000
-        while not server.answers():
+        while not (server.answers() and (shown := re.search(r"token=([\w-]+)", log.read_text()))):
             assert process.poll() is None, log.read_text()
             assert time.monotonic() < deadline, log.read_text()
             time.sleep(0.2)
+        server.token = shown[1]
         yield server
     finally:
         process.terminate()
         process.wait(60)
+
+
+@pytest.fixture(scope="module")
+def jupyter(chromium, tmp_path_factory):
+    options = "--ip=127.0.0.1", "--ServerApp.port_retries=0", "--LabApp.expose_app_in_browser=True"
+    with serving(tmp_path_factory.mktemp("jupyter"), "lab", *options) as server:
+        yield server
 
 
 @pytest.fixture

@@ -4,16 +4,14 @@ import secrets
 from collections.abc import Sequence
 
 from workbench.bots.lineup import Player
-from workbench.engine.errors import BadInput
 from workbench.engine.files import PathLike
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.classroom.hand_in_file import hand_in
 from workbench.study.classroom.hand_ins import load_hand_ins
 from workbench.study.classroom.playtests import load_playtests
-from workbench.study.simulate import require_game
 from workbench.ui.board import Board
-from workbench.ui.playtesting import DEFAULT_FOLDER, Playtesting
+from workbench.ui.playtesting import DEFAULT_FOLDER, Playtesting, blind_pair
 from workbench.ui.table import seating
 
 __all__ = ["blind_playtest", "hand_in", "load_hand_ins", "load_playtests"]
@@ -29,12 +27,7 @@ def blind_playtest(
 
     The first game is either, by chance, and each new game is the other.
     """
-    games = [require_game(one), require_game(other)]
-    if one.base_name != other.base_name or one.seats != other.seats:
-        raise BadInput("A blind playtest needs two variants of one game, with as many seats.")
-    if one == other:
-        raise BadInput("Those two variants have the same rules, so there is nothing to test.")
-    secrets.SystemRandom().shuffle(games)
+    games = blind_pair(one, other)
     match = Match(games[0], secrets.randbelow(10**9))
     board = Board(match, seating(games[0], seats), playtest=Playtesting(str(folder), games))
     board._open(real_dice=False, deal=True)

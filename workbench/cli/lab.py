@@ -41,10 +41,7 @@ def lab(
     root = prepare_folder(None if folder is None else Path(folder).expanduser())
     print(f"Your notebooks are in {root}", file=sys.stderr)
     with tempfile.TemporaryDirectory(prefix="workbench-lab-") as settings:
-        _write_settings(Path(settings))
-        for variable in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
-            paths = filter(None, [settings, os.environ.get(variable)])
-            os.environ[variable] = os.pathsep.join(paths)
+        use_own_kernel(Path(settings))
         _serve(root, extra)
 
 
@@ -71,7 +68,7 @@ def _is_own_game(folder: Path) -> bool:
     return (folder / OWN_NOTEBOOK).is_file() and (folder / "game.py").is_file()
 
 
-def _write_settings(folder: Path) -> None:
+def use_own_kernel(folder: Path) -> None:
     """Settings for this one server, so that the user's own Jupyter is left as it is."""
     files: dict[str, Any] = {
         # First on the path, this wins over any other kernel that is called python3.
@@ -91,6 +88,9 @@ def _write_settings(folder: Path) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True)
         (folder / name).write_text(json.dumps(content), encoding="utf-8")
+    for variable in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
+        paths = filter(None, [str(folder), os.environ.get(variable)])
+        os.environ[variable] = os.pathsep.join(paths)
 
 
 def _serve(root: Path, extra: list[str]) -> None:

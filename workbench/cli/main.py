@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import audit, check, importing, lab, new, scenario, simulate
+from workbench.cli import app as serving
+from workbench.cli import audit, check, importing, lab, new, printing, scenario, simulate
 from workbench.cli.exits import BAD_INPUT, complain
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.version import VERSION
@@ -21,6 +22,8 @@ app.command()(new.new)
 app.command()(simulate.simulate)
 app.command()(audit.audit)
 app.command()(check.check)
+app.command()(serving.app)
+app.command("print")(printing.print_and_play)
 app.command("import")(importing.import_games)
 app.add_typer(scenario.app, name="scenario")
 

@@ -8,11 +8,16 @@ from html import escape
 
 from workbench.engine.game import Game
 from workbench.engine.svg import tag
+from workbench.study.classroom.folder import file_stem
+from workbench.study.classroom.hand_in_file import hand_in
 from workbench.ui import markup
 from workbench.ui.markup import box, error_text, words
 from workbench.ui.measuring import Reading
 from workbench.ui.paths import new_file, typed_path
+from workbench.ui.printing import print_and_play
 from workbench.ui.surface import Surface
+
+HAND_INS = "hand-ins"
 
 
 class Keeping:
@@ -22,7 +27,7 @@ class Keeping:
         self.reading: Reading | None = None
         self._stem = game.base_name
         self._load = load
-        self._python = self._message = self._question = ""
+        self._python = self._message = self._question = self._aim = self._evidence = ""
         self.widget = Surface(self._receive)
 
     def show(self, reading: Reading | None) -> None:
@@ -50,20 +55,33 @@ class Keeping:
             words("wb-heading", "Scenario: a notebook that measures this again"),
             question,
             file_form("scenario", "Save as scenario", f"{self._stem}-scenario.ipynb"),
+            words("wb-heading", "Rules sheet, board and pieces"),
+            file_form("print", "Save to print", f"{self._stem}-print.html"),
+            markup.folded(
+                "Hand in to a teacher",
+                _long_field("aim", "What were you aiming for?"),
+                _long_field("evidence", "What did the figures show?"),
+                markup.form("hand_in", _long_field(None, "Your name", "190px"), "Hand in"),
+            ),
             self._message,
         )
         self.widget.html = box("wb-columns", code, files)
 
     def _receive(self, action: str, text: str, _stamp: str | None) -> None:
         reading = self.reading
-        if action == "question":
-            self._question = text
+        if action in ("question", "aim", "evidence"):
+            setattr(self, f"_{action}", text)
         elif action == "load":
             self._report(lambda: self._load_rules(text))
         elif reading is None:
             self._say("wb-error", "These rules cannot be played, so they were not saved.")
         elif action == "save":
             self._report(lambda: _save_rules(reading.question.game, text))
+        elif action == "print":
+            game = reading.question.game
+            self._report(lambda: f"Saved {print_and_play(game, new_file(text, '.html'))}.")
+        elif action == "hand_in":
+            self._report(lambda: self._hand_in(reading.question.game, text))
         elif action == "scenario":
             self._say("wb-notice", "Measuring and saving the scenario…")
             job = [lambda: _save_scenario(reading, text, self._question)]
@@ -74,6 +92,10 @@ class Keeping:
         self._load(str(path))
         return f"Loaded {path}."
 
+    def _hand_in(self, game: Game, student: str) -> str:
+        path = new_file(f"{HAND_INS}/{file_stem(student)}-{file_stem(self._stem)}.toml", "")
+        return f"Saved {hand_in(game, student, path, aim=self._aim, evidence=self._evidence)}."
+
     def _report(self, job: Callable[[], str]) -> None:
         try:
             self._say("wb-notice", job())
@@ -83,6 +105,11 @@ class Keeping:
     def _say(self, kind: str, text: str) -> None:
         self._message = words(kind, text)
         self._draw()
+
+
+def _long_field(action: str | None, label: str, width: str = "100%") -> str:
+    look = f"width:{width};margin:3px 0"
+    return markup.field("text", action, label, placeholder=label, style=look)
 
 
 def _save_rules(game: Game, name: str) -> str:

@@ -5,12 +5,25 @@ from pathlib import Path
 
 from workbench.engine.errors import BadInput
 
+_fence: list[Path] = []
+
+
+def confine_to(folder: str | None) -> None:
+    """For pages that other people use: a typed name must then lie within this folder."""
+    _fence[:] = [] if folder is None else [Path(folder).resolve()]
+
+
+def is_shared() -> bool:
+    return bool(_fence)
+
 
 def typed_path(name: str) -> Path:
     """A path as people paste it: perhaps in quotes, with stray spaces, or under ~."""
     path = Path(name.strip().strip("\"'")).expanduser()
     if not path.name:
         raise BadInput("Type a file name first.")
+    if not all(path.resolve().is_relative_to(folder) for folder in _fence):
+        raise BadInput("Files here stay in the class's folder. Type a plain name.")
     return path
 
 

@@ -12,6 +12,7 @@ from workbench.engine.match import Match
 from workbench.study.classroom import playtest_file
 from workbench.study.classroom.folder import validated
 from workbench.study.classroom.playtest_file import RATINGS, Remarks
+from workbench.study.simulate import require_game
 from workbench.ui import markup
 from workbench.ui.markup import box, button, words
 from workbench.ui.paths import typed_path
@@ -21,6 +22,17 @@ DEFAULT_FOLDER = "playtests"
 
 def _new_id() -> str:
     return secrets.token_hex(5)
+
+
+def blind_pair(one: Game, other: Game) -> list[Game]:
+    """The two in a random order, once it is clear that they can be told apart only by playing."""
+    games = [require_game(one), require_game(other)]
+    if one.base_name != other.base_name or one.seats != other.seats:
+        raise BadInput("A blind playtest needs two variants of one game, with as many seats.")
+    if one == other:
+        raise BadInput("Those two variants have the same rules, so there is nothing to test.")
+    secrets.SystemRandom().shuffle(games)
+    return games
 
 
 @dataclass

@@ -63,6 +63,8 @@ def hand_in(
         evidence: What you measured, and what you make of it.
     """
     game = require_game(variant)
+    if not str(student).strip():
+        raise BadInput("A hand-in needs your name.")
     values = rules_file.describe(game) | {"student": student, "aim": aim, "evidence": evidence}
     if game.code_changes:
         start = f"wb.game({game._home.address!r})"

@@ -1,6 +1,7 @@
 """The editor's files: the one that is open, and a draft that outlives the kernel."""
 
 import hashlib
+import secrets
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from workbench.engine.errors import BadInput
 from workbench.engine.files import read_document, write_atomically
 from workbench.games.subversion import maps
 from workbench.games.subversion.maps import HexMap, document
-from workbench.ui.paths import new_file, typed_path
+from workbench.ui.paths import is_shared, new_file, typed_path
 
 DRAFTS = ".map-drafts"
 
@@ -18,6 +19,8 @@ class Keeper:
 
     def __init__(self, source: str, opened: HexMap, file: Path | None) -> None:
         self.saved, self.file = opened, file
+        if is_shared():  # or one student would open another's draft
+            source += secrets.token_hex(8)
         self._draft = (
             Path.cwd() / DRAFTS / f"{hashlib.sha256(source.encode()).hexdigest()[:16]}.json"
         )

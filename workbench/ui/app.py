@@ -1,0 +1,114 @@
+"""The pages of `workbench app`. The address picks one, from the games that the teacher offers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+from IPython.display import HTML, display
+
+from workbench import classroom, herotable
+from workbench.engine import registry
+from workbench.engine.errors import BadInput, WorkbenchError
+from workbench.engine.game import Game
+from workbench.engine.match import Match
+from workbench.engine.svg import scene_svg, tag
+from workbench.ui import paths
+from workbench.ui.assets import static_file, stylesheet
+from workbench.ui.board import play
+from workbench.ui.editors.subversion.editor import edit_map
+from workbench.ui.lab import lab
+from workbench.ui.markup import box, error_text, words
+from workbench.ui.playtesting import DEFAULT_FOLDER
+from workbench.ui.printing import pages_html
+from workbench.ui.static_html import game_name
+
+PICTURE_PIXELS = 170
+
+
+Pages = dict[str, Callable[[Game], Any]]
+_PAGES: Pages = {
+    "Play": lambda game: play(game, playtests=DEFAULT_FOLDER),
+    "Change the rules": lab,
+    "Print": lambda game: HTML(pages_html(game)),
+}
+_OWN_PAGES: dict[str, Pages] = {
+    "subversion": {"Map editor": edit_map},
+    "herotable": {"Battle editor": herotable.edit_battle, "Calculator": herotable.calculator},
+}
+
+
+def show_page(folder: str, games: Sequence[str], blind: Sequence[str]) -> None:
+    os.chdir(folder)
+    paths.confine_to(folder)
+    asked = {key: values[0] for key, values in parse_qs(os.environ.get("QUERY_STRING", "")).items()}
+    try:
+        shown = _page(asked.get("game"), asked.get("page"), games, blind)
+    except WorkbenchError as error:
+        shown = [_html(_bar(), words("wb-error", error_text(error)))]
+    display(*shown)
+
+
+def _page(
+    number: str | None, page: str | None, games: Sequence[str], blind: Sequence[str]
+) -> list[Any]:
+    if page is None:
+        return [_html(_home(games, bool(blind)))]
+    if page == "Blind playtest" and blind:
+        one, other = map(registry.game, blind)
+        return [_html(_bar()), classroom.blind_playtest(one, other)]
+    # By number, so that an address can never name a file to run.
+    offered = {str(n): name for n, name in enumerate(games)}
+    if number in offered and page in _pages_of(game := registry.game(offered[number])):
+        return [_html(_bar(_links(number, game, page))), _pages_of(game)[page](game)]
+    raise BadInput("There is no such page. Go back to all the games.")
+
+
+def _pages_of(game: Game) -> Pages:
+    return _PAGES | _OWN_PAGES.get(game.base_name, {})
+
+
+def _link(label: str, here: bool = False, **query: object) -> str:
+    attributes = {
+        "href": f"?{urlencode(query)}",
+        "target": "_self",
+        "aria-current": here and "page",
+    }
+    return tag("a", attributes, escape(label))
+
+
+def _links(number: object, game: Game, current: str = "") -> str:
+    return "".join(_link(p, p == current, game=number, page=p) for p in _pages_of(game))
+
+
+def _bar(links: str = "") -> str:
+    return tag("nav", {"class": "wb-row"}, _link("← All games") + links)
+
+
+def _home(games: Sequence[str], has_blind: bool) -> str:
+    known = list(enumerate(map(registry.game, games)))
+    # Games with presets are the full ones, and go before the small examples.
+    known.sort(key=lambda each: len(each[1].presets) < 2)
+    blind = _link("Blind playtest", page="Blind playtest") if has_blind else ""
+    return (
+        words("wb-app-title", "Workbench")
+        + words("wb-muted", "Play a game. Then change a rule, and see what the bots make of it.")
+        + tag("nav", {"class": "wb-row"}, blind)
+        + box("wb-app-games", *(_card(number, game) for number, game in known))
+    )
+
+
+def _card(number: int, game: Game) -> str:
+    picture = Match(game).scene(None)
+    picture.pixels = PICTURE_PIXELS
+    about = words("wb-title", game_name(game)) + words("wb-muted", game.summary)
+    links = tag("nav", {"class": "wb-row"}, _links(number, game))
+    return tag("section", {}, box("wb-app-picture", scene_svg(picture)) + box("", about, links))
+
+
+def _html(*parts: str) -> HTML:
+    style = tag("style", {}, stylesheet() + static_file("app.css"))
+    return HTML(style + box("wb wb-app", *parts))
