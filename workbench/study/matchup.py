@@ -8,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.bots.loop import NEVER_ENDS
 from workbench.engine.errors import RuleError
 from workbench.study.estimate import ALPHA, Estimate, interval
 from workbench.study.ledger import Column
@@ -17,10 +16,6 @@ from workbench.study.runner import Job, Runner, other_seed
 
 EVEN = 0.5
 SAMPLE_GAMES = 64
-
-
-def never_ends(error: RuleError) -> bool:
-    return NEVER_ENDS in str(error)
 
 
 def is_one_sided(base: Job, runner: Runner) -> bool:

@@ -42,6 +42,7 @@ class Ranking(Study):
     _key: str
     _before: Results
     _after: list[tuple[Nudge, Results]]
+    _endless: list[Nudge]
     complete: bool
 
     @cached_property
@@ -112,6 +113,9 @@ class Ranking(Study):
                 Section(text=f"No clear effect: {listed(unclear, 40)}."),
                 Section("Their figures", charts=[self._bars(name, unclear)], folded=True),
             ]
+        if self._endless:
+            changes = listed([self._label(nudge) for nudge in self._endless])
+            sections.append(Section(text=f"Left out, since a game never ended: {changes}."))
         return Page(
             f"{self.game.title}: the rules that matter to “{name}”",
             f"{count_of(before.games, 'game')} for each of {count_of(len(self._after), 'change')}; "
@@ -153,12 +157,14 @@ def rank_rules(
     def ranking(*, complete: bool = False) -> Ranking:
         so_far = [(nudge, runner.so_far(nudge.job)) for nudge in changes]
         played = [(nudge, results) for nudge, results in so_far if results.games]
-        return Ranking(game, key, runner.so_far(base), played, complete)
+        endless = [nudge for nudge in changes if runner.is_endless(nudge.job)]
+        return Ranking(game, key, runner.so_far(base), played, endless, complete)
 
     with Runner("Ranking rules", workers, scheduler, checkpoint, progress, total) as runner:
         runner.forecast(f"This ranking tries {len(changes)} changes", [base], total)
-        runner.draft = ranking
-        runner.play([base, *(nudge.job for nudge in changes)])
+        runner.one(base)
+        runner.draft, runner.passes_over_endless = ranking, True
+        runner.play([nudge.job for nudge in changes])
     found = ranking(complete=not runner.interrupted)
     for results in (found._before, *(results for _, results in found._after)):
         ambient.announce(results)

@@ -17,8 +17,9 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from workbench.bots import arena
 from workbench.bots.lineup import Bots
+from workbench.bots.loop import NEVER_ENDS
 from workbench.engine import replay_file
-from workbench.engine.errors import BadInput
+from workbench.engine.errors import BadInput, RuleError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study import ambient
@@ -76,6 +77,10 @@ def other_seed(seed: int, purpose: object) -> int:
     return (int.from_bytes(digest[:6]) | 1 << 48) & LARGEST_SEED
 
 
+def never_ends(error: BaseException) -> bool:
+    return isinstance(error, RuleError) and NEVER_ENDS in str(error)
+
+
 class Runner:
     """Use it in a `with` block. An interrupt ends the block quietly, and sets `interrupted`."""
 
@@ -91,6 +96,9 @@ class Runner:
         self.interrupted = False
         self.draft: Callable[[], Study] | None = None
         """Gives the findings so far, for whoever is watching."""
+        self.passes_over_endless = False
+        """Whether a job with a game that never ends is left unplayed, or ends the study."""
+        self._endless: set[str] = set()
         self._workers = thread_count(workers)
         self._scheduler = ambient.scheduler if scheduler is None else scheduler
         checkpoint = ambient.checkpoint if checkpoint is None else checkpoint
@@ -115,10 +123,13 @@ class Runner:
         self.interrupted = kind is not None and issubclass(kind, KeyboardInterrupt)
         return self.interrupted and self._played > 0
 
+    def is_endless(self, job: Job) -> bool:
+        return job.key in self._endless
+
     def so_far(self, job: Job) -> Results:
         """As many of a job's games as have been played."""
         known = self._known.get(job.key)
-        if known is None:
+        if known is None or self.is_endless(job):
             return job.unplayed
         return replace(job.unplayed, outcomes=known.outcomes.first(job.unplayed.requested))
 
@@ -194,7 +205,7 @@ class Runner:
     def _begin(self, job: Job, running: dict[Run, Job]) -> None:
         self._recall(job)
         known = self.so_far(job)
-        if known.games < known.requested:
+        if known.games < known.requested and not self.is_endless(job):
             run = job.run(self._workers, resume=known, cluster=self._cluster)
             running[run] = job
             run.start()
@@ -224,7 +235,9 @@ class Runner:
             self._keep(job, run.results(), save=is_done or is_due)
             if is_done:
                 del running[run]
-                if run.error is not None:
+                if run.error and self.passes_over_endless and never_ends(run.error):
+                    self._endless.add(job.key)
+                elif run.error is not None:
                     raise run.error
         self._report(any(run.compiling for run in running))
 

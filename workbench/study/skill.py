@@ -15,11 +15,11 @@ from workbench.engine.errors import BadInput, RuleError, shorten
 from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.estimate import Estimate
-from workbench.study.matchup import EVEN, Matchup, Score, is_one_sided, never_ends
+from workbench.study.matchup import EVEN, Matchup, Score, is_one_sided
 from workbench.study.page import Bars, Chart, Curves, Grid, Page, Section, Study
 from workbench.study.ratings import rate_bots, skill_trace
 from workbench.study.run import whole_number
-from workbench.study.runner import Folder, Job, Runner
+from workbench.study.runner import Folder, Job, Runner, never_ends
 from workbench.study.simulate import DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 
@@ -188,10 +188,9 @@ class Skill(Study):
         if not self._restrictions:
             return None
         bot = next(iter(self._restrictions.values())).bot
-        title = f"Score of {bot} against itself when denied one kind of move"
-        worth = {f"without {kind}": figure for kind, figure in self.worth.items()}
+        title = f"What each is worth: the score of {bot} against a {bot} that may not use it"
         note = "A denied bot still makes that kind of move when it has no other."
-        return Section("Restricted play", note, [Bars(title, worth, origin=EVEN)])
+        return Section("Restricted play", note, [Bars(title, self.worth, origin=EVEN)])
 
 
 def skill(

@@ -10,7 +10,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from workbench.bots.lineup import Bots
-from workbench.engine.errors import BadInput
+from workbench.engine.errors import BadInput, RuleError
 from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.estimate import ALPHA, Estimate
@@ -33,6 +33,7 @@ MOST_VARIANTS = 10_000
 WHOLE_RANGE_STEPS = 9
 FIRST_STAGE = 25
 TIMED_VARIANTS = 3
+ENDLESS = "A game did not end within its `max_moves`."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +89,7 @@ class Sweep(Study):
     def verdict(self) -> str:
         """Extremes are named only if no pair of variants would differ so much by chance."""
         if len(self._played) < 2:
-            return "One variant was played, so there is nothing to compare."
+            return "Too few variants were played to compare."
         alpha = ALPHA / math.comb(len(self._played), 2) / len(self._figures)
         moved, still = [], []
         for key in self._figures:
@@ -113,6 +114,8 @@ class Sweep(Study):
         return changes_text(_changes(self.fields, place))
 
     def _page(self) -> Page:
+        if not self._played:
+            return Page(f"{self.game.title}: a sweep", "", [])
         widest, counts = self._widest, sorted(each.games for each in self._played.values())
         games = "" if counts[0] == counts[-1] else f"{counts[0]:,} to "
         sections = [Section(charts=self._charts(self._figures))]
@@ -203,11 +206,14 @@ def sweep(
     plan = _Plan(replace(pattern, bots=bots, games=games), chosen, figures)
     label = f"Sweep of {listed(list(chosen))}"
     with Runner(label, workers, scheduler, checkpoint, progress, count * games) as runner:
+        runner.passes_over_endless = True
         runner.forecast(f"This sweep has {count:,} variants", plan.samples, count * games)
         runner.draft = lambda: plan.sweep(runner, complete=False)
         for stage in _stages(games):
             runner.play([replace(job, games=stage) for job in plan.jobs()])
     found = plan.sweep(runner, complete=not runner.interrupted)
+    if not found._played:
+        raise RuleError(f"No variant of this sweep can be played. {ENDLESS}")
     for results in found._played.values():
         ambient.announce(results)
     return found
@@ -249,8 +255,9 @@ class _Plan:
     def sweep(self, runner: Runner, *, complete: bool) -> Sweep:
         so_far = ((place, runner.so_far(self._jobs[place])) for place in sorted(self._jobs))
         played = {place: results for place, results in so_far if results.games}
+        endless = {place: ENDLESS for place, job in self._jobs.items() if runner.is_endless(job)}
         game = self._pattern.game
-        return Sweep(game, self._fields, played, dict(self._refused), self._figures, complete)
+        return Sweep(game, self._fields, played, self._refused | endless, self._figures, complete)
 
 
 def _stages(games: int) -> list[int]:

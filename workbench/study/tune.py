@@ -112,7 +112,8 @@ class Tuning(Study):
             return f"None of the {count_of(tried, 'variant')} {scope} can be played."
         closest = self._shown[0]
         figures = [(target, measure(closest.results, target.key)) for target in self._targets]
-        unmet = [f"{t.name} is {figure}" for t, figure in figures if not t.holds(figure)]
+        failed = [pair for pair in figures if pair[0].fails(pair[1])]
+        unmet = [f"{t.name} is {figure}" for t, figure in failed or figures if not t.holds(figure)]
         is_open = any(
             t.outcome == "undecided" or (t.is_promising and not t.outcome) for t in self._trials
         )

@@ -17,9 +17,8 @@ from workbench.study.audit.luck import skill_and_luck
 from workbench.study.audit.survey import Survey, take_survey
 from workbench.study.audit.unused import unused_moves
 from workbench.study.estimate import Estimate
-from workbench.study.matchup import never_ends
 from workbench.study.page import Page, Section, Study
-from workbench.study.runner import Job, Runner
+from workbench.study.runner import Job, Runner, never_ends
 from workbench.study.simulate import DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.bots.lineup import read_bot
 from workbench.bots.trace import Trace
 from workbench.engine.errors import RuleError
 from workbench.study.audit.finding import Finding
@@ -59,7 +60,7 @@ class Use:
     @property
     def is_seldom(self) -> bool:
         is_low = self.by_winners.high < min(SELDOM, self.by_chance / 2)
-        return is_low and self.by_winners.games >= ENOUGH_GAMES and not self.is_shunned
+        return is_low and self.by_winners.games >= ENOUGH_GAMES
 
 
 def unused_moves(survey: Survey, runner: Runner) -> Finding:
@@ -71,10 +72,11 @@ def unused_moves(survey: Survey, runner: Runner) -> Finding:
         use.kind: f"Winners never chose “{use.kind}”, though they could have in "
         f"{count_of(use.by_winners.games, 'game')}."
         for use in offered
-        if use.is_shunned
+        if use.is_shunned and (not use.uses or _picks_by_mistake(survey))
     }
-    seldom = sorted((u for u in offered if u.is_seldom), key=lambda u: u.by_winners.value)
-    if 3 * survey.job.games >= DENIED_GAMES and not survey.has_stalls:
+    seldom = [use for use in offered if use.is_seldom and use.kind not in faults]
+    seldom.sort(key=lambda use: use.by_winners.value)
+    if _picks_by_mistake(survey) and 3 * survey.job.games >= DENIED_GAMES and not survey.has_stalls:
         for use in seldom[:MOST_DENIED]:
             with suppress(RuleError):  # a game that cannot end without it needs it
                 faults |= _if_worthless(survey, runner, use)
@@ -86,7 +88,7 @@ def unused_moves(survey: Survey, runner: Runner) -> Finding:
     }
     remarks = [f"{what}: {_kinds(uses)}." for what, uses in doubts.items() if uses]
     status: Status = "problem" if faults else "note" if remarks else "fine"
-    rarest = min(offered, key=lambda use: (use.kind not in faults, use.uses / len(use.games)))
+    rarest = min(offered, key=lambda use: (use.kind not in faults, use.by_winners.value))
     return Finding(
         status,
         " ".join([*faults.values(), *remarks]) or "Good play uses every kind of move.",
@@ -95,6 +97,12 @@ def unused_moves(survey: Survey, runner: Runner) -> Finding:
         survey.example(f"where “{rarest.kind}” is on offer", rarest.games),
         tuple(faults),
     )
+
+
+def _picks_by_mistake(survey: Survey) -> bool:
+    """A search with no guide now and then makes a bad move by chance. Other bots mean theirs."""
+    is_search = read_bot(survey.game, survey.job.unplayed.bots[0]).budget > 0
+    return is_search and survey.game._definition.playout is None
 
 
 def _kinds(uses: list[Use]) -> str:
@@ -112,7 +120,7 @@ def _no_choice(survey: Survey) -> Finding:
 
 
 def _if_worthless(survey: Survey, runner: Runner, use: Use) -> dict[str, str]:
-    """A search now and then picks a bad move by chance. A rare move that is good wins games."""
+    """A rare move that is good wins games."""
     job = replace(survey.job, games=max(survey.job.games, DENIED_GAMES))
     bot = job.unplayed.bots[0]
     matchup = Matchup(job, bot, f"{bot} without {use.kind}", survey.is_one_sided)
