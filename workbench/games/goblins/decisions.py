@@ -319,9 +319,8 @@ def last_words(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
     verdict = ("The tribe splits: a win!", "The tribe is destroyed.", "The tribe has stalled.")
     write(picture, LEFT, TOP + 16, verdict[s.ending], 20, True, fill="bad" if s.ending else "good")
     text = (
-        f"In {s.turn + 1} turns {s.born} goblins were born, {s.joined} joined and {sum(s.dead)} "
-        f"died. They met {s.reckonings} reckonings, made {len(s.finds)} discoveries, and left "
-        f"{lair.room(s)} cubes of cave."
+        f"Turns: {s.turn + 1}. Born: {s.born}. Joined: {s.joined}. Dead: {sum(s.dead)}. "
+        f"Reckonings: {s.reckonings}. Discoveries: {len(s.finds)}. Cubes of cave: {lair.room(s)}."
     )
     y = paragraph(picture, LEFT, TOP + 48, WIDTH, text) + 16
     paragraph(picture, LEFT, y, WIDTH, "To print the lair as an adventure site for a referee:")
