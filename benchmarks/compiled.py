@@ -20,7 +20,7 @@ REPLACED = {
     "connect-four": "makes_line",
     "crazy-eights": "can_play",
     "decoys": "can_attack",
-    "goblins": "is_reckoning",
+    "goblins": "shelter",
     "herotable": "roll_shocks",
     "kuhn-poker": "faces_bet",
     "resistance": "may_sabotage",

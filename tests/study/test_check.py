@@ -2,12 +2,16 @@
 
 import itertools
 import random
+import re
+from pathlib import Path
 
 import pytest
 
 import workbench as wb
 from tests import toys
 from tests.toys import coins
+from workbench.games import crazy_eights
+from workbench.study import check_play, check_secrets
 
 pytestmark = pytest.mark.filterwarnings("ignore::workbench.CompileWarning")
 
@@ -116,3 +120,24 @@ def test_a_broken_game_fails(parts, claim, fault):
     report = wb.check(coins(**parts))
     assert not report.passed
     assert any(claim in key and fault in text for key, text in report.faults.items()), report
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("    apply=apply,\n", "", r"has no `apply`. Write .*\n.*mine.py, line \d+: GAME"),
+        ("passes: wb.Int8", "passes: str", "State.passes is a str, which a state cannot hold. Use"),
+        ("moves.add(DRAW if s.deck else PASS)", "pass", r"Offer a pass.*\n.*mine.py, line"),
+        ("unseen: list", "unknown: list", "Declare `unseen` in that class"),
+        ("(s.deck, hand)", "(s.deck, hand); wb.log('{}', hand[-1])", "“draw” .* the log .*`to=`"),
+        ("(s.deck, hand)", "(s.deck, hand); s.passes = -hand[-1]", "“draw” .* s.passes.* conceal"),
+        ("cards.conceal,", "lambda s, r, _: cards.hide(s.deck, s.unseen),", "saw all of: .*hands"),
+    ],
+)
+def test_a_slip_in_a_card_game_is_named_with_its_fix(command, monkeypatch, old, new, message):
+    monkeypatch.setattr(check_play, "CHECKS", check_play.CHECKS[:1])  # the others compile it
+    monkeypatch.setattr(check_secrets, "CHECKS", ())
+    source = Path(crazy_eights.__file__).read_text(encoding="utf-8")
+    Path("mine.py").write_text(source.replace(old, new), encoding="utf-8")
+    assert re.search(message, command("check", "mine.py").text)
+    assert not re.search(message, command("check", "crazy-eights").text)

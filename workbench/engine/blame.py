@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _PACKAGE = str(Path(__file__).parent.parent)
 _NOT_THE_USERS = (_PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+_MADE_BY_DATACLASS = ("<string>", "__init__")
 
 
 class Misplay(Exception):
@@ -38,8 +39,12 @@ def _culprit(error: BaseException) -> traceback.FrameSummary | None:
     ours = [index for index, frame in enumerate(frames) if frame.filename.startswith(_PACKAGE)]
     called = frames[ours[0] :] if ours else frames
     users = [frame for frame in called if not frame.filename.startswith(_NOT_THE_USERS)]
-    games = [frame for frame in called if frame.filename.startswith(str(Path(_PACKAGE, "games")))]
-    return (users or games or [None])[-1]  # type: ignore[list-item]
+    users = [frame for frame in users if (frame.filename, frame.name) != _MADE_BY_DATACLASS]
+    games, parts = (
+        [frame for frame in called if frame.filename.startswith(str(Path(_PACKAGE, folder)))]
+        for folder in ("games", "parts")
+    )
+    return (users or games or parts or [None])[-1]  # type: ignore[list-item]
 
 
 def place_of(error: BaseException) -> str:
@@ -49,6 +54,8 @@ def place_of(error: BaseException) -> str:
 
 def rule_error(error: BaseException, game: "Game", seed: int, index: int) -> RuleError:
     what = str(error) if isinstance(error, Misplay) else f"{type(error).__name__}: {error}"
+    if isinstance(error, AttributeError) and getattr(error.obj, "_is_record", False):
+        what += f". Declare `{error.name}` in that class, or correct its spelling."
     lines = [f"{game.name} failed in game {index} of seed {seed}. {what}", place_of(error)]
     suspects = _suspects(game)
     ran = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}

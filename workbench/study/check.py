@@ -8,7 +8,7 @@ from workbench.engine import registry
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.files import PathLike
 from workbench.engine.game import Game
-from workbench.study import check_play, check_secrets
+from workbench.study import check_play, check_reveals, check_secrets
 from workbench.study.check_sample import Fault, Sample
 
 
@@ -23,6 +23,8 @@ class Finding:
 class CheckReport:
     game: str
     findings: tuple[Finding, ...]
+    notes: tuple[str, ...] = ()
+    """What the game shows of its secrets, for its author to read through."""
 
     @property
     def passed(self) -> bool:
@@ -41,6 +43,7 @@ class CheckReport:
         for each in self.findings:
             lines.append(f"{'ok    ' if each.fault is None else 'FAILED'}  {each.claim}")
             lines += [textwrap.indent(each.fault, " " * 8)] if each.fault else []
+        lines += [f"note    {note}" for note in self.notes]
         count = len(self.findings)
         verdict = f"passes all {count}" if self.passed else f"fails {len(self.faults)} of {count}"
         return "\n".join([*lines, f"{self.game} {verdict} checks."])
@@ -61,5 +64,6 @@ def check(game: Game | PathLike, *, seed: int = 0) -> CheckReport:
         except (Fault, WorkbenchError) as fault:
             findings.append(Finding(claim, str(fault)))
             if test is check_play.plays_to_the_end:
-                break  # the rest need whole games
-    return CheckReport(sample.game.name, tuple(findings))
+                return CheckReport(sample.game.name, tuple(findings))  # the rest need whole games
+    notes = check_reveals.notes(sample) if sample.game.has_secrets else ()
+    return CheckReport(sample.game.name, tuple(findings), tuple(notes))

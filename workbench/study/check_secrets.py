@@ -13,7 +13,7 @@ WORLDS = 6
 SECRET_MOVES = 40
 
 
-def _twin(match: Match, seat: int, world: int) -> Match:
+def twin_of(match: Match, seat: int, world: int) -> Match:
     """The same match, with all that this seat cannot know imagined afresh."""
     imagined = Match._started(match.game, match.seed, world, Onward(match, seat))
     twin = match.copy()
@@ -31,7 +31,7 @@ def worlds_match_the_view(sample: Sample) -> None:
     """Positions that differ only in a seat's unknowns give it the same view, scene and moves."""
     overlays = sample.game.overlays
     for world, (match, seat) in enumerate(_viewpoints(sample)):
-        twin = _twin(match, seat, world)
+        twin = twin_of(match, seat, world)
         if differs := first_difference(match._seen(seat), twin._seen(seat)):
             raise Fault(
                 f"Seat {seat} can see {differs}, but imagine changes it, {where(match)}. If it is "
@@ -51,7 +51,7 @@ def worlds_vary_and_are_legal(sample: Sample) -> None:
     """Imagined worlds vary, keep the game's invariants, and can be played on."""
     hidden = varied = False
     for number, (match, seat) in enumerate(_viewpoints(sample)):
-        twins = [_twin(match, seat, number * WORLDS + world) for world in range(WORLDS)]
+        twins = [twin_of(match, seat, number * WORLDS + world) for world in range(WORLDS)]
         for twin in twins:
             holds_invariants(match, twin._state, f"in a world imagined {where(match)}")
         varied |= any(twin._state != twins[0]._state for twin in twins)
@@ -112,7 +112,7 @@ def bots_cannot_peek(sample: Sample) -> None:
     """When the secrets change, a seeded bot's move stays the same."""
     for bot in [*sample.game.bots[1:-1], "search:20"]:
         for world, match in enumerate(sample.positions[::3]):
-            twin = _twin(match, match._state.player, world)
+            twin = twin_of(match, match._state.player, world)
             if arena.decide(match.copy(), bot) != arena.decide(twin, bot):
                 raise Fault(f"{bot} moves differently when only secrets differ, {where(match)}.")
 

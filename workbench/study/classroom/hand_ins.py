@@ -160,7 +160,7 @@ def _section(entry: Entry) -> Section:
     }
     return Section(
         f"{work.student}: {work.name}",
-        charts=[Table(entry.file, (), [row for row in told.items() if row[1]])],
+        charts=[Table("Handed in", ("File", entry.file), [row for row in told.items() if row[1]])],
         status="note" if entry.game is None else "",
         code=entry.code,
         example=Example("a game of it", lambda: comparison.after.replay(0)) if comparison else None,
