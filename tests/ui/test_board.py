@@ -200,3 +200,10 @@ def test_a_rule_that_raises_is_shown_and_the_game_is_kept(play, seats):
 def test_bad_arguments_are_refused(options, message):
     with pytest.raises(wb.BadInput, match=message):
         wb.play(RACE, **options)
+
+
+def test_the_board_saves_a_games_own_report(tmp_path):
+    board = wb.play(wb.game("goblins").variant(tribe_name="The Damp"), "human")
+    send(board._widget, "report", str(tmp_path / "lair"))
+    assert "The Damp" in (tmp_path / "lair.html").read_text(encoding="utf-8")
+    assert "after-action" not in text(wb.play(wb.game("herotable"), "human")._widget)

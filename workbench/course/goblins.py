@@ -59,7 +59,7 @@ EXERCISES = (
         gentler,
         (
             "Sweep one rule, and read off where the curve passes about 77%.",
-            'Try wb.sweep(base, ferocity=range(60, 160, 10), bots="balanced", figures="wins").',
+            'Try wb.sweep(base, ferocity=range(70, 140, 10), bots="balanced", figures="wins").',
         ),
     ),
     Exercise(

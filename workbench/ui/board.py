@@ -6,6 +6,7 @@ import contextlib
 import secrets
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from workbench.bots import arena, compiling
@@ -19,6 +20,7 @@ from workbench.study.run import LARGEST_SEED, whole_number
 from workbench.study.simulate import require_game
 from workbench.ui.board_view import BoardState, board_html
 from workbench.ui.forecast import Forecast
+from workbench.ui.game_reports import REPORTS
 from workbench.ui.markup import error_text, words
 from workbench.ui.paths import new_file
 from workbench.ui.playtesting import Playtesting
@@ -294,6 +296,13 @@ class Board:
 
     def _on_keep(self, comment: str) -> None:
         self._state.playtest.keep(self._table.match, self._table.seats, comment)
+
+    def _on_report(self, name: str) -> None:
+        match = self._table.match
+        report = REPORTS[match.game.base_name]
+        path = new_file(name, Path(report.file).suffix)
+        report.make(match, self._state.seat).save(path)
+        self._state.notice = f"Saved {path}."
 
     def _on_save(self, name: str) -> None:
         path = new_file(name, ".json")

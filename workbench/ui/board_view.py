@@ -10,6 +10,7 @@ from workbench.engine.match import Match
 from workbench.engine.scene import Scene
 from workbench.engine.svg import scene_html, tag
 from workbench.ui import markup
+from workbench.ui.game_reports import REPORTS
 from workbench.ui.markup import box, button, seat_label, words
 from workbench.ui.playtesting import Playtesting
 from workbench.ui.static_html import game_name, outcome_html, position_after
@@ -215,6 +216,14 @@ def _history(state: BoardState) -> str:
     return box("", words("wb-heading", "Moves"), scrubber, box("wb-log", *entries))
 
 
+def _report_form(match: Match) -> str:
+    report = REPORTS.get(match.game.base_name)
+    if report is None or not (match.over or report.at_any_point):
+        return ""
+    entry = markup.field("text", None, report.label, value=report.file)
+    return markup.form("report", entry, report.label)
+
+
 def _settings(state: BoardState) -> str:
     match = state.table.match
     name = markup.field("text", None, "File name", value=f"{match.game.base_name}-game.json")
@@ -223,6 +232,7 @@ def _settings(state: BoardState) -> str:
     return markup.folded(
         "Save, real dice and keys",
         "" if state.playtest.blind else markup.form("save", name, "Save game"),
+        _report_form(match),
         box("wb-row", markup.checkbox("Type in real dice", "dice", state.table.real_dice)),
         words("wb-muted", f"{KEYS} {seed}"),
     )

@@ -124,7 +124,7 @@ def _throw(picture: wb.Scene, s: State) -> None:
         use = "" if die.role == NOBODY else f" → {word(Role(die.role)).title()}"
         lines = f"Die {number + 1}{use}", f"{die.face} {people_word}"
         for row, line in enumerate((*lines, points if die.passage else "corner in doubt")):
-            picture.text(x, y - down * 50 + 13 * (row - 1), line, size=11, bold=not row)
+            picture.text(x, y - down * 43 + 11.5 * (row - 1), line, size=10.5, bold=not row)
 
 
 def _charts(picture: wb.Scene, s: State, rules: Rules) -> None:
