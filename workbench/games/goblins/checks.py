@@ -17,6 +17,7 @@ from workbench.games.goblins.terms import (
     Feature,
     Role,
 )
+from workbench.parts import tracks
 
 MOST_PERK = 999
 MOST_SHELTER = 70
@@ -150,7 +151,7 @@ def gain(s: State, rules: Rules, row: int, dice: wb.Dice) -> tuple[int, int]:
     s.works.noggin += effects[Effect.NOGGIN]
     s.loot = min(MOST_PERK, s.loot + effects[Effect.LOOT])
     s.discoveries = min(TOP_RATING, s.discoveries + effects[Effect.DISCOVERIES])
-    s.opposition = max(0, min(TOP_RATING, s.opposition + effects[Effect.OPPOSITION]))
+    s.opposition = tracks.advance(s.opposition, effects[Effect.OPPOSITION], TOP_RATING)
     people.shift_mood(s, effects[Effect.MOOD])
     people.add_adults(s, effects[Effect.RECRUITS], dice)
     s.joined += effects[Effect.RECRUITS]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -18,6 +17,7 @@ from workbench.games.goblins.drawing import draw_wilderness, write
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.terms import key_of
+from workbench.parts.markdown import as_text
 
 if TYPE_CHECKING:
     from workbench.games.goblins.site import Contents, Room
@@ -85,13 +85,6 @@ def page(site: Contents, s: State, rules: Rules) -> str:
     return f"{head.format(site.tribe)}<body>{article(site, s, rules)}</body></html>\n"
 
 
-def _plain(text: str) -> str:
-    """Text that Markdown, HTML and TeX all leave alone."""
-    text = re.sub(r"([\\`*_\[\]<>|#&~$!])", r"\\\1", text)
-    text = re.sub(r"(?<=\w)(:(?=//)|@)|(?<=www)(\.)", r"\\\g<0>", text)
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
-
-
 def _text_map(s: State) -> str:
     plan = survey.survey(s)
     signs = {cell: "." for floor in plan.floors for cell in floor}
@@ -118,23 +111,23 @@ def markdown(site: Contents, s: State) -> str:
     def bullets(items: list[str]) -> str:
         return "\n".join(f"- {item}" for item in items) or "Nothing yet."
 
-    rows = [COLUMNS, ["---"] * len(COLUMNS), *([*map(_plain, _cells(n))] for n in site.roster)]
-    parts = [f"# {_plain(site.tribe)}", site.summary, "## Map", f"```text\n{_text_map(s)}\n```"]
+    rows = [COLUMNS, ["---"] * len(COLUMNS), *([*map(as_text, _cells(n))] for n in site.roster)]
+    parts = [f"# {as_text(site.tribe)}", site.summary, "## Map", f"```text\n{_text_map(s)}\n```"]
     parts += [f"`.` floor, `:` crawl, `*` feature, `T` trap, `E` exit. {SCALE}", "## Rooms"]
     for room in site.rooms:
-        details = [f"**{label}:** {_plain(text)}" for label, text in _details(room).items()]
-        parts += [f"### {room.key}. {room.size}", _plain(room.description), bullets(details)]
+        details = [f"**{label}:** {as_text(text)}" for label, text in _details(room).items()]
+        parts += [f"### {room.key}. {room.size}", as_text(room.description), bullets(details)]
     parts += ["## Roster", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
     parts += [
-        _plain(KEY),
+        as_text(KEY),
         site.tactics,
         "## Possessions",
-        bullets([*map(_plain, site.possessions)]),
+        bullets([*map(as_text, site.possessions)]),
     ]
     places = [
-        f"**{_plain(p.name)}** ({p.where}). {_plain(p.description)}" for p in site.surroundings
+        f"**{as_text(p.name)}** ({p.where}). {as_text(p.description)}" for p in site.surroundings
     ]
-    lines = [f"**{line.date}** {_plain(line.text)}" for line in site.history]
+    lines = [f"**{line.date}** {as_text(line.text)}" for line in site.history]
     milestones = [text for text, line in zip(lines, site.history, strict=True) if line.milestone]
     parts += ["## Surroundings", bullets(places), "## History", bullets(milestones)]
     return "\n\n".join([*parts, "## The whole chronicle", bullets(lines)]) + "\n"

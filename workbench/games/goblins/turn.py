@@ -20,6 +20,7 @@ from workbench.games.goblins.terms import (
     Stage,
     action_in,
 )
+from workbench.parts import tracks
 
 # The steps that follow the three phases.
 IDLENESS, MEAL, TEMPER, GROWTH, CLOSE = 3, 4, 5, 6, 7
@@ -66,7 +67,7 @@ def begin_turn(s: State, rules: Rules) -> None:
 
 def declare(s: State, rules: Rules, plan: int, dice: wb.Dice) -> None:
     s.plan, s.rise, s.blissful = plan, rise_of(rules, plan), is_blissful(s, rules)
-    s.opposition = min(TOP_RATING, s.opposition + s.rise)
+    s.opposition = tracks.advance(s.opposition, s.rise, TOP_RATING)
     if rules.mode != "solo":
         s.menace += s.rise
         s.unexplained += s.rise

@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +13,7 @@ from workbench.games.herotable.battle import Heroband
 from workbench.games.herotable.files import VERSION
 from workbench.games.herotable.state import Band, Status
 from workbench.games.herotable.story import band_name
+from workbench.parts.markdown import as_text
 
 _FATES = {
     Status.UNPLACED: "not yet placed",
@@ -52,10 +52,10 @@ class AfterAction:
 
     def markdown(self) -> str:
         rows = [_COLUMNS, ["---"] * len(_COLUMNS)]
-        rows += [[_plain(str(cell)) for cell in asdict(band).values()] for band in self.bands]
+        rows += [[as_text(str(cell)) for cell in asdict(band).values()] for band in self.bands]
         table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        story = "\n".join(f"- {_plain(sentence)}" for sentence in self.story)
-        return f"# After action: {_plain(self.battle)}\n\n{story}\n\n{table}\n"
+        story = "\n".join(f"- {as_text(sentence)}" for sentence in self.story)
+        return f"# After action: {as_text(self.battle)}\n\n{story}\n\n{table}\n"
 
     def to_dict(self) -> dict[str, Any]:
         survivors = [band.model_dump(mode="json") for band in self.survivors]
@@ -83,10 +83,6 @@ class AfterAction:
             f"{cells('h4', ['After action: ' + self.battle])}<ul>{cells('li', self.story)}</ul>"
             f"<table><tr>{cells('th', _COLUMNS)}</tr>{rows}</table>"
         )
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|#&~$!])", r"\\\1", text)
 
 
 def after_action(match: wb.Match) -> AfterAction:

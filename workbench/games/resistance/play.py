@@ -6,6 +6,7 @@ from workbench.games.resistance.groups import NOBODY, everyone, first_from, has,
 from workbench.games.resistance.roles import brief, deal_roles, is_spy
 from workbench.games.resistance.rules import Power, Rules
 from workbench.games.resistance.state import ALL_SEE, Ending, Event, Kind, Phase, Role, State
+from workbench.parts import tracks
 
 
 def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
@@ -40,7 +41,7 @@ def sabotages_needed(rules: Rules, mission: int) -> int:
 
 
 def next_leader(s: State, rules: Rules) -> int:
-    return (s.leader + 1) % rules.players
+    return tracks.around(s.leader, 1, rules.players)
 
 
 def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
