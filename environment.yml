@@ -30,6 +30,9 @@ dependencies:
   - tomli-w>=1
   - tqdm>=4.66
   - typer>=0.16
+  # The extras `tune` and `app`, which a class needs.
+  - optuna>=4
+  - voila>=0.5
   - pip
   - pip:
       - --editable .

@@ -96,5 +96,6 @@ def test_lab_lays_out_the_notebooks_and_serves_them_in_this_python(outside, tmp_
 
 def test_conda_gets_the_same_libraries_as_pip():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
     conda = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"]
-    assert conda[1:-2] == project["dependencies"]
+    assert conda[1:-2] == project["dependencies"] + extras["tune"] + extras["app"]
