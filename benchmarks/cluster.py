@@ -7,7 +7,7 @@ from timing import seconds
 import workbench as wb
 from workbench.study.run import usable_cores
 
-RUNS = (("decoys", "search", 150), ("decoys", "hunter", 200_000))
+RUNS = (("decoys", "search", 120), ("decoys", "hunter", 1_000_000))
 ROUNDS = 2
 
 
@@ -34,8 +34,8 @@ def main() -> None:
             assert found[-1].table.equals(found[-2].table)
             threads, workers = ROUNDS * games / taken
             print(
-                f"{games:,} games of {name} by {bots}: {threads:,.0f} a second on {cores} threads, "
-                f"{workers:,.0f} on {cores} workers: {workers / threads:.0%} (target: 80%)",
+                f"{games:,} games of {name} by {bots}: {threads:,.1f} a second on {cores} threads, "
+                f"{workers:,.1f} on {cores} workers: {workers / threads:.0%} (target: 80%)",
                 flush=True,
             )
 

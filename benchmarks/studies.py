@@ -4,8 +4,6 @@ import sys
 import tempfile
 import time
 
-from timing import seconds
-
 import workbench as wb
 from workbench.study import ambient
 
@@ -23,7 +21,7 @@ class Counter(ambient.Onlooker):
 
 
 def overheads() -> None:
-    """Each study's games a second, against one plain simulation by the same bots."""
+    """Each study's games a second of processor time, against one plain simulation by the same bots."""
     game, bots, counter = wb.game("connect-four"), "search:30", Counter()
     ambient.onlooker.set(counter)
     wb.tune(game, "under 99 moves", "rows", bots=bots, games=10, progress=False)  # loads libraries
@@ -43,8 +41,9 @@ def overheads() -> None:
         }
         rates = {}
         for name, study in studies.items():
-            taken = seconds(study)
-            rates[name] = counter.games / taken
+            began = time.process_time()
+            study()
+            rates[name] = counter.games / (time.process_time() - began)
             print(f"{name}: {rates[name] / rates['simulate']:.0%} of simulate's games a second")
 
 

@@ -106,5 +106,6 @@ def test_in_jupyterlab_a_sweep_fills_in_and_an_audit_opens_its_games(notebook):
     lab.get_by_role("button", name="Tune").click()
     lab.get_by_label("Targets").fill("under 15 moves")
     lab.get_by_label("May change").fill("connect")
+    lab.locator(".wb-lab-studies").get_by_label("Bots").select_option("random")
     lab.get_by_role("button", name="Run", exact=True).click()
     expect(lab.locator(".wb-verdict")).to_contain_text("connect at 3 (was 4)")
