@@ -21,7 +21,7 @@ class Counter(ambient.Onlooker):
 
 
 def overheads() -> None:
-    """Each study's games a second of processor time, against one plain simulation by the same bots."""
+    """Each study's games a second of processor time, against a plain simulation's."""
     game, bots, counter = wb.game("connect-four"), "search:30", Counter()
     ambient.onlooker.set(counter)
     wb.tune(game, "under 99 moves", "rows", bots=bots, games=10, progress=False)  # loads libraries
