@@ -33,6 +33,7 @@ dependencies:
   # The extras `tune` and `app`, which a class needs.
   - optuna>=4
   - voila>=0.5
+  - pytest>=8  # for the test that `workbench new` lays out
   - pip
   - pip:
       - --editable .

@@ -98,4 +98,4 @@ def test_conda_gets_the_same_libraries_as_pip():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     conda = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"]
-    assert conda[1:-2] == project["dependencies"] + extras["tune"] + extras["app"]
+    assert conda[1:-3] == project["dependencies"] + extras["tune"] + extras["app"]

@@ -24,6 +24,7 @@ from workbench.engine.moves import Moves
 
 OwnBot = Callable[[dict[str, Any], list[str]], str]
 MARK = "#"
+PATIENCE_SECONDS = 120
 
 _known: dict[str, OwnBot] = {}
 _global_chance = threading.RLock()
@@ -83,12 +84,17 @@ def as_script(bot: OwnBot, game: Game) -> Callable[..., int]:
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     """`random.choice(moves)` is the first bot that anyone writes, and its games must repeat."""
-    with _global_chance:
-        before = random.getstate(), np.random.get_state()
+    if not _global_chance.acquire(timeout=PATIENCE_SECONDS):
+        raise BadInput(
+            f"A bot of your own has thought about one move for over {PATIENCE_SECONDS} seconds. "
+            "If it is in an endless loop, restart Python to stop it."
+        )
+    before = random.getstate(), np.random.get_state()
+    try:
         random.seed(seed)
         np.random.seed(seed)
-        try:
-            yield
-        finally:
-            random.setstate(before[0])
-            np.random.set_state(before[1])
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])
+        _global_chance.release()

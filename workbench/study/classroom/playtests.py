@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from workbench.bots.lineup import Player
-from workbench.engine.errors import unknown
+from workbench.engine.errors import RuleError, unknown
 from workbench.engine.files import PathLike
 from workbench.engine.game import Game
 from workbench.engine.match import Match
@@ -176,7 +176,7 @@ def _sections(variant: Variant) -> list[Section]:
     ]
     facing = [each for each in played if 0 < len(each.people) < len(each.remarks.seats)]
     text = f"{count_of(len(played), 'game')}."
-    if facing:
+    if facing and bots.games:
         won = np.array([np.mean([s in e.match.winners for s in e.people]) for e in facing])
         par = np.mean([np.mean([bots.win_rate(s).value for s in e.people]) for e in facing])
         rivals = sorted({name for each in facing for name in each.remarks.seats} - {HUMAN})
@@ -229,7 +229,11 @@ def load_playtests(
         groups.setdefault(each.match.game, []).append(each)
     jobs = [Job(game, bots, bot_games, seed) for game in groups]
     with Runner("Bots", progress=progress, total=bot_games * len(jobs)) as runner:
-        runner.play(jobs)
+        for job in jobs:
+            try:
+                runner.one(job)
+            except RuleError as error:  # people's games of it still stand
+                problems[f"the bots' games of {job.game.name}"] = str(error)
     headings = [job.unplayed.about.heading for job in jobs]
     variants = [
         Variant(
