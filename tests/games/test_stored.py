@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from workbench.bots import arena
 from workbench.games.subversion import maps
 
 REPLAYS = sorted((Path(__file__).parents[1] / "stored").glob("replays-v*/*.json"))
@@ -38,3 +39,8 @@ def test_a_shipped_map_never_changes(name):
     content = json.loads((Path(maps.__file__).parent / "shipped" / f"{name}.json").read_bytes())
     digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
     assert digest.startswith(SHIPPED_MAPS[name])
+
+
+def test_stored_goblin_tables_open_and_play():
+    game = wb.game("goblins").with_map(REPLAYS[0].parents[1] / "goblin-tables-v1.toml")
+    assert arena.replay_game(game, "balanced", 1, 0, compiled=False).over

@@ -5,6 +5,9 @@ import workbench as wb
 from tests.study.planted import DASH
 from tests.ui.driver import attributes, send, text, until
 from tests.ui.test_lab import open_lab, set_rule, settled
+from workbench.ui import paths
+from workbench.ui.measuring import Question
+from workbench.ui.study_forms import call_for
 from workbench.ui.study_html import study_html
 
 __all__ = ["open_lab"]
@@ -109,3 +112,11 @@ def test_in_jupyterlab_a_sweep_fills_in_and_an_audit_opens_its_games(notebook):
     lab.locator(".wb-lab-studies").get_by_label("Bots").select_option("random")
     lab.get_by_role("button", name="Run", exact=True).click()
     expect(lab.locator(".wb-verdict")).to_contain_text("connect at 3 (was 4)")
+
+
+def test_the_apps_visitors_name_no_scheduler_and_no_folder(monkeypatch, tmp_path):
+    question = Question(wb.game("tic-tac-toe"), wb.game("tic-tac-toe"), ("random",) * 2, 50, 0)
+    typed = {"checkpoint": "elsewhere", "scheduler": "an address"}
+    assert set(typed) <= set(call_for("skill", question, typed).named)
+    monkeypatch.setattr(paths, "_fence", [tmp_path])
+    assert not set(typed) & set(call_for("skill", question, typed).named)

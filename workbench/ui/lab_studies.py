@@ -16,6 +16,7 @@ from workbench.study.text import count_of
 from workbench.ui import markup, summaries
 from workbench.ui.markup import box, error_text, words
 from workbench.ui.measuring import Question
+from workbench.ui.paths import is_shared
 from workbench.ui.study_forms import FORMS, Call, Entry, call_for
 from workbench.ui.study_view import LiveOnlooker, StudyView
 from workbench.ui.surface import Surface
@@ -63,12 +64,13 @@ class Studies:
             Entry("scheduler", "Dask scheduler", hint="tcp://HOST:8786"),
             Entry("checkpoint", "Checkpoint folder", hint="to resume a long run"),
         ]
+        long_runs = markup.folded("Long runs", box("wb-row", *map(self._entry_html, means)))
         self.form.html = "".join(
             [
                 box("wb-row", *tabs),
                 words("wb-muted", form.help),
                 box("wb-row", *entries, run),
-                markup.folded("Long runs", box("wb-row", *map(self._entry_html, means))),
+                "" if is_shared() else long_runs,
             ]
         )
 

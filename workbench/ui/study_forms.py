@@ -17,6 +17,7 @@ from workbench.study.runner import Job
 from workbench.study.sweep import WHOLE_RANGE_STEPS
 from workbench.study.tune import brisk_bot
 from workbench.ui.measuring import Question
+from workbench.ui.paths import is_shared
 
 Arguments = dict[str, Any]
 _SPAN = re.compile(r"(-?\d+) ?(?:to|-|–|\.\.) ?(-?\d+)(?: by (\d+))?")
@@ -67,7 +68,8 @@ def call_for(name: str, question: Question, typed: Mapping[str, str]) -> Call:
     answers = {entry.name: entry.read(typed) for entry in form.entries(question)}
     named = form.arguments(question, answers) | {"seed": question.seed}
     for means in ("scheduler", *["checkpoint"] * (name != "audit")):
-        if typed.get(means, "").strip():
+        # The app's visitors may not name an address to connect to, or a folder to write in.
+        if typed.get(means, "").strip() and not is_shared():
             named[means] = typed[means].strip()
     positional = (named.pop("fields"),) if name == "sweep" else ()
     return Call(name, question.game, positional, named)
