@@ -95,9 +95,18 @@ def test_a_failed_move_leaves_the_match_as_it_was():
     assert (match.length, match.player) == (2, 0)
 
 
+def test_an_error_in_the_set_up_gives_the_fix_and_blames_nothing_else():
+    def setup(s, rules, dice):
+        s.end(ending="draw")
+
+    with pytest.raises(wb.RuleError, match="Use its position in `endings`") as caught:
+        wb.Match(coins(setup=setup))
+    assert "look at" not in str(caught.value)
+
+
 def test_a_rule_that_cannot_compile_runs_with_one_warning():
     def gain(s, rules, move, dice):
-        return sum(coin for coin in s.coins)
+        return sum(map(abs, (coin for coin in s.coins)))
 
     def same_in_a_loop(s, rules, move, dice):
         return s.coins[0] + s.coins[1]
@@ -106,7 +115,8 @@ def test_a_rule_that_cannot_compile_runs_with_one_warning():
         warnings.simplefilter("always")
         slow = [arena.play_games(BASE.variant(gain=gain), "search:5", 1, 0, 9) for _ in range(2)]
     assert [each.category for each in caught] == [wb.CompileWarning]
-    assert "return sum(coin for coin in s.coins)" in str(caught[0].message)
+    assert "return sum(map(abs, (coin for coin in s.coins)))" in str(caught[0].message)
+    assert "make a list, with [square brackets]" in str(caught[0].message)
     fast = arena.play_games(BASE.variant(gain=same_in_a_loop), "search:5", 1, 0, 9)
     assert list(slow[0].signature) == list(fast.signature)
 

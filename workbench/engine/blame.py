@@ -59,7 +59,8 @@ def rule_error(error: BaseException, game: "Game", seed: int, index: int) -> Rul
     lines = [f"{game.name} failed in game {index} of seed {seed}. {what}", place_of(error)]
     suspects = _suspects(game)
     ran = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}
-    if ran.isdisjoint(suspects):  # then it may have left a bad value for other code to trip on
+    in_setup = game._logic.hooks["setup"].__code__ in ran and not game.code_changes
+    if ran.isdisjoint(suspects) and not in_setup:  # it may have left a bad value to trip on
         lines += [
             f"  look at {place(c.co_filename, c.co_firstlineno, c.co_name)}" for c in suspects
         ]

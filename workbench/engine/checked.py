@@ -5,7 +5,7 @@ Boards use them, and so does the rerun of a game that failed in compiled code.
 
 import operator
 from collections.abc import Iterable
-from typing import Any, SupportsIndex
+from typing import Any, Self, SupportsIndex
 
 from workbench.engine.errors import unknown
 from workbench.engine.layout import (
@@ -36,6 +36,9 @@ def fitted(shape: Shape, value: Any, place: str) -> Any:
                 number = operator.index(value)
             except TypeError:
                 hint = " Use // or int()." if isinstance(value, float) else ""
+                if isinstance(value, str):
+                    is_ending = place == "ending"
+                    hint = f" Use {'its position in `endings`, or ' * is_ending}an IntEnum."
                 raise TypeError(f"{place} holds whole numbers, not {value!r}.{hint}") from None
             if not -shape.limit <= number < shape.limit:
                 raise OverflowError(
@@ -61,12 +64,23 @@ class CheckedList(list[Any]):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if not isinstance(index, slice):
-            super().__setitem__(index, self._fitted(value))
+            if not (isinstance(value, list) and value is self[index]):  # as after `+=`
+                super().__setitem__(index, self._fitted(value))
             return
         changed = list(self)
         changed[index] = [self._fitted(each) for each in value]
         self._allow(len(changed))
         super().__setitem__(slice(None), changed)
+
+    def __iadd__(self, values: Iterable[Any]) -> Self:  # type: ignore[misc]
+        self.extend(values)
+        return self
+
+    def __delitem__(self, index: Any) -> None:
+        changed = list(self)
+        del changed[index]
+        self._allow(len(changed))
+        super().__delitem__(index)
 
     def append(self, value: Any) -> None:
         self.insert(len(self), value)
@@ -112,7 +126,8 @@ def _checked_class(cls: type) -> type:
     def assign(self: Any, name: str, value: Any) -> None:
         if name not in fields:
             raise AttributeError(str(unknown(f"field of {cls.__name__}", name, fields)))
-        vars(self)[name] = fitted(fields[name].shape, value, name)
+        if not (isinstance(value, list) and value is vars(self)[name]):  # as after `+=`
+            vars(self)[name] = fitted(fields[name].shape, value, name)
 
     def start(self: Any) -> None:
         vars(self).update(vars(checked_copy(cls, cls())))

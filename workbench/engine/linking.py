@@ -1,6 +1,7 @@
 """Copying a game's functions into namespaces of their own, with some of them replaced."""
 
 import dis
+import linecache
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
@@ -87,6 +88,15 @@ def _narrates(function: FunctionType) -> bool:
     return hasattr(function, "only_narrates")
 
 
+def lines_of(function: FunctionType) -> list[str]:
+    """The function's file or cell. A snapshot keeps them, through edits and on other machines."""
+    kept: list[str] = vars(function).get("_lines", [])
+    if kept:
+        return kept
+    linecache.checkcache(function.__code__.co_filename)
+    return linecache.getlines(function.__code__.co_filename)
+
+
 def hollow_copy(function: FunctionType) -> FunctionType:
     """The same code with empty globals and closure, for `populate` to fill."""
     cells = tuple(CellType() for _ in function.__closure__ or ())
@@ -145,6 +155,7 @@ class Snapshot:
             return narration(self(unwrapped(value)))
         if value not in self._done:
             twin = self._done[value] = hollow_copy(value)
+            vars(twin)["_lines"] = lines_of(value)
             populate(twin, value, self, fallback=self._fallback, through_modules=False)
         return self._done[value]
 

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import linecache
+import re
 import sys
 import textwrap
 from enum import IntEnum
@@ -38,6 +39,10 @@ def definition_of(function: FunctionType) -> str:
     raise NoSource("the text of a lambda is not available")
 
 
+def first_line(node: ast.FunctionDef | ast.ClassDef) -> int:
+    return min([node.lineno, *(each.lineno for each in node.decorator_list)])
+
+
 def statements_for(function: FunctionType, alias: str, seen: set[Any] | None = None) -> list[str]:
     """Imports, constants, helpers and then the function itself, bound to `alias`."""
     seen = set() if seen is None else seen
@@ -50,7 +55,7 @@ def statements_for(function: FunctionType, alias: str, seen: set[Any] | None = N
     statements = []
     for name, value in references(inner):
         if "." not in name:
-            statements += _binding(name, value, seen)
+            statements += binding(name, value, seen)
     node = ast.parse(text := definition_of(inner)).body[0]
     assert isinstance(node, ast.FunctionDef)
     if _needs_rewriting(node) or node.name != alias:
@@ -70,25 +75,40 @@ def _rewritten(node: ast.FunctionDef, function: FunctionType, name: str) -> str:
         if isinstance(part, ast.arg):
             part.annotation = None
     values = function.__defaults__ or ()
-    node.args.defaults = [ast.parse(_literal(value), mode="eval").body for value in values]
+    node.args.defaults = [ast.parse(literal(value), mode="eval").body for value in values]
     return ast.unparse(node)
 
 
-def _binding(name: str, value: Any, seen: set[Any]) -> list[str]:
+def binding(name: str, value: Any, seen: set[Any]) -> list[str]:
     if isinstance(value, ModuleType):
         module = str(value.__name__)
         return [f"import {module}" + f" as {name}" * (module != name)]
     if is_game_code(value):
         return statements_for(value, name, seen)
+    if inspect.isclass(value) and value in seen:
+        return []
     home = sys.modules.get(getattr(value, "__module__", None) or "__main__")
     if home and home.__name__ != "__main__" and vars(home).get(_name(value)) is value:
         return [_import(value, name)]
     if inspect.isclass(value) and issubclass(value, IntEnum):
-        members = {member.name: member.value for member in value}
-        return ["from enum import IntEnum", f"{name} = IntEnum({name!r}, {members})"]
+        return _enum(name, value)
     if isinstance(value, np.ndarray):
         return ["import numpy as np", f"{name} = np.array({value.tolist()})"]
-    return [f"{name} = {_literal(value)}"]
+    return [f"{name} = {literal(value)}"]
+
+
+def _enum(name: str, members: type[IntEnum]) -> list[str]:
+    values = {member.name: member.value for member in members}
+    return ["from enum import IntEnum", f"{name} = IntEnum({name!r}, {values})"]
+
+
+def portable(statement: str) -> list[str]:
+    """A game's own file cannot be imported by name elsewhere, so its enums are written out."""
+    if found := re.fullmatch(r"from (game_[0-9a-f]{12}) import (\w+)(?: as (\w+))?", statement):
+        value = getattr(sys.modules[found[1]], found[2])
+        if inspect.isclass(value) and issubclass(value, IntEnum):
+            return _enum(found[3] or found[2], value)
+    return [statement]
 
 
 def _name(value: Any) -> str:
@@ -102,7 +122,7 @@ def _import(value: Any, alias: str) -> str:
     return f"from {module} import {name}" + f" as {alias}" * (alias != name)
 
 
-def _literal(value: Any) -> str:
+def literal(value: Any) -> str:
     text = repr(value.item() if isinstance(value, np.generic) else value)
     if isinstance(value, IntEnum):
         return str(int(value))

@@ -18,6 +18,9 @@ from workbench.engine.linking import hollow_copy, is_game_code, nested_code, pop
 from workbench.engine.moves import Move
 from workbench.engine.narration import only_narrates
 from workbench.engine.native import disk_cache, pipeline
+from workbench.engine.native.idioms import spelt_out
+from workbench.engine.native.reasons import reason
+from workbench.engine.native.tables import ragged_table
 from workbench.engine.native.types import (
     Constant,
     MoveMaker,
@@ -70,25 +73,26 @@ def draft_of(function: FunctionType, arguments: tuple[Any, ...]) -> Draft:
 
 def _new_draft(function: FunctionType, arguments: tuple[Any, ...], key: str) -> Draft:
     code = function.__code__
-    _refuse_unsupported(function)
+    plain = spelt_out(function)
+    _refuse_unsupported(plain)
     if function_digest(function) in _under_way:
         raise CannotCompile("it calls itself; use a loop", code.co_filename, code.co_firstlineno)
-    twin = hollow_copy(function)
-    populate(twin, function, _for_numba, fallback={"print": print})
+    twin = hollow_copy(plain)
+    populate(twin, plain, _for_numba, fallback={"print": print})
     twin.__qualname__ = f"{function.__name__}_{key}"  # symbols from other processes cannot clash
     _under_way.add(function_digest(function))
     try:
         result = pipeline.draft(twin, arguments)
     except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
         if function.__module__.startswith("workbench.engine") and len(_under_way) > 1:
-            raise errors.TypingError(_reason(error)) from error  # the caller's line is at fault
-        raise CannotCompile(_reason(error), code.co_filename, _line(error, function)) from error
+            raise errors.TypingError(reason(error)) from error  # the caller's line is at fault
+        raise CannotCompile(reason(error), code.co_filename, _line(error, function)) from error
     finally:
         _under_way.remove(function_digest(function))
     gives = result.signature.return_type
     if _holds_place(gives) and any(_uses_stack(value) for _, value in references(function)):
-        reason = "it makes a scratch list or copy and returns a list or record"
-        raise CannotCompile(reason, code.co_filename, code.co_firstlineno)
+        why = "it makes a scratch list or copy and returns a list or record"
+        raise CannotCompile(why, code.co_filename, code.co_firstlineno)
     return Draft(result.fndesc.mangled_name, gives, result.library)
 
 
@@ -105,7 +109,7 @@ def _holds_place(given: Any) -> bool:
 
 _UNSUPPORTED = {
     "PUSH_EXC_INFO": "`try` and `with` are not supported",
-    "YIELD_VALUE": "generator expressions are not supported; use a loop",
+    "YIELD_VALUE": "a generator is not supported here; make a list, with [square brackets]",
 }
 
 
@@ -116,13 +120,6 @@ def _refuse_unsupported(function: FunctionType) -> None:
             line = (step.positions and step.positions.lineno) or line
             if step.opname in _UNSUPPORTED:
                 raise CannotCompile(_UNSUPPORTED[step.opname], code.co_filename, line)
-
-
-def _reason(error: Exception) -> str:
-    text = re.sub(r"\x1b\[\d+m", "", str(error))
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    told = [line for line in lines if not line.startswith("Failed in")] or ["not supported"]
-    return re.sub(r"(record|list)_[0-9a-f]{32}", r"\1", told[0]).rstrip(".:")
 
 
 def _line(error: Exception, function: FunctionType) -> int:
@@ -150,7 +147,7 @@ def _for_numba(value: Any) -> Any:
     if isinstance(value, Enum):
         return value.value
     if type(value) in (tuple, list, range):
-        return tuple(_for_numba(item) for item in value)
+        return ragged_table(value) or tuple(_for_numba(item) for item in value)
     return value
 
 

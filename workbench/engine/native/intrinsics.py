@@ -5,6 +5,7 @@ from typing import Any
 
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
+from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing import signature
 
 from workbench.engine import layout, primitives
@@ -18,6 +19,7 @@ from workbench.engine.native.types import (
     RecordType,
     as_pointer,
     type_of,
+    unless_none,
     widened,
 )
 from workbench.engine.packing import pack
@@ -144,6 +146,14 @@ def _resize(items: Any, _length: Any) -> Plan:
             memory.store(context, builder, memory.count_shape(items), base, length, types.int64)
 
     return signature(types.none, items, types.int64), emit
+
+
+@_compiles(list_methods.surely)
+def _surely(value: Any) -> Plan:
+    _require(value != types.none, "this is always None")
+    return signature(
+        unless_none(value), unless_none(value)
+    ), lambda context, builder, kept: impl_ret_borrowed(context, builder, unless_none(value), kept)
 
 
 @_compiles(primitives.count_bits)

@@ -105,6 +105,36 @@ def sort(items: Any) -> None:
             items[position - 1], items[position] = items[position], items[position - 1]
 
 
+def sort_by(items: Any, keys: Any, backwards: bool) -> None:
+    for end in range(1, len(items)):
+        for at in range(end, 0, -1):
+            if not (keys[at - 1] < keys[at] if backwards else keys[at] < keys[at - 1]):
+                break
+            items[at - 1], items[at] = items[at], items[at - 1]
+            keys[at - 1], keys[at] = keys[at], keys[at - 1]
+
+
+def surely(value: Any) -> Any:
+    """A variable that began as None, and no longer is. Compiled code has its own form of this."""
+    return value
+
+
+def value_at(keys: Any, values: Any, key: Any) -> Any:
+    return values[index(keys, key)]
+
+
+def value_or(keys: Any, values: Any, key: Any, default: Any) -> Any:
+    return value_at(keys, values, key) if contains(keys, key) else default
+
+
+def copy(items: Any) -> Any:
+    return list(items)
+
+
+def joined(items: Any, others: Any) -> Any:
+    return list(items) + list(others)
+
+
 def reverse(items: Any) -> None:
     for position in range(len(items) // 2):
         items[position], items[-1 - position] = items[-1 - position], items[position]
@@ -119,6 +149,11 @@ def append(items: Any, value: Any) -> None:
 def extend(items: Any, values: Any) -> None:
     for position in range(len(values)):
         append(items, values[position])
+
+
+def extended(items: Any, values: Any) -> Any:
+    extend(items, values)
+    return items
 
 
 def insert(items: Any, position: int, value: Any) -> None:
@@ -137,6 +172,10 @@ def pop(items: Any, position: int = -1) -> Any:
     return value
 
 
+def delete(items: Any, position: int) -> None:
+    pop(items, position)
+
+
 def remove(items: Any, value: Any) -> None:
     pop(items, index(items, value))
 
@@ -153,7 +192,7 @@ def offer(moves: Any, a: int = 0, b: int = 0, c: int = 0) -> None:
     append(moves, Move(OFFERED, a, b, c))
 
 
-OF_ANY_LIST = {each.__name__: each for each in (count, index, sort, reverse)}
+OF_ANY_LIST = {each.__name__: each for each in (count, index, sort, reverse, copy)}
 OF_A_PILE = OF_ANY_LIST | {
     each.__name__: each for each in (append, extend, insert, pop, remove, clear, add, offer)
 }

@@ -12,7 +12,7 @@ from numba.core.errors import TypingError
 
 from workbench.engine import layout
 from workbench.engine.layout import Shape
-from workbench.engine.native.types import MOVE, ListType, RecordType, type_of, widened
+from workbench.engine.native.types import MOVE, ListType, RecordType, type_of, unless_none, widened
 
 I8, I16, I64 = ir.IntType(8), ir.IntType(16), ir.IntType(64)
 
@@ -51,21 +51,30 @@ def load(context: Any, builder: Any, shape: Shape, address: Any, frozen: bool) -
 def check_storable(shape: Shape, given: Any, frozen: bool) -> None:
     if frozen:
         raise TypingError("the rules cannot be changed during a game")
+    may_be_none, given = isinstance(given, types.Optional), unless_none(given)
     whole = widened(given) in (types.int64, types.boolean)
     match shape:
-        case layout.Int() | layout.Bool():
+        case layout.Int():
             fits = whole
+        case layout.Bool():  # None is a "no" when interpreted, and would be an error here
+            fits = whole and not may_be_none
         case layout.Float():
             fits = whole or isinstance(given, types.Float)
         case layout.MoveShape():
             fits = isinstance(given, types.BaseNamedTuple) and len(given) == len(MOVE)
+        case layout.Pile() if given == type_of(shape):
+            fits = True
         case _:
-            raise TypingError("a whole list or record cannot be assigned; use wb.copy_into")
+            raise TypingError("a whole list or record cannot be assigned; use [:] or wb.copy_into")
     if not fits:
         raise TypingError(f"a {types.unliteral(given)} does not fit this field")
 
 
 def store(context: Any, builder: Any, shape: Shape, address: Any, value: Any, given: Any) -> None:
+    value, given = context.cast(builder, value, given, unless_none(given)), unless_none(given)
+    if isinstance(shape, layout.Pile):  # `+=` stores the pile in its own place; no other fits
+        fail_if(context, builder, builder.icmp_unsigned("!=", address, value))
+        return
     if isinstance(shape, layout.MoveShape):
         stored = I64(0)
         for position, part_type in enumerate(given):

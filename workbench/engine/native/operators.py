@@ -27,6 +27,7 @@ from workbench.engine.native.types import (
     Place,
     RecordType,
     type_of,
+    unless_none,
     widened,
 )
 
@@ -46,7 +47,7 @@ def _typing(operation: Any) -> Callable[[Callable[..., Any]], None]:
 
 
 def _is_index(given: Any) -> bool:
-    return widened(given) in (types.int64, types.boolean)
+    return widened(unless_none(given)) in (types.int64, types.boolean)
 
 
 @infer_getattr
@@ -154,6 +155,12 @@ def _by_function(operation: Any, function: Any, *others: Any) -> None:
 _by_function(operator.contains, list_methods.contains, types.Type)
 _by_function(operator.eq, list_methods.equal, ListType)
 _by_function(operator.ne, list_methods.unequal, ListType)
+_by_function(operator.eq, list_methods.equal, types.List)
+_by_function(operator.ne, list_methods.unequal, types.List)
+_by_function(operator.add, list_methods.joined, ListType)
+_by_function(operator.add, list_methods.joined, types.List)
+_by_function(operator.iadd, list_methods.extended, types.Type)
+_by_function(operator.delitem, list_methods.delete, types.Integer)
 _by_function(operator.getitem, list_methods.get_slice, types.SliceType)
 _by_function(operator.setitem, list_methods.set_slice, types.SliceType, types.Type)
 _by_function(operator.not_, list_methods.is_empty)

@@ -40,6 +40,8 @@ class RecordType(Place):
 
 
 class ListType(Place, types.IterableType):
+    mutable = True  # or Numba would carry out `+=` as `+`
+
     @property
     def grows(self) -> bool:
         return isinstance(self.shape, layout.Pile)
@@ -140,7 +142,7 @@ class MoveMaker(Native):
         super().__init__("Move")
 
     def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        given = [widened(each) for each in (*arguments, *keywords.values())]
+        given = [widened(unless_none(each)) for each in (*arguments, *keywords.values())]
         if not 1 <= len(given) <= len(MOVE) or set(given) - {types.int64, types.boolean}:
             raise TypingError("a move is a kind and up to three whole numbers")
         return signature(MOVE, *MOVE).replace(pysig=inspect.signature(Move))
@@ -163,8 +165,9 @@ def as_pointer(cls: type) -> Any:
     return cls
 
 
-for _cls in (RecordType, ListType, EntryType, Silent, MoveMaker):
+for _cls in (RecordType, EntryType, Silent, MoveMaker):
     as_pointer(_cls)
+register_model(ListType)(models.OpaqueModel)
 
 
 @register_model(ChoiceType)
@@ -202,6 +205,11 @@ def type_of(shape: Shape, frozen: bool = False) -> Any:
         case layout.MoveShape():
             return MOVE
     raise TypingError(f"no compiled form for {shape}")
+
+
+def unless_none(given: Any) -> Any:
+    """The type of a variable that began as None. Using it while it is still None is an error."""
+    return given.type if isinstance(given, types.Optional) else given
 
 
 def widened(given: Any) -> Any:
