@@ -13,7 +13,7 @@ from workbench.engine.additions import NewMove, StateField
 from workbench.engine.digest import function_digest
 from workbench.engine.linking import Snapshot, reachable
 from workbench.engine.rules import describe_rule
-from workbench.engine.sources import NoSource, essence, statements_for
+from workbench.engine.sources import NoSource, essence, portable, statements_for
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ def written_out(functions: Mapping[str, FunctionType]) -> tuple[tuple[str, ...],
     except NoSource as error:
         digests = [function_digest(each) for each in reachable(*functions.values())]
         return (), str(error), _hashed("".join(digests))
-    return tuple(dict.fromkeys(lines)), "", _hashed(essence(lines))
+    statements = (each for line in lines for each in portable(line))
+    return tuple(dict.fromkeys(statements)), "", _hashed(essence(lines))
 
 
 def _hashed(text: str) -> str:

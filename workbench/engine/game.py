@@ -19,6 +19,7 @@ from workbench.engine.code_change import written_out
 from workbench.engine.definition import ARGUMENTS, Definition, words
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.files import PathLike, read_text
+from workbench.engine.game_source import source_of
 from workbench.engine.layout import Array, Field, struct_of
 from workbench.engine.linking import Snapshot, is_shipped
 from workbench.engine.logic import Logic
@@ -116,12 +117,25 @@ class Game:
 
     def python(self, variable: str = "game") -> str:
         """Source that builds this variant again, after `import workbench as wb`."""
+        if self._is_in_cells:
+            whole = source_of(self._definition, variable)
+            is_changed = self.changes or self.code_changes
+            return f"{whole}\n\n{self._python_from(variable, variable)}" if is_changed else whole
+        return self._python_from(f"wb.game({self._home.address!r})", variable)
+
+    @property
+    def _is_in_cells(self) -> bool:
+        """Whether `wb.game` has no way to find this game again."""
+        is_in_main = self._definition.state.__module__ == "__main__"
+        return is_in_main and not self._home.address.lower().endswith(".py")
+
+    def _python_from(self, base: str, variable: str) -> str:
         statements: list[str] = []
         for change in self._logic.changes.values():
             if change.unwritable:
                 raise BadInput(f"Cannot write out {change.description}: {change.unwritable}.")
             statements += change.statements
-        start = f"{variable} = wb.game({self._home.address!r})"
+        start = f"{variable} = {base}"
         code = [f"{key}={change.expression}" for key, change in self._logic.changes.items()]
         added = {key: value for key, value in self.changes.items() if key in self._logic.changes}
         values = [f"{k}={_source(v)}" for k, v in self.changes.items() if k not in added]

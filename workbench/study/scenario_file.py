@@ -14,13 +14,14 @@ from workbench.bots.lineup import Bots, read_bot
 from workbench.engine.errors import BadInput
 from workbench.engine.files import write_atomically
 from workbench.engine.game import Game
+from workbench.engine.game_source import source_of
+from workbench.parts.markdown import as_text
 from workbench.study.baseline import Record, Recorded, baseline_path, write_baseline
 from workbench.study.results import Results
 from workbench.study.run import Run
 from workbench.study.simulate import simulate
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-_MARKDOWN_ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<>&#!$~|"})
 
 
 def save_scenario(
@@ -41,11 +42,13 @@ def save_scenario(
     path = Path(path).expanduser()
     if path.suffix != ".ipynb":
         path = path.with_name(f"{path.name}.ipynb")
-    for taken in filter(os.path.lexists, (path, baseline_path(path))):
-        raise BadInput(f"{taken} already exists. Choose another name.")
     if against is not None and against.fingerprint == game.fingerprint:
         against = None
     sides = {"after": game} if against is None else {"before": against, "after": game}
+    files = _game_files(path, sides.values())
+    for taken in filter(os.path.lexists, (path, baseline_path(path), *files.values())):
+        raise BadInput(f"{taken} already exists. Choose another name.")
+    sources = {file: source_of(base._definition, "GAME") for base, file in files.items()}
     names = arena.lineup(game, bots)
     for name in names:
         if read_bot(game, name).is_own:
@@ -54,17 +57,38 @@ def save_scenario(
                 "Save it with another bot, and then put your function into the notebook."
             )
     bots = bots if isinstance(bots, str) else ",".join(names)
-    cells = _cells(sides, f"bots = {bots!r}\ngames = {games}\nseed = {seed}")
+    rules = {
+        side: each._python_from(f"wb.game({_address(each, path, files)!r})", f"{side}_rules")
+        for side, each in sides.items()
+    }
+    cells = _cells(rules, f"bots = {bots!r}\ngames = {games}\nseed = {seed}")
     known = list(results)
     figures = {
         f"{side}: {estimate.name}": Recorded.of(estimate)
         for side, variant in sides.items()
         for estimate in _played(variant, bots, games, seed, known).estimates.values()
     }
-    title = " ".join(question.split()).translate(_MARKDOWN_ESCAPES) or "What does this change do?"
+    title = as_text(" ".join(question.split())) or "What does this change do?"
+    for file, source in sources.items():
+        write_atomically(file, f"{source}\n")
     write_atomically(path, notebook_text(f"# {title}", cells))
     write_baseline(baseline_path(path), {"full": Record(figures=figures)})
     return path
+
+
+def _game_files(notebook: Path, games: Iterable[Game]) -> dict[Game, Path]:
+    """Where to write each game that so far lives only in notebook cells."""
+    bases = dict.fromkeys(game.base for game in games if game._is_in_cells)
+    files = map(notebook.with_suffix, (".game.py", ".game-2.py"))
+    return dict(zip(bases, files, strict=False))
+
+
+def _address(game: Game, notebook: Path, files: dict[Game, Path]) -> str:
+    """A scenario runs in its own folder, so a game's file is named from there."""
+    address = str(files.get(game.base, game._home.address))
+    if not address.lower().endswith(".py"):
+        return address
+    return Path(os.path.relpath(Path(address).resolve(), notebook.resolve().parent)).as_posix()
 
 
 def notebook_text(opening: str, code: Sequence[str]) -> str:
@@ -80,8 +104,7 @@ def _played(game: Game, bots: Bots, games: int, seed: int, known: list[Results])
     return next(fitting, None) or simulate(game, bots, games, seed, progress=False)
 
 
-def _cells(sides: dict[str, Game], parameters: str) -> list[str]:
-    rules = [game.python(f"{side}_rules").strip() for side, game in sides.items()]
+def _cells(sides: dict[str, str], parameters: str) -> list[str]:
     plays = [f"{side} = wb.simulate({side}_rules, bots, games, seed)" for side in sides]
     if "before" in sides:
         plays += ["comparison = wb.compare(before, after)", "wb.answer(comparison)", "comparison"]
@@ -91,7 +114,7 @@ def _cells(sides: dict[str, Game], parameters: str) -> list[str]:
     return [
         parameters,
         "import workbench as wb",
-        *rules,
+        *(source.strip() for source in sides.values()),
         "\n".join(plays),
         "after.replay(0)",
         f"wb.expect({{{expected}}})",
