@@ -5,7 +5,7 @@ import pytest
 
 import workbench as wb
 from tests.study.planted import DASH
-from workbench.study.runner import Job
+from workbench.study.runner import Job, Runner
 from workbench.study.targets import read_targets
 
 LOPSIDED = DASH.variant(handicap=9, goal=40)
@@ -68,6 +68,28 @@ def test_a_variant_that_never_ends_is_passed_over():
     assert "1 variant could not be played" in repr(tuning)
 
 
+def test_a_fault_that_shows_only_in_the_confirming_games_loses_only_that_variant(monkeypatch):
+    play = Runner.one
+
+    def rarely_broken(runner, job):
+        if job.seed != 0 and job.game.rules.goal == 21:
+            raise wb.RuleError("A rare fault.")
+        return play(runner, job)
+
+    monkeypatch.setattr(Runner, "one", rarely_broken)
+    tuning = tuned("under 100 moves", {"goal": [21, 22]}, DASH)
+    assert tuning.best.rules.goal == 22
+    assert "A rare fault." in repr(tuning)
+
+
+def test_it_says_that_none_meets_the_targets_only_if_each_clearly_misses():
+    length = wb.simulate(DASH, "bold", 150, progress=False).mean("length")
+    just_beyond = length.value + 0.9 * (length.high - length.value)
+    tuning = tuned({"length": (just_beyond, None)}, {"goal": [20]}, DASH)
+    assert list(tuning.table.outcome) == ["missed"]
+    assert tuning.verdict.endswith("More games might settle it.")
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -80,6 +102,9 @@ def test_a_variant_that_never_ends_is_passed_over():
         ("Seat 0 wins 45% to 55%", ("won_0", 0.45, 0.55)),
         ("won_1 40-60 %", ("won_1", 0.4, 0.6)),
         ("at least 10 percent limit", ("ending_limit", 0.1, math.inf)),
+        ("Seat 0 wins within 2 points of 50%", ("won_0", 0.48, 0.52)),
+        ("length within 2 moves of 15", ("length", 13, 17)),
+        ("no fewer than 12 moves", ("length", 12, math.inf)),
         ("over 5 moves and under 9 moves", ("length", 5, 9)),
     ],
 )
@@ -105,6 +130,8 @@ def test_targets_are_read_as_designers_write_them(text, expected):
         ({"draws": (None, 5)}, None, "is a share"),
         ({"draws": 0.05}, None, "its least and its most"),
         ("under 5% drawz", None, "Did you mean 'draws'"),
+        ("length over 12 but under 20", None, "Cannot read 'but under 20'"),
+        ("won_0 within 2 points of 0.5", None, "both numbers as percentages"),
         ("more fun", None, "Cannot read the target 'more fun'"),
         ("", None, "Give targets such as"),
         (AIMS, ["gaol"], "Did you mean 'goal'"),

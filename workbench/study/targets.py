@@ -23,7 +23,8 @@ EXAMPLE = "seats within 2 points, 12 to 20 turns, under 5% draws"
 LONGEST_TEXT = 2_000
 _AMOUNT = r"(-?\d*\.?\d+) ?(%|percent\b|points?\b)?"
 _MOST = "under|below|within|at most|less than|fewer than|no more than|up to"
-_LEAST = "over|above|at least|more than"
+_LEAST = "over|above|at least|more than|no less than|no fewer than"
+_AROUND = re.compile(rf"\bwithin {_AMOUNT}(?: [a-z]+)? of {_AMOUNT}")
 _RANGE = re.compile(rf"(?<![\w.])(?:between |from )?{_AMOUNT} ?(?:to|-|–) ?{_AMOUNT}")
 _LIMIT = re.compile(rf"(?:(\b(?:{_MOST})|<=?|≤)|\b(?:{_LEAST})|>=?|≥) ?{_AMOUNT}")
 
@@ -92,7 +93,10 @@ def _from_text(unplayed: Results, text: str) -> list[tuple[str, float, float]]:
     text = re.sub(r"(between \S+(?: points| percent)?) and ", r"\1 to ", text)
     ranges = []
     for clause in filter(None, map(str.strip, re.split(r"[,;]| and ", text))):
-        if found := _RANGE.search(clause):
+        if found := _AROUND.search(clause):
+            unit = found[2] or found[4]
+            ends = [float(found[3]) + sign * float(found[1]) for sign in (-1, 1)]
+        elif found := _RANGE.search(clause):
             unit = found[2] or found[4]
             ends = [float(found[1]), float(found[3])]
         elif found := _LIMIT.search(clause):
@@ -102,10 +106,23 @@ def _from_text(unplayed: Results, text: str) -> list[tuple[str, float, float]]:
             raise BadInput(f'Cannot read the target {shorten(clause)!r}. Write as in "{EXAMPLE}".')
         before, after = clause[: found.start()].strip(" :="), clause[found.end() :].strip()
         name = before or after.removeprefix("of ")
+        if before and re.search(r"\d", after):
+            raise BadInput(
+                f"Cannot read {shorten(after)!r} in the target {shorten(clause)!r}. "
+                f'Give one range or limit to a clause, as in "{EXAMPLE}".'
+            )
         key = figure_key(unplayed, SEAT_GAP if name == "seats" else name)
         is_share = measure(unplayed, key).is_share
         if unit == "%" and not is_share:
             raise BadInput(f"In {shorten(clause)!r}, {name} is not a share of games: drop the %.")
+        if (
+            found.re is _AROUND
+            and is_share
+            and unit
+            and 0 < abs(float(found[3])) < 1
+            and not found[4]
+        ):
+            raise BadInput(f"In {shorten(clause)!r}, give both numbers as percentages.")
         low, high = (end / 100 if unit and is_share else end for end in ends)
         ranges.append((key, low, high))
     return ranges

@@ -114,8 +114,10 @@ class Tuning(Study):
         figures = [(target, measure(closest.results, target.key)) for target in self._targets]
         failed = [pair for pair in figures if pair[0].fails(pair[1])]
         unmet = [f"{t.name} is {figure}" for t, figure in failed or figures if not t.holds(figure)]
+        # The search drops a variant on less proof than saying that it misses takes.
         is_open = any(
-            t.outcome == "undecided" or (t.is_promising and not t.outcome) for t in self._trials
+            not any(target.fails(measure(trial.results, target.key)) for target in self._targets)
+            for trial in self._trials
         )
         return (
             f"None of the {count_of(tried, 'variant')} {scope} "

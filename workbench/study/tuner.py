@@ -174,7 +174,12 @@ class Tuner:
         outcome = "undecided"
         for look in LOOKS:
             games = min(look * job.games, MOST_GAMES)
-            results = replace(self._runner.one(replace(job, games=games)), alpha=alpha)
+            try:
+                results = replace(self._runner.one(replace(job, games=games)), alpha=alpha)
+            except RuleError as error:  # a rare fault, which the trial's few games did not meet
+                del self.trials[trial.point]
+                self.unplayable[trial.point] = str(error)
+                return
             if all(target.holds(measure(results, target.key)) for target in self.targets):
                 outcome = "confirmed"
             elif self._misses(results, alpha):
