@@ -3,6 +3,7 @@ import json
 import pytest
 
 import workbench as wb
+from tests.study.planted import DASH
 from workbench.study import precision
 
 GAME = wb.game("tic-tac-toe")
@@ -53,6 +54,21 @@ def test_a_saved_file_keeps_the_wider_intervals(tmp_path):
     assert wb.Results.load(tmp_path / "games.csv").win_rate(0) == results.win_rate(0)
     plain = wb.simulate(GAME, "random", results.games, progress=False)
     assert reach(plain.win_rate(0)) < reach(results.win_rate(0))
+
+
+def test_a_comparison_stops_when_its_changes_are_known_well_enough():
+    sides = DASH, DASH.variant(handicap=3), "bold"
+    options = {"precision": 0.02, "progress": False}
+    comparison = wb.compare(*sides, **options)
+    assert 0.013 < max(reach(comparison[key]) for key in ("won_0", "won_1")) <= 0.02
+    fixed = wb.compare(*sides, comparison.after.games, progress=False)["won_0"]
+    assert fixed.value == comparison["won_0"].value
+    assert reach(fixed) < reach(comparison["won_0"])
+    assert "too few for the precision" in repr(wb.compare(*sides, 200, **options))
+    with pytest.raises(wb.BadInput, match="needs two variants"):
+        wb.compare(comparison.before, DASH, **options)
+    with pytest.raises(wb.BadInput, match="seat_gap"):
+        wb.compare(*sides, precision={"seat_gap": 0.02})
 
 
 def test_the_command_takes_a_precision(command):

@@ -13,9 +13,11 @@ from workbench.engine.errors import BadInput, RuleError, unknown
 from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.difference import Difference, paired_change, within_reach
+from workbench.study.precision import PreciseRun, Precision
 from workbench.study.progress import in_report
 from workbench.study.provenance import rule_differences
 from workbench.study.results import Results
+from workbench.study.run import MOST_GAMES
 from workbench.study.runner import Folder, Job, Runner
 from workbench.study.simulate import (
     DEFAULT_BOTS,
@@ -27,8 +29,6 @@ from workbench.study.text import text_table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-FIRST_STAGE = 32
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,6 +138,7 @@ def compare(
     games: int | None = None,
     seed: int | None = None,
     *,
+    precision: Precision | None = None,
     second_bots: Bots | bool = True,
     workers: int | None = None,
     scheduler: object = None,
@@ -149,9 +150,14 @@ def compare(
     A variant is simulated first: like the other side if that is already results, and otherwise
     with the defaults of `simulate`. Interrupt it, and it compares the games so far.
 
+    With a `precision`, it plays two variants until the change in every win rate, or in the
+    figures of a dict, is known that well. `games` is then the most to play of each.
+
     `second_bots` play both sides too, and it warns if they reverse a verdict. By default, the
     game's quick bot checks the search. Name other bots, or pass False for no such check.
     """
+    if precision is not None and (isinstance(before, Results) or isinstance(after, Results)):
+        raise BadInput("A precision needs two variants, since it plays more games of both.")
     if isinstance(before, Results) and isinstance(after, Results):
         if (bots, games, seed) != (None, None, None) or not isinstance(second_bots, bool):
             raise BadInput("Both sides are already played, so bots, games and seed cannot be set.")
@@ -159,7 +165,9 @@ def compare(
     known = next((side for side in (before, after) if isinstance(side, Results)), None)
     if bots is None:
         bots = DEFAULT_BOTS if known is None else _bots_of(known)
-    if games is None:
+    if games is None and precision is not None:
+        games = MOST_GAMES
+    elif games is None:
         games = DEFAULT_GAMES if known is None else known.games
     if seed is None:
         seed = DEFAULT_SEED if known is None else known.seed
@@ -173,12 +181,18 @@ def compare(
     checks = _second_jobs(jobs[0], variants, second_bots)
     label = " and ".join(job.game.name for job in jobs)
     total = sum(job.unplayed.requested for job in jobs + checks)
-    with Runner(label, workers, scheduler, checkpoint, progress, total) as runner:
-        _play_in_turns(runner, jobs)
+    precise = None if precision is None else PreciseRun(jobs, precision)
+    runner = Runner(label, workers, scheduler, checkpoint, progress, None if precise else total)
+    with runner:
+        if precise is None:
+            runner.play_in_turns(jobs)
+        else:
+            precise.play(runner)
+            checks = [replace(job, games=precise.jobs[0].games) for job in checks]
         # The rules need not let a weak bot finish a game, unless the user asked for that bot.
         with suppress(*[RuleError] * (second_bots is True)):
-            _play_in_turns(runner, checks)
-    played = [runner.so_far(job) for job in jobs]
+            runner.play_in_turns(checks)
+    played = [runner.so_far(job) for job in jobs] if precise is None else precise.results(runner)
     if not all(side.games for side in played):
         raise KeyboardInterrupt
     fresh = iter([ambient.announce(side) for side in played])
@@ -205,13 +219,3 @@ def _second_jobs(job: Job, variants: list[Game | None], bots: Bots | bool) -> li
     if isinstance(bots, bool) or len(games) < 2:
         return []
     return [replace(job, game=game, bots=bots) for game in games]
-
-
-def _play_in_turns(runner: Runner, jobs: list[Job]) -> None:
-    """Play both sides in doubling stages, so that an interrupt leaves games of each."""
-    games = stage = max((job.unplayed.requested for job in jobs), default=0)
-    stages = [games]
-    while len(jobs) > 1 and (stage := stage // 2) >= FIRST_STAGE:
-        stages.append(stage)
-    for stage in reversed(stages):
-        runner.play([replace(job, games=stage) for job in jobs])

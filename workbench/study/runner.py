@@ -40,6 +40,7 @@ PROBE_SECONDS = 0.25
 LONG_SECONDS = 30
 """A study that will take longer says so before it starts."""
 MOST_ABREAST = 32
+FIRST_STAGE = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +156,15 @@ class Runner:
                 run.wait(GRACE_SECONDS)
                 self._keep(job, run.results(), save=True)
         return [self.so_far(job) for job in jobs]
+
+    def play_in_turns(self, jobs: Sequence[Job]) -> None:
+        """Play jobs of one size in doubling stages, so that an interrupt leaves games of each."""
+        games = stage = max((job.unplayed.requested for job in jobs), default=0)
+        stages = [games]
+        while len(jobs) > 1 and (stage := stage // 2) >= FIRST_STAGE:
+            stages.append(stage)
+        for stage in reversed(stages):
+            self.play([replace(job, games=stage) for job in jobs])
 
     def each(
         self, function: Callable[..., T], game: Game, calls: Sequence[Any], games_each: int = 0

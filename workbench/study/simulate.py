@@ -56,14 +56,14 @@ def simulate(
         games = DEFAULT_GAMES if precision is None else MOST_GAMES
     job = Job(require_game(game), bots, games, seed, start, seen_by)
     total = job.unplayed.requested
-    precise = None if precision is None else PreciseRun(job, precision)
+    precise = None if precision is None else PreciseRun([job], precision)
     runner = Runner(game.name, workers, scheduler, checkpoint, progress, None if precise else total)
     with runner:
         if precise is None:
             runner.one(job)
         else:
             precise.play(runner)
-    results = runner.so_far(job) if precise is None else precise.results(runner)
+    results = runner.so_far(job) if precise is None else precise.results(runner)[0]
     if not results.games:
         raise KeyboardInterrupt
     return ambient.announce(results)
