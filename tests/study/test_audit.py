@@ -4,9 +4,11 @@ from functools import cache
 import pytest
 
 import workbench as wb
-from tests.study.planted import DASH
+from tests.study.planted import DASH, STUMBLE
 from workbench.study.audit import unused
 from workbench.study.audit.report import TITLES
+from workbench.study.audit.survey import take_survey
+from workbench.study.runner import Runner
 
 
 @cache
@@ -60,6 +62,42 @@ def test_a_move_that_a_weak_search_picks_by_mistake_is_shown_to_be_worthless(mon
     ]
     assert finding.names == ("stumble",)
     assert "a bot that may never use it still scores" in finding.text
+
+
+def test_a_fold_is_not_useless_and_a_hidden_deal_does_not_settle_a_game_early():
+    audit = wb.audit(wb.game("kuhn-poker"), "search:100", 300, progress=False)
+    assert audit.problems == []
+    assert "only to give a game up: “fold”" in audit["unused_moves"].text
+    assert "sees every secret" in audit["decisiveness"].text
+    assert min(figure.low for figure in audit.estimates.values()) >= 0
+
+
+def test_a_move_that_is_played_when_nothing_else_is_legal_is_not_useless():
+    with Runner("", progress=False) as runner:
+        survey = take_survey(runner, DASH.variant(fault="useless"), "bold", 60, 0)
+        assert "stumble" in unused.unused_moves(survey, runner).names
+        for trace in survey.traces:
+            trace.kind[:2], trace.offered[:2] = STUMBLE, 1 << STUMBLE
+        finding = unused.unused_moves(survey, runner)
+    assert "stumble" not in finding.names
+    assert "only when nothing else is legal: “stumble”" in finding.text
+
+
+def test_unequal_bots_are_not_taken_for_unequal_seats():
+    finding = audited(bots=("bold", "random"))["balance"]
+    assert finding.status == "note"
+    assert finding.text.startswith("The bots differ")
+
+
+def test_the_verdict_counts_only_the_checks_that_were_made():
+    verdict = wb.audit(DASH, "bold", 3, progress=False).verdict
+    assert verdict == "No problem found in 8 checks. 3 could not be made."
+
+
+def test_a_game_without_chance_is_not_told_about_its_dice():
+    audit = wb.audit(wb.game("tic-tac-toe"), "search:10", 60, progress=False)
+    assert audit["skill"].text.endswith("so there is no luck to measure.")
+    assert "Luck" not in audit.estimates
 
 
 def test_a_coin_toss_is_found():

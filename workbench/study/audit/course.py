@@ -39,8 +39,8 @@ def decisions(survey: Survey) -> Finding:
     branching = survey.mean("Branching", [trace.legal.mean() for trace in traces])
     is_thin = sure.high < FEWEST_DECISIONS
     text = (
-        f"{'Only ' * is_thin}{_told(real)} of moves are a real choice, and a move is one of "
-        f"{_told(branching)} on average."
+        f"{'Only ' * is_thin}{_told(real)} of moves are a real choice, and a player has "
+        f"{_told(branching)} legal moves on average."
     )
     along = [trace.legal[STAGES * len(trace.legal) // 100] for trace in traces]
     widest = max(traces, key=lambda trace: trace.legal.max())
@@ -191,13 +191,15 @@ def decisiveness(survey: Survey, races: list[Race]) -> Finding:
     )
     is_early = sure.low > MOST_LEFT
     text = f"Once the outcome is clear, {_told(left)} of the game is still to be played."
+    if has_secrets := survey.game.has_secrets:
+        text += " That is to someone who sees every secret: the players may not know it yet."
     is_lopsided = np.mean([race.won for race in races], axis=0).max() > LOPSIDED
     if is_early:
         cause = ", because one side nearly always wins" * bool(is_lopsided)
         text = f"Games are settled early{cause}. {text}"
     settled = [1 - share <= STAGES / 100 + 1e-9 for share in shares]
     return Finding(
-        "fine" if not is_early else "note" if is_lopsided else "problem",
+        "fine" if not is_early else "note" if is_lopsided or has_secrets else "problem",
         text,
         {left.name: left},
         _by_stage(survey, "Games whose outcome is already clear", settled, share=True),

@@ -12,6 +12,7 @@ from workbench.study.page import Chart, Example, Status
 if TYPE_CHECKING:
     from workbench.engine.match import Match
 
+UNMEASURED = "Not measured"
 ALARMS = 10
 ALARM_ALPHA = ALPHA / ALARMS
 """The audit makes up to `ALARMS` tests that can report a problem, and they share the 5%."""
@@ -39,4 +40,4 @@ class Finding:
 
 
 def unmeasured(reason: str) -> Finding:
-    return Finding("note", f"Not measured: {reason}.")
+    return Finding("note", f"{UNMEASURED}: {reason}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -25,6 +26,7 @@ NO_LUCK = 0.01
 FEWEST_GAMES = 100
 REPLAYS = 4
 FEWEST_DEALS = 20
+NOT_MEASURED = Estimate(math.nan, math.nan, math.nan)
 
 
 def skill_and_luck(survey: Survey, runner: Runner) -> Finding:
@@ -34,7 +36,8 @@ def skill_and_luck(survey: Survey, runner: Runner) -> Finding:
     runner.play(matchup.jobs)
     score = matchup.score(runner)
     edge, sure = replace(score.estimate(), name="Score against random"), score.estimate(ALARM_ALPHA)
-    luck, spread = _luck(survey, runner)
+    has_chance = runner.each(_has_chance, job.game, [(job.bots, job.seed)])[0]
+    luck, spread = _luck(survey, runner) if has_chance else (NOT_MEASURED, NOT_MEASURED)
     against = f"{bot} scores {edge} against random play, where 50% is no better"
     # Against a hard game even the best bot seldom wins, so little of an edge is to be had.
     room = min(1.0, 2 * survey.winners.mean()) if survey.is_one_sided else 1.0
@@ -47,7 +50,9 @@ def skill_and_luck(survey: Survey, runner: Runner) -> Finding:
     else:
         status, text = "note", f"It is not clear that skill tells: {against}."
     fixing = "Fixing the deal and the order of the dice settles"
-    if not luck.games:
+    if not has_chance:
+        text += " No deal or dice changed any game, so there is no luck to measure."
+    elif not luck.games:
         text += " The outcome never varied between equals, so there is no luck to measure."
     elif luck.low >= NO_LUCK:
         text += (
@@ -56,7 +61,7 @@ def skill_and_luck(survey: Survey, runner: Runner) -> Finding:
         )
     elif luck.high < EVEN and status != "problem":
         text += f" {fixing} at most {luck.high:.0%} of the outcome."
-    bars = {"score against random": edge, "settled by the dice": luck}
+    bars = {"score against random": edge} | ({"settled by the dice": luck} if has_chance else {})
     figures = {figure.name: figure for figure in (edge, luck, spread) if figure.games}
     return Finding(status, text, figures, Bars("Skill and luck", bars), _upset(score))
 
@@ -89,6 +94,21 @@ def _luck(survey: Survey, runner: Runner) -> tuple[Estimate, Estimate]:
     # Resampling cannot show an outcome that was never seen, so allow for one that is rare.
     unseen = 3 / deals
     return replace(luck, low=min(luck.low, 1 - unseen), high=max(luck.high, unseen)), spread
+
+
+def _has_chance(game: Game, bots: Bots, seed: int, stop: arena.Stop | None) -> bool:
+    """Whether any of a few games goes otherwise when nothing but its dice are changed."""
+    for index in range(FEWEST_DEALS):
+        one, other = (
+            arena.play_games(game, bots, seed, index, 1, stop=stop, dice_of=deal)
+            for deal in (index, index + FEWEST_DEALS)
+        )
+        if not all(
+            np.array_equal(getattr(one, column), getattr(other, column))
+            for column in ("signature", "winners", "ending", "length")
+        ):
+            return True
+    return False
 
 
 def _win_rates(game: Game, bots: Bots, seed: int, deal: int, stop: arena.Stop | None) -> Column:

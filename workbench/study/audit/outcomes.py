@@ -53,11 +53,15 @@ def _evenness(survey: Survey, what: str, sides: dict[str, Column]) -> Finding:
     gap, sure = (largest_gap(won, name, survey.job.unplayed, a) for a in (ALPHA, ALARM_ALPHA))
     best, *_, worst = sorted(rates, key=lambda side: -rates[side].value)
     ends = f"{best} wins {rates[best]} of games, and {worst} {rates[worst]}."
-    status: Status = "problem" if sure.low > UNFAIR_GAP else "note" if sure.low > 0 else "fine"
-    if survey.mean("", sides[best], alpha=ALARM_ALPHA).low > FORCED:
+    status: Status = "problem" if sure.low > UNFAIR_GAP else "note" if gap.low > 0 else "fine"
+    if len(set(survey.job.unplayed.bots)) > 1:
+        status, text = "note", f"The bots differ, so this says little of the {what}: {ends}"
+    elif survey.mean("", sides[best], alpha=ALARM_ALPHA).low > FORCED:
         text = f"The game looks like a forced win for {best}: {ends}"
     elif status == "fine":
         text = f"The {what} show no clear imbalance: {ends}"
+    elif sure.low <= 0:
+        text = f"The {what} may not be even, and more games would tell: {ends}"
     else:
         text = f"The {what} are {'far from' if status == 'problem' else 'not quite'} even: {ends}"
     shown = [trace for trace, is_won in zip(survey.finished, sides[best], strict=True) if is_won]

@@ -11,7 +11,7 @@ from workbench.engine.errors import RuleError, unknown
 from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.audit import course, outcomes
-from workbench.study.audit.finding import Finding, unmeasured
+from workbench.study.audit.finding import UNMEASURED, Finding, unmeasured
 from workbench.study.audit.idle import idle_rules
 from workbench.study.audit.luck import skill_and_luck
 from workbench.study.audit.survey import Survey, take_survey
@@ -63,7 +63,9 @@ class Audit(Study):
     @property
     def verdict(self) -> str:
         if not self.problems:
-            return f"No problem found in {count_of(len(self.findings), 'check')}."
+            unmade = sum(each.text.startswith(UNMEASURED) for each in self.findings.values())
+            made = count_of(len(self.findings) - unmade, "check")
+            return f"No problem found in {made}." + f" {unmade} could not be made." * bool(unmade)
         titles = listed([TITLES[name].lower() for name in self.problems])
         first = self[self.problems[0]].text
         return f"{count_of(len(self.problems), 'problem')} found: {titles}. {first}"

@@ -73,7 +73,9 @@ class Survey:
     ) -> Estimate:
         column = np.asarray(values)
         is_share, about = share or column.dtype.kind == "b", self.job.unplayed.about
-        return estimate_mean(column, name, is_share=is_share, source=about, alpha=alpha)
+        figure = estimate_mean(column, name, is_share=is_share, source=about, alpha=alpha)
+        # An audit measures only counts and shares.
+        return replace(figure, low=0.0) if -np.inf < figure.low < 0 else figure
 
     def example(self, caption: str, traces: Sequence[Trace]) -> Example | None:
         """Of those games, one of middling length."""

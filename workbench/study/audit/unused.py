@@ -11,7 +11,7 @@ from workbench.bots.lineup import read_bot
 from workbench.bots.trace import Trace
 from workbench.engine.errors import RuleError
 from workbench.study.audit.finding import Finding
-from workbench.study.audit.survey import Survey
+from workbench.study.audit.survey import UNFINISHED, Survey
 from workbench.study.estimate import Estimate
 from workbench.study.matchup import EVEN, Matchup
 from workbench.study.page import Bars, Status
@@ -37,21 +37,30 @@ class Use:
     by_winners: Estimate
     """A search that has lost anyway plays anything, so the losers' moves say little."""
     by_chance: float
+    is_forced: bool
+    """Whether winners play it when no other kind is on offer."""
+    concedes: bool
+    """Whether each use ended the game with a loss, as a fold does. No winner can choose that."""
 
     @classmethod
     def of(cls, survey: Survey, number: int) -> Use:
         games, uses, rates, chances = [], 0, [], []
+        is_forced, concessions = False, 0
         for trace in survey.traces:
             offered = (trace.offered >> number & 1 == 1) & (trace.offered != 1 << number)
             taken = trace.kind == number
             games += [trace] * bool(offered.any())
             uses += int(taken[offered].sum())
+            is_forced |= bool(taken[~offered & trace.winners[trace.seat]].any())
+            if len(taken) and taken[-1] and offered[-1] and trace.ending != UNFINISHED:
+                concessions += not trace.winners[trace.seat[-1]]
             if (telling := offered & trace.winners[trace.seat]).any():
                 rates.append(taken[telling].mean())
                 chances.append((1 / trace.legal[telling]).mean())
         kind = survey.game.kinds[number]
         rate = survey.mean(f"Chosen: {kind}", np.array(rates, float), share=True)
-        return cls(kind, games, uses, rate, float(np.mean(chances or [0])))
+        by_chance = float(np.mean(chances or [0]))
+        return cls(kind, games, uses, rate, by_chance, is_forced, 0 < uses == concessions)
 
     @property
     def is_shunned(self) -> bool:
@@ -68,13 +77,17 @@ def unused_moves(survey: Survey, runner: Runner) -> Finding:
     offered = [use for use in every if use.games]
     if not offered:
         return _no_choice(survey)
+    last_resorts = [use for use in offered if use.is_forced and use.by_winners.value == 0]
+    concessions = [use for use in offered if use.concedes and not use.is_forced]
+    explained = {use.kind for use in last_resorts + concessions}
+    suspects = [use for use in offered if use.kind not in explained]
     faults = {
         use.kind: f"Winners never chose “{use.kind}”, though they could have in "
         f"{count_of(use.by_winners.games, 'game')}."
-        for use in offered
+        for use in suspects
         if use.is_shunned and (not use.uses or _picks_by_mistake(survey))
     }
-    seldom = [use for use in offered if use.is_seldom and use.kind not in faults]
+    seldom = [use for use in suspects if use.is_seldom and use.kind not in faults]
     seldom.sort(key=lambda use: use.by_winners.value)
     if _picks_by_mistake(survey) and 3 * survey.job.games >= DENIED_GAMES and not survey.has_stalls:
         for use in seldom[:MOST_DENIED]:
@@ -83,8 +96,10 @@ def unused_moves(survey: Survey, runner: Runner) -> Finding:
     doubts = {
         "Seldom chosen": [use for use in seldom if use.kind not in faults],
         "Never chosen, but in too few won games to tell": [
-            use for use in offered if not use.uses and use.kind not in faults
+            use for use in suspects if not use.uses and use.kind not in faults
         ],
+        "Played by winners only when nothing else is legal": last_resorts,
+        "Chosen only to give a game up": concessions,
     }
     remarks = [f"{what}: {_kinds(uses)}." for what, uses in doubts.items() if uses]
     status: Status = "problem" if faults else "note" if remarks else "fine"
