@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -151,3 +152,17 @@ def test_it_does_not_warn_when_they_agree():
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(wb.BadInput, match=message):
         skill(**arguments)
+
+
+def test_two_bots_that_never_finish_a_game_do_not_end_the_round_robin():
+    def idler(view, moves):
+        return moves[1 - view["scores"][view["player"]] % 2]
+
+    def dawdler(view, moves):
+        return idler(view, moves)
+
+    found = wb.skill(DASH, [idler, dawdler, "bold"], games=20, progress=False)
+    assert found.dominant == "bold"
+    assert re.search(r"never ended: idler\S+ against dawdler\S+$", found.verdict)
+    with pytest.raises(wb.RuleError, match="did not end"):
+        wb.skill(DASH, [idler, dawdler], games=2, progress=False)

@@ -39,6 +39,7 @@ class Skill(Study):
     _pairings: list[Score]
     _restrictions: dict[str, Score]
     _endless: list[str]
+    _deadlocks: list[str]
     _is_one_sided: bool
     complete: bool
 
@@ -101,7 +102,9 @@ class Skill(Study):
 
     @property
     def verdict(self) -> str:
-        sentences = self._on_ladder, self._on_round_robin, self._on_worth
+        sentences = [self._on_ladder, self._on_round_robin, self._on_worth]
+        if self._deadlocks:
+            sentences.append(f"Left out, since a game never ended: {listed(self._deadlocks)}.")
         return " ".join(filter(None, sentences)) or "No games have finished yet."
 
     @property
@@ -238,6 +241,7 @@ def skill(
         raise BadInput("There is nothing to play: bots, budgets and without are all empty.")
     matchups: dict[tuple[str, str], Matchup] = {}
     endless: list[str] = []
+    deadlocks: list[str] = []
     basis = f"{count_of(base.games, 'game')} a pairing; seed {base.seed}; rules {game.fingerprint}"
 
     def found(*, complete: bool = False) -> Skill:
@@ -250,6 +254,7 @@ def skill(
             [scores[pair] for pair in combinations(names, 2) if pair in scores],
             {kind: scores[pair] for kind, pair in bans.items() if pair in scores},
             list(endless),
+            list(deadlocks),
             any(matchup.is_one_sided for matchup in matchups.values()),
             complete,
         )
@@ -261,13 +266,15 @@ def skill(
         with suppress(RuleError):
             runner.forecast(f"These are {len(pairs)} pairings", samples, len(pairs) * base.games)
         runner.draft = found
-        for pair in pairs:
+        for pair in list(matchups):
             try:
                 runner.play(matchups[pair].jobs)
             except RuleError as error:
-                if pair not in bans.values() or not never_ends(error):
+                is_ban = pair in bans.values()
+                if not never_ends(error) or (len(matchups) == 1 and not is_ban):
                     raise
                 endless += [f"“{kind}”" for kind in bans if bans[kind] == pair]
+                deadlocks += [" against ".join(pair)] * (not is_ban)
                 del matchups[pair]
     for matchup in matchups.values():
         for results in filter(None, matchup.score(runner).played):
