@@ -105,3 +105,7 @@ def test_each_action_has_six_outcomes_and_six_growing_reckonings():
         assert killed == sorted(killed)
         if name != "opposition":
             assert len(action["success"] + action["partial"] + action["failure"]) >= 6
+
+
+def test_a_tribe_with_no_name_rolls_one():
+    assert EXAMPLE.variant(tribe_name=None).rules.tribe_name == ""

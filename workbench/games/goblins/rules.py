@@ -53,7 +53,7 @@ def _checked_tables(document: Any) -> Any:
 
 
 def _tidy_name(name: Any) -> str:
-    tidy = " ".join(str(name).split())
+    tidy = " ".join(str("" if name is None else name).split())
     if len(tidy) > LONGEST_NAME or not tidy.replace("\u200d", "").isprintable():
         raise ValueError(f"a name has up to {LONGEST_NAME} printable characters")
     return tidy
