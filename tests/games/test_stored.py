@@ -44,3 +44,13 @@ def test_a_shipped_map_never_changes(name):
 def test_stored_goblin_tables_open_and_play():
     game = wb.game("goblins").with_map(REPLAYS[0].parents[1] / "goblin-tables-v1.toml")
     assert arena.replay_game(game, "balanced", 1, 0, compiled=False).over
+
+
+@pytest.mark.parametrize(
+    ("name", "bots"), [("connect-four", "search:700"), ("decoys", "search:20")]
+)
+def test_stored_results_of_the_search_still_replay(name, bots):
+    """A better search may change these. A faster one should not."""
+    results = wb.Results.load(REPLAYS[0].parents[1] / f"results-v1-{name}.csv")
+    assert results.bots == (bots, bots)
+    assert [results.replay(index).length for index in range(3)] == list(results.table.length)

@@ -69,7 +69,7 @@ def expand(think: Thinking, parent: int, moves: Moves) -> None:
     """Give a certain position all its children at once."""
     think.nodes[parent].first_child = think.nodes_used + 1
     think.nodes[parent].children = len(moves)
-    think.nodes[parent].urge = urge(len(moves))
+    think.nodes[parent].urge = urge(1)
     for move in moves:
         new_node(think, move)
 
@@ -79,18 +79,21 @@ def select_certain(think: Thinking, parent: int) -> int:
     nodes = think.nodes
     above = nodes[parent]
     first, count = above.first_child, above.children
-    if above.tried < count:
-        fresh = first + above.tried
-        other = fresh + think.playout.choices.below(count - above.tried)
-        nodes[fresh].move, nodes[other].move = nodes[other].move, nodes[fresh].move
-        above.tried += 1
-        return fresh
     best, best_score, weight = 0, -math.inf, think.exploration * above.urge
+    above.urge = urge(above.visits + 1)  # now, so that the next visit need not wait for it
+    if above.tried < count:
+        for child in range(first, first + count):
+            score = nodes[child].mean + weight * nodes[child].doubt
+            if nodes[child].visits == 0:
+                score = weight * UNTRIED * (1 + think.playout.choices.fraction())
+            if score > best_score:
+                best, best_score = child, score
+        above.tried += nodes[best].visits == 0
+        return best
     for child in range(first, first + count):
         score = nodes[child].mean + weight * nodes[child].doubt
-        best = child if score > best_score else best
-        best_score = max(best_score, score)
-    above.urge = urge(above.visits + 1)
+        if score > best_score:
+            best, best_score = child, score
     return best
 
 
