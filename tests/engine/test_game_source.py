@@ -10,6 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import workbench as wb
+from workbench import classroom
 from workbench.study.scenario_file import save_scenario
 
 GAME = """
@@ -110,3 +111,11 @@ def test_a_saved_scenario_finds_its_game_from_its_own_folder(run_cell, monkeypat
     for move in ("run", "walk") * 2 + ("run",):
         match.play(move)
     assert list(match.winners) == [0]
+
+
+def test_a_hand_in_carries_a_game_that_was_written_in_cells(run_cell):
+    run_cell(GAME)
+    path = classroom.hand_in(run_cell(VARIANT)["fast"], "A student")
+    loaded = classroom.load_hand_ins(path.parent, run_code=True, bots="random", progress=False)
+    (variant,) = loaded.variants.values()
+    assert (variant.changes, list(variant.code_changes)) == ({"goal": 6}, ["steps"])

@@ -21,6 +21,7 @@ from workbench.engine.files import (
     write_atomically,
 )
 from workbench.engine.game import Game
+from workbench.engine.game_source import source_of
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
 from workbench.study.simulate import require_game
 
@@ -67,9 +68,7 @@ def hand_in(
         raise BadInput("A hand-in needs your name.")
     values = rules_file.describe(game) | {"student": student, "aim": aim, "evidence": evidence}
     if game.code_changes:
-        start = f"wb.game({game._home.address!r})"
-        before, _, after = game.python().rpartition(start)
-        values["code"] = f"{before}base{after}\n"
+        values["code"] = game._python_from("base", "game") + "\n"
     if game._home.own_code and not _is_installed(game):
         values |= {"base": game.base.fingerprint, "game_code": _own_file(game)}
     filled = validated(HandIn, values, "The hand-in")
@@ -89,10 +88,7 @@ def _is_installed(game: Game) -> bool:
 def _own_file(game: Game) -> str:
     address = game._home.address
     if not address.lower().endswith(".py"):
-        raise BadInput(
-            f"{game.base_name} is written in notebook cells. Put them in one .py file, open it "
-            "with wb.game, and hand in a variant of that."
-        )
+        return source_of(game._definition, "GAME") + "\n"
     if registry._find(address).base != game.base:
         raise BadInput(f"{address} has changed since it was opened. Open it again with wb.game.")
     return read_text(address)
