@@ -127,3 +127,9 @@ def test_rules_are_ranked_by_their_effect_on_the_chosen_figure():
     after = wb.simulate(DASH.variant(handicap=4), "bold", 1_000, progress=False)
     assert (top.value, top.figure, top.verdict) == (4, after.win_rate(1).value, "higher")
     assert wb.rank_rules(DASH, "seat_gap", {"handicap": [12]}, **QUICK).rules == ["handicap"]
+
+
+def test_a_seat_that_only_one_variant_has_is_not_called_unchanged():
+    swept = wb.sweep(wb.game("crazy-eights"), players=[2, 3], bots="random", games=50)
+    assert "Seat 1 wins" in swept.verdict
+    assert "Seat 2 wins" not in swept.verdict

@@ -94,7 +94,7 @@ class Sweep(Study):
         moved, still = [], []
         for key in self._figures:
             found = {p: e for p, r in self._played.items() if (e := measure(r, key)).games}
-            if not found:
+            if len(found) < 2:  # as with a seat that only one variant has
                 continue
             least = min(found, key=lambda place: found[place].value)
             most = max(found, key=lambda place: found[place].value)
