@@ -20,7 +20,7 @@ def command(monkeypatch, capfd, tmp_path):
         with pytest.raises(SystemExit) as ended:
             main()
         out, err = capfd.readouterr()
-        assert "Traceback" not in out + err
+        assert "Traceback" not in out + err, out + err
         return SimpleNamespace(code=ended.value.code, out=out, err=err, text=out + err)
 
     return run

@@ -1,5 +1,6 @@
 import _thread
 import pickle
+import signal
 import threading
 import time
 
@@ -84,6 +85,9 @@ def interrupt_after_some_games(monkeypatch):
         return play(game, bots, seed, first, *rest, **options)
 
     monkeypatch.setattr(arena, "play_games", play_and_interrupt)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.usefixtures("interrupt_after_some_games")
