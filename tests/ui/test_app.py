@@ -16,7 +16,7 @@ def app(chromium, tmp_path_factory):
     misere = wb.game("tic-tac-toe").preset("misere").save(home / "misere.toml")
     with serving(home, "app", "--blind", "tic-tac-toe", misere) as server:
         yield server
-    assert "403 POST" not in (home / "server.log").read_text()  # as when a page cannot stop its kernel
+    assert "403 POST" not in (home / "server.log").read_text()  # a closed page could not stop
 
 
 def visit(page, app, game, link):

@@ -54,7 +54,7 @@ def execute(
         setup = f"__import__('importlib').import_module('workbench.scenario.session').begin({name!r}, get_ipython())"  # noqa: E501
         notebook = copy.deepcopy(notebook)
         notebook.cells.insert(0, new_code_cell(setup, metadata={"tags": [SETUP_TAG]}))
-        mill = _Mill(notebook, parameters, orders.notebook.parent, bar)
+        mill = _Mill(notebook, parameters, orders.notebook.parent, bar, folder / "kernel.log")
         in_time = mill.run(timeout)
         saved = folder / LOG_FILE
         log = Log.model_validate_json(saved.read_bytes()) if saved.exists() else Log()
@@ -70,8 +70,10 @@ def execute(
 class _Mill:
     """Papermill on a thread: on the main one, it takes Ctrl-C for a kernel that died."""
 
-    def __init__(self, notebook: Any, parameters: dict[str, Any], cwd: Path, bar: str | None):
-        self.notebook = notebook
+    def __init__(
+        self, notebook: Any, parameters: dict[str, Any], cwd: Path, bar: str | None, log: Path
+    ):
+        self.notebook, self._kernel_log, self._last_words = notebook, log, ""
         self._arguments = {
             "parameters": parameters,
             "cwd": cwd,
@@ -112,7 +114,7 @@ class _Mill:
         if isinstance(error, DeadKernelError):
             return f"The kernel died{self.place()}: it crashed, or ran out of memory."
         if error is not None:
-            return f"The kernel failed{self.place()}: {error}"
+            return f"The kernel failed{self.place()}: {error}\n{self._last_words}".strip()
         # Papermill counts sys.exit() as success, though the later cells have checked nothing.
         code = [c for c in self.notebook.cells if c.cell_type == "code" and c.source.strip()]
         if any(out.get("ename") == "SystemExit" for cell in code[:-1] for out in cell.outputs):
@@ -126,7 +128,7 @@ class _Mill:
                 process.kill()
 
     def _execute(self) -> None:
-        managers = self._managers
+        managers, log = self._managers, self._kernel_log
 
         class ThisPython(AsyncKernelManager):
             """Ignores the user's kernels, one of which may also be called python3."""
@@ -134,6 +136,11 @@ class _Mill:
             def __init__(self, **options: Any) -> None:
                 super().__init__(**options, log=_QUIET)
                 managers.append(self)
+
+            async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+                # Its own complaints, as while it shuts down, are no news about the scenario.
+                with log.open("ab") as file:
+                    await super().start_kernel(**options, stderr=file)
 
             @property
             def kernel_spec(self) -> KernelSpec:
@@ -154,5 +161,7 @@ class _Mill:
             )
         except BaseException as error:  # noqa: BLE001 - whatever it is, the next scenario still runs
             self._error = error
+            if log.exists():
+                self._last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
         finally:
             self._finished.set()
