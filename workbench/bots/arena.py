@@ -14,6 +14,7 @@ from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Inter
 from workbench.bots.table import Method
 from workbench.engine.blame import Misplay, rule_error
 from workbench.engine.dice import game_key
+from workbench.engine.entries import EntryPoint
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
@@ -56,20 +57,23 @@ def _bots(game: Game, bots: Bots) -> list[Bot]:
     return [read_bot(game, name) for name in lineup(game, bots)]
 
 
-def is_compiled(game: Game, bots: Bots) -> bool:
+def _to_compile(game: Game, bots: Bots) -> tuple[list[Bot], EntryPoint]:
+    """With a plain Python bot the loop is interpreted, and only asks a compiled search."""
     seated = _bots(game, bots)
     if any(bot.is_own for bot in seated):
-        searchers = [bot for bot in seated if bot.budget]
-        return not searchers or compiling.is_ready(game, searchers, CHOOSE)
-    return compiling.is_ready(game, seated)
+        return [bot for bot in seated if bot.budget], CHOOSE
+    return seated, PLAY
+
+
+def is_compiled(game: Game, bots: Bots) -> bool:
+    needed, loop = _to_compile(game, bots)
+    return not needed or compiling.is_ready(game, needed, loop)
 
 
 def prepare(game: Game, bots: Bots) -> bool:
     """Compile what these bots need. False, with one warning, if the game must run interpreted."""
-    seated, loop = _bots(game, bots), PLAY
-    if any(bot.is_own for bot in seated):  # the loop is interpreted, and asks a compiled search
-        seated, loop = [bot for bot in seated if bot.budget], CHOOSE
-    if reason := seated and compiling.obstacle(game, seated, loop):
+    needed, loop = _to_compile(game, bots)
+    if reason := needed and compiling.obstacle(game, needed, loop):
         compiling.warn_once(game, reason)
     return not reason
 
