@@ -19,12 +19,15 @@ from workbench.engine.files import write_atomically
 
 SIZE_LIMIT = 500_000_000
 _CHECKSUM_BYTES = 32
+_BUILT_ON = ("endless", "layout", "moves", "packing", "primitives", "records")
+"""The engine's files that shape machine code without being compiled; the rest are in the key."""
 
 
 @cache
 def _toolchain() -> str:
     """Machine code is only good for this processor, these libraries and this compiler."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), *(here.parent / f"{name}.py" for name in _BUILT_ON)]
     processor = llvm.get_process_triple(), llvm.get_host_cpu_features().flatten()
     return digest_of([file.read_bytes() for file in sources], processor, numba.__version__)
 
