@@ -93,7 +93,7 @@ def test_edited_tables_compile_nothing_and_travel_with_a_saved_game(tmp_path):
 
 def test_copying_the_tables_never_overwrites_edits(tmp_path):
     path = edited(tmp_path, "Puddle", "Pond")
-    with pytest.raises(wb.BadInput, match="exists already"):
+    with pytest.raises(wb.BadInput, match="already exists"):
         goblins.copy_tables(path)
     assert "Pond" in path.read_text(encoding="utf-8")
 

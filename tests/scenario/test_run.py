@@ -71,6 +71,11 @@ def test_a_scenario_from_first_run_to_a_broken_finding(command, monkeypatch, tmp
     nbformat.validate(nbformat.read("reports/length.executed.ipynb", 4))
     assert baseline.read_text() == recorded
 
+    executed = Path("reports/length.executed.ipynb")
+    executed.write_text(edited := executed.read_text().replace("did not pass", "needs a look"))
+    assert command("scenario", "run").code == 0
+    assert executed.read_text() == edited
+
     baseline.write_text(recorded[:150])
     damaged = command("scenario", "run")
     assert damaged.code == 2

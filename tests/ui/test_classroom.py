@@ -164,7 +164,7 @@ def test_a_game_of_ones_own_travels_in_the_file(tmp_path):
 
 def test_a_hand_in_never_replaces_another_kind_of_file(tmp_path):
     rules = MISERE.save(tmp_path / "rules.toml")
-    with pytest.raises(wb.BadInput, match="is not a hand-in"):
+    with pytest.raises(wb.BadInput, match="is not a saved hand-in"):
         classroom.hand_in(MISERE, "First", rules)
     with pytest.raises(wb.BadInput, match="needs your name"):
         classroom.hand_in(MISERE, " ", tmp_path / "nobody.toml")

@@ -15,7 +15,7 @@ import typer
 from workbench.cli.lab import use_own_kernel
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_atomically
+from workbench.engine.files import write_scratch
 
 THIS_MACHINE = "127.0.0.1"
 IDLE_SECONDS = 600
@@ -62,14 +62,12 @@ def app(
         settings = Path(scratch)
         use_own_kernel(settings)
         template = settings / "voila" / "templates" / "workbench"
-        write_atomically(template / "index.html.j2", _TEMPLATE.read_bytes())
-        write_atomically(template / "conf.json", json.dumps({"base_template": "lab"}))
+        write_scratch(template / "index.html.j2", _TEMPLATE.read_bytes())
+        write_scratch(template / "conf.json", json.dumps({"base_template": "lab"}))
         code = (
             f"from workbench.ui.app import show_page\n\nshow_page({str(home)!r}, {games}, {pair})"
         )
-        notebook = write_atomically(
-            settings / "page" / "Workbench.ipynb", notebook_text("", [code])
-        )
+        notebook = write_scratch(settings / "page" / "Workbench.ipynb", notebook_text("", [code]))
         print(f"What people save goes to {home}", file=sys.stderr)
         _serve(notebook, host, port, browser)
 

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from workbench.cli import options
 from workbench.cli.exits import BAD_INPUT, complain
 from workbench.engine.errors import BadInput
+from workbench.engine.files import SEAL_COMMENT, check_replaceable, objection, same_export, save
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from workbench.study.importing import Imported
 
 BOT = "humanlike"
+_TITLE = "Real games of The Resistance"
+_REPORT = same_export("an import's report", f"<title>{_TITLE}<")
 
 
 def import_games(
@@ -25,6 +29,7 @@ def import_games(
         Path | None,
         typer.Option(metavar="FOLDER", help="Write a replay of each game, and a report, here."),
     ] = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Replay logs of real games through the rules, and set their figures beside the bots'."""
     from workbench.study.importing import read_games
@@ -40,28 +45,50 @@ def import_games(
     if logs._unreadable == logs.games:
         complain(f"No game could be read. {'. '.join(logs.rejected[0])}")
         raise typer.Exit(BAD_INPUT)
+    if out is not None:
+        _check(out, logs.accepted, path, overwrite)
     figures = logs.beside(BOT) if measured and logs.accepted else None
     if figures is not None and not as_json:
         print(f"\nPeople beside the {BOT} bot, with 95% intervals:\n{figures.to_string()}")
     if out is not None:
-        _write(logs, figures, out)
+        _write(logs, figures, out, overwrite)
 
 
-def _write(logs: "Imported", figures: "pd.DataFrame | None", folder: Path) -> None:
+def _replay_path(folder: Path, index: int) -> Path:
+    return folder / f"game-{index:05}.json"
+
+
+def _check(folder: Path, games: int, source: Path, overwrite: bool) -> None:
+    """Refuse before anything is written, so that the folder never holds parts of two imports."""
+    from workbench.study.resistance.referee import IMPORTED_REPLAY
+
+    replays = {_replay_path(folder, index): IMPORTED_REPLAY for index in range(games)}
+    for target, guard in ({folder / "report.html": _REPORT} | replays).items():
+        if target.exists() and target.samefile(source):
+            raise BadInput(f"{target} is the log that is being read. Choose another --out.")
+        check_replaceable(target, guard, overwrite)
+
+
+def _write(logs: "Imported", figures: "pd.DataFrame | None", folder: Path, overwrite: bool) -> None:
     from tqdm import tqdm
 
-    from workbench.engine.files import write_atomically
     from workbench.engine.version import VERSION
     from workbench.scenario.templating import render
+    from workbench.study.resistance.referee import IMPORTED_REPLAY
 
     page = render(
         "imported.html",
-        title="Real games of The Resistance",
+        title=_TITLE,
         version=VERSION,
         logs=logs,
         bot=BOT,
         figures=[] if figures is None else figures.groupby(level="figure", sort=False),
     )
-    write_atomically(folder / "report.html", page)
     for index, played in enumerate(tqdm(logs._played, "Replays", unit="game", disable=None)):
-        played.save(folder / f"game-{index:05}.json")
+        played.save(_replay_path(folder, index), overwrite)
+    for earlier in folder.glob("game-*.json"):
+        number = earlier.stem.removeprefix("game-")
+        is_beyond = number.isdecimal() and int(number) >= logs.accepted
+        if is_beyond and not objection(earlier, IMPORTED_REPLAY):
+            earlier.unlink()
+    save(folder / "report.html", page + SEAL_COMMENT, _REPORT, overwrite)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_atomically
+from workbench.engine.files import never, save
 
 PASS_OPTIONS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 START_NOTEBOOK = "notebooks/start.ipynb"
@@ -60,7 +60,7 @@ def prepare_folder(folder: Path | None) -> Path:
         relative = original.relative_to(source)
         is_litter = any(part.startswith((".", "__")) for part in relative.parts)
         if original.is_file() and not is_litter and not os.path.lexists(folder / relative):
-            write_atomically(folder / relative, original.read_bytes())
+            save(folder / relative, original.read_bytes(), never)
     return folder.resolve()
 
 

@@ -13,7 +13,7 @@ import typer
 from workbench.cli import app as serving
 from workbench.cli import audit, check, importing, lab, new, printing, scenario, simulate
 from workbench.cli.exits import BAD_INPUT, complain
-from workbench.engine.errors import WorkbenchError
+from workbench.engine.errors import FileTaken, WorkbenchError
 from workbench.engine.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -53,6 +53,9 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app(prog_name="workbench")
+    except FileTaken as error:
+        complain(f"{error.problem} Choose another name, or add --overwrite to replace it.")
+        sys.exit(BAD_INPUT)
     except WorkbenchError as error:
         complain(str(error))
         sys.exit(BAD_INPUT)

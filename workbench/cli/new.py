@@ -9,7 +9,7 @@ import typer
 
 from workbench.engine import registry
 from workbench.engine.errors import BadInput, shorten
-from workbench.engine.files import write_atomically
+from workbench.engine.files import never, save
 
 LONGEST_NAME = 60
 
@@ -33,7 +33,7 @@ def new(
     from workbench.cli.starter.files import starter_files
 
     for relative, text in starter_files(game).items():
-        write_atomically(folder / relative, text)
+        save(folder / relative, text, never)
     print(
         f"Your game's rules are in {folder / 'game.py'}. Next:\n\n"
         f"  cd {shlex.quote(str(folder))}\n"

@@ -41,6 +41,10 @@ Checkpoint = Annotated[
         help="Keep games here, so that the same command carries on after a crash or Ctrl-C.",
     ),
 ]
+Overwrite = Annotated[
+    bool,
+    typer.Option("--overwrite", help="Let --out replace what is not an earlier save of its kind."),
+]
 Seed = Annotated[int, typer.Option("--seed", help="The same seed gives the same games.")]
 
 

@@ -15,10 +15,12 @@ def print_and_play(
     settings: options.Settings = None,
     map_file: options.MapFile = None,
     out: Annotated[Path | None, typer.Option(help="The .html file to write.")] = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write a variant's rules sheet, board and pieces as pages to print."""
     variant = options.chosen_game(game, preset, rules, settings, map_file)
 
     from workbench.ui import printing
 
-    print(f"Open {printing.print_and_play(variant, out)} in a browser, and print it.")
+    path = printing.print_and_play(variant, out, overwrite=overwrite)
+    print(f"Open {path} in a browser, and print it.")

@@ -59,6 +59,7 @@ def run(
     scheduler: options.Scheduler = None,
     checkpoint: options.Checkpoint = None,
     timeout: Annotated[float, typer.Option(min=1, help="Seconds allowed for each run.")] = 1800,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Run scenarios, check what they expect, and write a report on each."""
     from workbench.engine.files import read_document
@@ -76,7 +77,7 @@ def run(
     if accept:
         runner.check_acceptable(jobs)
     jobs = report.sparing_other_reports(out, jobs)
-    report.check_folder(out, jobs)
+    report.check_folder(out, jobs, overwrite)
     outcomes = []
     index = None
     try:
@@ -93,7 +94,7 @@ def run(
                 bar=bar,
             )
             outcome.may_skip = len({other.request.notebook for other in jobs}) > 1
-            _print_outcome(outcome, report.publish(outcome, out))
+            _print_outcome(outcome, report.publish(outcome, out, overwrite))
             if outcome.executed is not None and outcome.standing != "skipped":
                 index = out / report.INDEX
             outcome.executed = None  # a large grid must not keep every page in memory

@@ -3,12 +3,16 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from workbench.cli import options
 from workbench.cli.exits import INTERRUPTED
+from workbench.engine.errors import FileTaken
+
+if TYPE_CHECKING:
+    from workbench.study.results import Results
 
 
 def simulate(
@@ -35,6 +39,7 @@ def simulate(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save one row a game: .csv or .parquet.")
     ] = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Have bots play a game many times, and print win rates, endings, length and metrics.
 
@@ -42,11 +47,13 @@ def simulate(
     """
     variant = options.chosen_game(game, preset, rules, settings, map_file)
 
+    from workbench.engine.files import check_replaceable
     from workbench.study import simulate as study
-    from workbench.study.results_file import check_destination
+    from workbench.study.results_file import check_destination, earlier_results
 
     if out is not None:
         check_destination(out)
+        check_replaceable(out, earlier_results(), overwrite)
     results = study.simulate(
         variant,
         bots,
@@ -59,7 +66,7 @@ def simulate(
     )
     try:
         if out is not None:
-            results.save(out)
+            _save(results, out, overwrite)
     finally:  # a full disk must not cost the figures too, nor a closed pipe the file
         print(json.dumps(results.to_dict(), indent=2) if as_json else results)
     if results.games < results.requested:
@@ -67,3 +74,17 @@ def simulate(
         advice = " Run the same command to carry on." * (checkpoint is not None)
         print(f"Interrupted after {counts}.{advice}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED)
+
+
+def _save(results: "Results", out: Path, overwrite: bool) -> None:
+    """Games that have been played are kept, even if `out` turns out to hold better ones."""
+    from workbench.engine.files import first_free
+    from workbench.study.results_file import earlier_results
+
+    try:
+        results.save(out, overwrite=overwrite)
+    except FileTaken as error:
+        guard = earlier_results(results.games, is_complete=False)
+        beside = first_free(out.with_name(f"{out.stem}-partial"), out.suffix, guard)
+        results.save(beside)
+        print(f"{error.problem} These games are in {beside}.", file=sys.stderr)

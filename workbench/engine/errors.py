@@ -14,6 +14,17 @@ class BadInput(WorkbenchError, ValueError):
     """A name, value, move or file that cannot be used."""
 
 
+class FileTaken(BadInput):
+    """A save that would have replaced something other than an earlier save of its own kind."""
+
+    def __init__(self, path: object, reason: str) -> None:
+        super().__init__(path, reason)
+        self.problem = f"{path} already exists, and {reason}."
+
+    def __str__(self) -> str:
+        return f"{self.problem} Choose another name, or pass overwrite=True to replace it."
+
+
 class RuleError(WorkbenchError):
     """A game's own code raised an error or never finished."""
 

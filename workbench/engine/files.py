@@ -1,36 +1,60 @@
-"""Reading files as people save them, and writing files so that a crash loses nothing."""
+"""Reading files as people save them, and saving so that no work is lost.
+
+Whatever goes to a path that a user chose goes through `save` or `saving`.
+"""
 
 import codecs
+import hashlib
 import json
 import os
+import re
 import secrets
 import shutil
+import sys
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from workbench.engine.errors import BadInput, shorten
+from workbench.engine.errors import BadInput, FileTaken, shorten
 
 PathLike = str | os.PathLike[str]
 SIZE_LIMIT = 16_000_000
 
+Guard = Callable[[Path], str | None]
+"""Why an existing file may not be replaced, such as "is not a replay"; or None if it may."""
+
+SEAL = "workbench-seal:" + "0" * 16
+"""`save` puts a checksum of the text in place of these zeros, so that later edits show."""
+SEAL_COMMENT = f"<!-- {SEAL} -->\n"
+_SEALS = re.compile(r"workbench-seal:[0-9a-f]{16}")
+
+
+def save(path: PathLike, content: str | bytes, guard: Guard, overwrite: bool = False) -> Path:
+    """Write a whole file in one step, unless `guard` objects to replacing what is there."""
+    with saving(path, guard, overwrite) as draft:
+        draft.write_bytes(_sealed(content).encode() if isinstance(content, str) else content)
+    return Path(path).expanduser()
+
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """A draft to write, which then replaces the file in one step: no reader sees a part of it."""
+def saving(path: PathLike, guard: Guard, overwrite: bool = False) -> Iterator[Path]:
+    """As `save`, for content that is written piece by piece to the draft that this gives."""
     target = Path(path).expanduser()
     real = Path(os.path.realpath(target))
-    draft = real.parent / f".{real.name[:80]}.{secrets.token_hex(4)}.tmp"
+    draft = real.parent / f".{real.name[:50]}.{secrets.token_hex(4)}.tmp"
     try:
         real.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         with draft.open("ab") as file:
             os.fsync(file.fileno())
-        if real.is_file():
-            shutil.copymode(real, draft)
-        draft.replace(real)
+        with _locked(real.parent):
+            check_replaceable(target, guard, overwrite)
+            if real.is_file():
+                shutil.copymode(real, draft)
+            draft.replace(real)
     except OSError as error:
         raise BadInput(f"Cannot write {target}: {error.strerror}.") from None
     finally:
@@ -38,10 +62,91 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.unlink()
 
 
-def write_atomically(path: PathLike, content: str | bytes) -> Path:
-    with replacing(path) as draft:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-    return Path(path).expanduser()
+def write_scratch(path: PathLike, content: str | bytes) -> Path:
+    """For a cache, a draft or a temporary file, which nobody but Workbench writes."""
+    return save(path, content, lambda _: None, overwrite=True)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keeps another process from saving between our look at a file and our replacing it."""
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # some network drives have no locks
+                handle = os.open(folder, os.O_RDONLY)
+                held.callback(os.close, handle)
+                fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+
+
+def check_replaceable(path: PathLike, guard: Guard, overwrite: bool = False) -> None:
+    """Raise what `save` would, so that a command can refuse before it does any work."""
+    target = Path(path).expanduser()
+    if target.exists() and not target.is_file():
+        what = "folder" if target.is_dir() else "device"
+        raise BadInput(f"Cannot write {target}: it is a {what}.")
+    if not overwrite and (reason := objection(target, guard)):
+        raise FileTaken(target, reason)
+
+
+def objection(path: Path, guard: Guard) -> str | None:
+    """Why `save` would not replace this, if it would not."""
+    if not path.is_file():
+        return "is not a file" if path.exists() else None
+    if not os.access(path, os.W_OK):
+        return "is read-only"
+    return guard(path) if path.stat().st_size else None
+
+
+def first_free(stem: Path, suffix: str, guard: Guard) -> Path:
+    """For a name that Workbench chooses: numbered, if `guard` protects the file that has it."""
+    names = (f"{stem.name}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in map(stem.with_name, names) if not objection(path, guard))
+
+
+def never(_: Path) -> str:
+    """The guard of a file that is written once, for people to fill in."""
+    return "may hold your edits"
+
+
+def same_format(kind: str, newest: int) -> Guard:
+    """The guard of a TOML or JSON file that names its format."""
+
+    def guard(path: Path) -> str | None:
+        document = {}
+        with suppress(BadInput):
+            document = read_document(path)
+        if document.get("format") != f"workbench-{kind}":
+            return f"is not a saved {kind} file"
+        version = document.get("version")
+        return "is from a later Workbench" if type(version) is int and version > newest else None
+
+    return guard
+
+
+def same_export(what: str, mark: str) -> Guard:
+    """The guard of a page, picture or sheet, known by the pattern `mark`, and by its seal."""
+
+    def guard(path: Path) -> str | None:
+        text = ""
+        with suppress(BadInput):
+            text = read_text(path, 20 * SIZE_LIMIT)
+        if not re.search(mark, text):
+            return f"is not {what} as Workbench wrote it"
+        is_intact = _sealed(_SEALS.sub(SEAL, text)) == text
+        return None if is_intact else "has been edited since it was written"
+
+    return guard
+
+
+def _sealed(text: str) -> str:
+    if SEAL not in text:
+        return text
+    # Without its white space, which editors and version control change unasked.
+    words = "".join(_SEALS.sub(SEAL, text).split())
+    return _SEALS.sub(f"workbench-seal:{hashlib.sha256(words.encode()).hexdigest()[:16]}", text)
 
 
 def read_bytes(path: PathLike, limit: int = SIZE_LIMIT) -> bytes:

@@ -111,9 +111,9 @@ class Game:
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None
 
-    def save(self, path: PathLike) -> Path:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write every rule's value to a .toml or .json file."""
-        return rules_file.write(self, path)
+        return rules_file.write(self, path, overwrite)
 
     def python(self, variable: str = "game") -> str:
         """Source that builds this variant again, after `import workbench as wb`."""

@@ -234,9 +234,9 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
                 else plain_scene(self._as_data(state), view)
             )
 
-    def save(self, path: PathLike) -> Path:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write the rules, moves and rolls as JSON. The file holds every secret."""
-        return replay_file.write(self, path)
+        return replay_file.write(self, path, overwrite)
 
     @classmethod
     def load(cls, path: PathLike, game: Game | None = None) -> "Match":

@@ -9,7 +9,7 @@ import pydantic
 
 from workbench.engine import registry, rules_file
 from workbench.engine.errors import BadInput, shorten
-from workbench.engine.files import PathLike, check_format, read_document, write_atomically
+from workbench.engine.files import PathLike, check_format, read_document, same_format, save
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
 from workbench.engine.version import VERSION as WORKBENCH_VERSION
@@ -61,13 +61,14 @@ def describe(match: "Match") -> dict[str, Any]:
     }
 
 
-def write(match: "Match", path: PathLike) -> Path:
+def write(match: "Match", path: PathLike, overwrite: bool = False) -> Path:
     document = describe(match)
     moves = ",\n".join(
         f"    {json.dumps(step, ensure_ascii=False)}" for step in document.pop("moves")
     )
     head = json.dumps(document, indent=2, ensure_ascii=False).removesuffix("\n}")
-    return write_atomically(path, f'{head},\n  "moves": [\n{moves}\n  ]\n}}\n')
+    text = f'{head},\n  "moves": [\n{moves}\n  ]\n}}\n'
+    return save(path, text, same_format("replay", VERSION), overwrite)
 
 
 def read(cls: type["Match"], path: PathLike, game: Game | None) -> "Match":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import tomli_w
 
 from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.files import PathLike, check_format, read_document, write_atomically
+from workbench.engine.files import PathLike, check_format, read_document, same_format, save
 
 if TYPE_CHECKING:
     from workbench.engine.game import Game
@@ -24,7 +24,7 @@ def describe(game: "Game") -> dict[str, Any]:
     return {"game": game.base_name, "name": game.name, **needs, "rules": values}
 
 
-def write(game: "Game", path: PathLike) -> Path:
+def write(game: "Game", path: PathLike, overwrite: bool = False) -> Path:
     document = {"format": "workbench-rules", "version": VERSION, **describe(game)}
     match Path(path).suffix.lower():
         case ".toml":
@@ -33,7 +33,7 @@ def write(game: "Game", path: PathLike) -> Path:
             text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
         case _:
             raise BadInput(f"A rules file's name ends in .toml or .json, and {path} does not.")
-    return write_atomically(path, text)
+    return save(path, text, same_format("rules", VERSION), overwrite)
 
 
 def without_nulls(value: Any) -> Any:

@@ -18,7 +18,14 @@ from nbformat.v4 import new_markdown_cell
 from pydantic import BaseModel, ValidationError
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_atomically
+from workbench.engine.files import (
+    SEAL,
+    SEAL_COMMENT,
+    check_replaceable,
+    first_free,
+    same_export,
+    save,
+)
 from workbench.engine.version import VERSION
 from workbench.scenario import cells
 from workbench.scenario.messages import STATUS_WORDS, Played
@@ -30,7 +37,11 @@ from workbench.study.text import count_of
 from workbench.ui.static_html import CHART_MARK, page_head
 
 INDEX = "index.html"
-_OURS = '<meta name="generator" content="Workbench'
+_REPORT = same_export("a report", '<meta name="workbench-summary"')
+_INDEX = same_export(
+    "an index", r'(?s)<meta name="generator" content="Workbench.*<title>Scenarios<'
+)
+_EXECUTED = same_export("an executed notebook", SEAL.rstrip("0"))
 _SUMMARY = re.compile('<meta name="workbench-summary" content="([^"]*)">')
 
 
@@ -70,31 +81,33 @@ def _source(job: Job, folder: Path) -> str:
     return hashlib.sha256(os.fsencode(way.as_posix())).hexdigest()[:12]
 
 
-def check_folder(folder: Path, jobs: Sequence[Job]) -> None:
+def check_folder(folder: Path, jobs: Sequence[Job], overwrite: bool = False) -> None:
     """Refuse, before anything runs, a folder in which a report would replace someone's page."""
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file. --out takes a folder.")
-    for page in (folder / name for name in [INDEX, *(f"{job.slug}.html" for job in jobs)]):
-        if page.exists() and _OURS not in _opening(page):
-            raise BadInput(f"{page} is not a Workbench report. Choose another folder with --out.")
+    check_replaceable(folder / INDEX, _INDEX, overwrite)
+    for job in jobs:
+        check_replaceable(folder / f"{job.slug}.html", _REPORT, overwrite)
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def publish(outcome: Outcome, folder: Path) -> Path | None:
+def publish(outcome: Outcome, folder: Path, overwrite: bool = False) -> Path | None:
     """Write a run's page and the index. If the run went wrong, returns its executed notebook."""
     if outcome.executed is None or outcome.standing == "skipped":
         return None
-    write_atomically(folder / f"{outcome.job.slug}.html", _page(outcome, folder))
-    write_atomically(folder / INDEX, _index(folder))
-    executed = folder / f"{outcome.job.slug}{EXECUTED_SUFFIX}"
+    slug = outcome.job.slug
+    save(folder / f"{slug}.html", _page(outcome, folder) + SEAL_COMMENT, _REPORT, overwrite)
+    save(folder / INDEX, _index(folder) + SEAL_COMMENT, _INDEX, overwrite)
+    # One that someone has worked in since is theirs: it is neither replaced nor cleared away.
+    executed = first_free(folder / slug, EXECUTED_SUFFIX, _EXECUTED)
     if outcome.standing in ("passed", "undecided"):
         executed.unlink(missing_ok=True)
         return None
     notebook = outcome.executed.copy()
     note = "\n".join(f"    {line}" for line in [outcome.job.command, "", *outcome.details])
     notebook.cells = [new_markdown_cell(f"**This run did not pass.**\n\n{note}"), *notebook.cells]
-    write_atomically(executed, nbformat.writes(notebook))
-    return executed
+    notebook.metadata = {**notebook.metadata, "workbench": SEAL}
+    return save(executed, nbformat.writes(notebook), _EXECUTED)
 
 
 def _page(outcome: Outcome, folder: Path) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
-from workbench.engine.files import read_document, write_atomically
+from workbench.engine.files import read_document, write_scratch
 from workbench.scenario.messages import Log, Orders, Played, RuleNote
 from workbench.study import ambient
 
@@ -54,7 +54,7 @@ class Session:
         """Save the log after each cell, since the kernel may not live through the next."""
         self.log.bad_input = isinstance(result.error_in_exec, BadInput)
         self.log.stopped_at = _line_in_notebook(result.error_in_exec)
-        write_atomically(self._log_path, self.log.model_dump_json())
+        write_scratch(self._log_path, self.log.model_dump_json())
 
 
 def _line_in_notebook(error: BaseException | None) -> str:

@@ -12,7 +12,7 @@ import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import check_format, read_document, write_atomically
+from workbench.engine.files import check_format, read_document, same_format, save
 from workbench.engine.version import VERSION
 from workbench.study.estimate import Estimate
 from workbench.study.provenance import Provenance, rule_differences
@@ -156,7 +156,7 @@ def write_baseline(path: Path, records: Mapping[Size, Record]) -> None:
     for size in SIZES:
         if size in records:
             lines += _section(size, records[size])
-    write_atomically(path, "\n".join(lines) + "\n")
+    save(path, "\n".join(lines) + "\n", same_format("baseline", FORMAT_VERSION))
 
 
 def _section(size: Size, record: Record) -> list[str]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from workbench.engine.errors import BadInput
+from workbench.engine.errors import BadInput, FileTaken
 from workbench.engine.game import Game
 from workbench.study.results import Results
 
@@ -49,9 +50,17 @@ class Checkpoint:
         return time.monotonic() >= self._due
 
     def save(self, game: Game, key: str, results: Results) -> None:
+        from workbench.study.results_file import earlier_results, games_in, write_results
+
+        def has_as_many(path: Path) -> str | None:
+            if reason := earlier_results()(path):
+                return reason
+            return "holds as many games" if games_in(path) >= results.games else None
+
         if results.games > self._saved.get(key, 0):
             began = time.monotonic()
-            results.save(self.path(game, key))
+            with suppress(FileTaken):  # another run on this folder has got further
+                write_results(results, self.path(game, key), guard=has_as_many)
             self._saved[key] = results.games
             now = time.monotonic()
             self._due = now + max(SAVE_SECONDS, PLAY_PER_SAVE * (now - began))

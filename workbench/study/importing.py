@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from workbench.bots import arena
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
-from workbench.engine.files import PathLike, replacing
+from workbench.engine.files import PathLike, saving
 from workbench.engine.game import Game
 from workbench.engine.layout import struct_of
 from workbench.engine.match import Match, whole_number
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 REJECTIONS_SHOWN = 10
 MOST_REPEATS = 10_000
+_EXPORTED = {"exportedBy": "Workbench"}
 _LOGGED_RULES = {"players", "names", *(role.name.lower() for role in SPECIAL_ROLES)}
 _BOT_SETTINGS = {"deduce_from_votes", "assumed_sabotage", "spy_cover", "merlin_cover", "habits"}
 
@@ -172,16 +173,28 @@ def read_games(
     return Imported(kept, tuple(rejected), endings, unreadable)
 
 
-def export_games(games: Results | Iterable[Match], path: PathLike) -> Path:
+def export_games(
+    games: Results | Iterable[Match], path: PathLike, *, overwrite: bool = False
+) -> Path:
     """Write simulated games of The Resistance, or finished matches, as JSON Lines logs."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+    with (
+        saving(path, _only_exported_games, overwrite) as draft,
+        draft.open("w", encoding="utf-8") as file,
+    ):
         for game, state in _last_states(games):
             if game.base_name != GAME.base_name or not state.over:
                 raise BadInput("Only finished games of resistance can be exported.")
             if odd := sorted({*game.changes, *game.code_changes} - _LOGGED_RULES - _BOT_SETTINGS):
                 raise BadInput(f"A log cannot hold a change to {odd[0]}. Use match.save instead.")
-            file.write(json.dumps(write_log(state, game.rules)) + "\n")
+            file.write(json.dumps(_EXPORTED | write_log(state, game.rules)) + "\n")
     return Path(path).expanduser()
+
+
+def _only_exported_games(path: Path) -> str | None:
+    opening = json.dumps(_EXPORTED).removesuffix("}").encode()
+    with path.open("rb") as file:
+        is_ours = all(line.startswith(opening) for line in file if line.strip())
+    return None if is_ours else "holds something other than games that Workbench exported"
 
 
 def _last_states(games: Results | Iterable[Match]) -> Iterator[tuple[Game, Any]]:

@@ -223,11 +223,11 @@ class Results:
             "metrics": {name: plain[column] for name, column in metric_columns(self.about).items()},
         }
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the table, and where it came from, as .csv or .parquet."""
         from workbench.study.results_file import write_results
 
-        write_results(self, path)
+        write_results(self, path, overwrite)
 
     @staticmethod
     def load(path: str | os.PathLike[str], game: Game | None = None) -> Results:

@@ -9,9 +9,10 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from workbench.engine.files import read_text
+from workbench.engine.files import decode, read_text
 
 LARGEST_FILE = 2_000_000_000
+_TOP_BYTES = 4_000_000
 _ROWS_AT_ONCE = 50_000
 _CELL_LENGTH = 30_000  # spreadsheets cut a cell at 32,767 characters
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
@@ -46,7 +47,19 @@ def as_text(cell: str) -> str:
 
 def read(path: Path) -> tuple[pd.DataFrame, str]:
     """The table and its `about` text. Raises ValueError or KeyError if the file is damaged."""
-    text = read_text(path, limit=LARGEST_FILE)
+    return _parse(read_text(path, limit=LARGEST_FILE))
+
+
+def read_top(path: Path) -> tuple[pd.DataFrame, str]:
+    """As `read`, but only the first rows, which hold the `about` text."""
+    with path.open("rb") as file:
+        top = file.read(_TOP_BYTES)
+    if len(top) == _TOP_BYTES:
+        top = top[: top.rfind(b"\n")]
+    return _parse(decode(top, path))
+
+
+def _parse(text: str) -> tuple[pd.DataFrame, str]:
     header = _HEADER.search(text, 0, 100_000)
     if header is None:
         return pd.DataFrame(), ""

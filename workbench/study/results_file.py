@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from workbench.engine import registry, replay_file
 from workbench.engine.errors import BadInput
-from workbench.engine.files import check_format, replacing
+from workbench.engine.files import Guard, check_format, saving
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study import results_csv
@@ -40,7 +40,48 @@ def check_destination(path: Path) -> None:
         raise BadInput(f"Cannot write {path}: {nearest} is not a folder that you may write in.")
 
 
-def write_results(results: Results, destination: str | os.PathLike[str]) -> None:
+def earlier_results(games: int = 0, *, is_complete: bool = True) -> Guard:
+    """Results replace results. An interrupted run's replace only fewer, also interrupted."""
+
+    def guard(path: Path) -> str | None:
+        try:
+            columns, header = _outline(path)
+            check_format(header, path, "results", FORMAT_VERSION)
+            about = Provenance.model_validate(header["about"])
+            kept, requested = int(header["games"]), int(header["requested"])
+        except (ValueError, KeyError, TypeError, AttributeError, pa.ArrowException):
+            return "is not a saved results file"
+        ours = {name.lower() for name in ("winner", "about", *_needed_columns(about))}
+        if added := [name for name in columns if name.lower() not in ours]:
+            return f"has a column that someone added, {added[0]!r}"
+        if not is_complete and (kept >= requested or kept > games):
+            run = "a complete run of " * (kept >= requested)
+            return f"holds {run}{kept:,} games, while this run stopped at {games:,}"
+        return None
+
+    return guard
+
+
+def _outline(path: Path) -> tuple[list[str], dict[str, Any]]:
+    """A file's columns and header, without reading its games."""
+    if _is_parquet(path):
+        with path.open("rb") as file:
+            schema = pq.read_schema(file)
+        return schema.names, json.loads((schema.metadata or {})[_PARQUET_KEY])
+    table, about = results_csv.read_top(path)
+    return list(table.columns), json.loads(about)
+
+
+def games_in(path: Path) -> int:
+    return int(_outline(path)[1]["games"])
+
+
+def write_results(
+    results: Results,
+    destination: str | os.PathLike[str],
+    overwrite: bool = False,
+    guard: Guard | None = None,
+) -> None:
     path = Path(destination).expanduser()
     check_destination(path)
     if not results.games:
@@ -59,7 +100,8 @@ def write_results(results: Results, destination: str | os.PathLike[str]) -> None
         header["start"] = replay_file.describe(results.start)
     about = json.dumps(header, separators=(",", ":"))
     table = results.table.assign(signature=results.outcomes.signature).reset_index()
-    with replacing(path) as draft, draft.open("wb") as file:
+    guard = guard or earlier_results(results.games, is_complete=results.games >= results.requested)
+    with saving(path, guard, overwrite) as draft, draft.open("wb") as file:
         if path.suffix.lower() == ".csv":
             results_csv.write(table, about, file)
         else:
@@ -132,10 +174,16 @@ def _read_parquet(path: Path) -> tuple[pd.DataFrame, str]:
     return arrow.to_pandas(ignore_metadata=True), about.decode()
 
 
+def _needed_columns(about: Provenance) -> list[str]:
+    seats = [f"won_{seat}" for seat in range(len(about.seat_names))]
+    metrics = metric_columns(about).values()
+    return ["game", *seats, "ending", "length", "moves", "signature", *metrics]
+
+
 def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) -> Outcomes:
     seats = [f"won_{seat}" for seat in range(len(about.seat_names))]
     metrics = metric_columns(about)
-    needed = ["game", *seats, "ending", "length", "moves", "signature", *metrics.values()]
+    needed = _needed_columns(about)
     by_lower_case = {name.lower(): name for name in needed}
     table = table.rename(
         columns=lambda name: name if name in needed else by_lower_case.get(name.lower())

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from workbench.bots import arena
 from workbench.bots.lineup import Bots, read_bot
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_atomically
+from workbench.engine.files import never, save
 from workbench.engine.game import Game
 from workbench.engine.game_source import source_of
 from workbench.parts.markdown import as_text
@@ -70,8 +70,8 @@ def save_scenario(
     }
     title = as_text(" ".join(question.split())) or "What does this change do?"
     for file, source in sources.items():
-        write_atomically(file, f"{source}\n")
-    write_atomically(path, notebook_text(f"# {title}", cells))
+        save(file, f"{source}\n", never)
+    save(path, notebook_text(f"# {title}", cells), never)
     write_baseline(baseline_path(path), {"full": Record(figures=figures)})
     return path
 

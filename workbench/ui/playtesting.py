@@ -47,6 +47,8 @@ class Playtesting:
     kept: str = ""
     id: str = field(default_factory=_new_id)
     typed_folder: str = ""
+    _last_kept: tuple[Match, str, str] | None = None
+    """The game, the player and the comment that are in the file with this id."""
 
     def next_game(self, last: Game) -> Game:
         """Turn about, so that whoever plays twice meets both."""
@@ -58,10 +60,15 @@ class Playtesting:
     def keep(self, match: Match, seats: list[str], comment: str) -> None:
         if not match.over:
             raise BadInput("A playtest is kept once its game is over.")
+        if self._last_kept:
+            game, player, said = self._last_kept
+            if game != match or (player != self.player and said != comment):
+                self.id = _new_id()  # another ending, or another person's view of it
         values = {name: getattr(self, name) for name in ("id", "player", "rating", "helped")}
         values |= {"comment": comment, "seats": [*map(str, seats)], "blind": bool(self.blind)}
         folder = self.folder or typed_path(self.typed_folder or DEFAULT_FOLDER)
         path = playtest_file.write(folder, match, validated(Remarks, values, "This playtest"))
+        self._last_kept = match.copy(), self.player, comment
         self.kept = f"Thank you. It is kept as {path}."
 
     def html(self) -> str:

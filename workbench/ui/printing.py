@@ -10,7 +10,7 @@ from pathlib import Path
 
 from workbench.engine.blame import blaming
 from workbench.engine.errors import BadInput
-from workbench.engine.files import PathLike, write_atomically
+from workbench.engine.files import SEAL_COMMENT, PathLike, same_export, save
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.rules import RuleInfo
@@ -26,9 +26,10 @@ from workbench.ui.static_html import game_name
 
 LONGEST_VALUE = 300
 SPARE_COUNTERS = 18
+_PRINTED = same_export("a print-and-play file", '</style><div class="wb-print">')
 
 
-def print_and_play(game: Game, path: PathLike | None = None) -> Path:
+def print_and_play(game: Game, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
     """Write one HTML file to print: the rules with their changes marked, the board and the pieces.
 
     By default it is named after the variant, and goes in the current folder.
@@ -40,7 +41,7 @@ def print_and_play(game: Game, path: PathLike | None = None) -> Path:
         raise BadInput(f"End {target} with .html. For a PDF, open that in a browser and print it.")
     head = '<meta charset="utf-8">' + tag("title", {}, escape(_title(game)))
     page = tag("html", {"lang": "en"}, tag("head", {}, head) + tag("body", {}, pages_html(game)))
-    return write_atomically(target, f"<!doctype html>\n{page}\n")
+    return save(target, f"<!doctype html>\n{page}\n{SEAL_COMMENT}", _PRINTED, overwrite)
 
 
 def pages_html(game: Game) -> str:

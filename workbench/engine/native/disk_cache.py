@@ -15,7 +15,7 @@ import platformdirs
 
 from workbench.engine.digest import digest_of
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_atomically
+from workbench.engine.files import write_scratch
 
 SIZE_LIMIT = 500_000_000
 _CHECKSUM_BYTES = 32
@@ -63,7 +63,7 @@ def store(key: str, value: object) -> None:
     _trim(_folder())
     with suppress(BadInput, pickle.PicklingError, AttributeError, TypeError):
         body = pickle.dumps(value)
-        write_atomically(_path(key), hashlib.sha256(body).digest() + body)
+        write_scratch(_path(key), hashlib.sha256(body).digest() + body)
 
 
 @cache

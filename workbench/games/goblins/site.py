@@ -8,7 +8,7 @@ from typing import Any
 
 import workbench as wb
 from workbench.engine.errors import BadInput
-from workbench.engine.files import PathLike, write_atomically
+from workbench.engine.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 from workbench.games.goblins import chronicle, lair, people, site_pages, stats, survey
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import Entry, State
@@ -110,15 +110,17 @@ class Site:
         """A page to print, which needs no other file."""
         return site_pages.page(self._contents, self._sheet, self._rules)
 
-    def save(self, path: PathLike) -> Path:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """As .html, .md or .json."""
+        page = same_export("a site", site_pages.SCALE)
         match Path(path).suffix.lower():
             case ".html" | ".htm":
-                return write_atomically(path, self.html())
+                return save(path, f"{self.html()}\n{SEAL_COMMENT}", page, overwrite)
             case ".md":
-                return write_atomically(path, self.markdown())
+                return save(path, f"{self.markdown()}\n{SEAL_COMMENT}", page, overwrite)
             case ".json":
-                return write_atomically(path, json.dumps(self.to_dict(), indent=1) + "\n")
+                text = json.dumps(self.to_dict(), indent=1) + "\n"
+                return save(path, text, same_format("adventure-site", VERSION), overwrite)
         raise BadInput(f"A site's name ends in .html, .md or .json, and {path} does not.")
 
     def _repr_html_(self) -> str:

@@ -11,9 +11,10 @@ from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.files import (
     PathLike,
     check_format,
+    never,
     read_document,
     read_text,
-    write_atomically,
+    save,
 )
 from workbench.games.goblins.terms import (
     ABILITIES,
@@ -253,8 +254,6 @@ def load_tables(path: PathLike = SHIPPED) -> dict[str, Any]:
     return tables
 
 
-def copy_tables(path: PathLike) -> Path:
+def copy_tables(path: PathLike, *, overwrite: bool = False) -> Path:
     """Write the game's own tables, with their comments, to a new file for you to edit."""
-    if Path(path).expanduser().exists():
-        raise BadInput(f"{path} exists already, and may hold your edits. Choose another name.")
-    return write_atomically(path, read_text(SHIPPED))
+    return save(path, read_text(SHIPPED), never, overwrite)

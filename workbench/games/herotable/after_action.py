@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import workbench as wb
-from workbench.engine.files import PathLike, write_atomically
+from workbench.engine.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 from workbench.games.herotable.battle import Heroband
 from workbench.games.herotable.files import VERSION
 from workbench.games.herotable.state import Band, Status
@@ -62,13 +62,15 @@ class AfterAction:
         header = {"format": "workbench-after-action", "version": VERSION}
         return header | asdict(self) | {"survivors": survivors}
 
-    def save(self, path: PathLike) -> Path:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """As .md to read, or as .json, which also loads as the survivors' roster."""
         match Path(path).suffix.lower():
             case ".md":
-                return write_atomically(path, self.markdown())
+                guard = same_export("a report", r"\A# After action: ")
+                return save(path, f"{self.markdown()}\n{SEAL_COMMENT}", guard, overwrite)
             case ".json":
-                return write_atomically(path, json.dumps(self.to_dict(), indent=2) + "\n")
+                text = json.dumps(self.to_dict(), indent=2) + "\n"
+                return save(path, text, same_format("after-action", VERSION), overwrite)
         raise wb.BadInput(f"A report's name ends in .md or .json, and {path} does not.")
 
     def __repr__(self) -> str:

@@ -17,7 +17,9 @@ from workbench.engine.files import (
     check_format,
     parse_document,
     read_text,
-    write_atomically,
+    same_export,
+    same_format,
+    save,
 )
 from workbench.games.herotable.battle import Battle, Heroband, checked_bands, numbered
 
@@ -29,6 +31,8 @@ _COLUMNS = tuple(Heroband.model_fields)
 _NEEDED = ("name", "rank", "strength", "skill", "defense")
 _OTHER_SPELLINGS = {"defence": "defense", "band": "name", "trait": "traits", "feat": "feats"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
+# With our columns and no others, since a column of the user's own would be lost.
+_SHEET = same_export("a roster", rf"\Aworkbench-roster version {VERSION}\W*{'.'.join(_COLUMNS)}\n")
 
 
 def shipped_battle(name: str) -> Battle:
@@ -132,14 +136,15 @@ def _check_header(header: list[str], place: str) -> None:
             raise BadInput(f"{place}: the column {title} is missing.")
 
 
-def save_battle(battle: Battle, path: PathLike) -> Path:
-    return _write_toml(path, "battle", battle.bands, name=battle.name, terrain=battle.terrain)
+def save_battle(battle: Battle, path: PathLike, *, overwrite: bool = False) -> Path:
+    more = {"name": battle.name, "terrain": battle.terrain}
+    return _write_toml(path, "battle", battle.bands, overwrite, **more)
 
 
-def save_roster(bands: Sequence[Heroband], path: PathLike) -> Path:
+def save_roster(bands: Sequence[Heroband], path: PathLike, *, overwrite: bool = False) -> Path:
     """As .toml, or as .csv for a spreadsheet."""
     if Path(path).suffix.lower() != ".csv":
-        return _write_toml(path, "roster", bands)
+        return _write_toml(path, "roster", bands, overwrite)
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerows([[f"workbench-roster version {VERSION}"], _COLUMNS])
@@ -148,13 +153,16 @@ def save_roster(bands: Sequence[Heroband], path: PathLike) -> Path:
         name = "'" * band.name.startswith(_FORMULA_STARTS) + band.name
         listed = {"name": name, "traits": ", ".join(band.traits), "feats": ", ".join(band.feats)}
         writer.writerow((band.model_dump() | listed).values())
-    return write_atomically(path, "\ufeff" + sheet.getvalue())
+    return save(path, "\ufeff" + sheet.getvalue(), _SHEET, overwrite)
 
 
-def _write_toml(path: PathLike, kind: str, bands: Sequence[Heroband], **more: str) -> Path:
+def _write_toml(
+    path: PathLike, kind: str, bands: Sequence[Heroband], overwrite: bool, **more: str
+) -> Path:
     if Path(path).suffix.lower() != ".toml":
         endings = ".toml or .csv" if kind == "roster" else ".toml"
         raise BadInput(f"A {kind} file's name ends in {endings}, and {path} does not.")
     rows = [{"name": b.name, "side": b.side} | b.model_dump(exclude_defaults=True) for b in bands]
     document = {"format": f"workbench-{kind}", "version": VERSION, **more, "bands": rows}
-    return write_atomically(path, tomli_w.dumps(document, multiline_strings=True))
+    text = tomli_w.dumps(document, multiline_strings=True)
+    return save(path, text, same_format(kind, VERSION), overwrite)

@@ -1,6 +1,7 @@
 """Reading a folder that many people filled: one bad file must not hide the rest."""
 
-import re
+import hashlib
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ T = TypeVar("T")
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 MOST_FILES = 5_000
+LONGEST_STEM = 40
 LONGEST_NAME, LONGEST_TEXT = 100, 10_000
 
 
@@ -66,7 +68,13 @@ def given_games(games: Game | Iterable[Game]) -> list[Game]:
 
 
 def file_stem(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:40]
+    """Its letters, with their accents and vowel signs, and its digits. A long one is shortened."""
+    letters = unicodedata.normalize("NFC", text).lower()
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split()
+    stem = "-".join(words)
+    if len(stem) <= LONGEST_STEM:
+        return stem
+    return f"{stem[: LONGEST_STEM - 7]}-{hashlib.sha256(stem.encode()).hexdigest()[:6]}"
 
 
 def problem_sections(problems: Mapping[str, str]) -> list[Section]:

@@ -2,6 +2,7 @@
 
 import linecache
 import tempfile
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,15 @@ from workbench.engine import registry, rules_file
 from workbench.engine.blame import place_of
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.files import (
+    Guard,
     PathLike,
     check_format,
+    first_free,
     read_document,
     read_text,
-    write_atomically,
+    same_format,
+    save,
+    write_scratch,
 )
 from workbench.engine.game import Game
 from workbench.engine.game_source import source_of
@@ -53,7 +58,13 @@ class HandIn(pydantic.BaseModel):
 
 
 def hand_in(
-    variant: Game, student: str, path: PathLike | None = None, *, aim: str = "", evidence: str = ""
+    variant: Game,
+    student: str,
+    path: PathLike | None = None,
+    *,
+    aim: str = "",
+    evidence: str = "",
+    overwrite: bool = False,
 ) -> Path:
     """Write a variant, with any code that it needs, as one file for a teacher.
 
@@ -62,6 +73,7 @@ def hand_in(
         path: By default, a .toml file here that is named after you and the game.
         aim: What you set out to change about the game, and what you predicted.
         evidence: What you measured, and what you make of it.
+        overwrite: Replace the file even if it is not an earlier hand-in of yours.
     """
     game = require_game(variant)
     if not str(student).strip():
@@ -72,13 +84,14 @@ def hand_in(
     if game._home.own_code and not _is_installed(game):
         values |= {"base": game.base.fingerprint, "game_code": _own_file(game)}
     filled = validated(HandIn, values, "The hand-in")
-    target = Path(path or f"{file_stem(student) or 'student'}-{file_stem(game.base_name)}.toml")
+    guard = _by(filled.student)
+    stem = Path(f"{file_stem(student) or 'student'}-{file_stem(game.base_name)}")
+    target = Path(path) if path else first_free(stem, ".toml", guard)
     if target.suffix.lower() != ".toml":
         raise BadInput(f"A hand-in's name ends in .toml, and {target} does not.")
-    _refuse_to_replace_another(target)
     document = {"format": "workbench-hand-in", "version": VERSION}
     document |= rules_file.without_nulls(filled.model_dump(exclude_defaults=True))
-    return write_atomically(target, tomli_w.dumps(document, multiline_strings=True))
+    return save(target, tomli_w.dumps(document, multiline_strings=True), guard, overwrite)
 
 
 def _is_installed(game: Game) -> bool:
@@ -94,12 +107,17 @@ def _own_file(game: Game) -> str:
     return read_text(address)
 
 
-def _refuse_to_replace_another(target: Path) -> None:
-    if target.expanduser().exists():
-        try:
-            read(target)
-        except BadInput:
-            raise BadInput(f"{target} already exists, and is not a hand-in.") from None
+def _by(student: str) -> Guard:
+    def plain(name: object) -> list[str]:
+        return unicodedata.normalize("NFC", str(name)).casefold().split()
+
+    def guard(path: Path) -> str | None:
+        if reason := same_format("hand-in", VERSION)(path):
+            return reason
+        is_theirs = plain(read_document(path).get("student")) == plain(student)
+        return None if is_theirs else "is another student's hand-in"
+
+    return guard
 
 
 def read(path: Path) -> HandIn:
@@ -123,7 +141,7 @@ def build(work: HandIn, name: str, games: Sequence[Game]) -> Game:
 
 def _own_game(work: HandIn) -> Game:
     with tempfile.TemporaryDirectory() as folder:
-        path = write_atomically(Path(folder, "game.py"), work.game_code)
+        path = write_scratch(Path(folder, "game.py"), work.game_code)
         try:
             return registry._find(path)
         except BadInput as error:

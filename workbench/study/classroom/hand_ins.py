@@ -10,7 +10,7 @@ from pathlib import Path
 
 from workbench.bots.lineup import Player
 from workbench.engine.errors import BadInput, WorkbenchError, unknown
-from workbench.engine.files import PathLike, write_atomically
+from workbench.engine.files import PathLike, save
 from workbench.engine.game import Game
 from workbench.study.classroom import hand_in_file
 from workbench.study.classroom.folder import given_games, problem_sections, read_all
@@ -104,10 +104,8 @@ class HandIns(Study):
             )
         return text + f" Left out: {listed(list(self.problems))}." * bool(self.problems)
 
-    def save_marking_sheet(self, path: PathLike) -> Path:
+    def save_marking_sheet(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """A CSV file with a row for each hand-in, and an empty column for each criterion."""
-        if Path(path).expanduser().exists():
-            raise BadInput(f"{path} already exists, and may hold marks. Choose another name.")
         rows = [["Student", "File", "Changes", "Clearly moved", "Their aim", "Their evidence"]]
         rows[0] += [*(f"{name} (0 to 2)" for name in self.rubric), "Feedback"]
         for each in self._entries:
@@ -119,7 +117,8 @@ class HandIns(Study):
         csv.writer(sheet).writerows(
             [*map(as_text, row), *[""] * (len(rows[0]) - len(row))] for row in rows
         )
-        return write_atomically(path, sheet.getvalue().encode("utf-8-sig"))  # or Excel guesses
+        content = sheet.getvalue().encode("utf-8-sig")  # or Excel guesses
+        return save(path, content, lambda _: "may hold marks", overwrite)
 
     def _page(self) -> Page:
         played = [(entry, entry.comparison) for entry in self._entries if entry.comparison]

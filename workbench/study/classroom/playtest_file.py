@@ -9,7 +9,7 @@ import pydantic
 
 from workbench.engine import registry, replay_file
 from workbench.engine.errors import BadInput, WorkbenchError
-from workbench.engine.files import PathLike, check_format, read_document, write_atomically
+from workbench.engine.files import PathLike, check_format, read_document, same_format, save
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
@@ -45,8 +45,17 @@ def write(folder: PathLike, match: Match, remarks: Remarks) -> Path:
         "fingerprint": match.game.fingerprint,
         "replay": replay_file.describe(match),
     }
+
+    def same_playtest(path: Path) -> str | None:
+        if reason := same_format("playtest", VERSION)(path):
+            return reason
+        kept = read_document(path)
+        is_same = kept.get("id") == remarks.id and kept.get("replay") == json.loads(text)["replay"]
+        return None if is_same else "is a playtest of another game"
+
+    text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
     path = Path(folder, f"{file_stem(match.game.base_name)}-{file_stem(remarks.id)}.json")
-    return write_atomically(path, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
+    return save(path, text, same_playtest)
 
 
 def read(path: Path, games: Sequence[Game]) -> tuple[Remarks, Match]:

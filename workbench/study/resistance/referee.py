@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from workbench.engine import frames, replay_file
 from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.files import write_atomically
+from workbench.engine.files import same_export, save
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.moves import Move, Moves
@@ -24,6 +24,8 @@ from workbench.games.resistance.state import Kind, Phase, Role, State
 from workbench.games.resistance.wording import move_name
 from workbench.study.resistance.log_format import ROLES, Log, Mission, Proposal
 
+IMPORTED_REPLAY = same_export("an imported game", r'\A\{"format": "workbench-replay"')
+"""An import writes a replay on one line, which tells it from a match that someone saved."""
 SPECIAL_ROLES = (Role.MERLIN, Role.PERCIVAL, Role.MORGANA, Role.MORDRED, Role.OBERON)
 
 
@@ -68,7 +70,7 @@ class Played:
             match._play(move)
         return match
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, overwrite: bool = False) -> None:
         """What `match().save(path)` stores, without playing the game through again."""
         dealt = self._dealt()
         s, game = dealt._state, dealt.game
@@ -78,7 +80,7 @@ class Played:
             "result": {"ending": self.ending, "winners": winners},
             "moves": [{"move": move_name(s, game.rules, move)} for move in self.moves()],
         }
-        write_atomically(path, json.dumps(replay, ensure_ascii=False) + "\n")
+        save(path, json.dumps(replay, ensure_ascii=False) + "\n", IMPORTED_REPLAY, overwrite)
 
     def watch(self, before_move: Callable[[State, Any, Move], None]) -> None:
         table = _Table(_game_for(self.setup), list(self.rolls))

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import networkx as nx
 
+from workbench.engine import files
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.files import PathLike, parse_document, read_text, write_atomically
+from workbench.engine.files import PathLike, parse_document, read_text, same_export, same_format
 from workbench.engine.svg import scene_svg
 from workbench.games.subversion.maps import document, tiled_export, tiled_import
 from workbench.games.subversion.maps.graph import map_graph
@@ -13,6 +14,8 @@ from workbench.games.subversion.maps.model import HexMap
 from workbench.parts.hexes import Axis, Stagger
 
 SUFFIXES = (".json", ".tmx", ".tmj", ".graphml", ".svg")
+_PICTURE = same_export("a picture", r'\A<svg [^>]*class="wb-drawing"')
+_GRAPH = same_export("a map's graph", '<key id="threshold" for="node"')
 
 
 def load(source: PathLike) -> HexMap:
@@ -39,6 +42,7 @@ def save(
     tile_length: int = 2,
     stagger_axis: Axis = "y",
     stagger_index: Stagger = "odd",
+    overwrite: bool = False,
 ) -> Path:
     """Write our own .json, Tiled's .tmx or .tmj, .graphml, or .svg to print and play on.
 
@@ -51,13 +55,17 @@ def save(
         # Imported here because the drawing is itself made from this package's maps.
         from workbench.games.subversion.drawing import print_scene
 
-        return write_atomically(path, scene_svg(print_scene(hexmap, tile_length)))
+        picture = f"{scene_svg(print_scene(hexmap, tile_length))}\n{files.SEAL_COMMENT}"
+        return files.save(path, picture, _PICTURE, overwrite)
     if suffix == ".graphml":
-        return write_atomically(path, _graphml(hexmap, tile_length))
+        graph = _graphml(hexmap, tile_length) + files.SEAL_COMMENT
+        return files.save(path, graph, _GRAPH, overwrite)
     hexmap.check_playable()  # or else the file could not be opened again
     if suffix == ".json":
-        return write_atomically(path, document.to_json(hexmap))
-    return tiled_export.write(hexmap, Path(path).expanduser(), stagger_axis, stagger_index)
+        guard = same_format(document.KIND, document.VERSION)
+        return files.save(path, document.to_json(hexmap), guard, overwrite)
+    target = Path(path).expanduser()
+    return tiled_export.write(hexmap, target, stagger_axis, stagger_index, overwrite)
 
 
 def _graphml(hexmap: HexMap, tile_length: int) -> str:

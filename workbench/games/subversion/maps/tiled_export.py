@@ -10,7 +10,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_atomically
+from workbench.engine.files import SEAL, never, same_export, save
 from workbench.engine.palette import SEAT_COLOURS, THEME
 from workbench.games.subversion.maps.document import OWNERS, VERSION, site_fields
 from workbench.games.subversion.maps.model import NEUTRAL, TILES, HexMap, Tile, track_name
@@ -22,19 +22,22 @@ _NARROW, _LONG, _SIDE = 56, 64, 32  # a hex in pixels: across its edges, its cor
 _COLUMNS = 18
 _BORDER = 2  # empty hexes round the map, to draw on
 _SMOOTHING = 3
+# Tiled adds its version to whatever it saves, and what was drawn there may be more than we read.
+_EXPORTED = same_export("a Tiled map", r'(?s)\A(?!.*tiledversion).*"workbench_version"')
 _CONTENTS: list[int | Tile] = [*OWNERS.values(), *TILES[1:]]
 """What each tile of the tileset is: a node's owner, or a connector."""
 
 
-def write(hexmap: HexMap, path: Path, axis: Axis, stagger: Stagger) -> Path:
+def write(hexmap: HexMap, path: Path, axis: Axis, stagger: Stagger, overwrite: bool) -> Path:
     if axis not in ("x", "y") or stagger not in ("odd", "even"):
         raise BadInput("stagger_axis is 'x' or 'y', and stagger_index is 'odd' or 'even'.")
     tiled = _tiled_map(hexmap, axis, stagger)
     text = _tmx(tiled) if path.suffix.lower() == ".tmx" else json.dumps(tiled, indent=1)
+    save(path, text + "\n", _EXPORTED, overwrite)
     picture = path.with_name(tiled["tilesets"][0]["image"])
     if not picture.exists():  # a designer may have repainted it
-        write_atomically(picture, _tileset_picture(axis))
-    return write_atomically(path, text + "\n")
+        save(picture, _tileset_picture(axis), never)
+    return path
 
 
 def _tile_size(axis: Axis) -> tuple[int, int]:
@@ -83,7 +86,7 @@ def _tiled_map(hexmap: HexMap, axis: Axis, stagger: Stagger) -> dict[str, Any]:
         "staggerindex": stagger,
         "nextlayerid": 3,
         "nextobjectid": len(points) + 1,
-        "properties": _properties(about | {"workbench_version": VERSION}),
+        "properties": _properties(about | {"workbench_version": VERSION, "workbench_seal": SEAL}),
         "tilesets": [_tileset(axis)],
         "layers": [
             {"type": "tilelayer", "id": 1, "name": "Tiles", **size, **layer, "data": data},

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import read_document, write_atomically
+from workbench.engine.files import read_document, write_scratch
 from workbench.games.subversion import maps
 from workbench.games.subversion.maps import HexMap, document
 from workbench.ui.paths import is_shared, new_file, typed_path
@@ -39,7 +39,7 @@ class Keeper:
     def note(self, hexmap: HexMap) -> None:
         """Keep the map as a draft, playable or not, for as long as it is unsaved."""
         if hexmap != self.saved:
-            write_atomically(self._draft, document.to_json(hexmap))
+            write_scratch(self._draft, document.to_json(hexmap))
         else:
             with suppress(OSError):
                 self._draft.unlink()
