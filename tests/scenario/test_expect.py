@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,49 @@ def status(figure, **condition):
 )
 def test_conditions(figure, condition, expected):
     assert status(figure, **condition) == expected
+
+
+def mean(*values, times=1):
+    return estimate_mean(np.tile(np.array(values, float), times), "Score")
+
+
+@pytest.mark.parametrize(
+    ("figure", "condition", "expected"),
+    [
+        (mean(10, times=1000), {"equals": 10}, "held"),
+        (mean(10, times=1000), {"equals": 10.01}, "held"),
+        (mean(10, times=1000), {"equals": 12}, "unsure"),
+        (mean(0, times=1000), {"equals": 2}, "unsure"),
+        (mean(10, times=1000), {"between": (9, 11)}, "held"),
+        (mean(10, times=1000), {"above": mean(9, times=1000)}, "held"),
+        (mean(1, 2, 3, 4, 5, 6, times=200), {"equals": 3.5}, "held"),
+        (mean(1, 2, 3, 4, 5, 6, times=200), {"equals": 3.75}, "failed"),
+        (mean(1, 2, 3, 4, 5, 6, times=200), {"above": mean(3, 5, times=600)}, "failed"),
+        (mean(100, 101, times=500), {"equals": 100.8}, "unsure"),
+    ],
+)
+def test_a_claim_about_a_mean_fails_only_if_no_rare_game_could_save_it(figure, condition, expected):
+    assert status(figure, **condition) == expected
+
+
+@pytest.mark.parametrize(
+    ("rate", "condition", "expected"),
+    [
+        (0.5, {"between": (0.45, 0.55)}, "held"),
+        (0.65, {"between": (0.45, 0.55)}, "failed"),
+        (0.55, {"above": 0.5}, "held"),
+        (0.5, {"equals": 0.5}, "held"),
+    ],
+)
+def test_an_undecided_claim_says_how_many_games_decide_it(rate, condition, expected):
+    text = repr(wb.expect(share(round(20 * rate), 20), **condition))
+    games = int(re.search(r"about ([\d,]+) games, in place of 20", text)[1].replace(",", ""))
+    assert status(share(round(games * rate), games), **condition) == expected
+    assert status(share(round(games // 8 * rate), games // 8), **condition) == "unsure"
+
+
+def test_a_stated_number_is_printed_as_it_was_stated():
+    assert "expected 10.0125" in repr(wb.expect(mean(5, 15, times=500), equals=10.0125))
 
 
 def test_a_variant_is_not_above_itself():

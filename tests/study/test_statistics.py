@@ -7,8 +7,10 @@ import pytest
 from scipy import stats
 
 import workbench as wb
-from workbench.study.difference import paired_change
+from workbench.study.difference import Difference, paired_change
+from workbench.study.digits import percent_text
 from workbench.study.estimate import estimate_mean
+from workbench.study.intervals import Sample
 
 # Random tic-tac-toe, exactly.
 FIRST_PLAYER_WINS = 737 / 1260
@@ -64,11 +66,75 @@ def test_shares_have_wilsons_interval(yes, games):
     assert (estimate.low, estimate.high) == pytest.approx(tuple(reference), abs=1e-12)
 
 
-def test_means_have_students_interval_over_the_games_that_count():
+def test_a_mean_is_of_the_games_that_count_and_no_surer_than_student_says():
     estimate = estimate_mean(np.array([3, np.nan, 5, 4, 9, np.nan]))
     reference = stats.ttest_1samp([3, 5, 4, 9], 0).confidence_interval()
     assert (estimate.value, estimate.games) == (5.25, 4)
-    assert (estimate.low, estimate.high) == pytest.approx(tuple(reference))
+    assert estimate.low <= reference.low < reference.high <= estimate.high
+
+
+def test_caution_costs_an_ordinary_mean_little():
+    values = np.random.default_rng(0).normal(20, 5, 1000)
+    estimate, reference = estimate_mean(values), stats.ttest_1samp(values, 0).confidence_interval()
+    assert estimate.high - estimate.low < 1.15 * (reference.high - reference.low)
+
+
+@pytest.mark.parametrize("yes", [0, 1, 7, 150])
+def test_gaffkes_bounds_agree_with_the_exact_interval_of_a_share(yes):
+    sample = Sample.of(np.arange(300) < yes)
+    exact = stats.binomtest(yes, 300).proportion_ci(0.999)
+    assert sample.reweighted((0, 1), 0.001) == pytest.approx(tuple(exact), abs=0.002)
+
+
+def test_a_change_is_clear_exactly_when_its_p_is_small():
+    dice = np.random.default_rng(0)
+    found = [paired_change(dice.poisson(0.1, 80), dice.poisson(0.25, 80), 0.05) for _ in range(300)]
+    assert all((low > 0 or high < 0) == (p < 0.05) for low, high, p in found)
+    assert 30 < sum(p < 0.05 for *_, p in found) < 270
+
+
+def test_a_figure_that_never_varies_is_not_certain_but_can_clearly_change():
+    before, after = np.full(50, 100.0), np.full(50, 101.0)
+    assert 100.01 in estimate_mean(before)
+    low, high, _ = paired_change(before, after, 0.005)
+    assert 0 < low < 1 < high
+
+
+def change(before, after, reach, **kind):
+    sides = (wb.Estimate(x, x - reach, x + reach, 10, "It", **kind) for x in (before, after))
+    return Difference(*sides, after - before - reach, after - before + reach, 1)
+
+
+@pytest.mark.parametrize(
+    ("figure", "text"),
+    [
+        (change(0.29, 0.24, 0.5), "It: 0.29 to 0.24, -0.05 (-0.55 to +0.45)"),
+        (change(0.29, 0.29, 0.5), "It: 0.3 to 0.3, 0.0 (-0.5 to +0.5)"),
+        (change(7.14, 7.16, 3), "It: 7.14 to 7.16, +0.02 (-2.98 to +3.02)"),
+        (change(1, 4.001, 3), "It: 1.0 to 4.0, +3.0 (+0.001 to +6.0)"),
+        (change(0.5, 0.5003, 0.1, is_share=True), "It: 50.00% to 50.03%, +0.03 points"),
+        (change(0.9999, 1, 0.1, is_share=True), "It: 99.99% to 100.00%, +0.01 points"),
+    ],
+)
+def test_rounding_neither_hides_a_change_nor_makes_one(figure, text):
+    assert repr(figure).startswith(text)
+
+
+def test_every_printed_change_is_within_a_tenth_of_the_truth():
+    dice = np.random.default_rng(0)
+    for before, shift, reach in dice.normal(size=(500, 3)) * 10.0 ** dice.integers(-5, 3, (500, 3)):
+        figure = change(before, before + shift, abs(reach))
+        old, new, moved = (
+            float(text.split()[0].replace(",", ""))
+            for text in (*figure.values_text, figure.change_text)
+        )
+        assert (new - old, moved) == pytest.approx((shift, shift), rel=0.101)
+
+
+def test_a_rare_share_never_prints_as_none_or_all():
+    assert [percent_text(x) for x in (0, 0.003, 0.456, 0.9991, 1)] == [
+        *("0%", "0.3%", "46%", "99.91%", "100%")
+    ]
 
 
 def test_too_few_games_claim_nothing():

@@ -5,90 +5,29 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from workbench.engine.errors import BadInput
 from workbench.scenario.messages import Status
 from workbench.study.baseline import Recorded
-from workbench.study.difference import within_reach
-from workbench.study.estimate import ALPHA, Estimate, critical_t, two_sided_p
+from workbench.study.difference import Difference, within_reach
+from workbench.study.estimate import ALPHA, Estimate
+from workbench.study.intervals import Ends, sum_interval
 from workbench.study.text import count_of
 
 FALSE_ALARMS = 0.001
 """The most often that noise alone fails one call of `expect`."""
+SPARE_GAMES = 2
+"""With just enough games, the next run would be undecided half the time. Twice that seldom is."""
+TOO_CLOSE = 10
+"""A figure within a tenth of its reach of a limit may as well be on it."""
 
 Judgement = tuple[Status, str]
 TOO_FEW = "too few games to know"
 
 
-@dataclass(frozen=True)
-class Gap:
-    """One recorded figure less another, from separate games."""
-
-    value: float
-    centre: float
-    error: float
-    freedom: int
-
-    @classmethod
-    def between(cls, new: Recorded, old: Recorded, *, same_games: bool = False) -> Gap:
-        value = value_of(new) - value_of(old)
-        freedom = min(new.games, old.games) - 1
-        if freedom < 1:
-            return cls(value, value, math.inf, 1)
-        sides = (new, old)
-        if new.share is not None and old.share is not None:
-            # One made-up yes and no a side (Agresti and Caffo) steadies shares near 0 and 1.
-            shares = [(value_of(side) * side.games + 1) / (side.games + 2) for side in sides]
-            centre = shares[0] - shares[1]
-            variances = [share * (1 - share) for share in shares]
-        else:
-            centre, variances = value, [spread_of(side) ** 2 for side in sides]
-        # A small sample can look steadier than it is, so neither side gets less than the pool's.
-        pooled = (variances[0] * new.games + variances[1] * old.games) / (new.games + old.games)
-        errors = [
-            math.sqrt(max(variance, pooled) / side.games)
-            for variance, side in zip(variances, sides, strict=True)
-        ]
-        # Figures from the same games may move against each other; the sum allows for the worst.
-        return cls(value, centre, sum(errors) if same_games else math.hypot(*errors), freedom)
-
-    def interval(self, alpha: float) -> tuple[float, float]:
-        reach = critical_t(alpha, self.freedom) * self.error
-        return min(self.value, self.centre - reach), max(self.value, self.centre + reach)
-
-    @property
-    def p(self) -> float:
-        return two_sided_p(self.centre, self.error, self.freedom)
-
-    def text(self, *, is_share: bool) -> str:
-        low, high = within_reach(*self.interval(ALPHA), is_share=is_share)
-        return Estimate(self.value, low, high, is_share=is_share).signed_text
-
-
-def value_of(figure: Recorded) -> float:
-    return next((value for value in (figure.share, figure.mean) if value is not None), math.nan)
-
-
-def spread_of(figure: Recorded) -> float:
-    return figure.spread if figure.share is None else math.sqrt(figure.share * (1 - figure.share))
-
-
-def odds_text(p: float) -> str:
-    if p < 1e-6:
-        return "chance alone would do that less than once in a million runs"
-    return f"chance alone would do that about once in {float(f'{1 / p:.2g}'):,.0f} runs"
-
-
 def judge_equal(figure: object, wanted: object, alpha: float) -> Judgement:
     if isinstance(figure, Estimate):
-        target = as_number(wanted, "equals")
-        shown = f"{figure} in {count_of(figure.games, 'game')}; expected {figure.show(target)}"
-        low, high = _sure_interval(figure, alpha)
-        if not low <= target <= high:
-            return "failed", f"{shown}, and {_how_sure(alpha)}"
-        is_sharp = is_precise((high - low) / 2, Recorded.of(figure))
-        return ("held", shown) if is_sharp else ("unsure", f"{shown}: {TOO_FEW}")
+        return _judge_estimate_equal(figure, as_number(wanted, "equals"), alpha)
     figure, wanted = (x.tolist() if hasattr(x, "tolist") else x for x in (figure, wanted))
     if isinstance(figure, float) and isinstance(wanted, int | float):
         same = math.isclose(figure, wanted, rel_tol=1e-9, abs_tol=1e-12)
@@ -99,6 +38,17 @@ def judge_equal(figure: object, wanted: object, alpha: float) -> Judgement:
     )
 
 
+def _judge_estimate_equal(figure: Estimate, target: float, alpha: float) -> Judgement:
+    shown = f"{_told(figure, target)}; expected {figure.show_exactly(target)}"
+    low, high = figure.interval(alpha)
+    if not low <= target <= high:
+        return _judge_miss(figure, target, shown, alpha)
+    reach, narrow = (high - low) / 2, narrow_reach(Recorded.of(figure))
+    if reach <= narrow:
+        return "held", shown
+    return "unsure", f"{shown}: {too_few(figure.games, reach, narrow)}"
+
+
 def judge_range(
     figure: object, least: float, most: float, alpha: float, *, strict: bool = False
 ) -> Judgement:
@@ -107,40 +57,104 @@ def judge_range(
 
     if not isinstance(figure, Estimate):
         value = as_number(figure, "The figure")
-        shown = f"{value:g}; expected {_range_text(least, most, lambda end: f'{end:g}')}"
+        shown = f"{value:.15g}; expected {_range_text(least, most, '{:.15g}'.format)}"
         return "held" if inside(value, value) else "failed", shown
-    wanted = _range_text(least, most, figure.show)
-    shown = f"{figure} in {count_of(figure.games, 'game')}; expected {wanted}"
+    shown = (
+        f"{_told(figure, least, most)}; expected {_range_text(least, most, figure.show_exactly)}"
+    )
     if inside(figure.low, figure.high):
         return "held", shown
-    low, high = _sure_interval(figure, alpha)
-    if high < least or low > most or low == high:
-        return "failed", f"{shown}, and {_how_sure(alpha)}"
-    return "unsure", f"{shown}: {TOO_FEW}"
+    value = figure.value
+    if value < least or value > most:
+        return _judge_miss(figure, least if value < least else most, shown, alpha)
+    arms = [(value - figure.low, value - least), (figure.high - value, most - value)]
+    reach, room = max(arms, key=lambda arm: math.atan2(*arm))  # the arm that fits the worst
+    return "unsure", f"{shown}: {too_few(figure.games, reach, room)}"
+
+
+def _judge_miss(figure: Estimate, limit: float, shown: str, alpha: float) -> Judgement:
+    """For a figure on the wrong side of a limit."""
+    room, side = abs(limit - figure.value), int(limit > figure.value)
+    usual, wary = (
+        abs(ends[side] - figure.value)
+        for ends in (figure.interval(alpha), figure.wary_interval(alpha))
+    )
+    return _judge_shortfall(figure.games, room, usual, wary, shown, alpha)
+
+
+def _judge_shortfall(
+    games: int, room: float, usual: float, wary: float, shown: str, alpha: float
+) -> Judgement:
+    """Whether a claim that is out by `room` is false, given how far its intervals reach."""
+    if wary < room:
+        how_sure = f"less than once in {1 / alpha:,.0f} runs"
+        return "failed", f"{shown}, and chance alone would miss by that much {how_sure}"
+    if math.isinf(wary) and math.isfinite(usual):
+        return "unsure", (
+            f"{shown}: {TOO_FEW}; every game gave the same, which says nothing of how far a rare "
+            "one may differ, and more games decide it only if one does. If none can, expect the "
+            "plain number, .value"
+        )
+    reason = "; a rare game, unlike any seen, could make up the difference" if usual < room else ""
+    return "unsure", f"{shown}: {too_few(games, wary, room)}{reason}"
 
 
 def judge_order(figure: Estimate, rival: Estimate, sign: int, alpha: float) -> Judgement:
     """Whether `figure` is above (`sign` 1) or below (-1) `rival`."""
-    mine, theirs = Recorded.of(figure), Recorded.of(rival)
-    same_games = _same_games(mine, theirs)
-    gap = Gap.between(mine, theirs, same_games=same_games)
-    side = "above" if sign > 0 else "below"
-    shown = f"{figure.show(figure.value)}; expected {side} {rival.show(rival.value)}"
+    same_games = _same_games(Recorded.of(figure), Recorded.of(rival))
+
+    def lead(interval: Callable[[Estimate, float], Ends], level: float) -> Ends:
+        terms = [(w, e.value, interval(e, level)) for w, e in ((sign, figure), (-sign, rival))]
+        # Figures from the same games may move against each other, so allow for the worst.
+        return sum_interval(terms, independent=not same_games)
+
+    low, high = lead(Estimate.interval, ALPHA)
+    ends = within_reach(*sorted([sign * low, sign * high]), is_share=figure.is_share)
+    gap = Difference(rival, figure, *ends, math.nan)
+    theirs, mine = gap.values_text
+    shown = f"{mine}; expected {'above' if sign > 0 else 'below'} {theirs}"
     if same_games and figure == rival and figure.name == rival.name:
         return "failed", f"{shown}, but the two are the very same games"
-    shown += f"; the gap is {gap.text(is_share=figure.is_share)}"
-    if all(sign * end > 0 for end in gap.interval(ALPHA)):
+    shown += f"; the gap is {gap.change_text}"
+    if low > 0:
         return "held", shown
-    if all(sign * end <= 0 for end in gap.interval(alpha)):
-        return "failed", f"{shown}, and {_how_sure(alpha)}"
-    return "unsure", f"{shown}: {TOO_FEW}"
+    ahead, games = sign * gap.value, min(figure.games, rival.games)
+    if not ahead < 0:
+        return "unsure", f"{shown}: {too_few(games, ahead - low, ahead)}"
+
+    usual, far = (
+        lead(ends, alpha)[1] - ahead for ends in (Estimate.interval, Estimate.wary_interval)
+    )
+    return _judge_shortfall(games, -ahead, usual, far, shown, alpha)
 
 
-def is_precise(reach: float, figure: Recorded) -> bool:
-    """Whether a shift that matters would have shown: 10 points, or a tenth of a mean."""
-    if figure.share is not None:
-        return reach <= 0.1
-    return reach <= max(0.1 * abs(value_of(figure)), 0.2 * figure.spread)
+def too_few(games: int, reach: float, room: float) -> str:
+    """Says how many games would shrink an interval's `reach` until it fits the `room`."""
+    if not games:
+        return f"{TOO_FEW}; it applied to no game, so no number of games is sure to decide it"
+    if not math.isfinite(reach):
+        return f"{TOO_FEW}; it takes 2 games to have an interval, and about 100 to plan from"
+    if room * TOO_CLOSE > reach:
+        needed = games_needed(games, reach / room)
+        return f"{TOO_FEW}; about {needed:,} games, in place of {games:,}, would decide it"
+    return (
+        f"{TOO_FEW}; it lies so near the limit that it would take over "
+        f"{games_needed(games, TOO_CLOSE):,} games to decide, or else a claim with more room"
+    )
+
+
+def games_needed(games: int, shrinkage: float) -> int:
+    """For an interval so many times shorter, rounded up to two digits."""
+    needed = math.ceil(games * max(shrinkage, 1) ** 2 * SPARE_GAMES)
+    step: int = 10 ** max(0, len(str(needed)) - 2)
+    return -(-needed // step) * step
+
+
+def narrow_reach(figure: Recorded) -> float:
+    """The reach within which a shift that matters would show: 10 points, or a tenth of a mean."""
+    if figure.mean is None:
+        return 0.1
+    return max(0.1 * abs(figure.mean), 0.2 * figure.spread) or 0.1
 
 
 def as_number(value: object, role: str) -> float:
@@ -149,30 +163,18 @@ def as_number(value: object, role: str) -> float:
     return float(value)
 
 
+def _told(figure: Estimate, *limits: float) -> str:
+    """The figure, with the digits that show on which side of each limit it is."""
+    if math.isnan(figure.value):
+        return repr(figure)
+    value = figure.show_apart(figure.value, *filter(math.isfinite, limits))[0]
+    return f"{value} ({figure.interval_text}) in {count_of(figure.games, 'game')}"
+
+
 def _same_games(a: Recorded, b: Recorded) -> bool:
     if a.setup is None or b.setup is None:
         return False
     return a.setup == b.setup.model_copy(update={"variant": a.setup.variant})
-
-
-def _sure_interval(figure: Estimate, alpha: float) -> tuple[float, float]:
-    """The interval that must miss for a failure. For shares it is exact (Clopper and Pearson)."""
-    from scipy.special import betaincinv
-
-    games = figure.games
-    if figure.is_binary:
-        yes = round(figure.value * games)
-        low = betaincinv(yes, games - yes + 1, alpha / 2) if yes else 0.0
-        high = betaincinv(yes + 1, games - yes, 1 - alpha / 2) if yes < games else 1.0
-        return float(low), float(high)
-    if games < 2:
-        return -math.inf, math.inf
-    reach = critical_t(alpha, games - 1) * figure.spread / math.sqrt(games)
-    return figure.value - reach, figure.value + reach
-
-
-def _how_sure(alpha: float) -> str:
-    return f"chance alone would miss by that much less than once in {1 / alpha:,.0f} runs"
 
 
 def _range_text(least: float, most: float, show: Callable[[float], str]) -> str:

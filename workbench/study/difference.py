@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.study.estimate import Estimate, critical_t, two_sided_p
+from workbench.study.estimate import Estimate
+from workbench.study.intervals import ANYWHERE, Ends, Sample, critical_t, hull, two_sided_p
 from workbench.study.ledger import Column
 
 
@@ -24,7 +25,8 @@ class Difference:
 
     @property
     def name(self) -> str:
-        return self.after.name
+        """Both names, if they differ: a variant may put another side in the same seat."""
+        return " / ".join(dict.fromkeys(filter(None, [self.before.name, self.after.name])))
 
     @property
     def value(self) -> float:
@@ -47,9 +49,16 @@ class Difference:
     def change_text(self) -> str:
         return Estimate(self.value, self.low, self.high, is_share=self.after.is_share).signed_text
 
+    @property
+    def values_text(self) -> list[str]:
+        """The figure before and after, with the digits that it takes to show the change."""
+        finer = min(
+            self.before, self.after, key=lambda side: (not side.games, side.high - side.low)
+        )
+        return finer.show_apart(self.before.value, self.after.value)
+
     def __repr__(self) -> str:
-        before, after = (side.show(side.value) for side in (self.before, self.after))
-        return f"{self.name}: {before} to {after}, {self.change_text}, {self.verdict}"
+        return f"{self.name}: {' to '.join(self.values_text)}, {self.change_text}, {self.verdict}"
 
 
 def within_reach(low: float, high: float, *, is_share: bool) -> tuple[float, float]:
@@ -59,23 +68,28 @@ def within_reach(low: float, high: float, *, is_share: bool) -> tuple[float, flo
     return low, high
 
 
-def paired_change(before: Column, after: Column, alpha: float) -> tuple[float, float, float]:
+def paired_change(
+    before: Column, after: Column, alpha: float, limits: Ends = ANYWHERE
+) -> tuple[float, float, float]:
     """The interval of mean(after) - mean(before), and its p, with game i paired to game i.
 
-    A game that is NaN or missing on one side still counts on the other. Two made-up pairs, one
-    at each extreme, keep small samples honest: for yes-or-no figures that is Bonett and Price's
-    interval when all games pair up, and close to Agresti and Caffo's when none do.
+    A game that is NaN or missing on one side still counts on the other. The interval holds both
+    Student's, for small samples, and Gaffke's, for a change that comes from a few rare games.
     """
     sides = np.full((2, max(len(before), len(after)) + 2), np.nan)
     sides[0, : len(before)], sides[1, : len(after)] = before, after
-    present = ~np.isnan(sides)
-    counts = present.sum(axis=1)
+    counts = (~np.isnan(sides)).sum(axis=1)
     if counts.min() < 2:
         return -math.inf, math.inf, 1.0
-    observed = float(np.nanmean(sides[1]) - np.nanmean(sides[0]))
     least, most = float(np.nanmin(sides)), float(np.nanmax(sides))
-    if least == most and least in (0, 1):
-        least, most = 0, 1
+    if limits != ANYWHERE:
+        least, most = hull(limits, (least, most))
+    elif math.isclose(least, most, rel_tol=1e-12):  # the games give no scale, so take the figure's
+        most = least + max(abs(least), 1.0)
+    # Where the games' own span is the only guide, one seldom goes from an end to the other.
+    is_seen = limits == ANYWHERE and most == np.nanmax(sides)
+    changes, unseen = _changes(sides[:, :-2], (most - least) / (2 if is_seen else 1))
+    # Two made-up pairs, one at each extreme: for shares, that is Bonett and Price's interval.
     sides[:, -2:] = [[least, most], [most, least]]
     means = np.nanmean(sides, axis=1)
     sides -= means[:, None]
@@ -84,5 +98,18 @@ def paired_change(before: Column, after: Column, alpha: float) -> tuple[float, f
     error = float(np.sqrt(np.square(sides[1] - sides[0]).sum()))
     gap, freedom = float(means[1] - means[0]), int(counts.min()) - 1
     reach = critical_t(alpha, freedom) * error
-    low, high = min(gap - reach, observed), max(gap + reach, observed)
-    return low, high, two_sided_p(gap, error, freedom)
+    low, high = hull((gap - reach, gap + reach), changes.reweighted(unseen, alpha))
+    return low, high, max(two_sided_p(gap, error, freedom), changes.reweighted_p(unseen))
+
+
+def _changes(sides: Column, span: float) -> tuple[Sample, Ends]:
+    """What each pair adds to the change, and what an unseen one might: `span` either way."""
+    present = ~np.isnan(sides)
+    means, is_played = np.nanmean(sides, axis=1), present.any(axis=0)
+    weights = is_played.sum() / present.sum(axis=1)
+    before, after = np.nan_to_num((sides - means[:, None]) * weights[:, None], copy=False)
+    sample = Sample.of((after - before)[is_played] + (means[1] - means[0]))
+    far = span * float(weights.max())
+    # However the games moved, an unseen one may have moved by more, or the other way.
+    unseen = hull((-far, far), (sample.mean - far, sample.mean + far), (sample.least, sample.most))
+    return sample, unseen

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.study.digits import MOST_DECIMALS, decimals_for, differ
+from workbench.study.intervals import ALPHA as ALPHA
+from workbench.study.intervals import ANYWHERE, SHARES, Ends, Sample, clipped, critical_t
+
 if TYPE_CHECKING:
     from workbench.study.provenance import Provenance
-
-ALPHA = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Estimate:
     source: Provenance | None = field(default=None, compare=False)
     alpha: float = field(default=ALPHA, compare=False, repr=False)
     """How often the interval may miss: under 5% where a run had several chances to stop."""
+    key: str = field(default="", compare=False, repr=False)
+    """Its key among `Results.figures`, which stays when its name is reworded."""
+    basis: Sample | Callable[[float], Ends] | None = field(default=None, compare=False, repr=False)
+    """What gives its interval at other levels: a mean's games, or else a function of the level."""
 
     def __float__(self) -> float:
         return self.value
@@ -55,12 +61,30 @@ class Estimate:
 
         If you are looking for the odd one out `among` several figures, say how many.
         """
-        if self.games:
-            alpha = self.alpha / among
-            ends = interval(self.value, self.spread, self.games, binary=self.is_binary, alpha=alpha)
-            if not ends[0] <= number <= ends[1]:
-                return "above" if self.value > number else "below"
-        return "not clearly different from"
+        low, high = self.interval(self.alpha / among)
+        if low <= number <= high:
+            return "not clearly different from"
+        return "above" if self.value > number else "below"
+
+    def interval(self, alpha: float) -> Ends:
+        """The interval that misses the truth at most `alpha` of the time."""
+        if math.isnan(self.value):
+            return ANYWHERE
+        if alpha == self.alpha:
+            return self.low, self.high
+        if isinstance(self.basis, Sample):
+            return self.basis.interval(alpha)
+        if self.basis is not None:
+            return self.basis(alpha)
+        stretch = critical_t(alpha, math.inf) / critical_t(self.alpha, math.inf)
+        low, high = (self.value + stretch * (end - self.value) for end in (self.low, self.high))
+        return clipped((low, high), SHARES if self.is_share else ANYWHERE)
+
+    def wary_interval(self, alpha: float) -> Ends:
+        """What a claim must lie outside to be called false."""
+        if isinstance(self.basis, Sample):
+            return self.basis.wary_interval(alpha)
+        return self.interval(alpha)
 
     @property
     def brief(self) -> str:
@@ -71,26 +95,62 @@ class Estimate:
     def interval_text(self) -> str:
         if not math.isfinite(self.high - self.low):
             return "too few games for an interval"
-        return f"{self.show(self.low)} to {self.show(self.high)}"
+        return f"{self._end_text(self.low)} to {self._end_text(self.high)}"
 
     @property
     def signed_text(self) -> str:
         """The figure as a change, such as "+4.1 points (+1.0 to +7.2)"."""
-        value, low, high = (self.show(x, signed=True) for x in (self.value, self.low, self.high))
+        value = self.show(self.value, signed=True)
         if not math.isfinite(self.high - self.low):
             return value
+        low, high = (self._end_text(end, signed=True) for end in (self.low, self.high))
         return f"{value} ({low.removesuffix(' points')} to {high.removesuffix(' points')})"
 
     def show(self, number: float, *, signed: bool = False) -> str:
-        """A number in this figure's units, with no more digits than its interval supports."""
+        """A number in this figure's units, which is never rounded to pass for none or for all."""
+        return self._text(number, self._decimals(number, signed=signed), signed=signed)
+
+    def show_apart(self, *numbers: float) -> list[str]:
+        """Several numbers, to one number of decimals, at which their differences are true."""
+        decimals = max(self._decimals(number, numbers) for number in numbers)
+        while any(self._decimals(n, numbers, least=decimals) > decimals for n in numbers):
+            decimals += 1
+        return [self._text(number, decimals) for number in numbers]
+
+    def show_exactly(self, number: float) -> str:
+        """A number that someone stated, such as a limit, in this figure's units."""
+        scaled = float(f"{number * self._scale:.7g}")
+        tried = range(self._decimals(number), MOST_DECIMALS)
+        decimals = next((d for d in tried if round(scaled, d) == scaled), MOST_DECIMALS)
+        return self._text(number, decimals)
+
+    @property
+    def _scale(self) -> int:
+        return 100 if self.is_share else 1
+
+    def _decimals(
+        self, number: float, others: Iterable[float] = (), *, signed: bool = False, least: int = 0
+    ) -> int:
+        width = (self.high - self.low) * self._scale
+        supported = 1 if self.is_share else 2
+        if 0 < width < math.inf:
+            supported = min(8, max(1, 1 - math.floor(math.log10(width * 5))))
+        marks = [0, *[1] * (self.is_share and not signed), *others]
+        scaled = (mark * self._scale for mark in marks)
+        return decimals_for(number * self._scale, scaled, max(least, supported))
+
+    def _end_text(self, end: float, *, signed: bool = False) -> str:
+        """With the value's decimals; a change's end keeps its sign, which is the verdict."""
+        decimals = self._decimals(self.value, signed=signed)
+        while signed and differ(end, 0) and not round(end * self._scale, decimals):
+            decimals += 1
+        return self._text(end, decimals, signed=signed)
+
+    def _text(self, number: float, decimals: int, *, signed: bool = False) -> str:
         if math.isnan(number):
             return "n/a"
-        scale = 100 if self.is_share else 1
-        width = (self.high - self.low) * scale
-        digits = 1 if self.is_share else 2
-        if 0 < width < math.inf:
-            digits = min(8, max(1, 1 - math.floor(math.log10(width * 5))))
-        text = f"{number * scale:{'+' if signed else ''}z,.{digits}f}"
+        sign = "+" * (signed and differ(number, 0))
+        text = f"{number * self._scale:{sign}z,.{decimals}f}"
         if not self.is_share:
             return text
         return f"{text} points" if signed else f"{text}%"
@@ -108,49 +168,14 @@ def estimate_mean(
     is_share: bool = False,
     source: Provenance | None = None,
     alpha: float = ALPHA,
+    key: str = "",
+    limits: Ends = ANYWHERE,
 ) -> Estimate:
     """The mean of one number a game, leaving out games where it is NaN."""
     if values.dtype.kind == "f":
         values = values[~np.isnan(values)]
-    games = len(values)
-    if games == 0:
-        return Estimate(math.nan, math.nan, math.nan, 0, name, is_share, source=source)
-    value = float(values.mean())
-    spread = float(values.std(ddof=1)) if games > 1 else math.nan
-    binary = values.dtype.kind == "b" or bool(((values == 0) | (values == 1)).all())
-    low, high = interval(value, spread, games, binary=binary, alpha=alpha)
-    if is_share:
-        low, high = max(low, 0.0), min(high, 1.0)
-    return Estimate(value, low, high, games, name, is_share, spread, binary, source, alpha)
-
-
-def interval(
-    value: float, spread: float, games: int, *, binary: bool, alpha: float = ALPHA
-) -> tuple[float, float]:
-    """Wilson's interval for yes-or-no outcomes, which holds up near 0 and 1; else Student's."""
-    if binary:
-        z = NormalDist().inv_cdf(1 - alpha / 2)
-        pull = z * z / games
-        centre = (value + pull / 2) / (1 + pull)
-        reach = z * math.sqrt((value * (1 - value) + pull / 4) / games) / (1 + pull)
-        return max(0.0, min(value, centre - reach)), min(1.0, max(value, centre + reach))
-    if games < 2:
-        return -math.inf, math.inf
-    reach = critical_t(alpha, games - 1) * spread / math.sqrt(games)
-    return value - reach, value + reach
-
-
-def critical_t(alpha: float, freedom: float) -> float:
-    """How many standard errors a two-sided interval reaches."""
-    from scipy.special import stdtrit  # SciPy is slow to import, and a board never needs it
-
-    return float(-stdtrit(freedom, alpha / 2))
-
-
-def two_sided_p(gap: float, error: float, freedom: float) -> float:
-    """How often chance alone gives a gap at least this large."""
-    from scipy.special import stdtr
-
-    if error == 0:
-        return 1.0 if gap == 0 else 0.0
-    return float(2 * stdtr(freedom, -abs(gap) / error))
+    if len(values) == 0:
+        return Estimate(math.nan, math.nan, math.nan, 0, name, is_share, source=source, key=key)
+    sample = Sample.of(values, SHARES if is_share else limits)
+    about = name, is_share, sample.spread, sample.is_binary, source, alpha, key
+    return Estimate(sample.mean, *sample.interval(alpha), sample.games, *about, sample)

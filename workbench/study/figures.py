@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,9 @@ import numpy as np
 from workbench.engine.errors import unknown
 from workbench.study.difference import Difference, paired_change, within_reach
 from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.intervals import ANYWHERE, SHARES, Ends, Sample
 from workbench.study.ledger import Column
+from workbench.study.provenance import Provenance
 from workbench.study.results import Results
 
 SEAT_GAP = "seat_gap"
@@ -42,33 +45,41 @@ def measure(results: Results, key: str, alpha: float | None = None) -> Estimate:
     """One figure. It has no games if this variant lacks it, as with a seat that is not there."""
     alpha = alpha or results.alpha
     if key == SEAT_GAP and key not in results.figures:
-        return largest_gap(results.outcomes.winners, "Gap between seats", results, alpha)
+        return largest_gap(results.outcomes.winners, "Gap between seats", alpha, results.about)
     if key not in results.figures:
         return Estimate(math.nan, math.nan, math.nan)
     _, label, is_share, values = results.figures[key]
-    return estimate_mean(values, label, is_share=is_share, source=results.about, alpha=alpha)
+    return estimate_mean(
+        values, label, is_share=is_share, source=results.about, alpha=alpha, key=key
+    )
 
 
-def largest_gap(won: Column, name: str, results: Results, alpha: float) -> Estimate:
+def largest_gap(won: Column, name: str, alpha: float, source: Provenance | None = None) -> Estimate:
     """The best win rate less the worst. Every pair's interval holds at once, so this one does."""
     games, sides = won.shape
     if not games or sides < 2:
         return Estimate(math.nan, math.nan, math.nan, 0, name, True)
-    pairs = list(combinations(range(sides), 2))
-    ends = [paired_change(won[:, a], won[:, b], alpha / len(pairs))[:2] for a, b in pairs]
-    low = max(max(least, -most, 0.0) for least, most in ends)
-    high = min(1.0, max(max(-least, most) for least, most in ends))
-    rates = won.mean(axis=0)
-    lead = won[:, rates.argmax()].astype(float) - won[:, np.argsort(-rates, kind="stable")[-1]]
-    gap, spread = float(lead.mean()), float(lead.std())
-    return Estimate(gap, low, high, games, name, True, spread, False, results.about, alpha)
+    pairs = [
+        Sample.of(won[:, a].astype(np.int8) - won[:, b]) for a, b in combinations(range(sides), 2)
+    ]
+    widest, bounds = max(pairs, key=lambda pair: abs(pair.mean)), partial(_gap_interval, pairs)
+    about = name, True, math.sqrt(widest.squares / games), False, source, alpha
+    return Estimate(abs(widest.mean), *bounds(alpha), games, *about, basis=bounds)
+
+
+def _gap_interval(pairs: list[Sample], alpha: float) -> Ends:
+    ends = [pair.reweighted((-1, 1), alpha / len(pairs)) for pair in pairs]
+    return max(max(low, -high, 0.0) for low, high in ends), max(
+        max(-low, high) for low, high in ends
+    )
 
 
 def change_in(before: Results, after: Results, key: str, alpha: float) -> Difference:
     """How far a figure moved between two sets of games on the same seeds."""
     sides = measure(before, key), measure(after, key)
     if key in before.figures:
-        low, high, p = paired_change(before.figures[key].values, after.figures[key].values, alpha)
+        values = before.figures[key].values, after.figures[key].values
+        low, high, p = paired_change(*values, alpha, SHARES if sides[1].is_share else ANYWHERE)
     else:  # a gap is no mean of games, so take the widest change that both intervals allow
         old, new = measure(before, key, alpha / 2), measure(after, key, alpha / 2)
         low, high, p = new.low - old.high, new.high - old.low, math.nan

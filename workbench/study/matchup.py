@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.engine.errors import RuleError
-from workbench.study.estimate import ALPHA, Estimate, interval
+from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.ledger import Column
 from workbench.study.results import Results
 from workbench.study.runner import Job, Runner, other_seed
@@ -81,12 +81,9 @@ class Score:
     played: list[Results]
 
     def estimate(self, alpha: float = ALPHA) -> Estimate:
-        name, pairs = f"{self.bot} against {self.rival}", len(self.values)
-        if not pairs:
-            return Estimate(math.nan, math.nan, math.nan, 0, name, True)
-        value = float(self.values.mean())
-        low, high, spread = share_interval(self.values, alpha)
-        return Estimate(value, low, high, 2 * pairs, name, True, spread * 2**0.5, alpha=alpha)
+        name = f"{self.bot} against {self.rival}"
+        pairs = estimate_mean(self.values, name, is_share=True, alpha=alpha)
+        return replace(pairs, games=2 * pairs.games, spread=pairs.spread * 2**0.5, is_binary=False)
 
     def side(self, among: int) -> int:
         """1 if the bot is clearly the better, -1 if the worse, allowing for so many scores."""
@@ -101,11 +98,3 @@ class Score:
         levels, times = np.unique(np.append(self.values, [0, 1]), return_counts=True)
         weights = times - 0.5 * np.isin(levels, (0, 1))
         return np.asarray(chance.dirichlet(weights, count) @ levels)
-
-
-def share_interval(values: Column, alpha: float) -> tuple[float, float, float]:
-    """The ends, and the spread, for numbers from 0 to 1. A made-up 0 and 1 keep it from closing."""
-    padded = np.append(values, [0.0, 1.0])
-    spread, value = float(padded.std(ddof=1)), float(values.mean())
-    low, high = interval(float(padded.mean()), spread, len(padded), binary=False, alpha=alpha)
-    return max(0.0, min(low, value)), min(1.0, max(high, value)), spread

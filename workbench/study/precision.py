@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from workbench.engine.errors import BadInput, unknown
 from workbench.study.difference import Difference
-from workbench.study.estimate import ALPHA, Estimate, critical_t
+from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.figures import change_in, figure_key, measure
+from workbench.study.intervals import critical_t
 from workbench.study.results import Results
 from workbench.study.run import MOST_GAMES
 from workbench.study.runner import Job, Runner, other_seed

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from workbench.study.estimate import ALPHA, Estimate
+from workbench.study.intervals import ANYWHERE, Ends, clipped, critical_t, hull, sum_interval
 from workbench.study.ledger import Column
 from workbench.study.matchup import Score
 
 RESAMPLES = 1_000
 ELO = 400 / math.log(10)
+TAIL_FREEDOM = 10
 NEWTON_STEPS = 40
 
 
@@ -32,10 +35,12 @@ def rate_bots(scores: Sequence[Score]) -> dict[str, Estimate]:
         pull = ((shares - expected) @ seating)[..., None]
         step = np.linalg.solve(slope + 1e-9 * np.eye(len(bots)) + 1, pull)[..., 0]
         strength += step / np.maximum(1, abs(step).max(axis=1, keepdims=True))
-    found = {}
+    found, fewest = {}, min(len(score.values) for score in scores)
     for bot, column in zip(bots, ELO * strength.T, strict=True):
         games = sum(2 * len(s.values) for s in scores if bot in (s.bot, s.rival))
-        found[bot] = resampled(f"Rating of {bot}", column, games)
+        # A few pairs understate how lopsided a pairing may be.
+        plausible = column[0] + (column[1:] - column[0]) * (1 + 4 / fewest)
+        found[bot] = resampled(f"Rating of {bot}", column[0], plausible[None], games)
     return dict(sorted(found.items(), key=lambda item: -item[1].value))
 
 
@@ -43,11 +48,32 @@ def skill_trace(rungs: Sequence[Score]) -> Estimate:
     """From 0 to 1: the edge foreseen for the next doubling, and the rest by the edges so far."""
     if not rungs:
         return Estimate(math.nan, math.nan, math.nan, 0, "Skill trace")
-    edges = 2 * np.vstack([[rung.values.mean() for rung in rungs], _plausible(rungs)]) - 1
-    line = np.polyfit(np.arange(len(rungs)), edges.T, min(1, len(rungs) - 1))
-    foreseen = np.clip(np.polyval(line, len(rungs)), 0, 1)
-    traces = foreseen + (1 - foreseen) * (np.maximum(edges, 0) ** 2).mean(axis=1)
-    return resampled("Skill trace", traces, sum(2 * len(rung.values) for rung in rungs))
+    scores = [rung.estimate() for rung in rungs]
+    bounds = partial(_trace_interval, scores)
+    foreseen = _foresight(len(scores)) @ [score.value for score in scores]
+    value = _trace(foreseen, [score.value for score in scores])
+    (low, high), games = bounds(ALPHA), sum(score.games for score in scores)
+    spread = (high - low) / 4 * math.sqrt(games)
+    return Estimate(value, low, high, games, "Skill trace", spread=spread, basis=bounds)
+
+
+def _foresight(rungs: int) -> Column:
+    """What each rung's score weighs in the next one, on a straight line through them."""
+    line = np.polyfit(np.arange(rungs), np.eye(rungs), min(1, rungs - 1))
+    return np.asarray(np.polyval(line, rungs))
+
+
+def _trace(foreseen: float, scores: Sequence[float]) -> float:
+    edge, edges = np.clip(2 * foreseen - 1, 0, 1), np.maximum(2 * np.array(scores) - 1, 0)
+    return float(edge + (1 - edge) * (edges**2).mean())
+
+
+def _trace_interval(scores: Sequence[Estimate], alpha: float) -> Ends:
+    """The trace grows with the foreseen score and with each rung's, so its ends are at theirs."""
+    ends = [score.interval(alpha) for score in scores]
+    terms = zip(_foresight(len(scores)), (score.value for score in scores), ends, strict=True)
+    low, high = map(_trace, sum_interval(terms), zip(*ends, strict=True))
+    return low, high
 
 
 def _plausible(scores: Sequence[Score]) -> Column:
@@ -55,8 +81,19 @@ def _plausible(scores: Sequence[Score]) -> Column:
     return np.column_stack([score.plausible(RESAMPLES, chance) for score in scores])
 
 
-def resampled(name: str, values: Column, games: int) -> Estimate:
-    """The first value is the one that was seen, and the others are what it might have been."""
-    low, high = np.quantile(values[1:], [ALPHA / 2, 1 - ALPHA / 2]).tolist()
-    value, spread = float(values[0]), float(values[1:].std()) * math.sqrt(games)
-    return Estimate(value, min(low, value), max(high, value), games, name, spread=spread)
+def resampled(
+    name: str, seen: float, plausible: Column, games: int, limits: Ends = ANYWHERE
+) -> Estimate:
+    """Each row of `plausible` is what the figure might be, on one of several assumptions."""
+    bounds = partial(_quantiles, float(seen), plausible, limits)
+    spread = float(plausible.std()) * math.sqrt(games)
+    return Estimate(float(seen), *bounds(ALPHA), games, name, spread=spread, basis=bounds)
+
+
+def _quantiles(seen: float, plausible: Column, limits: Ends, alpha: float) -> Ends:
+    """Where too few resamples lie to count, the interval goes on along Student's curve."""
+    level = max(alpha, 20 / RESAMPLES)
+    lows, highs = np.quantile(plausible, [level / 2, 1 - level / 2], axis=1)
+    stretch = critical_t(alpha, TAIL_FREEDOM) / critical_t(level, TAIL_FREEDOM)
+    low, high = (seen + stretch * (float(end) - seen) for end in (lows.min(), highs.max()))
+    return hull(clipped((low, high), limits), (seen, seen))

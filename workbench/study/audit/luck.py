@@ -14,6 +14,7 @@ from workbench.engine.game import Game
 from workbench.study.audit.finding import ALARM_ALPHA, Finding
 from workbench.study.audit.survey import Survey
 from workbench.study.estimate import Estimate
+from workbench.study.intervals import SHARES
 from workbench.study.ledger import Column
 from workbench.study.matchup import EVEN, Matchup, Score
 from workbench.study.page import Bars, Example, Status
@@ -81,19 +82,29 @@ def _luck(survey: Survey, runner: Runner) -> tuple[Estimate, Estimate]:
     deals = max(FEWEST_DEALS, job.games // (2 * REPLAYS))
     calls = [(job.bots, job.seed, deal) for deal in range(deals)]
     rates = np.array(runner.each(_win_rates, job.game, calls, games_each=REPLAYS))
-    picks = np.random.default_rng(0).integers(deals, size=(RESAMPLES, deals))
-    samples = rates[np.vstack([np.arange(deals), picks])]
-    within = (samples * (1 - samples)).mean(axis=(1, 2)) * REPLAYS / (REPLAYS - 1)
-    between = np.maximum(samples.var(axis=1, ddof=1).mean(axis=1) - within / REPLAYS, 0)
-    games = deals * REPLAYS * bool(within[0] + between[0])
-    shares = between / np.maximum(between + within, 1e-12)
-    luck, spread = (
-        replace(resampled(name, values, games), is_share=True)
-        for name, values in (("Luck", shares), ("Spread across dice", np.sqrt(between)))
-    )
-    # Resampling cannot show an outcome that was never seen, so allow for one that is rare.
-    unseen = 3 / deals
-    return replace(luck, low=min(luck.low, 1 - unseen), high=max(luck.high, unseen)), spread
+    return luck_of(rates)
+
+
+def luck_of(rates: Column) -> tuple[Estimate, Estimate]:
+    """From each seat's win rate (a column) in the replays of each run of dice (a row)."""
+    deals, seats = rates.shape
+    seen = _variances(rates, np.full((1, deals), 1 / deals), deals)
+    # Resampling cannot show a run of dice that was never seen, so each kind of one is made up.
+    weights = np.random.default_rng(0).dirichlet(np.ones(deals + 1), RESAMPLES)
+    unseen = (np.vstack([rates, np.full(seats, rate)]) for rate in (0, EVEN, 1))
+    plausible = np.stack([_variances(table, weights, deals) for table in unseen], axis=1)
+    games = deals * REPLAYS * bool(rates.std(axis=0).any() or (rates % 1).any())
+    luck = resampled("Luck", seen[0, 0], plausible[0], games, SHARES)
+    spread = resampled("Spread across dice", seen[1, 0], plausible[1], games, (0, EVEN))
+    return replace(luck, is_share=True), replace(spread, is_share=True)
+
+
+def _variances(rates: Column, weights: Column, deals: int) -> Column:
+    """For each row of weights: the share of the variance between runs, and that variance's root."""
+    within = (weights @ (rates * (1 - rates))).mean(axis=1) * REPLAYS / (REPLAYS - 1)
+    apart = (weights @ rates**2 - (weights @ rates) ** 2).mean(axis=1) * deals / (deals - 1)
+    between = np.maximum(apart - within / REPLAYS, 0)
+    return np.array([between / np.maximum(between + within, 1e-12), np.sqrt(between)])
 
 
 def _has_chance(game: Game, bots: Bots, seed: int, stop: arena.Stop | None) -> bool:

@@ -50,7 +50,7 @@ def _rates(survey: Survey, sides: dict[str, Column]) -> dict[str, Estimate]:
 def _evenness(survey: Survey, what: str, sides: dict[str, Column]) -> Finding:
     rates, won = _rates(survey, sides), np.column_stack(list(sides.values()))
     name = f"Gap between {what}"
-    gap, sure = (largest_gap(won, name, survey.job.unplayed, a) for a in (ALPHA, ALARM_ALPHA))
+    gap, sure = (largest_gap(won, name, a, survey.job.unplayed.about) for a in (ALPHA, ALARM_ALPHA))
     best, *_, worst = sorted(rates, key=lambda side: -rates[side].value)
     ends = f"{best} wins {rates[best]} of games, and {worst} {rates[worst]}."
     status: Status = "problem" if sure.low > UNFAIR_GAP else "note" if gap.low > 0 else "fine"

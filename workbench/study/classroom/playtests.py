@@ -16,9 +16,11 @@ from workbench.engine.files import PathLike
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.classroom import playtest_file
+from workbench.study.classroom.by_player import by_player
 from workbench.study.classroom.folder import given_games, problem_sections, read_all
 from workbench.study.classroom.playtest_file import HUMAN, RATINGS, Remarks
 from workbench.study.difference import paired_change
+from workbench.study.digits import percent_text
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.page import Bars, Example, Page, Section, Study, Table
 from workbench.study.results import Results
@@ -37,6 +39,11 @@ class Played(NamedTuple):
     match: Match
 
     @property
+    def who(self) -> str:
+        """A game kept under no name counts as a player of its own."""
+        return self.remarks.player.strip().casefold() or self.file
+
+    @property
     def people(self) -> list[int]:
         return [seat for seat, name in enumerate(self.remarks.seats) if name == HUMAN]
 
@@ -53,20 +60,13 @@ class Variant:
         given: dict[str, list[int]] = {}
         for each in self.played:
             if each.remarks.rating is not None:
-                who = each.remarks.player.casefold() or each.file
-                given.setdefault(who, []).append(each.remarks.rating)
+                given.setdefault(each.who, []).append(each.remarks.rating)
         return {who: float(np.mean(marks)) for who, marks in given.items()}
 
     @property
     def rating(self) -> Estimate:
-        marks = list(self.ratings.values())
-        mean = estimate_mean(np.array(marks, float), "Rating")
-        if not marks:
-            return mean
-        # Two made-up ratings, one at each end, keep a few equal marks from looking certain.
-        padded = estimate_mean(np.array([*marks, WORST, BEST], float))
-        low, high = min(padded.low, mean.value), max(padded.high, mean.value)
-        return Estimate(mean.value, max(low, WORST), min(high, BEST), len(marks), "Rating")
+        marks = np.array(list(self.ratings.values()), float)
+        return estimate_mean(marks, "Rating", limits=(WORST, BEST))
 
     @cached_property
     def people(self) -> dict[str, Estimate]:
@@ -80,7 +80,12 @@ class Variant:
         columns["length"] = [match.length for match in matches]
         figures = self.bots.figures
         return {
-            key: estimate_mean(np.array(values), figures[key].label, is_share=figures[key].is_share)
+            key: by_player(
+                np.array(values),
+                [each.who for each in self.played],
+                figures[key].label,
+                is_share=figures[key].is_share,
+            )
             for key, values in columns.items()
         }
 
@@ -153,13 +158,12 @@ class Playtests(Study):
 
 
 def _clear_lead(one: Variant, other: Variant, alpha: float) -> str:
-    """Those who rated both are paired. Two made-up players make the scale's range known."""
+    """Those who rated both are paired."""
     players = list(one.ratings | other.ratings)
     before, after = (
-        np.array([*(each.ratings.get(who, np.nan) for who in players), WORST, BEST])
-        for each in (one, other)
+        np.array([each.ratings.get(who, np.nan) for who in players]) for each in (one, other)
     )
-    low, high, _ = paired_change(before, after, alpha)
+    low, high, _ = paired_change(before, after, alpha, (WORST, BEST))
     better, worse = (other, one) if low > 0 else (one, other)
     return f"They clearly rate {better.label} above {worse.label}." * (low > 0 or high < 0)
 
@@ -175,14 +179,17 @@ def _sections(variant: Variant) -> list[Section]:
         for key, figure in variant.people.items()
     ]
     facing = [each for each in played if 0 < len(each.people) < len(each.remarks.seats)]
-    text = f"{count_of(len(played), 'game')}."
+    players = count_of(len({each.who for each in played}), "player")
+    text = f"{count_of(len(played), 'game')} by {players}."
     if facing and bots.games:
         won = np.array([np.mean([s in e.match.winners for s in e.people]) for e in facing])
         par = np.mean([np.mean([bots.win_rate(s).value for s in e.people]) for e in facing])
         rivals = sorted({name for each in facing for name in each.remarks.seats} - {HUMAN})
+        rate = by_player(won, [each.who for each in facing], is_share=True)
         text += (
-            f" With {listed(rivals)} at the table, people won {estimate_mean(won, is_share=True)}"
-            f" of {count_of(len(facing), 'game')}; among bots, the same seats win {par:.0%}."
+            f" With {listed(rivals)} at the table, people won {rate} of "
+            f"{count_of(len(facing), 'game')}; among bots, the same seats win "
+            f"{percent_text(float(par))}."
         )
     if helped := sum(each.remarks.helped for each in played):
         text += f" Hints or undone moves helped in {count_of(helped, 'game')}."
