@@ -125,3 +125,40 @@ def test_bad_grids(tmp_path, text, message):
     (tmp_path / "grid.yaml").write_text(text)
     with pytest.raises(BadInput, match=message):
         read_grid(tmp_path / "grid.yaml")
+
+
+@pytest.mark.parametrize(
+    ("default", "given", "value"),
+    [
+        ("(1, 2)", Typed("4, 5"), (4, 5)),
+        ("[(1, 2)]", [[3, 4]], [(3, 4)]),
+        ("{'a'}", Typed("b, 7"), {"b", "7"}),
+        ("{5: 100}", {"7": 50}, {7: 50}),
+        ("{5: 100}", Typed('{"7": 50}'), {7: 50}),
+        ("{'a': 1}", {"7": 2}, {"7": 2}),
+        ("[]", Typed("1, a"), [1, "a"]),
+        ("None", Typed("{1: (2, 3)}"), {1: (2, 3)}),
+    ],
+)
+def test_collections_keep_their_types_and_the_printed_command_gives_them_again(
+    notebook, default, given, value
+):
+    notebook.write_text(notebook_text("# Why?", [f"x = {default}"]))
+    (job,) = plan([notebook], Request(parameters={"x": given}))
+    (again,) = plan([notebook], Request(parameters={"x": Typed(job.options[-1])}))
+    assert job.all_parameters == again.all_parameters == {"x": value}
+
+
+@pytest.mark.parametrize("name", ["grid.toml", "grid.yaml"])
+def test_a_grid_past_its_size_is_refused(tmp_path, name):
+    (tmp_path / name).write_text("#" * 200_001)
+    with pytest.raises(BadInput, match="limit of 200,000 bytes"):
+        read_grid(tmp_path / name)
+
+
+def test_a_grid_counts_each_notebook_in_a_folder(notebook):
+    shutil.copy(notebook, notebook.with_stem("other"))
+    grid = notebook.with_name("grid.toml")
+    grid.write_text(f"[[run]]\nnotebook = '.'\nparameters = {{games = {[*range(501)]}}}")
+    with pytest.raises(BadInput, match="more than 1,000 runs"):
+        plan([grid], Request())

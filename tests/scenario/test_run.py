@@ -199,3 +199,29 @@ def test_a_report_works_offline_and_keeps_names_as_text(command, page):
     page.get_by_text("◀").click()
     assert frame.inner_html() != last
     assert alerts == []
+
+
+def test_an_undecided_expectation_fails_at_full_size_and_is_skipped_at_the_quick_one(command):
+    results = "wb.simulate(wb.game('tic-tac-toe'), 'random', games, seed)"
+    write("close", f"import workbench as wb\nwb.expect({results}.win_rate(0), between=(0.56, 0.6))")
+    full = command("scenario", "run")
+    assert full.code == 1
+    assert re.search(r"UNDECIDED .* [\d,]+ games.* decide", full.out)
+    quick = command("scenario", "run", "--quick")
+    assert quick.code == 0
+    assert "1 skipped. Reports:" in quick.out
+    Path("scenarios/conftest.py").write_text(
+        "from workbench.scenario.testing import pytest_collect_file"
+    )
+    tests = subprocess.run(
+        [sys.executable, "-m", "pytest", "scenarios"], capture_output=True, check=True
+    )
+    assert b"1 skipped" in tests.stdout
+
+
+def test_parameters_reach_the_notebook_with_their_types(command):
+    values = {"sizes": (5, 7), "by_size": {5: (1, "a")}, "kinds": {"x"}, "note": "it's\n\\"}
+    full = "sizes = (1,)\nby_size = {1: None}\nkinds = {'a'}\nnote = ''\npair = (1, 2)"
+    check = f"assert (sizes, by_size, kinds, note, pair) == {(*values.values(), (3, 4))!r}"
+    Path("s.ipynb").write_text(notebook_text("# Types", [f"{full}\nquick = {values!r}", check]))
+    assert command("scenario", "run", "s.ipynb", "--quick", "-p", "pair", "3,4").code == 0

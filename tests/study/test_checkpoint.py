@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,6 +11,7 @@ from tests.study.planted import DASH
 from tests.study.test_sweep import Watcher, watch
 from tests.ui.driver import until
 from workbench.bots import arena
+from workbench.engine import files
 
 __all__ = ["watch"]
 
@@ -119,3 +121,33 @@ def test_a_checkpoint_that_cannot_be_trusted_is_refused_and_kept(tmp_path):
     with pytest.raises(wb.BadInput, match="A checkpoint is a folder"):
         again(path)
     assert path.read_bytes() == b"PAR1 and no more"
+
+
+def hold_files(monkeypatch, times):
+    """As on Windows, where a file cannot be replaced while another program has it open."""
+    refusals, replace_file = iter(range(times)), os.replace
+
+    def refuse(source, target):
+        if next(refusals, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        replace_file(source, target)
+
+    monkeypatch.setattr(os, "replace", refuse)
+    monkeypatch.setattr(files, "BUSY_PAUSES", (0, 0, 0))
+
+
+def test_a_file_that_is_held_for_a_moment_is_still_saved(tmp_path, monkeypatch):
+    results = wb.simulate(DASH, "random", 20)
+    hold_files(monkeypatch, 3)
+    results.save(tmp_path / "games.csv")
+    assert wb.Results.load(tmp_path / "games.csv").games == 20
+
+
+def test_a_file_that_stays_held_does_not_end_a_study(tmp_path, monkeypatch):
+    first = wb.simulate(DASH, "random", 20, checkpoint=tmp_path)
+    hold_files(monkeypatch, 10**6)
+    with pytest.warns(UserWarning, match="another program has it open"):
+        assert wb.simulate(DASH, "random", 40, checkpoint=tmp_path).games == 40
+    with pytest.raises(wb.BadInput, match="another program has it open"):
+        first.save(tmp_path / "games.csv")
+    assert [wb.Results.load(path).games for path in tmp_path.iterdir()] == [20]

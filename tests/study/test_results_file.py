@@ -1,5 +1,6 @@
 import csv
 import io
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 import workbench as wb
 from tests import toys
 from workbench.engine.errors import BadInput
+from workbench.study import results_csv
 
 STORED = Path(__file__).parents[1] / "stored"
 both_formats = pytest.mark.parametrize("suffix", [".csv", ".parquet"])
@@ -124,3 +126,26 @@ def test_results_still_replay_after_their_game_gains_a_rule(tmp_path):
     assert loaded.replay(2).history == before.replay(2).history
     with pytest.raises(BadInput, match="given has rules"):
         wb.Results.load(tmp_path / "old.csv", game=later.variant(handicap=1))
+
+
+def test_a_csv_read_in_many_blocks_is_the_same(tmp_path, monkeypatch):
+    results, saved = wb.simulate(wb.game("decoys"), "random", 250), tmp_path / "games.csv"
+    results.save(saved)
+    monkeypatch.setattr(results_csv, "_CELLS_AT_ONCE", 1)
+    header, *rows = saved.read_text().splitlines()
+    notes = [*["1"] * (len(rows) - 1), "déjà vu"]
+    lines = [f"{header},note", *map(",".join, zip(rows[::-1], notes, strict=True))]
+    saved.write_text("\n".join(lines), "cp1252")
+    pd.testing.assert_frame_equal(wb.Results.load(saved).table, results.table)
+
+
+def test_a_csv_past_the_limit_is_refused_unread(saved):
+    with saved.open("ab") as file:
+        file.truncate(results_csv.LARGEST_FILE + 1)
+    tracemalloc.start()
+    try:
+        with pytest.raises(wb.BadInput, match="over the limit of 2,000,000,000 bytes"):
+            wb.Results.load(saved)
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()

@@ -1,13 +1,13 @@
 """`workbench new`."""
 
 import re
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from workbench.engine import registry
+from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput, shorten
 from workbench.engine.files import never, save
 
@@ -36,7 +36,7 @@ def new(
         save(folder / relative, text, never)
     print(
         f"Your game's rules are in {folder / 'game.py'}. Next:\n\n"
-        f"  cd {shlex.quote(str(folder))}\n"
+        f"  cd {command_text([str(folder)])}\n"
         "  workbench lab              # play and measure it, in design.ipynb\n"
         "  workbench check game.py    # after each edit\n"
         "  workbench scenario run     # rerun its experiments\n"

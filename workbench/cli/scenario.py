@@ -95,7 +95,7 @@ def run(
             )
             outcome.may_skip = len({other.request.notebook for other in jobs}) > 1
             _print_outcome(outcome, report.publish(outcome, out, overwrite))
-            if outcome.executed is not None and outcome.standing != "skipped":
+            if outcome.executed is not None and not outcome.is_left_out:
                 index = out / report.INDEX
             outcome.executed = None  # a large grid must not keep every page in memory
             outcomes.append(outcome)
@@ -121,9 +121,7 @@ def _typed(parameters: list[str] | None) -> dict[str, Any]:
 
 
 def _print_outcome(outcome: Outcome, executed: Path | None) -> None:
-    colour = {"passed": "green", "undecided": "yellow", "skipped": None}.get(
-        outcome.standing, "red"
-    )
+    colour = {"passed": "green", "skipped": "yellow"}.get(outcome.standing, "red")
     standing = typer.style(outcome.standing.upper(), fg=colour, bold=True)
     typer.echo(f"{standing}  {outcome.job.label}: {outcome.job.question}")
     for answer in outcome.log.answers[:1]:

@@ -11,6 +11,7 @@ import re
 import secrets
 import shutil
 import sys
+import time
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,6 +23,7 @@ from workbench.engine.errors import BadInput, FileTaken, shorten
 
 PathLike = str | os.PathLike[str]
 SIZE_LIMIT = 16_000_000
+BUSY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 Guard = Callable[[Path], str | None]
 """Why an existing file may not be replaced, such as "is not a replay"; or None if it may."""
@@ -30,6 +32,10 @@ SEAL = "workbench-seal:" + "0" * 16
 """`save` puts a checksum of the text in place of these zeros, so that later edits show."""
 SEAL_COMMENT = f"<!-- {SEAL} -->\n"
 _SEALS = re.compile(r"workbench-seal:[0-9a-f]{16}")
+
+
+class FileBusy(BadInput):
+    """A file could not be replaced just now."""
 
 
 def save(path: PathLike, content: str | bytes, guard: Guard, overwrite: bool = False) -> Path:
@@ -54,12 +60,24 @@ def saving(path: PathLike, guard: Guard, overwrite: bool = False) -> Iterator[Pa
             check_replaceable(target, guard, overwrite)
             if real.is_file():
                 shutil.copymode(real, draft)
-            draft.replace(real)
+            _replace(draft, real)
     except OSError as error:
         raise BadInput(f"Cannot write {target}: {error.strerror}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while the target is open, as it is for a moment to a virus scanner."""
+    for pause in (*BUSY_PAUSES, 0):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    raise FileBusy(
+        f"Cannot write {target}: permission denied. If another program has it open, close it there."
+    )
 
 
 def write_scratch(path: PathLike, content: str | bytes) -> Path:
@@ -149,26 +167,31 @@ def _sealed(text: str) -> str:
     return _SEALS.sub(f"workbench-seal:{hashlib.sha256(words.encode()).hexdigest()[:16]}", text)
 
 
-def read_bytes(path: PathLike, limit: int = SIZE_LIMIT) -> bytes:
+def read_bytes(path: PathLike, limit: int = SIZE_LIMIT, top: int | None = None) -> bytes:
+    """The whole file, or only its `top` bytes. One that is too large is refused unread."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            raw = file.read(limit + 1)
+            is_over = os.fstat(file.fileno()).st_size > limit
+            raw = b"" if is_over else file.read(top or limit + 1)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(raw) > limit:
+    if is_over or len(raw) > limit:  # a pipe has no size to go by
         raise BadInput(f"{path} is over the limit of {limit:,} bytes.")
     return raw
 
 
+def encodings_of(raw: bytes) -> list[str]:
+    """Those to try, in order, on a file that begins with these bytes."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ["utf-16"]
+    if b"\0" in raw[:2]:
+        return ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
+    return ["utf-8-sig", "cp1252"]
+
+
 def decode(raw: bytes, source: object) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252 bytes, with plain newlines."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in raw[:2]:
-        encodings = ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
+    for encoding in encodings_of(raw):
         with suppress(UnicodeDecodeError):
             text = raw.decode(encoding).rstrip("\x1a")
             if "\0" not in text:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import os
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput
 from workbench.scenario import claims, session
 from workbench.scenario.drift import judge_drift
@@ -179,7 +179,7 @@ def _stored_record(orders: Orders) -> Record:
             raise
         record = None
     if record is None and session.current is None:
-        command = shlex.join(["workbench", "scenario", "run", orders.notebook.name, "--accept"])
+        command = command_text(["workbench", "scenario", "run", orders.notebook.name, "--accept"])
         raise BadInput(f"There is no baseline in {path.name} yet. To record one: {command}")
     return record or Record(figures={})
 

@@ -39,7 +39,8 @@ class Request:
 
 
 def read_grid(path: Path) -> list[Request]:
-    document = read_document(path) if path.suffix.lower() == ".toml" else _read_yaml(path)
+    is_toml = path.suffix.lower() == ".toml"
+    document = read_document(path, LARGEST_GRID) if is_toml else _read_yaml(path)
     # People write these by hand, so a file with no format line is version 1.
     header = {"format": "workbench-grid", "version": FORMAT_VERSION}
     check_format(header | document, path, "grid", FORMAT_VERSION)

@@ -22,6 +22,7 @@ from workbench.scenario.messages import Log, Orders
 from workbench.scenario.session import LOG_FILE, ORDERS_FILE
 
 SETUP_TAG = "workbench-setup"
+INJECTED_TAG = "injected-parameters"
 _SCAFFOLDING = {SETUP_TAG, "papermill-error-cell-tag"}
 _SPEC = KernelSpec(
     argv=[
@@ -53,8 +54,9 @@ def execute(
         (folder / ORDERS_FILE).write_text(orders.model_dump_json(), encoding="utf-8")
         setup = f"__import__('importlib').import_module('workbench.scenario.session').begin({name!r}, get_ipython())"  # noqa: E501
         notebook = copy.deepcopy(notebook)
+        _inject(notebook, parameters)
         notebook.cells.insert(0, new_code_cell(setup, metadata={"tags": [SETUP_TAG]}))
-        mill = _Mill(notebook, parameters, orders.notebook.parent, bar, folder / "kernel.log")
+        mill = _Mill(notebook, orders.notebook.parent, bar, folder / "kernel.log")
         in_time = mill.run(timeout)
         saved = folder / LOG_FILE
         log = Log.model_validate_json(saved.read_bytes()) if saved.exists() else Log()
@@ -67,15 +69,22 @@ def execute(
     return Execution(executed, log, limit)
 
 
+def _inject(notebook: Any, parameters: dict[str, Any]) -> None:
+    """Papermill's own way writes tuples, sets and the keys of dicts as text."""
+    cells = [cell for cell in notebook.cells if INJECTED_TAG not in cell.metadata.get("tags", [])]
+    if parameters:
+        lines = ["# Parameters", *(f"{name} = {value!r}" for name, value in parameters.items())]
+        at = ["parameters" in cell.metadata.get("tags", []) for cell in cells].index(True) + 1
+        cells.insert(at, new_code_cell("\n".join(lines), metadata={"tags": [INJECTED_TAG]}))
+    notebook.cells = cells
+
+
 class _Mill:
     """Papermill on a thread: on the main one, it takes Ctrl-C for a kernel that died."""
 
-    def __init__(
-        self, notebook: Any, parameters: dict[str, Any], cwd: Path, bar: str | None, log: Path
-    ):
+    def __init__(self, notebook: Any, cwd: Path, bar: str | None, log: Path):
         self.notebook, self._kernel_log, self._last_words = notebook, log, ""
         self._arguments = {
-            "parameters": parameters,
             "cwd": cwd,
             "progress_bar": bar is not None and {"desc": bar, "leave": False},
         }

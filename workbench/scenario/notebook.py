@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,15 @@ from workbench.engine.files import read_text
 
 LARGEST_NOTEBOOK = 100_000_000
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_COLLECTIONS = (list, tuple, set)
 _KINDS = {
     bool: "true or false",
     int: "a whole number",
     float: "a number",
     str: "text",
     list: "a list",
+    tuple: "a list",
+    set: "a list",
     dict: "a table of names and values",
 }
 
@@ -62,7 +65,8 @@ class Scenario:
             default = self.defaults[name]
             try:
                 checked[name] = _as_type_of(default, value)
-            except (ValueError, TypeError):
+                ast.literal_eval(repr(checked[name]))  # as the notebook will read it
+            except (ValueError, TypeError, SyntaxError):
                 raise BadInput(
                     f"{self.path}: the parameter {name} takes "
                     f"{_KINDS.get(type(default), 'plain data')}, such as {default!r}, "
@@ -123,7 +127,7 @@ def _assigned(target: ast.expr, value: ast.expr | None) -> Iterator[tuple[str, A
                 literal = ast.literal_eval(value or "None")
             except (ValueError, TypeError):
                 literal = None
-            yield name, list(literal) if isinstance(literal, tuple) else literal
+            yield name, literal
         case ast.Tuple(names), ast.Tuple(values) if len(names) == len(values):
             for pair in zip(names, values, strict=True):
                 yield from _assigned(*pair)
@@ -132,24 +136,32 @@ def _assigned(target: ast.expr, value: ast.expr | None) -> Iterator[tuple[str, A
 def _as_type_of(default: Any, value: Any) -> Any:
     if isinstance(value, Typed):
         value = str(value) if isinstance(default, str) else _parse(value.strip(), default)
-    if isinstance(value, tuple):
-        value = list(value)
     if default is None:
-        return json.loads(json.dumps(value))
+        return value
+    if isinstance(default, _COLLECTIONS) and isinstance(value, _COLLECTIONS):
+        return type(default)(_as_type_of(_typical(default), item) for item in value)
+    if isinstance(default, dict) and isinstance(value, dict):
+        # TOML and JSON have only text for keys.
+        keys = (Typed(key) if isinstance(key, str) else key for key in value)
+        sample = _typical(default)
+        keys = (_as_type_of(sample, key) for key in (value if sample is None else keys))
+        return dict(zip(keys, value.values(), strict=True))
     if type(default) is float and type(value) is int:
         value = float(value)
     if type(default) is int and type(value) is float and value.is_integer():
         value = int(value)
     if type(value) is not type(default) or (type(value) is float and not math.isfinite(value)):
         raise TypeError
-    if isinstance(value, list) and len({type(item) for item in default}) == 1:
-        sample = list(default[0]) if isinstance(default[0], tuple) else default[0]
-        return [_as_type_of(sample, item) for item in value]
     return value
 
 
+def _typical(items: Collection[Any]) -> Any:
+    """One that shows the type of them all, or None if they are of no one type."""
+    return next(iter(items)) if len({type(item) for item in items}) == 1 else None
+
+
 def _parse(text: str, default: Any) -> Any:
-    if isinstance(default, list) and not text.startswith(("[", "(")):
+    if isinstance(default, _COLLECTIONS) and not text.startswith(("[", "(", "{", "set(")):
         return [Typed(item.strip()) for item in text.split(",")]
     if isinstance(default, bool) and text in ("0", "1"):
         return text == "1"

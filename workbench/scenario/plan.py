@@ -6,14 +6,14 @@ import itertools
 import json
 import os
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput, unknown
-from workbench.scenario.grid import GRID_SUFFIXES, Request, read_grid
+from workbench.scenario.grid import GRID_SUFFIXES, MOST_RUNS, Request, read_grid
 from workbench.scenario.messages import Orders
 from workbench.scenario.notebook import Scenario
 
@@ -44,7 +44,7 @@ class Job:
 
     @property
     def all_parameters(self) -> dict[str, Any]:
-        """What papermill is given."""
+        """What the notebook is given."""
         quick = self.scenario.quick if self.scenario and self.is_quick else {}
         return quick | self.parameters
 
@@ -54,7 +54,7 @@ class Job:
         request = self.request
         words = ["--quick"] if self.is_quick else []
         for name, value in self.parameters.items():
-            words += ["-p", name, _as_typed(value)]
+            words += ["-p", name, value if isinstance(value, str) else repr(value)]
         words += ["--rules", _nearby(request.rules)] if request.rules else []
         for name, value in request.settings.items():
             words += ["--set", f"{name}={_as_typed(value)}"]
@@ -62,7 +62,7 @@ class Job:
 
     @property
     def label(self) -> str:
-        return shlex.join([_nearby(self.request.notebook), *self.options])
+        return command_text([_nearby(self.request.notebook), *self.options])
 
     @property
     def command(self) -> str:
@@ -108,11 +108,16 @@ def plan(paths: Sequence[Path], common: Request) -> list[Job]:
     return jobs
 
 
-def _requests(path: Path) -> Iterator[Request]:
+def _requests(path: Path) -> list[Request]:
     is_grid = path.suffix.lower() in GRID_SUFFIXES and not path.is_dir()
+    requests: list[Request] = []
     for request in read_grid(path) if is_grid else [Request(path)]:
-        for notebook in _notebooks(request.notebook):
-            yield replace(request, notebook=notebook)
+        requests += [replace(request, notebook=each) for each in _notebooks(request.notebook)]
+        if is_grid and len(requests) > MOST_RUNS:
+            raise BadInput(
+                f"{path} makes more than {MOST_RUNS:,} runs, counting each notebook in its folders."
+            )
+    return requests
 
 
 def _notebooks(path: Path) -> list[Path]:

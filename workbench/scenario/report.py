@@ -7,7 +7,6 @@ import html
 import os
 import platform
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -17,6 +16,7 @@ import nbformat
 from nbformat.v4 import new_markdown_cell
 from pydantic import BaseModel, ValidationError
 
+from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput
 from workbench.engine.files import (
     SEAL,
@@ -93,14 +93,14 @@ def check_folder(folder: Path, jobs: Sequence[Job], overwrite: bool = False) -> 
 
 def publish(outcome: Outcome, folder: Path, overwrite: bool = False) -> Path | None:
     """Write a run's page and the index. If the run went wrong, returns its executed notebook."""
-    if outcome.executed is None or outcome.standing == "skipped":
+    if outcome.executed is None or outcome.is_left_out:
         return None
     slug = outcome.job.slug
     save(folder / f"{slug}.html", _page(outcome, folder) + SEAL_COMMENT, _REPORT, overwrite)
     save(folder / INDEX, _index(folder) + SEAL_COMMENT, _INDEX, overwrite)
     # One that someone has worked in since is theirs: it is neither replaced nor cleared away.
     executed = first_free(folder / slug, EXECUTED_SUFFIX, _EXECUTED)
-    if outcome.standing in ("passed", "undecided"):
+    if outcome.standing in ("passed", "skipped"):
         executed.unlink(missing_ok=True)
         return None
     notebook = outcome.executed.copy()
@@ -120,7 +120,7 @@ def _page(outcome: Outcome, folder: Path) -> str:
         answer=next(iter(log.answers), ""),
         standing=outcome.standing,
         extent=_extent(played),
-        options=shlex.join(job.options),
+        options=command_text(job.options),
         source=_source(job, folder),
     )
     return render(

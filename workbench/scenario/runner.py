@@ -15,7 +15,7 @@ from workbench.scenario.summary import findings_lines
 from workbench.study.baseline import Record, Size, baseline_path, read_baseline, write_baseline
 
 DEFAULT_TIMEOUT = 1800.0
-Standing = Literal["passed", "undecided", "failed", "bad input", "skipped"]
+Standing = Literal["passed", "failed", "bad input", "skipped"]
 
 
 @dataclass
@@ -32,14 +32,22 @@ class Outcome:
     def standing(self) -> Standing:
         statuses = {finding.status for finding in self.log.findings}
         if self.problem is not None:
-            if self.log.bad_input and self.log.rules_do_not_apply and self.may_skip:
+            if self.is_left_out:
                 return "skipped"
             return "bad input" if self.log.bad_input else "failed"
         if "failed" in statuses:
             return "failed"
         if "no baseline" in statuses:
             return "bad input"
-        return "undecided" if "unsure" in statuses else "passed"
+        if "unsure" in statuses:  # a test that cannot fail guards nothing
+            return "skipped" if self.job.is_quick else "failed"
+        return "passed"
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether the rule change is for another game, so that it had nothing to run."""
+        is_refused = self.problem is not None and self.log.bad_input
+        return is_refused and self.log.rules_do_not_apply and self.may_skip
 
     @property
     def missed_rule_change(self) -> bool:
@@ -55,6 +63,8 @@ class Outcome:
             path = baseline_path(self.job.request.notebook)
             state = "lacks these figures" if path.exists() else "is missing"
             lines.append(f"The baseline {path} {state}. To record: {self.job.command} --accept")
+        if self.standing == "skipped" and not self.is_left_out:
+            lines.append("The quick size cannot decide this. Run it at full size.")
         if self.missed_rule_change and self.problem is None:
             lines.append("It never calls wb.game, so the rule change did not reach it.")
         return lines + (self.problem or "").splitlines()

@@ -10,7 +10,7 @@ from workbench.study.text import count_of
 MARKS: dict[Status, str] = {
     "failed": "FAILED",
     "no baseline": "NO BASELINE",
-    "unsure": "unsure",
+    "unsure": "UNDECIDED",
     "recorded": "recorded",
     "held": "holds",
 }

@@ -33,10 +33,10 @@ class ScenarioTest(pytest.Item):
 
         (job,) = plan([self.path], Request(quick=True))
         outcome = run_job(job)
-        if outcome.standing not in ("passed", "undecided"):
+        if outcome.standing not in ("passed", "skipped"):
             pytest.fail("\n".join([*outcome.details, f"To repeat: {job.command}"]), pytrace=False)
-        if outcome.standing == "undecided":
-            self.warn(UserWarning("\n".join(outcome.details)))
+        if outcome.standing == "skipped":
+            pytest.skip("\n".join(outcome.details))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"scenario {self.path.stem}"

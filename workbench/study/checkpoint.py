@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import re
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
 from workbench.engine.errors import BadInput, FileTaken
+from workbench.engine.files import FileBusy
 from workbench.engine.game import Game
 from workbench.study.results import Results
 
@@ -59,8 +61,11 @@ class Checkpoint:
 
         if results.games > self._saved.get(key, 0):
             began = time.monotonic()
-            with suppress(FileTaken):  # another run on this folder has got further
-                write_results(results, self.path(game, key), guard=has_as_many)
-            self._saved[key] = results.games
+            try:
+                with suppress(FileTaken):  # another run on this folder has got further
+                    write_results(results, self.path(game, key), guard=has_as_many)
+                self._saved[key] = results.games
+            except FileBusy as error:  # the games are worth more than one save of them
+                warnings.warn(f"{error} The study goes on, and that file lags.", stacklevel=1)
             now = time.monotonic()
             self._due = now + max(SAVE_SECONDS, PLAY_PER_SAVE * (now - began))
