@@ -1,4 +1,4 @@
-"""Reading Tiled's hexagonal maps. TMX is first put in the shape of Tiled's JSON.
+"""Reading Tiled's hexagonal maps.
 
 A tile means what its properties say: `tracks` makes a connector, and `owner` a node.
 """
@@ -7,13 +7,12 @@ import base64
 import math
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
+from typing import NamedTuple
 
 from workbench.engine.errors import BadInput, shorten
-from workbench.engine.files import parse_document, read_text
 from workbench.games.subversion.maps import document
 from workbench.games.subversion.maps.model import (
     FEWEST_PLAYERS,
@@ -24,6 +23,15 @@ from workbench.games.subversion.maps.model import (
     Tile,
     with_edges,
 )
+from workbench.games.subversion.maps.tiled_files import (
+    TILE_NUMBER,
+    Fields,
+    Tileset,
+    from_xml,
+    properties,
+    tileset_of,
+)
+from workbench.games.subversion.maps.tiled_objects import Marker, class_of, markers, meaning_of
 from workbench.parts import hexes
 from workbench.parts.hexes import Axis, Point, Stagger
 
@@ -32,7 +40,6 @@ MOST_SQUARES = 1_000_000
 USUAL_PROGRAMS, USUAL_THRESHOLD = 30, 10
 _FLIP_ACROSS, _FLIP_DOWN, _TURN_60, _TURN_120 = (1 << bit for bit in (31, 30, 29, 28))
 
-Fields = dict[str, Any]
 Square = tuple[int, int]
 """A column and a row, as Tiled counts them."""
 
@@ -46,47 +53,72 @@ class Grid(NamedTuple):
 
     def centre(self, column: int, row: int) -> Point:
         """In pixels."""
-        width, height = self.tile_width, self.tile_height
-        pushed = ((row if self.axis == "y" else column) % 2 == (self.stagger == "odd")) / 2
-        if self.axis == "y":
-            return (column + 0.5 + pushed) * width, row * (height + self.side) / 2 + height / 2
-        return column * (width + self.side) / 2 + width / 2, (row + 0.5 + pushed) * height
+        along, between = self._steps
+        place, line = (column, row) if self.axis == "y" else (row, column)
+        pushed = (line % 2 == (self.stagger == "odd")) / 2
+        centre = (place + 0.5 + pushed) * along, line * between + (2 * between - self.side) / 2
+        return centre if self.axis == "y" else (centre[1], centre[0])
+
+    @property
+    def _steps(self) -> tuple[int, int]:
+        """From hex to hex along a line, and from line to line. Tiled keeps both to whole pixels."""
+        narrow, long = self.tile_width, self.tile_height
+        if self.axis == "x":
+            narrow, long = long, narrow
+        return narrow // 2 * 2, (long - self.side) // 2 + self.side
+
+    def moved(self, square: Square, pixels: complex) -> Square | None:
+        """Where a hex is once it is drawn so far away, or None if that is between hexes."""
+        if not pixels:
+            return square
+        along, between = self._steps
+        there = complex(*self.centre(*square)) + pixels
+        place, line = (there.real, there.imag) if self.axis == "y" else (there.imag, there.real)
+        near = product(*(range(int(at) - 2, int(at) + 2) for at in (place / along, line / between)))
+        squares = (at if self.axis == "y" else at[::-1] for at in near)
+        hits = (at for at in squares if abs(complex(*self.centre(*at)) - there) <= along / 4)
+        return next(((column, row) for column, row in hits), None)
 
 
 def read(content: Fields | str, path: Path) -> HexMap:
     try:
-        return _map(_from_xml(content) if isinstance(content, str) else content, path)
+        return _map(from_xml(content) if isinstance(content, str) else content, path)
     except BadInput:
         raise
     except KeyError as error:
         raise BadInput(f"This Tiled map is damaged: {error} is missing.") from None
-    except (TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+    except (TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
         raise BadInput(f"This Tiled map is damaged: {shorten(str(error), 120)}.") from None
 
 
 def _map(tiled: Fields, path: Path) -> HexMap:
-    grid, about = _grid(tiled), _properties(tiled)
+    grid, about = _grid(tiled), properties(tiled)
     if int(about.get("workbench_version", 1)) > document.VERSION:
         raise BadInput("It was written by a newer Workbench. Upgrade Workbench to open it.")
     layers = list(_flattened(tiled["layers"]))
-    meanings = _meanings(tiled["tilesets"], path)
+    tilesets = [Tileset(entry, path.parent) for entry in tiled["tilesets"]]
     nodes: dict[Square, Fields] = {}
     connectors: dict[Square, Tile] = {}
-    for square, number, layer in _tiles(layers):
-        place = f"in layer {layer}, column {square[0]}, row {square[1]}"
-        meaning = meanings.get(number & (_TURN_120 - 1), {})
+    origin: complex | None = None
+    for painted, number, layer in _tiles(layers, is_infinite=tiled.get("infinite", False)):
+        place = f"in layer {layer['label']}, column {painted[0]}, row {painted[1]}"
+        # Only where the layers lie against each other matters, so the first counts as unmoved.
+        origin = layer["offset"] if origin is None else origin
+        square = _shown_at(painted, layer, origin, grid)
+        tile_fields = _tile(number, tileset_of(number, tilesets), grid)
+        meaning = meaning_of(tile_fields, f"The tile {place}")
         if square in nodes or square in connectors:
             raise BadInput(f"There are two tiles on one hex: the second is {place}.")
         if "tracks" in meaning:
             tile = document.read_tile(str(meaning["tracks"]).split(), place)
             connectors[square] = _oriented(tile, number, grid.axis)
         elif "owner" in meaning:
-            nodes[square] = {"owner": str(meaning["owner"]).strip().lower()}
+            nodes[square] = meaning | {"owner": _owner(meaning), "class": class_of(tile_fields)}
             if nodes[square]["owner"] not in document.OWNERS:
                 raise BadInput(f"Unknown owner {shorten(repr(meaning['owner']))} {place}.")
         else:
             raise BadInput(
-                f"Unknown tile {number & (_TURN_120 - 1)} {place}. Use the tileset that comes "
+                f"Unknown tile {number & TILE_NUMBER} {place}. Use the tileset that comes "
                 "with an exported map."
             )
         if len(nodes) > MOST_NODES or len(nodes) + len(connectors) > MOST_TILES:
@@ -99,7 +131,7 @@ def _map(tiled: Fields, path: Path) -> HexMap:
     def hex_of(square: Square) -> hexes.Hex:
         return hexes.add(hexes.from_offset(*square, grid.axis, grid.stagger), corner)
 
-    described = _described(nodes, layers, grid)
+    described = _described(nodes, markers(layers, tilesets, path.parent), grid, origin or 0)
     sites = document.read_sites({hex_of(square): fields for square, fields in described.items()})
     seats = [FEWEST_PLAYERS, int(about.get("players", 0)), *(s.owner + 1 for s in sites.values())]
     return HexMap(
@@ -120,40 +152,62 @@ def _grid(tiled: Fields) -> Grid:
     return Grid(axis, stagger, width, height, side)
 
 
-def _properties(holder: Fields) -> Fields:
-    return {
-        str(each["name"]).strip().lower(): each["value"] for each in holder.get("properties", [])
-    }
-
-
-def _flattened(layers: list[Fields]) -> Iterator[Fields]:
+def _flattened(layers: list[Fields], group: Fields | None = None) -> Iterator[Fields]:
+    """Each layer, with what its groups add: its `offset` in all, and whether it is `visible`."""
+    group = group or {"offset": 0, "visible": True, "scrolls": False}
     for layer in layers:
-        yield from _flattened(layer["layers"]) if layer["type"] == "group" else [layer]
+        offset = complex(float(layer.get("offsetx", 0)), float(layer.get("offsety", 0)))
+        whole = layer | {
+            "label": shorten(repr(layer.get("name", ""))),
+            "offset": group["offset"] + offset,
+            "visible": group["visible"] and layer.get("visible", True),
+            "scrolls": group["scrolls"]
+            or any(float(layer.get(f"parallax{axis}", 1)) != 1 for axis in "xy"),
+        }
+        yield from _flattened(layer["layers"], whole) if layer["type"] == "group" else [whole]
 
 
-def _meanings(tilesets: list[Fields], path: Path) -> dict[int, Fields]:
-    """Each tile's properties, by its number in the map."""
-    meanings: dict[int, Fields] = {}
-    for named in sorted(tilesets, key=lambda tileset: int(tileset["firstgid"])):
-        first = int(named["firstgid"])
-        tileset = _tileset_file(path.parent / named["source"]) if "source" in named else named
-        meanings = {number: meaning for number, meaning in meanings.items() if number < first}
-        meanings |= {first + int(t["id"]): _properties(t) for t in tileset.get("tiles", [])}
-    return meanings
+def _check_still(layer: Fields) -> None:
+    if layer["scrolls"]:
+        raise BadInput(
+            f"Layer {layer['label']} has a parallax factor, so where it lies depends on the view. "
+            "Set that back to 1."
+        )
 
 
-def _tileset_file(path: Path) -> Fields:
-    if not path.is_file():
-        raise BadInput(f"Its tileset, {path}, is missing.")
-    text = read_text(path)
-    return _from_xml(text) if text.lstrip().startswith("<") else parse_document(text, path)
+def _shown_at(square: Square, layer: Fields, origin: complex, grid: Grid) -> Square:
+    _check_still(layer)
+    if not layer["visible"]:
+        raise BadInput(
+            f"Layer {layer['label']} is hidden, but holds tiles. Show it if they belong to the "
+            "map, or else delete it."
+        )
+    if (moved := grid.moved(square, layer["offset"] - origin)) is None:
+        raise BadInput(
+            f"The offset of layer {layer['label']} puts its tiles between those of the first layer."
+        )
+    return moved
 
 
-def _tiles(layers: list[Fields]) -> Iterator[tuple[Square, int, str]]:
+def _tile(number: int, tileset: Tileset, grid: Grid) -> Fields:
+    """A drawing offset may line a picture up with its hex, but not carry it to another."""
+    if tileset.offset:
+        cell = complex(grid.tile_width, grid.tile_height)
+        astray = tileset.offset + ((tileset.size_of(number) or cell) - cell).conjugate() / 2
+        if abs(astray) >= min(cell.real, cell.imag) / 2:
+            raise BadInput(
+                f"The tileset {shorten(repr(tileset.fields.get('name', '')))} has a drawing offset "
+                "(tileoffset) that shows its tiles on other hexes than they are painted on."
+            )
+    return tileset.tile(number)
+
+
+def _tiles(layers: list[Fields], *, is_infinite: bool) -> Iterator[tuple[Square, int, Fields]]:
     room = MOST_SQUARES
     for layer in (layer for layer in layers if layer["type"] == "tilelayer"):
-        name = shorten(repr(layer.get("name", "")))
-        for chunk in layer.get("chunks", [layer]):
+        name, data = layer["label"], layer.get("data") or ""
+        is_unpainted = is_infinite and isinstance(data, str) and not data.strip()
+        for chunk in layer.get("chunks", [] if is_unpainted else [layer]):
             width, height = int(chunk["width"]), int(chunk["height"])
             room -= width * height
             if room < 0 or min(width, height) < 0:
@@ -165,8 +219,8 @@ def _tiles(layers: list[Fields]) -> Iterator[tuple[Square, int, str]]:
                 )
             left, top = int(chunk.get("x", 0)), int(chunk.get("y", 0))
             for index, number in enumerate(numbers):
-                if number:
-                    yield (left + index % width, top + index // width), number, name
+                if number & TILE_NUMBER:
+                    yield (left + index % width, top + index // width), number, layer
 
 
 def _numbers(data: str | list[int], layer: Fields, expected: int, name: str) -> list[int]:
@@ -207,70 +261,48 @@ def _oriented(tile: Tile, number: int, axis: Axis) -> Tile:
     return with_edges(tile, lambda edge: edge + sixths)
 
 
+def _owner(meaning: Fields) -> str:
+    return str(meaning["owner"]).strip().lower()
+
+
 def _described(
-    nodes: dict[Square, Fields], layers: list[Fields], grid: Grid
+    nodes: dict[Square, Fields], found: Iterable[Marker], grid: Grid, origin: complex
 ) -> dict[Square, Fields]:
     """Nodes with the name and numbers of the object that lies on each, in the objects' order."""
-    told: dict[Square, Fields] = {}
-    for thing in (thing for layer in layers for thing in layer.get("objects", [])):
-        fields = _properties(thing)
-        fields = {key: fields[key] for key in ("programs", "threshold", "target") if key in fields}
-        down = -1 if "gid" in thing else 1  # a tile object is placed by its foot
-        x = float(thing["x"]) + float(thing.get("width", 0)) / 2
-        y = float(thing["y"]) + float(thing.get("height", 0)) / 2 * down
-        reach = max(grid.tile_width, grid.tile_height) / 2
-        gap, square = min(
-            ((math.dist(grid.centre(*at), (x, y)), at) for at in nodes), default=(math.inf, (0, 0))
+    centres = {square: origin + complex(*grid.centre(*square)) for square in nodes}
+    reach = max(grid.tile_width, grid.tile_height) / 2
+    told: dict[Square, Marker] = {}
+    for marker in (each for each in found if each.says or each.name or each.custom_class):
+        gaps = ((abs(centre - marker.centre), at) for at, centre in centres.items())
+        gap, square = min(gaps, default=(math.inf, (0, 0)))
+        if marker.says:
+            _check_still(marker.layer)
+        if gap > reach:
+            if marker.says.keys() & {"owner", "tracks"}:
+                raise BadInput(f"{marker.label} is a tile. Paint it on a tile layer instead.")
+            if marker.says:
+                raise BadInput(f"{marker.label} is not on a node.")
+        elif square not in told or (marker.says and not told[square].says):
+            told[square] = marker
+        elif marker.says:
+            raise BadInput(f"{marker.label} shares its node with another.")
+    return {square: _node(nodes[square], told.get(square), square) for square in [*told, *nodes]}
+
+
+def _node(tile: Fields, marker: Marker | None, square: Square) -> Fields:
+    says, owner = marker.says if marker else {}, tile["owner"]
+    label = marker.label if marker else f"The tile at column {square[0]}, row {square[1]}"
+    if "tracks" in says or _owner(tile | says) != owner:
+        raise BadInput(f"{label} disagrees with the {owner} node under it. Paint the node instead.")
+    keys = ("threshold", "programs") if owner == "neutral" else ("programs", "threshold")
+    # A node that was repainted keeps its number, whichever of the two it was.
+    given = [source[key] for source in (says, tile) for key in keys if key in source]
+    if not given and (custom_class := (marker and marker.custom_class) or tile["class"]):
+        raise BadInput(
+            f"{label} is of the class {shorten(repr(custom_class))}, whose values Tiled does not "
+            f"save in a map. Give it a property {keys[0]!r} of its own, or no class."
         )
-        label = f"Object {thing.get('id')} {shorten(repr(thing.get('name', '')))} at ({x:g}, {y:g})"
-        if gap <= reach and square not in told:
-            told[square] = fields | ({"name": thing["name"]} if thing.get("name") else {})
-        elif fields:
-            raise BadInput(
-                f"{label} {'shares its node with another' if gap <= reach else 'is not on a node'}."
-            )
-    described = {square: nodes[square] | told.get(square, {}) for square in [*told, *nodes]}
-    for fields in described.values():
-        # A node that was repainted keeps its number, whichever of the two it was.
-        given = [fields.pop(key) for key in ("programs", "threshold") if key in fields]
-        if fields["owner"] == "neutral":
-            fields["threshold"] = given[-1] if given else USUAL_THRESHOLD
-        else:
-            fields["programs"] = given[0] if given else USUAL_PROGRAMS
-    return described
-
-
-def _from_xml(text: str) -> Fields:
-    if "<!ENTITY" in text:
-        raise BadInput("It defines XML entities, which Tiled never does.")
-    try:
-        root = ElementTree.fromstring(text.strip())
-    except ElementTree.ParseError as error:
-        raise BadInput(f"It is not valid XML: {error}.") from None
-    if root.tag not in ("map", "tileset"):
-        raise BadInput(f"It is not a Tiled map: it begins with <{shorten(root.tag)}>.")
-    return _fields(root)
-
-
-def _fields(element: ElementTree.Element) -> Fields:
-    kinds = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
-    fields: Fields = dict(element.attrib)
-    fields["properties"] = [_property(each) for each in element.iterfind("properties/property")]
-    fields["layers"] = [_fields(e) | {"type": kinds[e.tag]} for e in element if e.tag in kinds]
-    for tag in ("tileset", "tile", "object"):
-        fields[f"{tag}s"] = [_fields(each) for each in element.iterfind(tag)]
-    if (data := element.find("data")) is not None:
-        fields |= data.attrib | {"data": _data(data)}
-        if chunks := data.findall("chunk"):
-            fields["chunks"] = [chunk.attrib | {"data": _data(chunk)} for chunk in chunks]
-    return fields
-
-
-def _property(element: ElementTree.Element) -> Fields:
-    value = element.get("value", element.text or "")
-    is_switch = element.get("type") == "bool"
-    return {"name": element.get("name"), "value": value == "true" if is_switch else value}
-
-
-def _data(element: ElementTree.Element) -> str:
-    return " ".join(tile.get("gid", "0") for tile in element.iterfind("tile")) or element.text or ""
+    usual = USUAL_THRESHOLD if owner == "neutral" else USUAL_PROGRAMS
+    node = {"owner": owner, keys[0]: given[0] if given else usual}
+    node["target"] = (tile | says).get("target", False)
+    return node | ({"name": marker.name} if marker and marker.name else {})
