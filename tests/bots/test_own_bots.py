@@ -87,3 +87,32 @@ def test_its_name_carries_it_to_another_process(monkeypatch):
 def test_a_faulty_one_is_explained(bot, error, words):
     with pytest.raises(error, match=words):
         wb.simulate(NOUGHTS, bot, games=1, progress=False)
+
+
+class Rememberer:
+    """Plays its first legal move until it is asked for a second seat or a second game."""
+
+    def __init__(self):
+        self.asked = []
+
+    def __call__(self, view, moves):
+        assert all(seat == view["player"] and n < view["length"] for seat, n in self.asked)
+        self.asked.append((view["player"], view["length"]))
+        return moves[len(self.asked) > 1]
+
+
+@pytest.mark.parametrize("bots", [Rememberer(), [Rememberer(), Rememberer()]])
+def test_an_object_is_copied_for_each_seat_and_each_game(bots):
+    results = wb.simulate(NOUGHTS, bots, games=40, workers=2, progress=False)
+    assert results.replay(39).history[:3] == ["a1", "b1", "a2"]
+
+
+def test_two_functions_that_look_alike_each_play_their_own_seat():
+    def watcher(seats):
+        return lambda view, moves: seats.add(view["player"]) or moves[0]
+
+    one, other = set(), set()
+    wb.compare(
+        NOUGHTS, NOUGHTS.preset("misere"), [watcher(one), watcher(other)], 80, progress=False
+    )
+    assert (one, other) == ({0}, {1})

@@ -32,7 +32,7 @@ def test_a_typed_rules_file_needs_no_header(tmp_path, text, encoding):
         ("", "is empty"),
         ("move_points = ", "not valid TOML.*line 1|end of document"),
         ("move_points = 60", "bad.toml: Rule move_points must be"),
-        ('format = "workbench-rules"\nversion = 2\n[rules]', "Upgrade Workbench"),
+        ('format = "workbench-rules"\nversion = 99\n[rules]', "Upgrade Workbench"),
         ('game = "connect-four"\nrows = 4', "for the game 'connect-four'"),
         ("rules = 3", "'rules' should hold names and values"),
         ("pieces = 2\n[rules]", "belongs under 'rules'"),

@@ -66,7 +66,7 @@ def differs_when_compiled(s, rules, move, dice):
 
 
 def scores_while_listing(s, rules, moves):
-    s.winners[5] = True
+    s.ending = 1
     toys.legal_moves(s, rules, moves)
 
 
@@ -91,7 +91,7 @@ def scene_with_a_memory():
 def test_a_sound_game_passes():
     report = wb.check(coins(invariants=only_three_coins))
     assert report.passed
-    assert str(report).endswith("coins passes all 14 checks.")
+    assert str(report).endswith("coins passes all 15 checks.")
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_sound_game_passes():
         ({"apply": leaves_a_trace}, "secret move", "by s.scores["),
         ({"apply": uses_pythons_random}, "", "Take all chance from `dice`"),
         ({"apply": differs_when_compiled}, "Interpreted and compiled", "differs"),
-        ({"legal_moves": scores_while_listing}, "Listing", "changes s.winners[5]"),
+        ({"legal_moves": scores_while_listing}, "Listing", "changes s.ending"),
         ({"legal_moves": offers_nothing}, "Games end", "no legal move"),
         ({"apply": never_scores}, "Games end", "did not end"),
         ({"bots": {"cheat": cheats}}, "Games end", "not in `moves`"),
@@ -129,7 +129,6 @@ def test_a_broken_game_fails(parts, claim, fault):
         ("passes: wb.Int8", "passes: str", "State.passes is a str, which a state cannot hold. Use"),
         ("moves.add(DRAW if s.deck else PASS)", "pass", r"Offer a pass.*\n.*mine.py, line"),
         ("unseen: list", "unknown: list", "Declare `unseen` in that class"),
-        ("(s.deck, hand)", "(s.deck, hand); wb.log('{}', hand[-1])", "“draw” .* the log .*`to=`"),
         ("(s.deck, hand)", "(s.deck, hand); s.passes = -hand[-1]", "“draw” .* s.passes.* conceal"),
         ("cards.conceal,", "lambda s, r, _: cards.hide(s.deck, s.unseen),", "saw all of: .*hands"),
     ],

@@ -17,10 +17,17 @@ from workbench.engine.records import Record
 
 
 class Adviser:
-    def __init__(self, game: Game, bot: Bot, speed: Speed, stop: Stop | None = None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        bot: Bot,
+        speed: Speed,
+        stop: Stop | None = None,
+        copies: dict[Any, Any] | None = None,
+    ) -> None:
         self._speed = speed
         self._state, self._memory = struct_of(game._logic.state), struct_of(game._definition.memory)
-        self._table = lay_table(game, [bot] * game.seats, speed, stop)
+        self._table = lay_table(game, [bot] * game.seats, speed, stop, copies)
 
     def choose(self, state: Any, key: int, decisions: int, memory: Record) -> Move:
         """The move that it makes in the game with this key. `memory` is brought up to date."""

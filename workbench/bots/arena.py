@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from workbench.bots import compiling
 from workbench.bots.adviser import Adviser
 from workbench.bots.lineup import Bot, Bots, Player, lineup, read_bot
-from workbench.bots.sitting import DISAGREEMENT, NO_REPEAT, Sitting, try_out
+from workbench.bots.recheck import checked_games
+from workbench.bots.sitting import DISAGREEMENT, NO_REPEAT, Sitting
 from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Interpreted, Speed, Stop
 from workbench.bots.table import Method
 from workbench.engine.blame import Misplay, rule_error
@@ -18,6 +19,7 @@ from workbench.engine.entries import EntryPoint
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
+from workbench.engine.logic import MOST_KINDS
 from workbench.engine.match import Match
 
 __all__ = [
@@ -50,6 +52,8 @@ class Batch:
     signature: NDArray[np.uint64]
     metrics: dict[str, NDArray[np.float64]]
     tallies: dict[str, NDArray[np.int64]]
+    used: frozenset[str] = frozenset()
+    """The kinds of move that were made, and the replaced rules that ran."""
     simulations: int = 0
 
 
@@ -92,7 +96,9 @@ def _onward(game: Game, start: Match | None, seen_by: int | None) -> Onward | No
 
 
 def _speed(game: Game, bots: Bots, compiled: bool) -> Speed:
-    return Compiled() if compiled and prepare(game, bots) else Interpreted()
+    if compiled and prepare(game, bots):
+        return Compiled()
+    return Interpreted(checked=game._has_users_code)
 
 
 def sit_down(
@@ -103,18 +109,15 @@ def sit_down(
     *,
     compiled: bool = True,
     stop: Stop | None = None,
-    tried_out: bool = True,
 ) -> Sitting:
     seated, speed = _bots(game, bots), _speed(game, bots, compiled)
     if any(bot.is_own for bot in seated):
-        sitting = Sitting(game, seated, seed, onward, Interpreted(), stop)
+        sitting = Sitting(game, seated, seed, onward, Interpreted(game._has_users_code), stop)
         for seat, bot in zip(sitting.table.seats, seated, strict=False):
             if bot.budget and isinstance(speed, Compiled):
                 seat.method = Method.SCRIPTED
                 seat.script = Adviser(game, bot, speed, stop).as_script(sitting.table)
         return sitting
-    if tried_out and (game.code_changes or game._home.own_code):
-        try_out(game, seated, seed, onward, speed)
     return Sitting(game, seated, seed, onward, speed, stop)
 
 
@@ -136,7 +139,7 @@ def play_games(
     With `dice_of`, every game has that game's deal and dice, and only the bots' chance varies.
     """
     onward = _onward(game, start, seen_by)
-    sitting = sit_down(game, bots, seed, onward, compiled=compiled, stop=stop, tried_out=count > 0)
+    sitting = sit_down(game, bots, seed, onward, compiled=compiled, stop=stop)
     if dice_of is not None:
         sitting.table.dice_key = game_key(seed, dice_of)
     # Metrics so far would tell a seat what it cannot know, so a view's games have none.
@@ -144,9 +147,8 @@ def play_games(
     outcomes: list[NDArray[Any]] = []
     figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
     tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
-    at_once = sitting.games_per_call
-    for begun in range(0, max(count, 1), at_once):
-        played, metrics = sitting.play(first + begun, min(at_once, count - begun))
+    ran = bytearray(1 + len(game._logic.replaced_rules))
+    for played, metrics in checked_games(sitting, first, count, ran):
         outcomes.append(played)
         for name, parts in figures.items():
             parts.append(metrics[name] + (0.0 if measured else np.nan))
@@ -155,6 +157,9 @@ def play_games(
         if stop and stop.is_set():
             break
     every = np.concatenate(outcomes)
+    kinds = int(np.bitwise_or.reduce(every["kinds"]))
+    used = [kind for at, kind in enumerate(game.kinds) if kinds >> min(at, MOST_KINDS) & 1]
+    used += [rule for slot, rule in enumerate(game._logic.replaced_rules) if ran[slot]]
     return Batch(
         first=first,
         count=len(every),
@@ -165,6 +170,7 @@ def play_games(
         signature=every["signature"].astype(np.uint64),
         metrics={name: np.concatenate(parts) for name, parts in figures.items()},
         tallies=tallies,
+        used=frozenset(used),
         simulations=sitting.table.thinking.simulations,
     )
 
@@ -181,7 +187,7 @@ def replay_game(
 ) -> Match:
     """One game of a run as a match, with every move and roll."""
     onward = _onward(game, start, seen_by)
-    sitting = sit_down(game, bots, seed, onward, compiled=compiled, tried_out=False)
+    sitting = sit_down(game, bots, seed, onward, compiled=compiled)
     sitting.play(index, 1)
     match = Match._started(game, seed, index, onward)
     for move in sitting.history():
@@ -220,7 +226,8 @@ def _choice(match: Match, bot: Bot, speed: Speed) -> str:
     memory = match._memories.setdefault((player, bot.name), game._definition.memory())
     key, decisions = game_key(match.seed, match.index), match.movers.count(player)
     try:
-        return legal[Adviser(game, bot, speed).choose(match._state, key, decisions, memory)]
+        adviser = Adviser(game, bot, speed, copies=match._memories)
+        return legal[adviser.choose(match._state, key, decisions, memory)]
     except (CompiledFailure, WorkbenchError):
         raise
     except Exception as error:

@@ -13,6 +13,7 @@ from workbench.engine.entries import EntryPoint
 from workbench.engine.errors import CompileWarning
 from workbench.engine.game import Game
 
+NO_COMPILER = "Numba cannot be loaded"
 _ready: WeakKeyDictionary[EntryPoint, str] = WeakKeyDictionary()
 """For each entry point that was tried: empty, or why it cannot be compiled."""
 _warned: set[str] = set()
@@ -39,8 +40,13 @@ def obstacle(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> str:
 
 def compile_entry(entry: EntryPoint) -> str:
     """Empty if that worked; otherwise the line that cannot be compiled, and why."""
-    from workbench.engine.native.functions import CannotCompile
-
+    try:
+        from workbench.engine.native.functions import CannotCompile
+    except (
+        ImportError,
+        OSError,
+    ) as error:  # llvmlite raises OSError
+        return f"{NO_COMPILER} ({error}). Install numba to speed it up."
     try:
         Compiled().function(entry)
     except CannotCompile as error:
@@ -51,10 +57,8 @@ def compile_entry(entry: EntryPoint) -> str:
 def warn_once(game: Game, reason: str) -> None:
     if reason not in _warned:
         _warned.add(reason)
-        message = (
-            f"{game.name} runs interpreted, about a hundred times slower, because this line "
-            f"cannot be compiled:\n  {reason}"
-        )
+        why = reason if NO_COMPILER in reason else f"this line cannot be compiled:\n  {reason}"
+        message = f"{game.name} runs interpreted, about a hundred times slower, because {why}"
         warnings.warn_explicit(message, CompileWarning, "workbench", 0)
 
 

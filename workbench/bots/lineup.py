@@ -1,11 +1,13 @@
 """Reading the names of bots: "rusher", "search:500", "search without attack"."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from types import FunctionType
+from typing import NamedTuple, cast
 
 from workbench.bots import own
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.game import Game
+from workbench.engine.seal import hash_of_bot
 
 MOST_SIMULATIONS = 1_000_000
 Player = str | own.OwnBot
@@ -52,8 +54,27 @@ def read_bot(game: Game, text: Player) -> Bot:
     return Bot(name, int(digits), tuple(without))
 
 
+def by_name(bots: Bots) -> Bots:
+    """With each function or object as its name, which holds whatever it goes on to remember."""
+    if callable(bots):
+        return own.CarryingName(own.name_of(bots))
+    if isinstance(bots, str) or not isinstance(bots, Sequence):
+        return bots
+    functions = list(dict.fromkeys(bot for bot in bots if isinstance(bot, FunctionType)))
+    hashes = [hash_of_bot(function) for function in functions]
+    # Two functions that look alike may still each keep a memory of their own.
+    names = {
+        function: own.CarryingName(own.name_of(function, hashes[: at + 1].count(hashes[at])))
+        for at, function in enumerate(functions)
+    }
+    return [
+        names[bot] if isinstance(bot, FunctionType) else cast(str, by_name(bot)) for bot in bots
+    ]
+
+
 def lineup(game: Game, bots: Bots) -> tuple[str, ...]:
     """A tidy name for each seat, from one bot for all or one bot for each."""
+    bots = by_name(bots)
     given = bots.split(",") if isinstance(bots, str) else bots
     if not isinstance(given, Sequence):
         given = [given]

@@ -6,13 +6,16 @@ from workbench.bots.search import search
 from workbench.bots.table import UNFINISHED, Method, Order, Outcome, Table
 from workbench.engine.blame import Misplay
 from workbench.engine.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
-from workbench.engine.entries import without_kinds
+from workbench.engine.entries import position_of, without_kinds
+from workbench.engine.logic import MOST_KINDS
 from workbench.engine.primitives import scramble
+from workbench.engine.state import MAX_SEATS, NO_SUCH_WINNER
 
 NEVER_ENDS = (
     "The game did not end within its `max_moves`. See that it can end, or give it a turn limit."
 )
 NO_SUCH_SEAT = "s.player is not one of the game's seats."
+NO_SUCH_KIND = "A move has a kind that is not one of the game's `kinds`."
 NO_SUCH_ENDING = "s.ending is not one of the game's `endings`."
 
 
@@ -40,6 +43,8 @@ def play_game(t: Table, key: int, metrics: Any) -> bool:
                 return False
             t.history.append(t.moves[position])
         else:
+            list_moves(t)
+            position_of(t.history[made], t.moves)
             t.seats[s.player].decisions += 1
         t.apply(s, t.rules, t.history[made], t.dice)
         t.observe(s, t.rules, t.history[made], metrics)
@@ -49,7 +54,7 @@ def play_game(t: Table, key: int, metrics: Any) -> bool:
 
 
 def begin(t: Table, key: int) -> None:
-    t.key = key
+    t.key, t.choices = key, 0
     luck = key if t.dice_key < 0 else t.dice_key
     if not t.retraced:
         t.history.clear()
@@ -67,13 +72,18 @@ def begin(t: Table, key: int) -> None:
         t.forget(t.seats[seat].memory)
 
 
+def list_moves(t: Table) -> None:
+    if not 0 <= t.state.player < t.seat_count:
+        raise Misplay(NO_SUCH_SEAT)
+    t.legal_moves(t.state, t.rules, t.moves)
+    t.choices += len(t.moves)
+
+
 def choose(t: Table) -> int:
     """Fill `t.moves`, and give the position of the one that the player's bot picks."""
+    list_moves(t)
     player = t.state.player
-    if not 0 <= player < t.seat_count:
-        raise Misplay(NO_SUCH_SEAT)
     seat = t.seats[player]
-    t.legal_moves(t.state, t.rules, t.moves)
     if seat.banned:
         without_kinds(t.moves, seat.banned)
     t.bot_dice._restart(decision_key(t.key, player, seat.decisions))
@@ -96,13 +106,18 @@ def write_outcome(t: Table, outcome: Outcome) -> None:
     s = t.state
     if s.over and not 0 <= s.ending < t.ending_count:
         raise Misplay(NO_SUCH_ENDING)
-    for seat in range(t.seat_count):
+    for seat in range(MAX_SEATS):
+        if s.winners[seat] and seat >= t.seat_count:
+            raise Misplay(NO_SUCH_WINNER)
         outcome.winners[seat] = s.winners[seat]
     outcome.ending = s.ending if s.over else UNFINISHED
     outcome.length, outcome.moves = s.length, len(t.history)
-    signature = 0
+    signature = kinds = 0
     for move in t.history:
+        if not 0 <= move.kind < t.kind_count:
+            raise Misplay(NO_SUCH_KIND)
+        kinds |= 1 << min(move.kind, MOST_KINDS)
         signature = scramble(
             signature, ((move.kind * 65599 + move.a) * 65599 + move.b) * 257 + move.c
         )
-    outcome.signature = signature
+    outcome.signature, outcome.kinds, outcome.choices = signature, kinds, t.choices

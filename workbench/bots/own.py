@@ -1,17 +1,18 @@
 """A designer's own bot: a plain Python function of the view and the names of the legal moves."""
 
-import hashlib
 import random
 import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from types import FunctionType
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
+from workbench.bots.table import Table
 from workbench.engine import frames
 from workbench.engine.blame import Misplay
 from workbench.engine.code_change import written_out
@@ -19,8 +20,8 @@ from workbench.engine.definition import check_arguments
 from workbench.engine.dice import MOST_OUTCOMES, Dice
 from workbench.engine.errors import BadInput, shorten
 from workbench.engine.game import Game
-from workbench.engine.linking import Snapshot
 from workbench.engine.moves import Moves
+from workbench.engine.seal import hash_of_bot
 
 OwnBot = Callable[[dict[str, Any], list[str]], str]
 MARK = "#"
@@ -43,16 +44,26 @@ def _arrived(text: str, name: str, pickled: bytes) -> CarryingName:
     return CarryingName(text)
 
 
-def name_of(bot: OwnBot) -> str:
+def name_of(bot: OwnBot, twin: int = 1) -> str:
     """Its own name and a hash of its code, so that results tell an edited bot from the old one."""
+    word = re.sub(r"\W", "", getattr(bot, "__name__", type(bot).__name__))
     if isinstance(bot, FunctionType):
         check_arguments(bot, "A bot of your own", "view, moves")
-        code = written_out({"bot": Snapshot()(bot)})[2]
-    else:
-        code = hashlib.sha256(cloudpickle.dumps(bot)).hexdigest()
-    word = re.sub(r"\W", "", getattr(bot, "__name__", type(bot).__name__))
-    _known[name := f"{word}{MARK}{code[:6]}"] = bot
+        _known[f"{word}{MARK}{written_out({'bot': bot})[2][:6]}"] = bot  # in results of version 1
+    name = f"{word}{MARK}{hash_of_bot(bot)[:6]}" + f"-{twin}" * (twin > 1)
+    _known[name] = _fresh(bot)
     return name
+
+
+def _fresh(bot: OwnBot) -> OwnBot:
+    """A copy of an object, with its memory. A function is its own copy."""
+    try:
+        return deepcopy(bot)
+    except Exception as error:
+        raise BadInput(
+            f"The bot {shorten(repr(bot))} cannot be copied ({error}), and each seat needs a copy "
+            "of its own. Keep what cannot be copied outside the object."
+        ) from error
 
 
 def function_named(name: str) -> OwnBot:
@@ -64,10 +75,15 @@ def function_named(name: str) -> OwnBot:
     return _known[name]
 
 
-def as_script(bot: OwnBot, game: Game) -> Callable[..., int]:
-    """The bot in the form that the interpreted game loop calls."""
+def as_script(name: str, game: Game, table: Table, copies: dict[Any, Any]) -> Callable[..., int]:
+    """The bot as the interpreted loop calls it. `copies` keeps one for each seat, for one game."""
+    original = function_named(name)
 
     def script(view: Any, rules: Any, moves: Moves, dice: Dice, memory: Any) -> int:
+        place = "copy", name, table.state.player
+        if copies.get(place, [None])[0] != table.key:
+            copies[place] = table.key, _fresh(original)
+        bot = copies[place][1]
         names = [frames.name_of(game, view, move, moves) for move in moves]
         with _seeded(dice.below(MOST_OUTCOMES)):
             choice = bot(frames.as_data(game, view), list(names))

@@ -1,6 +1,7 @@
 """Laying a table for some bots to play one variant."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from workbench.bots import own
 from workbench.bots.lineup import Bot
@@ -33,7 +34,13 @@ def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
     return {name: entries[name] for name in names}
 
 
-def lay_table(game: Game, bots: Sequence[Bot], speed: Speed, stop: Stop | None) -> Table:
+def lay_table(
+    game: Game,
+    bots: Sequence[Bot],
+    speed: Speed,
+    stop: Stop | None,
+    copies: dict[Any, Any] | None = None,
+) -> Table:
     definition, state = game._definition, struct_of(game._logic.state)
     functions = {name: speed.function(entry) for name, entry in entries_needed(game, bots).items()}
     table = Table(
@@ -41,6 +48,7 @@ def lay_table(game: Game, bots: Sequence[Bot], speed: Speed, stop: Stop | None) 
         rules=speed.rules(game),
         has_secrets=game.has_secrets,
         seat_count=game.seats,
+        kind_count=len(game.kinds),
         ending_count=len(game.endings),
         max_moves=definition.max_moves,
         state=speed.space(state),
@@ -56,7 +64,7 @@ def lay_table(game: Game, bots: Sequence[Bot], speed: Speed, stop: Stop | None) 
             seat.script = functions[script]
         elif bot.is_own:
             seat.method = Method.SCRIPTED
-            seat.script = own.as_script(own.function_named(bot.name), game)
+            seat.script = own.as_script(bot.name, game, table, {} if copies is None else copies)
         seat.budget, seat.memory = bot.budget, speed.space(struct_of(definition.memory))
         seat.banned = sum(1 << game.kinds.index(kind) for kind in set(bot.without))
     if any(bot.budget for bot in bots):

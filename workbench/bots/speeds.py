@@ -14,10 +14,9 @@ from workbench.engine.entries import EntryPoint
 from workbench.engine.game import Game
 from workbench.engine.layout import MOVES, Shape, Struct, struct_of
 from workbench.engine.moves import Moves
-from workbench.engine.packing import pack, unpack
+from workbench.engine.packing import pack, pack_rules, unpack
 from workbench.engine.primitives import copy_into
 from workbench.engine.records import Record
-from workbench.engine.rules import rules_struct
 
 _LOOP_ARGUMENTS = struct_of(Table), struct_of(Order)
 PLAY = EntryPoint(loop.play_order, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
@@ -114,7 +113,7 @@ class Compiled:
     def rules(self, game: Game) -> Any:
         known = vars(game)
         if "_packed_rules" not in known:
-            known["_packed_rules"] = pack(rules_struct(type(game.rules)), game.rules)
+            known["_packed_rules"] = pack_rules(game.rules)
         return self._hold(known["_packed_rules"])
 
     def stop(self, stop: Stop) -> Any:

@@ -65,6 +65,10 @@ class Outcome(Record):
     ending: int
     length: int
     moves: int
+    choices: Int64
+    """How many moves were legal, summed over the game."""
+    kinds: Int64
+    """A bit for each kind of move that was made."""
     signature: Int64
 
 
@@ -124,6 +128,7 @@ class Table(Record):
     forget: Function
     has_secrets: bool
     seat_count: int
+    kind_count: int
     ending_count: int
     max_moves: int
     may_stall: bool
@@ -141,7 +146,8 @@ class Table(Record):
     """If not negative, every game has the deal and dice of the game with this key."""
     history: Annotated[list[Move], Pointer(HISTORY)]
     retraced: int
-    """Moves to take from the history and not from the bots, on the way to a failure."""
+    """Moves to take from the history and not from the bots."""
+    choices: Int64
     from_position: bool
     position: AnyState
     seen_by: int = -1

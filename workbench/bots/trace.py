@@ -86,7 +86,7 @@ def trace_games(
     the search's playout bot finishes, or with 0 by the game's `standing` (NaN if it has none).
     A game is cut short at `max_moves`, or at its own.
     """
-    sitting = arena.sit_down(game, bots, seed, stop=stop, tried_out=False)
+    sitting = arena.sit_down(game, bots, seed, stop=stop)
     sitting.table.may_stall = True
     sitting.table.max_moves = min(max_moves, sitting.table.max_moves)
     searcher = [read_bot(game, "search")]

@@ -1,7 +1,7 @@
 """One change that a variant makes to a game's code, frozen as it was when the variant was made."""
 
 import dataclasses
-import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import FunctionType
@@ -9,11 +9,12 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from workbench.engine import seal_v1
 from workbench.engine.additions import NewMove, StateField
-from workbench.engine.digest import function_digest
-from workbench.engine.linking import Snapshot, reachable
 from workbench.engine.rules import describe_rule
-from workbench.engine.sources import NoSource, essence, portable, statements_for
+from workbench.engine.seal import Seal, sealed
+from workbench.engine.snapshot import Snapshot
+from workbench.engine.sources import NoSource, portable, statements_for
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class CodeChange:
     """Source to run first."""
     expression: str
     """Source of the value that `variant` is given."""
-    identity: str
+    seal: Seal
     unwritable: str = ""
     """Why there is no source, if there is none."""
 
@@ -34,7 +35,8 @@ class CodeChange:
         return [part for part in parts if isinstance(part, FunctionType)]
 
 
-def code_change(name: str, given: Any, game_names: Mapping[str, Any]) -> CodeChange:
+def code_change(name: str, given: Any, game_names: Mapping[str, Any], is_ours: bool) -> CodeChange:
+    ours = game_names if is_ours else {}
     freeze = Snapshot(fallback=game_names)
     value: Any
     functions: dict[str, FunctionType] = {}
@@ -61,24 +63,29 @@ def code_change(name: str, given: Any, game_names: Mapping[str, Any]) -> CodeCha
         case _:
             value = functions[name] = freeze(given)
             description, expression = f"the replaced function {name}", name
-    statements, unwritable, identity = written_out(functions)
-    return CodeChange(value, description, statements, expression, identity + expression, unwritable)
+    statements, unwritable, former = written_out(functions)
+    rules: Any = {role: each for role, each in functions.items() if role != f"name_{name}"}
+    rules = [
+        [*rules.values()],
+        "" if isinstance(given, FieldInfo) else _without_wording(expression),
+    ]
+    seal = sealed([[*functions.values()], rules], rules, former + expression, ours)
+    return CodeChange(value, description, statements, expression, seal, unwritable)
+
+
+def _without_wording(expression: str) -> str:
+    return re.sub(r", name=\w+", "", expression)
 
 
 def written_out(functions: Mapping[str, FunctionType]) -> tuple[tuple[str, ...], str, str]:
-    """The functions' source, why there is none, and a hash that follows what they do."""
+    """The functions' source, why there is none, and their hash in files of format version 1."""
     seen: set[Any] = set()
     try:
         lines = [s for alias, each in functions.items() for s in statements_for(each, alias, seen)]
     except NoSource as error:
-        digests = [function_digest(each) for each in reachable(*functions.values())]
-        return (), str(error), _hashed("".join(digests))
+        return (), str(error), seal_v1.of_bytecode(functions.values())
     statements = (each for line in lines for each in portable(line))
-    return tuple(dict.fromkeys(statements)), "", _hashed(essence(lines))
-
-
-def _hashed(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return tuple(dict.fromkeys(statements)), "", seal_v1.of_source(lines)
 
 
 def _rule_source(field: FieldInfo) -> str:

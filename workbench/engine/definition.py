@@ -33,6 +33,13 @@ ARGUMENTS = {
     "printables": "rules",
 }
 """Every function that a game may supply, with what it is given."""
+RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret")
+"""Those that decide how the game is played."""
+PRESENTATION = (
+    *("title", "summary", "seat_names", "secret_line", "invariants", "scene", "charts", "rulebook"),
+    *("printables", "overlays", "presets", "map_field", "read_map", "editors"),
+)
+"""The parts that cannot change a simulated game or its figures. A cache key covers all others."""
 BOT_ARGUMENTS = "s, rules, moves, dice"
 
 
@@ -75,6 +82,7 @@ class Definition:
     legal_moves: Hook | None = None
     apply: Hook | None = None
     rules: type[Rules] = Rules
+    revision: int = 1
     title: str = ""
     summary: str = ""
     seats: int | Callable[[Any], int] = 2
@@ -110,6 +118,8 @@ class Definition:
         self._check_functions()
         for part in ("kinds", "endings"):
             _check_numbering(getattr(self, part), part)
+        if type(self.revision) is not int or self.revision < 1:
+            raise BadInput(f"revision must be a whole number from 1, not {self.revision!r}.")
         if not 1 <= self.max_moves <= MOST_MOVES:
             raise BadInput(f"max_moves must be from 1 to {MOST_MOVES:,}, not {self.max_moves}.")
 

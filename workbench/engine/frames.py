@@ -15,7 +15,7 @@ from workbench.engine.moves import Move
 from workbench.engine.narration import Told, listening
 from workbench.engine.primitives import copy_into
 from workbench.engine.records import cloned, plain_data
-from workbench.engine.state import SPECTATOR, State
+from workbench.engine.state import MAX_SEATS, NO_SUCH_WINNER, SPECTATOR, State
 from workbench.engine.table_dice import TableDice
 
 if TYPE_CHECKING:
@@ -35,6 +35,13 @@ class Frame:
     mover: int = -1
     secret_line: str | None = None
     """For a secret move, what the other seats are told; empty if nothing."""
+    steps: tuple[int, ...] = (0,) * (MAX_SEATS + 1)
+    """How many moves each seat has seen made, and last a spectator. See `next_frame`."""
+    runs: tuple[tuple[int, str] | None, ...] = (None,) * (MAX_SEATS + 1)
+    """For each of those, the secret move that it heard of last, if it has heard nothing since."""
+
+    def is_seen_by(self, seat: int | None) -> bool:
+        return self.secret_line is None or self.mover == seat
 
 
 class Onward(NamedTuple):
@@ -60,6 +67,8 @@ def changed_state(
         change(working)
     if not working.over and not 0 <= working.player < game.seats:
         raise Misplay(f"s.player is {working.player}, but the seats are 0 to {game.seats - 1}.")
+    if any(working.winners[game.seats :]):
+        raise Misplay(f"{NO_SUCH_WINNER} The seats are 0 to {game.seats - 1}.")
     if working.over and not 0 <= working.ending < len(game.endings):
         raise Misplay(f"The ending {working.ending} is not one of the game's `endings`.")
     return cloned(cls, working), tuple(told)
@@ -130,4 +139,13 @@ def next_frame(game: Game, before: Frame, move: Move, name: str, dice: TableDice
     )
     dice.check_all_used()
     mover = before.state.player
-    return Frame(state, tuple(dice.results), told, dice._drawn, move, name, mover, secret_line)
+    steps, runs = [], []
+    for seat, step, last in zip((*range(MAX_SEATS), None), before.steps, before.runs, strict=True):
+        # A run of another's secret moves counts as one, and a silent move as none.
+        hidden = None if secret_line is None or seat == mover else (mover, secret_line)
+        is_silent = hidden is not None and not secret_line
+        steps.append(step + (hidden is None or not (is_silent or hidden == last)))
+        hears_more = any(line.is_heard_by(seat) for line in told)
+        runs.append(None if hears_more else last if is_silent else hidden)
+    made = move, name, mover, secret_line, tuple(steps), tuple(runs)
+    return Frame(state, tuple(dice.results), told, dice._drawn, *made)

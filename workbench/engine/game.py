@@ -16,21 +16,24 @@ from pydantic.fields import FieldInfo
 from workbench.engine import rules_file
 from workbench.engine.additions import NewMove, StateField
 from workbench.engine.code_change import written_out
-from workbench.engine.definition import ARGUMENTS, Definition, words
+from workbench.engine.definition import ARGUMENTS, PRESENTATION, RULE_HOOKS, Definition, words
+from workbench.engine.digest import Digest, digest_of
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.files import PathLike, read_text
 from workbench.engine.game_source import source_of
 from workbench.engine.layout import Array, Field, struct_of
-from workbench.engine.linking import Snapshot, is_shipped
+from workbench.engine.linking import is_shipped
 from workbench.engine.logic import Logic
 from workbench.engine.rules import RuleInfo, describe_rule, make_rules
+from workbench.engine.seal import Seal, sealed
+from workbench.engine.snapshot import Snapshot, with_methods
 from workbench.engine.state import MAX_SEATS
+from workbench.engine.version import VERSION
 
 if TYPE_CHECKING:
     from workbench.engine.scene import Scene
 
 P = ParamSpec("P")
-_RULE_HOOKS = ("setup", "legal_moves", "apply")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,8 +42,14 @@ class Home:
 
     address: str
     """What `wb.game` is given to find it again."""
-    own_code: str = ""
-    """A hash of the logic, if a user wrote it. Workbench's version stands for a shipped game's."""
+    seal: Seal = dataclasses.field(default_factory=Seal)
+    """Empty for a game of ours, whose `revision` stands for its code."""
+    files: Mapping[Path, str] = dataclasses.field(default_factory=dict)
+    """The text of its file, and of the modules beside it that it uses."""
+
+    @property
+    def own_code(self) -> str:
+        return self.seal.lasting
 
 
 class Game:
@@ -95,7 +104,8 @@ class Game:
         presets = self._definition.presets
         if name not in presets:
             raise unknown(f"preset of {self.base_name}", name, presets)
-        return self.variant(name, **presets[name].changes)
+        is_plain = self.name in (self.base_name, name)
+        return self.variant(name if is_plain else f"{self.name}, {name}", **presets[name].changes)
 
     def with_rules(self, path: PathLike) -> "Game":
         """This game with the values in a TOML or JSON rules file."""
@@ -215,15 +225,54 @@ class Game:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for games with equal rules and code, whatever they are called."""
-        return self._fingerprint_over(self._values)
+        """What stored files call these rules: equal for equal values and rule code.
 
-    def _fingerprint_over(self, names: Container[str]) -> str:
-        """As it was in a release that had only these rules, if the newer ones are unchanged."""
+        The variant's name, the bots, the metrics and the wording play no part in it.
+        """
+        return self._fingerprints_over(self._values)[0]
+
+    def _fingerprints_over(self, names: Container[str]) -> tuple[str, str]:
+        """As it was when the game had only these rules, if the newer ones are unchanged.
+
+        The second is as files of format version 1 have it.
+        """
         values = {k: v for k, v in self._values.items() if k in names or self.fields[k].changed}
-        code = {name: change.identity for name, change in self._logic.changes.items()}
-        text = json.dumps([self.base_name, self._home.own_code, values, code], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:12]
+        revision = [self._definition.revision] * (self._definition.revision > 1)
+
+        def hashed(own: str, code: dict[str, str]) -> str:
+            text = json.dumps([self.base_name, own, values, code, *revision], sort_keys=True)
+            return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+        logic, seal = self._logic, self._home.seal
+        return (
+            hashed(seal.lasting, {name: c.seal.lasting for name, c in logic.rule_changes.items()}),
+            hashed(seal.former, {name: c.seal.former for name, c in logic.changes.items()}),
+        )
+
+    @cached_property
+    def _cache_key(self) -> str:
+        """Equal only for games that give the same figures, with any bots. Every cache uses it."""
+        if not (code := self._home.seal.key):
+            code = self._cache_key_of_ours
+        changes = [(name, change.seal.key) for name, change in self._logic.changes.items()]
+        return digest_of(VERSION, code, changes, self._values)
+
+    @cached_property
+    def _cache_key_of_ours(self) -> str:
+        base = self.base
+        return (
+            Digest().of(_all_that_counts(self._definition))
+            if base is self
+            else base._cache_key_of_ours
+        )
+
+    @property
+    def _has_users_code(self) -> bool:
+        return bool(self._home.own_code or self._logic.changes)
+
+    def _check_unchanged(self) -> None:
+        for seal in (self._home.seal, *(change.seal for change in self._logic.changes.values())):
+            seal.check(self.name)
 
     @property
     def presets(self) -> dict[str, str]:
@@ -285,10 +334,10 @@ class Game:
         return self._definition.editors
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and self.fingerprint == other.fingerprint
+        return isinstance(other, Game) and self._cache_key == other._cache_key
 
     def __hash__(self) -> int:
-        return hash(self.fingerprint)
+        return hash(self._cache_key)
 
     def __repr__(self) -> str:
         changes = self._described_by_changes()
@@ -326,9 +375,7 @@ def _defining(parts: Callable[P, Definition]) -> Callable[P, Game]:
         for name in kwargs.keys() - {field.name for field in dataclasses.fields(Definition)}:
             raise unknown("part of a game", name, Definition.__dataclass_fields__)
         definition = _frozen(parts(*args, **kwargs))
-        hooks = {name: getattr(definition, name) for name in _RULE_HOOKS}
-        own = {name: hook for name, hook in hooks.items() if not is_shipped(hook)}
-        home = Home(definition.name, written_out(own)[2] if own else "")
+        home = Home(definition.name, _seal_of(definition))
         return Game(definition.name, Logic(definition, {}), {}, home, None)
 
     define.__doc__, define.__wrapped__ = parts.__doc__, parts  # type: ignore[attr-defined]
@@ -337,12 +384,29 @@ def _defining(parts: Callable[P, Definition]) -> Callable[P, Game]:
 
 def _frozen(definition: Definition) -> Definition:
     freeze = Snapshot()
+    classes = ("state", "rules", "memory", "metrics")
     return dataclasses.replace(
         definition,
         bots={name: freeze(bot) for name, bot in definition.bots.items()},
         search=dataclasses.replace(definition.search, playout=freeze(definition.search.playout)),
-        **{name: freeze(getattr(definition, name)) for name in ARGUMENTS},
+        **{name: freeze(getattr(definition, name)) for name in (*ARGUMENTS, "seats")},
+        **{name: with_methods(getattr(definition, name), freeze) for name in classes},
     )
+
+
+def _all_that_counts(definition: Definition) -> object:
+    parts = {name: part for name, part in vars(definition).items() if name not in PRESENTATION}
+    return parts | {"kinds": words(definition.kinds), "endings": words(definition.endings)}
+
+
+def _seal_of(definition: Definition) -> Seal:
+    hooks = {name: getattr(definition, name) for name in RULE_HOOKS}
+    if all(is_shipped(part) for part in (definition.state, *hooks.values()) if part):
+        return Seal()
+    first_three = {name: hooks[name] for name in RULE_HOOKS[:3] if not is_shipped(hooks[name])}
+    rules = definition.state, definition.rules, definition.seats, definition.length_unit == "moves"
+    former = written_out(first_three)[2] if first_three else ""
+    return sealed(_all_that_counts(definition), [rules, hooks], former, {})
 
 
 define = _defining(Definition)

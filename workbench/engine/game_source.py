@@ -13,6 +13,7 @@ from workbench.engine.definition import Definition, Preset, Search
 from workbench.engine.errors import BadInput
 from workbench.engine.layout import struct_of
 from workbench.engine.linking import is_game_code, names_used, reachable, references
+from workbench.engine.snapshot import original_of
 from workbench.engine.sources import NoSource, binding, first_line, literal
 
 
@@ -58,6 +59,7 @@ class _Writer:
             items = (f"{k!r}: {self._expression(v, f'{role}_{k}')}" for k, v in value.items())
             return f"{{{', '.join(items)}}}"
         if inspect.isclass(value) or is_game_code(value):
+            value = original_of(value) if inspect.isclass(value) else value
             name: str = value.__name__ if value.__name__.isidentifier() else f"the_{role}"
             self._bind(name := name.replace("-", "_"), value)
             return name

@@ -12,14 +12,22 @@ from pydantic.fields import FieldInfo
 from workbench.engine import composing
 from workbench.engine.additions import NewMove, StateField
 from workbench.engine.code_change import CodeChange, code_change
-from workbench.engine.definition import ARGUMENTS, Definition, Hook, check_arguments, words
+from workbench.engine.definition import (
+    ARGUMENTS,
+    RULE_HOOKS,
+    Definition,
+    Hook,
+    check_arguments,
+    words,
+)
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.layout import array, struct_of
-from workbench.engine.linking import Linker, reachable
+from workbench.engine.layout import Array, Struct, array, is_record_class, struct_of
+from workbench.engine.linking import Linker, is_game_code, is_shipped, is_users_class, reachable
 from workbench.engine.rules import Rules
+from workbench.engine.snapshot import C, functions_of, members_of, with_methods
 from workbench.engine.state import State
 
-_MOST_KINDS = 62
+MOST_KINDS = 62
 _NOT_A_GAMES = ("workbench.engine", "workbench.parts")
 
 
@@ -47,6 +55,19 @@ _WHEN_ABSENT: dict[str, Hook] = {
 }
 
 
+def _methods(cls: Any) -> list[FunctionType]:
+    """A user's, of this class and of the records in it."""
+    if not is_users_class(cls):
+        return []
+    own = [each for member in dict(members_of(cls)).values() for each in functions_of(member)]
+    for field in struct_of(cls).fields if is_record_class(cls) else ():
+        shape = field.shape
+        while isinstance(shape, Array):
+            shape = shape.item
+        own += _methods(shape.cls) if isinstance(shape, Struct) else []
+    return [each for each in own if is_game_code(each)]
+
+
 class Logic:
     def __init__(self, definition: Definition, changes: Mapping[str, CodeChange]) -> None:
         self.definition, self.changes = definition, dict(changes)
@@ -59,11 +80,12 @@ class Logic:
             return self
         for name, value in given.items():
             self._check(name, value)
-        new = {name: code_change(name, value, self._names) for name, value in given.items()}
+        is_ours = all(map(is_shipped, self._played_by))
+        new = {key: code_change(key, value, self._names, is_ours) for key, value in given.items()}
         logic = Logic(self.definition, self.changes | new)
         struct_of(logic.state)
-        if len(logic.kinds) > _MOST_KINDS:
-            raise BadInput(f"A game can have up to {_MOST_KINDS} kinds of move.")
+        if len(logic.kinds) > MOST_KINDS:
+            raise BadInput(f"A game can have up to {MOST_KINDS} kinds of move.")
         return logic
 
     def _check(self, name: str, value: Any) -> None:
@@ -95,12 +117,12 @@ class Logic:
     @cached_property
     def rules(self) -> type[Rules]:
         added: Any = {name: (type(f.default), f) for name, f in self.added(FieldInfo).items()}
-        base = self.definition.rules
+        base = self._linked(self.definition.rules)
         return pydantic.create_model(base.__name__, __base__=base, **added) if added else base
 
     @cached_property
     def state(self) -> type[State]:
-        base = self.definition.state or State
+        base = self._linked(self.definition.state or State)
         annotations, defaults = {}, {}
         for name, field in self.added(StateField).items():
             hint: Any = type(field.default)
@@ -109,6 +131,10 @@ class Logic:
             annotations[name], defaults[name] = hint, array(*field.sizes, fill=field.default)
         members = {"__annotations__": annotations, **defaults}
         return type(base.__name__, (base,), members) if annotations else base
+
+    def _linked(self, cls: C) -> C:
+        """The class with its methods calling this variant's replacements."""
+        return with_methods(cls, self.link) if self.added(FunctionType) and _methods(cls) else cls
 
     @cached_property
     def kinds(self) -> tuple[str, ...]:
@@ -125,7 +151,34 @@ class Logic:
         game = self.definition
         hooks = [getattr(game, name) for name in ARGUMENTS]
         everything: Any = [each for each in (*hooks, *game.bots.values(), game.playout) if each]
-        return list(dict.fromkeys(reachable(*everything[:3]) + reachable(*everything)))
+        return list(
+            dict.fromkeys(reachable(*everything[:3]) + reachable(*everything, *self._played_by))
+        )
+
+    @cached_property
+    def _played_by(self) -> list[FunctionType]:
+        """Where the rules begin: their hooks, and the methods of a user's state and rules."""
+        game = self.definition
+        hooks = [getattr(game, name) for name in RULE_HOOKS if getattr(game, name)]
+        return [*hooks, *_methods(game.state), *_methods(game.rules)]
+
+    @cached_property
+    def rule_changes(self) -> dict[str, CodeChange]:
+        """The changes to how the game is played, and not to a bot, a metric or some wording."""
+        replaced = self.added(FunctionType)
+        found = {name: change for name, change in self.changes.items() if name not in replaced}
+        while replaced:
+            written = (each for change in found.values() for each in change.functions)
+            used = {f.__code__ for f in reachable(*self._played_by, *written, narration_too=False)}
+            more = [name for name in replaced if self.originals[name].__code__ in used]
+            if found.keys() >= set(more):
+                break
+            found |= {name: self.changes[name] for name in more}
+        return found
+
+    @cached_property
+    def replaced_rules(self) -> list[str]:
+        return [name for name in self.added(FunctionType) if name in self.rule_changes]
 
     @cached_property
     def originals(self) -> dict[str, FunctionType]:
@@ -135,10 +188,12 @@ class Logic:
         # A ready part counts only where the game has taken its name or made it one of its hooks.
         adopted = {id(value) for function in own for value in function.__globals__.values()}
         adopted |= {id(getattr(self.definition, name)) for name in ARGUMENTS}
+        methods = {each.__code__ for each in _methods(self.definition.state)}
+        methods |= {each.__code__ for each in _methods(self.definition.rules)}
         for function in self._supplied:
             is_part = function.__module__.startswith("workbench.parts")
             counts = function in own or (is_part and id(function) in adopted)
-            if counts and function.__name__[0] not in "_<":
+            if counts and function.__name__[0] not in "_<" and function.__code__ not in methods:
                 found.setdefault(function.__name__, function)
         return found
 
@@ -157,6 +212,7 @@ class Logic:
         return Linker(
             {self.originals[name].__code__: new for name, new in replaced.items()},
             frozenset(function.__code__ for function in self._supplied),
+            {self.originals[name].__code__: n for n, name in enumerate(self.replaced_rules)},
         )
 
     @cached_property

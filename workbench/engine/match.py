@@ -4,6 +4,7 @@ import copy
 import operator
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -17,6 +18,7 @@ from workbench.engine.game import Game
 from workbench.engine.moves import Move
 from workbench.engine.primitives import scramble
 from workbench.engine.scene import Scene, plain_scene
+from workbench.engine.state import SPECTATOR
 from workbench.engine.table_dice import TableDice
 from workbench.engine.viewpoint import Viewpoint
 
@@ -25,7 +27,7 @@ _RECENT_MOVES = 48
 
 class LogLine(NamedTuple):
     step: int
-    """How many moves had been made by then, secret ones included."""
+    """How many moves this seat had seen by then. Once the game is over, secret ones count too."""
     seat: int | None
     """Whose move this is; None for something that happened."""
     text: str
@@ -178,7 +180,11 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         if reveal or self.over:
             return copy.copy(self._state)
         with self._blaming():
-            return frames.concealed(self.game, self._state, seat)
+            view = frames.concealed(self.game, self._state, seat)
+        if self.game.length_unit == "moves" and view.length == self._state.length:
+            steps = self._frames[-1].steps[SPECTATOR if seat is None else seat]
+            view.length -= len(self._frames) - 1 - steps  # the moves that it knows nothing of
+        return view
 
     def view(self, seat: int | None) -> dict[str, Any]:
         """What a seat may know, or with None a spectator. Once the game is over, everything."""
@@ -190,21 +196,24 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     def log(self, seat: int | None, reveal: bool = False) -> list[LogLine]:
         """What a seat has seen happen. Another's run of secret moves is one line, or none."""
+        return [line for _, line in self._log(seat, reveal)]
+
+    def _log(self, seat: int | None, reveal: bool = False) -> list[tuple[int, LogLine]]:
+        """Each line with its position in `history`, which would give the secret moves away."""
         seat, reveal = self._seat(seat), reveal or self.over
-        lines: list[LogLine] = []
-        last_hidden = None
-        for step, frame in enumerate(self._frames):
-            if frame.move is not None and (reveal or _sees(seat, frame)):
-                lines.append(LogLine(step, frame.mover, frame.name))
+        lines: list[tuple[int, LogLine]] = []
+        before = 0
+        for position, frame in enumerate(self._frames):
+            step = position if reveal else frame.steps[SPECTATOR if seat is None else seat]
+            if frame.move is not None and (reveal or frame.is_seen_by(seat)):
+                lines.append((position, LogLine(step, frame.mover, frame.name)))
             elif frame.secret_line:
-                if lines and lines[-1] is last_hidden and lines[-1][1:] == _hidden(frame):
+                if step == before:
                     lines.pop()
-                lines.append(last_hidden := LogLine(step, *_hidden(frame)))
-            lines += [
-                LogLine(step, None, text)
-                for text, audience in frame.told
-                if reveal or audience is None or seat in audience
-            ]
+                lines.append((position, LogLine(step, frame.mover, frame.secret_line)))
+            told = [line.text for line in frame.told if reveal or line.is_heard_by(seat)]
+            lines += [(position, LogLine(step, None, text)) for text in told]
+            before = step
         return lines
 
     def scene(
@@ -216,12 +225,13 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
     ) -> Scene:
         """The position as a seat sees it, ready to draw."""
         state, reveal = self._seen(seat, reveal), reveal or self.over
-        seen = [(f.mover, f.move) for f in self._frames if f.move and (reveal or _sees(seat, f))]
+        latest = (f for f in reversed(self._frames) if reveal or f.is_seen_by(seat))
+        seen = [(f.mover, f.move) for f in islice(latest, _RECENT_MOVES) if f.move][::-1]
         view = Viewpoint(
             seat=seat,
             moves=dict(self._legal()) if seat is not None and seat == self.player else {},
             last=seen[-1][1] if seen else None,
-            recent=tuple(seen[-_RECENT_MOVES:]),
+            recent=tuple(seen),
             overlays=frozenset(overlays),
             names=tuple(names or self.game.seat_names),
             revealed=reveal,
@@ -267,11 +277,3 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             winners = " and ".join(names[seat] for seat in self.winners) or "nobody"
             status = f"won by {winners} ({self.ending})"
         return f"<Match of {self.game.name}: {status}>"
-
-
-def _sees(seat: int | None, frame: Frame) -> bool:
-    return frame.secret_line is None or frame.mover == seat
-
-
-def _hidden(frame: Frame) -> tuple[int, str]:
-    return frame.mover, frame.secret_line or ""

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from types import FunctionType
 from typing import NamedTuple, ParamSpec
 
 P = ParamSpec("P")
@@ -13,16 +14,25 @@ class Told(NamedTuple):
     text: str
     audience: frozenset[int] | None
     """None is everyone."""
+    reveals: bool = False
+
+    def is_heard_by(self, seat: int | None) -> bool:
+        return self.audience is None or seat in self.audience
 
 
 _heard: ContextVar[list[Told] | None] = ContextVar("heard", default=None)
 
 
-def log(text: str, *values: object, to: int | Iterable[int] | None = None) -> None:
-    """Add `text.format(*values)` to the move log, for everyone or only `to` some seats."""
+def log(
+    text: str, *values: object, to: int | Iterable[int] | None = None, reveal: bool = False
+) -> None:
+    """Add `text.format(*values)` to the move log, for everyone or only `to` some seats.
+
+    `reveal` tells `wb.check` that this move shows them something hidden on purpose.
+    """
     if (heard := _heard.get()) is not None:
         audience = None if to is None else frozenset(to if isinstance(to, Iterable) else [to])
-        heard.append(Told(text.format(*values) if values else text, audience))
+        heard.append(Told(text.format(*values) if values else text, audience, reveal))
 
 
 def narration(function: Callable[P, None]) -> Callable[P, None]:
@@ -42,7 +52,11 @@ def is_heard() -> bool:
 
 
 def only_narrates(value: object) -> bool:
-    return value is log or value is print or getattr(value, "only_narrates", False) is True
+    return (
+        value is log
+        or value is print
+        or (type(value) is FunctionType and hasattr(value, "only_narrates"))
+    )
 
 
 @contextmanager

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.engine.checked import checked_copy, fitted
 from workbench.engine.layout import Array, Choice, Entry, MoveShape, Pile, Pointer, Shape, Struct
 from workbench.engine.moves import Move
+from workbench.engine.primitives import copy_into
 from workbench.engine.records import blank_value
+from workbench.engine.rules import Rules, rules_struct
 
 
 def pack(struct: Struct, record: object) -> NDArray[Any]:
@@ -16,6 +19,20 @@ def pack(struct: Struct, record: object) -> NDArray[Any]:
     if struct.fields:
         packed[0] = _nested(struct, record)
     return packed
+
+
+def pack_rules(rules: Rules) -> NDArray[Any]:
+    """A derived rule must be what its annotation says, or packing would quietly round it."""
+    struct = rules_struct(type(rules))
+    for field in struct.fields:
+        value = getattr(rules, field.name)
+        if isinstance(field.shape, Struct):
+            copy_into(checked_copy(field.shape.cls, field.shape.cls()), value)
+        elif not isinstance(field.shape, Choice):
+            kept = fitted(field.shape, value, f"rules.{field.name}")
+            if kept != value and value == value:
+                raise TypeError(f"rules.{field.name} is annotated to hold {kept!r}, not {value!r}")
+    return pack(struct, rules)
 
 
 def _nested(shape: Shape, value: Any) -> Any:

@@ -1,6 +1,7 @@
 """The few operations that rules need beyond plain Python. Compiled code has its own of each."""
 
 import copy
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from workbench.engine.records import Record, copier
@@ -59,7 +60,7 @@ def fill(items: list[Any], value: float) -> None:
 
 
 def count_bits(number: int) -> int:
-    """How many bits are set in a number that is not negative."""
+    """How many bits are set in a number, whatever its sign."""
     return number.bit_count()
 
 
@@ -69,6 +70,16 @@ def scramble(key: int, counter: int) -> int:
     bits = (bits ^ bits >> 30) * MIX_1 & _MASK
     bits = (bits ^ bits >> 27) * MIX_2 & _MASK
     return (bits ^ bits >> 31) >> 1
+
+
+marks: ContextVar[bytearray | None] = ContextVar("marks", default=None)
+"""Where `mark` writes, if anyone wants to know."""
+
+
+def mark(slot: int) -> None:
+    """Note that a variant's replaced function has run."""
+    if (noted := marks.get()) is not None:
+        noted[slot] = 1
 
 
 def resize(items: list[Any], length: int) -> None:

@@ -148,3 +148,17 @@ def plain_data(shape: Shape, value: Any) -> Any:
         case MoveShape():
             return [int(part) for part in value]
     return value
+
+
+def first_difference(one: Any, other: Any, path: str = "s") -> str:
+    """Such as 's.sides[1].number (2, then 3)'. Empty if the two are equal."""
+    if hasattr(one, "_is_record") and hasattr(other, "_is_record"):
+        parts = [
+            (f"{path}.{name}", value, getattr(other, name)) for name, value in vars(one).items()
+        ]
+    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        parts = [(f"{path}[{n}]", a, b) for n, (a, b) in enumerate(zip(one, other, strict=True))]
+    else:
+        is_same = one == other or (one != one and other != other)
+        return "" if is_same else f"{path} ({one!r}, then {other!r})"
+    return next(filter(None, (first_difference(a, b, place) for place, a, b in parts)), "")

@@ -1,21 +1,17 @@
 """Finding a game by its name or its file."""
 
 import dataclasses
-import hashlib
 import importlib
-import sys
 from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
-from types import ModuleType
-
-import cloudpickle
 
 from workbench.engine import rules_file
 from workbench.engine.blame import place_of
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.files import PathLike, read_text
 from workbench.engine.game import Game
+from workbench.engine.game_folder import GameFolder
 
 ENTRY_POINT_GROUP = "workbench.games"
 _SHIPPED = Path(__file__).parent.parent / "games"
@@ -79,24 +75,17 @@ def by_name(name: str) -> Game:
 
 
 def _from_file(path: Path) -> Game:
-    """Reads the file anew each time, so that an edit shows at once."""
-    text, full = read_text(path), path.resolve()
-    unique = hashlib.sha256(f"{full}{text}".encode()).hexdigest()[:12]
-    module = sys.modules[f"game_{unique}"] = ModuleType(f"game_{unique}")
-    module.__file__ = str(full)
-    cloudpickle.register_pickle_by_value(module)
-    sys.path.insert(0, str(full.parent))
+    """Reads the file and its neighbours anew each time, so that an edit shows at once."""
+    text, folder = read_text(path), GameFolder(path)
     try:
-        exec(compile(text, full, "exec"), vars(module))
+        module = folder.run(text)
     except Exception as error:
         kind = "" if isinstance(error, BadInput) else f"{type(error).__name__}: "
         raise BadInput(f"Cannot load {path}. {kind}{error}\n{place_of(error)}".strip()) from error
-    finally:
-        sys.path.remove(str(full.parent))
     found = _game_in(module, path)
     if found.base is not found or not found._home.own_code:
         return found  # a variant, which its source rebuilds from the game that it changes
-    home = dataclasses.replace(found._home, address=str(path))
+    home = dataclasses.replace(found._home, address=str(path), files=dict(folder.texts))
     return Game(found.name, found._logic, {}, home, None)
 
 

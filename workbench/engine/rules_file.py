@@ -13,15 +13,34 @@ from workbench.engine.files import PathLike, check_format, read_document, same_f
 if TYPE_CHECKING:
     from workbench.engine.game import Game
 
-VERSION = 1
-_KEYS = {"format": str, "version": int, "game": str, "name": str, "needs": dict, "rules": dict}
+VERSION = 2
+KEYS = {
+    "format": str,
+    "version": int,
+    "game": str,
+    "name": str,
+    "revision": int,
+    "own_code": str,
+    "needs": dict,
+    "code_hashes": dict,
+    "rules": dict,
+}
 
 
 def describe(game: "Game") -> dict[str, Any]:
     """Every value is kept, so that the file means the same if a default changes."""
-    needs = {"needs": game.code_changes} if game.code_changes else {}
-    values = {name: info.value for name, info in game.fields.items()}
-    return {"game": game.base_name, "name": game.name, **needs, "rules": values}
+    code = {
+        "own_code": game._home.own_code,
+        "needs": game.code_changes,
+        "code_hashes": {name: change.seal.lasting for name, change in game._logic.changes.items()},
+    }
+    return {
+        "game": game.base_name,
+        "name": game.name,
+        "revision": game._definition.revision,
+        **{key: value for key, value in code.items() if value},
+        "rules": {name: info.value for name, info in game.fields.items()},
+    }
 
 
 def write(game: "Game", path: PathLike, overwrite: bool = False) -> Path:
@@ -49,20 +68,21 @@ def read(path: PathLike) -> dict[str, Any]:
     if "format" in document or "version" in document:
         check_format({"format": "workbench-rules"} | document, path, "rules", VERSION)
     if "rules" not in document:
-        loose = {key: value for key, value in document.items() if key not in _KEYS}
+        header = ("format", "version", "game", "name", "needs")  # a rule may be called revision
+        loose = {key: value for key, value in document.items() if key not in header}
         if not loose:
             raise BadInput(f"{path} sets no rules.")
         return {key: document[key] for key in document.keys() - loose} | {"rules": loose}
-    for key in document.keys() - _KEYS:
-        raise BadInput(f"{path}: {unknown('key', key, _KEYS)} A rule belongs under 'rules'.")
+    for key in document.keys() - KEYS:
+        raise BadInput(f"{path}: {unknown('key', key, KEYS)} A rule belongs under 'rules'.")
     return document
 
 
 def apply(game: "Game", document: Mapping[str, Any], path: PathLike) -> "Game":
     """The game under the document's values, once it is known to have the code that they need."""
-    for key, kind in _KEYS.items():
+    for key, kind in KEYS.items():
         if key in document and not isinstance(document[key], kind):
-            wanted = "names and values" if kind is dict else "text"
+            wanted = {dict: "names and values", int: "a whole number", str: "text"}[kind]
             raise BadInput(f"{path} is damaged: {key!r} should hold {wanted}.")
     if (named := document.get("game", game.base_name)).strip().lower() != game.base_name.lower():
         raise BadInput(f"{path} is for the game {shorten(named)!r}, not {game.base_name!r}.")
@@ -73,7 +93,19 @@ def apply(game: "Game", document: Mapping[str, Any], path: PathLike) -> "Game":
             f"files never hold code. Build that variant, as in base.variant({missing[0]}=...), "
             "and open the file with it: variant.with_rules(path), or wb.Match.load(path, variant)."
         )
+    name, changes = document.get("name") or Path(path).stem, game._logic.changes
+    for key, stored in document.get("code_hashes", {}).items():
+        if key in needs and changes[key].seal.lasting != stored:
+            raise BadInput(
+                f"{path} holds {shorten(name)!r}, whose {key} has other code than that of "
+                f"{game.name!r}. Open it with the variant that saved it. To use its values with "
+                f"this code, delete {key} from its code_hashes, and change its name."
+            )
+    has_more_code = "revision" in document and game._logic.rule_changes.keys() - needs.keys()
+    own_code = game._home.own_code
+    if has_more_code or (document.get("own_code", own_code) != own_code and name != game.base_name):
+        name = f"{game.name} with the values of {name}"  # it is not the game that had that name
     try:
-        return game.variant(document.get("name") or Path(path).stem, **document.get("rules", {}))
+        return game.variant(name, **document.get("rules", {}))
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import linecache
 import re
 import sys
 import textwrap
@@ -12,7 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.linking import is_game_code, is_shipped, references, unwrapped
+from workbench.engine.linking import (
+    Memoised,
+    is_game_code,
+    is_shipped,
+    lines_of,
+    references,
+    unwrapped,
+)
 
 
 class NoSource(Exception):
@@ -23,10 +29,14 @@ def definition_of(function: FunctionType) -> str:
     """The function's `def`, or an assignment for a lambda, without its annotations' imports."""
     code = function.__code__
     try:
+        lines = lines_of(function)
         if code.co_name != "<lambda>":
-            return textwrap.dedent(inspect.getsource(code)).rstrip()
-        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    except (OSError, SyntaxError):
+            block = inspect.getblock(
+                [lines[code.co_firstlineno - 1], *lines[code.co_firstlineno :]]
+            )
+            return textwrap.dedent("".join(block)).rstrip()
+        tree = ast.parse("".join(lines))
+    except (IndexError, SyntaxError):
         raise NoSource(f"the text of {code.co_name} is not available") from None
     spans = [(line, column) for line, _, column, end in code.co_positions() if column or end]
     lambdas = [node for node in ast.walk(tree) if isinstance(node, ast.Lambda)]
@@ -85,6 +95,8 @@ def binding(name: str, value: Any, seen: set[Any]) -> list[str]:
         return [f"import {module}" + f" as {name}" * (module != name)]
     if is_game_code(value):
         return statements_for(value, name, seen)
+    if isinstance(value, Memoised):
+        return binding(name, value.__wrapped__, seen)
     if inspect.isclass(value) and value in seen:
         return []
     home = sys.modules.get(getattr(value, "__module__", None) or "__main__")
@@ -103,12 +115,13 @@ def _enum(name: str, members: type[IntEnum]) -> list[str]:
 
 
 def portable(statement: str) -> list[str]:
-    """A game's own file cannot be imported by name elsewhere, so its enums are written out."""
-    if found := re.fullmatch(r"from (game_[0-9a-f]{12}) import (\w+)(?: as (\w+))?", statement):
+    """A game's own files cannot be imported elsewhere. Its names need no import, bar an enum's."""
+    own = r"game_[0-9a-f]{12}[\w.]*"
+    if found := re.fullmatch(rf"from ({own}) import (\w+)(?: as (\w+))?", statement):
         value = getattr(sys.modules[found[1]], found[2])
         if inspect.isclass(value) and issubclass(value, IntEnum):
             return _enum(found[3] or found[2], value)
-    return [statement]
+    return [] if re.match(rf"(from|import) {own} ", statement) else [statement]
 
 
 def _name(value: Any) -> str:
@@ -131,13 +144,3 @@ def literal(value: Any) -> str:
     except (ValueError, SyntaxError):
         raise NoSource(f"it uses a {type(value).__name__}, which cannot be written out") from None
     return text
-
-
-def essence(statements: list[str]) -> str:
-    """The code without its layout, comments or imports: what a fingerprint should follow."""
-    nodes = ast.parse("\n".join(statements)).body
-    kept = [node for node in nodes if not isinstance(node, ast.Import | ast.ImportFrom)]
-    for node in kept:
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
-            node.body = node.body[1:] or [ast.Pass()]
-    return "\n".join(ast.unparse(node) for node in kept)

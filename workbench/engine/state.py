@@ -4,6 +4,7 @@ from workbench.engine.layout import Int8, array
 from workbench.engine.records import Record
 
 MAX_SEATS = 10
+NO_SUCH_WINNER = "The winner is not one of the game's seats."
 SPECTATOR = -1
 """The seat given to `conceal` for someone who knows only what is public."""
 
@@ -21,6 +22,8 @@ class State(Record):
 
     def win(self, seat: int, ending: int = 0) -> None:
         """End the game with this seat as a winner. For a team, call it for each member."""
+        if not 0 <= seat < MAX_SEATS:
+            raise ValueError(NO_SUCH_WINNER)
         self.winners[seat] = True
         self.end(ending)
 

@@ -174,7 +174,7 @@ def _told(figure: Estimate, *limits: float) -> str:
 def _same_games(a: Recorded, b: Recorded) -> bool:
     if a.setup is None or b.setup is None:
         return False
-    return a.setup == b.setup.model_copy(update={"variant": a.setup.variant})
+    return a.setup.model_dump(exclude={"variant"}) == b.setup.model_dump(exclude={"variant"})
 
 
 def _range_text(least: float, most: float, show: Callable[[float], str]) -> str:

@@ -35,21 +35,25 @@ class Setup(_Data):
     bots: str
     seed: int
     rules: dict[str, Scalar]
+    former_fingerprint: str = Field("", exclude=True)
 
     @classmethod
     def of(cls, about: Provenance) -> Self:
-        rules = about.rules | about.code_changes
+        rules = about.code_changes | about.rules
         return cls(
             variant=about.variant,
             fingerprint=about.fingerprint,
+            former_fingerprint=about.former_fingerprint,
             bots=about.bots_text,
             seed=about.seed,
             rules={name: brief(value) for name, value in rules.items()},
         )
 
     def differences_from(self, old: Setup) -> list[str]:
-        lines = rule_differences(old.rules, self.rules)
-        if not lines and old.fingerprint != self.fingerprint:
+        is_same = old.fingerprint in (self.fingerprint, self.former_fingerprint)
+        is_known = old.fingerprint == self.former_fingerprint != self.fingerprint
+        lines = [] if is_known else rule_differences(old.rules, self.rules)
+        if not (lines or is_same):
             lines = [f"the game's code (fingerprint {old.fingerprint} → {self.fingerprint})"]
         if old.bots != self.bots:
             lines.append(f"bots: {old.bots} → {self.bots}")

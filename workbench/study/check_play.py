@@ -16,7 +16,8 @@ from workbench.engine.blame import blaming
 from workbench.engine.errors import RuleError
 from workbench.engine.match import Match
 from workbench.engine.moves import Moves
-from workbench.study.check_sample import Fault, Sample, first_difference, where
+from workbench.engine.records import first_difference
+from workbench.study.check_sample import Fault, Sample, where
 
 BATCH = 200
 _OUTSIDE_CHANCE = "Take all chance from `dice`, and keep all that changes in the state."
@@ -31,8 +32,6 @@ def plays_to_the_end(sample: Sample) -> None:
             )
         for step, frame in enumerate(match._frames):
             holds_invariants(match, frame.state, f"after {step} moves")
-        if any(match._state.winners[sample.game.seats :]):
-            raise Fault(f"A seat that is not at the table has won, {where(match)}.")
 
 
 def holds_invariants(match: Match, state: object, when: str) -> None:

@@ -1,10 +1,11 @@
 """The games and positions that the conformance checks look at."""
 
+import dataclasses
 import random
 from functools import cached_property
-from typing import Any
 
 from workbench.bots import arena
+from workbench.engine.frames import Onward
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 
@@ -38,18 +39,13 @@ class Sample:
         return [match.at(step) for match, step in chosen]
 
 
+def twin_of(match: Match, seat: int, world: int) -> Match:
+    """The same match, with all that this seat cannot know imagined afresh."""
+    imagined = Match._started(match.game, match.seed, world, Onward(match, seat))
+    twin = match.copy()
+    twin._frames[-1] = dataclasses.replace(match._frames[-1], state=imagined._state)
+    return twin
+
+
 def where(match: Match) -> str:
     return f"in game {match.index} of seed {match.seed}, after {len(match.history)} moves"
-
-
-def first_difference(one: Any, other: Any, path: str = "s") -> str:
-    """Such as 's.sides[1].number (2, then 3)'. Empty if the two are equal."""
-    if hasattr(one, "_is_record") and hasattr(other, "_is_record"):
-        parts = [
-            (f"{path}.{name}", value, getattr(other, name)) for name, value in vars(one).items()
-        ]
-    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        parts = [(f"{path}[{n}]", a, b) for n, (a, b) in enumerate(zip(one, other, strict=True))]
-    else:
-        return "" if one == other else f"{path} ({one!r}, then {other!r})"
-    return next(filter(None, (first_difference(a, b, place) for place, a, b in parts)), "")

@@ -1,24 +1,16 @@
 """Checks for games with hidden information: nothing gives a secret away."""
 
-import dataclasses
 from collections.abc import Iterator
 
 from workbench.bots import arena
-from workbench.engine.frames import Onward
 from workbench.engine.match import Match
+from workbench.engine.records import first_difference
+from workbench.study.check_leaks import nothing_hidden_is_shown
 from workbench.study.check_play import holds_invariants
-from workbench.study.check_sample import Fault, Sample, first_difference, where
+from workbench.study.check_sample import Fault, Sample, twin_of, where
 
 WORLDS = 6
 SECRET_MOVES = 40
-
-
-def twin_of(match: Match, seat: int, world: int) -> Match:
-    """The same match, with all that this seat cannot know imagined afresh."""
-    imagined = Match._started(match.game, match.seed, world, Onward(match, seat))
-    twin = match.copy()
-    twin._frames[-1] = dataclasses.replace(match._frames[-1], state=imagined._state)
-    return twin
 
 
 def _viewpoints(sample: Sample) -> Iterator[tuple[Match, int]]:
@@ -93,6 +85,8 @@ def secret_moves_stay_secret(sample: Sample) -> None:
 
 def _compare_after_secret(played: Match, other: Match, seat: int | None) -> None:
     seen = first_difference(played._seen(seat), other._seen(seat))
+    if any(line.reveals and line.is_heard_by(seat) for line in played._frames[-1].told):
+        return
     heard = played.log(seat) != other.log(seat)
     who = "A spectator" if seat is None else f"Seat {seat}"
     moves = f"{played.history[-1]!r} from {other.history[-1]!r}"
@@ -104,7 +98,7 @@ def _compare_after_secret(played: Match, other: Match, seat: int | None) -> None
     if heard and not seen:
         raise Fault(
             f"{who} can tell the secret move {moves} by the log, {where(played)}. "
-            "Give wb.log its `to=`."
+            "Give wb.log its `to=`, or `reveal=True` if it is shown on purpose."
         )
 
 
@@ -121,5 +115,6 @@ CHECKS = (
     worlds_match_the_view,
     worlds_vary_and_are_legal,
     secret_moves_stay_secret,
+    nothing_hidden_is_shown,
     bots_cannot_peek,
 )

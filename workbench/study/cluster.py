@@ -14,6 +14,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+import cloudpickle
+
 from workbench.engine.errors import BadInput, WorkbenchError, shorten
 from workbench.engine.game import Game
 from workbench.engine.version import VERSION
@@ -52,15 +54,21 @@ def _unpacked(parcel: Parcel) -> Game:
     return game.variant(parcel.name, **json.loads(parcel.values))
 
 
-def _on_worker(version: str, function: Callable[..., Any], parcel: Parcel, *given: Any) -> Any:
-    if version != VERSION:
-        raise BadInput(
-            f"A worker has Workbench {VERSION}, and this is {version}, so their games could "
-            "differ. Install the same release on every machine."
-        )
+def _installed() -> tuple[str, str]:
+    return f"Workbench {VERSION}", f"Python {sys.version_info.major}.{sys.version_info.minor}"
+
+
+def _on_worker(wanted: tuple[str, str], function: Any, parcel: Parcel, given: bytes) -> Any:
+    """Code travels as bytecode, so nothing is unpacked until the versions are known to agree."""
+    for here, there in zip(_installed(), wanted, strict=True):
+        if here != there:
+            raise BadInput(
+                f"A worker has {here}, and this machine has {there}, so they cannot share games. "
+                "Install the same version on every machine."
+            )
     with _unpacking:
         game = _unpacked(parcel)
-    return function(game, *given)
+    return function(game, *pickle.loads(given))
 
 
 def _in_time(connect: Callable[[], Any]) -> Any:
@@ -162,7 +170,7 @@ class Errands:
     """
 
     def __init__(self, cluster: Cluster, function: Callable[..., Any], game: Game) -> None:
-        self._cluster, self._call = cluster, (_on_worker, VERSION, function, Parcel.of(game))
+        self._cluster, self._call = cluster, (_on_worker, _installed(), function, Parcel.of(game))
         self._out: dict[Any, Any] = {}
         self._back: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
@@ -175,7 +183,7 @@ class Errands:
         return len(self._out) < 2 * max(1, self._cluster.threads)
 
     def send(self, *given: Any) -> None:
-        future = self._cluster.client.submit(*self._call, *given, pure=False)
+        future = self._cluster.client.submit(*self._call, cloudpickle.dumps(given), pure=False)
         self._out[future] = given
         future.add_done_callback(self._back.put)
 

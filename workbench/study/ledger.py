@@ -27,6 +27,8 @@ class Outcomes:
     signature: Column
     metrics: dict[str, Column]
     tallies: dict[str, Column]
+    used: frozenset[str] | None = None
+    """The kinds of move that were made and the replaced rules that ran; None if not recorded."""
 
     def first(self, games: int) -> Outcomes:
         """At most so many games. Tallies cannot be taken apart, so a part of a run has none."""
@@ -34,7 +36,7 @@ class Outcomes:
             return self
         core = {name: getattr(self, name)[:games] for name in ("winners", *_TYPES)}
         metrics = {name: column[:games] for name, column in self.metrics.items()}
-        return Outcomes(**core, metrics=metrics, tallies={})
+        return Outcomes(**core, metrics=metrics, tallies={}, used=self.used)
 
 
 class Ledger:
@@ -48,6 +50,7 @@ class Ledger:
         self._core["winners"] = np.empty((0, len(about.seat_names)), np.bool_)
         self._metrics: dict[str, Column] = {name: np.empty(0) for name in about.metrics}
         self._tallies: dict[str, Column] = {}
+        self._used: frozenset[str] = frozenset()
 
     def add(self, batch: Batch) -> None:
         """Take a batch. One that comes early waits for the games before it."""
@@ -64,6 +67,7 @@ class Ledger:
             self._metrics[name] = self._extended(self._metrics[name], games.metrics[name])
         for name, tally in games.tallies.items():
             self._tallies[name] = self._tallies.get(name, 0) + tally
+        self._used |= games.used or set()
         self.count += len(games.length)
 
     def outcomes(self) -> Outcomes:
@@ -72,6 +76,7 @@ class Ledger:
             **{name: _frozen(column[: self.count]) for name, column in self._core.items()},
             metrics={name: _frozen(column[: self.count]) for name, column in self._metrics.items()},
             tallies={name: _frozen(tally.view()) for name, tally in self._tallies.items()},
+            used=self._used,
         )
 
     def _extended(self, column: Column, rows: Column) -> Column:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from workbench.engine.additions import NewMove
 from workbench.engine.version import VERSION
 
 if TYPE_CHECKING:
@@ -25,6 +26,15 @@ class Provenance(BaseModel):
     rules: dict[str, Any]
     changes: dict[str, Any]
     code_changes: dict[str, str]
+    code_hashes: dict[str, str] = {}
+    own_code: str = ""
+    """A hash of the rules' code, if the game is a user's."""
+    revision: int = 1
+    former_fingerprint: str = ""
+    """What a file of format version 1 calls the same rules."""
+    kinds: tuple[str, ...] = ()
+    new_rules: tuple[str, ...] = ()
+    """The added moves and replaced rules: what games must use if they are to judge the variant."""
     bots: tuple[str, ...]
     seed: int
     start_step: int | None = None
@@ -49,6 +59,12 @@ class Provenance(BaseModel):
             rules={name: info.value for name, info in game.fields.items()},
             changes={name: game.fields[name].value for name in game.changes},
             code_changes=dict(game.code_changes),
+            code_hashes={name: c.seal.lasting for name, c in game._logic.changes.items()},
+            own_code=game._home.own_code,
+            revision=game._definition.revision,
+            former_fingerprint=game._fingerprints_over(game._values)[1],
+            kinds=game.kinds,
+            new_rules=(*game._logic.added(NewMove), *game._logic.replaced_rules),
             bots=bots,
             seed=seed,
             start_step=None if start is None else len(start.history),
@@ -74,6 +90,23 @@ class Provenance(BaseModel):
             seen = "" if self.seen_by is None else f" as {self.seat_names[self.seen_by]} sees it"
             parts.append(f"onward from a position{seen}")
         return "; ".join([*parts, f"Workbench {self.workbench}"])
+
+
+def differences(before: Provenance, after: Provenance) -> list[str]:
+    """One line for each value, addition and function in which two variants differ."""
+    lines = rule_differences(before.code_changes | before.rules, after.code_changes | after.rules)
+    named = {line.partition(":")[0] for line in lines}
+    for name, code in before.code_hashes.items():
+        if after.code_hashes.get(name, code) != code and name not in named:
+            lines.append(f"{name}: one version of its code → another")
+    if before.revision != after.revision:
+        lines.append(f"revision of the rules: {before.revision} → {after.revision}")
+    if before.own_code != after.own_code and before.own_code and after.own_code:
+        lines.append("the game's own code: one version → another")
+    is_explained = lines or before.fingerprint in (after.fingerprint, after.former_fingerprint)
+    if not is_explained and after.fingerprint != before.former_fingerprint:
+        lines.append(f"the rules' code: {before.fingerprint} → {after.fingerprint}")
+    return lines
 
 
 def rule_differences(before: dict[str, Any], after: dict[str, Any]) -> list[str]:

@@ -94,6 +94,8 @@ def write_results(
         "about": results.about.model_dump(mode="json"),
         "tallies": {name: tally.tolist() for name, tally in results.tallies.items()},
     }
+    if results.outcomes.used is not None:
+        header["used"] = sorted(results.outcomes.used)
     if results.alpha != ALPHA:
         header["alpha"] = results.alpha
     if results.start is not None:
@@ -151,7 +153,7 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
 
 
 def _has_rules_of(game: Game, about: Provenance) -> bool:
-    return game._fingerprint_over(about.rules) == about.fingerprint
+    return about.fingerprint in game._fingerprints_over(about.rules)
 
 
 def _position(replay: Any, game: Game | None, path: Path) -> Match | None:
@@ -218,6 +220,7 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
         signature=table["signature"].to_numpy(np.uint64),
         metrics={name: table[column].to_numpy(np.float64) for name, column in metrics.items()},
         tallies={name: np.array(tally, np.int64) for name, tally in header["tallies"].items()},
+        used=frozenset(header["used"]) if "used" in header else None,
     )
 
 

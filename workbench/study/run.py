@@ -73,6 +73,7 @@ class Run:
         resume: Results | None = None,
         cluster: Cluster | None = None,
     ) -> None:
+        game._check_unchanged()
         self.game = game
         self.games = whole_number("games", games, 1, MOST_GAMES)
         self._workers, self._cluster = thread_count(workers), cluster

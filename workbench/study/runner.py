@@ -16,7 +16,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from workbench.bots import arena
-from workbench.bots.lineup import Bots
+from workbench.bots.lineup import Bots, by_name
 from workbench.bots.loop import NEVER_ENDS
 from workbench.engine import replay_file
 from workbench.engine.errors import BadInput, RuleError
@@ -54,6 +54,9 @@ class Job:
     start: Match | None = None
     seen_by: int | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "bots", by_name(self.bots))
+
     def run(self, workers: int | None = None, **options: Any) -> Run:
         given = self.game, self.bots, self.games, self.seed, workers, self.start, self.seen_by
         return Run(*given, preview=False, **options)
@@ -67,8 +70,8 @@ class Job:
     def key(self) -> str:
         """The same for jobs that play the same games, however many of them."""
         about = self.unplayed.about
-        position = self.start and replay_file.describe(self.start)
-        text = json.dumps([about.fingerprint, about.bots, about.seed, position, about.seen_by])
+        position = self.start and [replay_file.describe(self.start), self.start.game._cache_key]
+        text = json.dumps([self.game._cache_key, about.bots, about.seed, position, about.seen_by])
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -154,7 +157,7 @@ class Runner:
                 run.cancel()
             for run, job in running.items():
                 run.wait(GRACE_SECONDS)
-                self._keep(job, run.results(), save=True)
+                self._keep(job, run.results(), save=not isinstance(run.error, RuleError))
         return [self.so_far(job) for job in jobs]
 
     def play_in_turns(self, jobs: Sequence[Job]) -> None:
@@ -241,8 +244,8 @@ class Runner:
     def _collect(self, running: dict[Run, Job]) -> None:
         is_due = self._checkpoint is not None and self._checkpoint.is_due
         for run, job in list(running.items()):
-            is_done = run.done
-            self._keep(job, run.results(), save=is_done or is_due)
+            is_done, is_faulty = run.done, isinstance(run.error, RuleError)
+            self._keep(job, run.results(), save=(is_done or is_due) and not is_faulty)
             if is_done:
                 del running[run]
                 if run.error and self.passes_over_endless and never_ends(run.error):

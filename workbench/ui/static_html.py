@@ -54,16 +54,15 @@ def outcome_html(match: Match) -> str:
 
 def position_after(match: Match, seat: int | None, lines: int) -> Match:
     """The match once the first `lines` of a seat's log have happened."""
-    return match.at(match.log(seat)[lines - 1].step if lines else 0)
+    return match.at(match._log(seat)[lines - 1][0] if lines else 0)
 
 
 def match_html(match: Match) -> str:
     """A game to step through. Unless it is over, it shows only what a spectator knows."""
-    log = match.log(None)
+    log = match._log(None)
     frames = []
-    for number in range(len(log) + 1):
-        position = position_after(match, None, number)
-        line = log[number - 1] if number else None
+    for number, (step, line) in enumerate([(0, None), *log]):
+        position = match.at(step)
         said = seat_label(line.seat, line.text) if line else "The start"
         status = outcome_html(position) if position.over else f"{number} of {len(log)}"
         drawing = scene_html(position.scene(None, reveal=match.over))

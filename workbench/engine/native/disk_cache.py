@@ -19,7 +19,7 @@ from workbench.engine.files import write_scratch
 
 SIZE_LIMIT = 500_000_000
 _CHECKSUM_BYTES = 32
-_BUILT_ON = ("endless", "layout", "moves", "packing", "primitives", "records")
+_BUILT_ON = ("endless", "layout", "moves", "packing", "primitives", "records", "syntax")
 """The engine's files that shape machine code without being compiled; the rest are in the key."""
 
 

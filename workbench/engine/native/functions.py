@@ -81,9 +81,13 @@ def _new_draft(function: FunctionType, arguments: tuple[Any, ...], key: str) -> 
     populate(twin, plain, _for_numba, fallback={"print": print})
     twin.__qualname__ = f"{function.__name__}_{key}"  # symbols from other processes cannot clash
     _under_way.add(function_digest(function))
+    from workbench.engine.native.lowering import Pipeline
+
     try:
-        result = pipeline.draft(twin, arguments)
-    except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
+        result = pipeline.draft(twin, arguments, Pipeline)
+    except CannotCompile:
+        raise
+    except Exception as error:  # where Numba itself fails, the rule can still run interpreted
         if function.__module__.startswith("workbench.engine") and len(_under_way) > 1:
             raise errors.TypingError(reason(error)) from error  # the caller's line is at fault
         raise CannotCompile(reason(error), code.co_filename, _line(error, function)) from error
@@ -140,6 +144,9 @@ def _for_numba(value: Any) -> Any:
         return Constant(PRIMITIVES[value])
     if is_game_code(value):
         return Constant(Function(value))
+    enum = value if isinstance(value, type) else type(value)
+    if issubclass(enum, Enum) and not issubclass(enum, int):
+        return object()  # it is not equal to its number, so it is refused
     if isinstance(value, type) and issubclass(value, Enum):
         members = ModuleType(value.__name__)
         vars(members).update({name: each.value for name, each in value.__members__.items()})

@@ -8,8 +8,8 @@ from typing import Any
 
 from workbench.engine.linking import is_shipped, nested_code, references
 from workbench.engine.narration import only_narrates
-from workbench.engine.native import list_methods
-from workbench.engine.native.syntax import (
+from workbench.engine.native import arithmetic, list_methods, unset
+from workbench.engine.syntax import (
     definition,
     expression,
     filled,
@@ -26,8 +26,9 @@ if _top is None or _worth {} SURELY(_top):
     _top = _worth
 """
 _GIVE_THE_BEST = "if _top is not None: return SURELY(_best)\nOTHERWISE"
+_ADD_IT = "_total, _lost = ADDED(_total, _lost, ITEM)"
 _LOOPS = {
-    "sum": ("_total = 0", "_total += ITEM", "return _total"),
+    "sum": ("_total = _lost = 0", _ADD_IT, "return SETTLED(_total, _lost)"),
     "any": ("", "if ITEM: return True", "return False"),
     "all": ("", "if not ITEM: return False", "return True"),
     "next": ("", "return ITEM", "OTHERWISE"),
@@ -49,11 +50,14 @@ _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 def spelt_out(function: FunctionType) -> FunctionType:
     """A function that does the same in plainer Python; the function itself if it needs none."""
     tree = None if is_shipped(function) else tree_of(function)
-    if tree is None or any(isinstance(node, ast.NamedExpr) for node in ast.walk(tree)):
+    if tree is None:
         return function
     before, speller = ast.dump(tree), _Speller(function)
-    speller.generic_visit(tree)
-    return function if ast.dump(tree) == before else rebuilt(tree, function, speller.added)
+    unset.check_reads(tree)
+    if not any(isinstance(node, ast.NamedExpr) for node in ast.walk(tree)):
+        speller.generic_visit(tree)
+    added = speller.added | {unset.REQUIRE: unset.require}
+    return function if ast.dump(tree) == before else rebuilt(tree, function, added)
 
 
 class _Speller(ast.NodeTransformer):
@@ -132,7 +136,11 @@ class _Speller(ast.NodeTransformer):
             case "next", [ast.GeneratorExp() as items, *rest]:
                 return self._loop(name, items, {"default": rest[0]} if rest else {})
             case "sorted", [items] if options.keys() <= {"key", "reverse"}:
-                return self._sorting(_listed(items), options, "return _items")
+                if "key" in options or is_lazy or isinstance(items, ast.BoolOp):
+                    return self._sorting(_listed(items), options, "return _items")
+                copy = self._name_for(list_methods.copy, node)  # with no key, a set will do
+                copied = expression("COPY(ITEMS)", node, COPY=copy, ITEMS=items)
+                return self._sorting(copied, options, "return _items")
             case "list" | "set", [items] if is_lazy:
                 return expression(f"{name}(ITEMS)", node, ITEMS=_listed(items))
         return None
@@ -181,7 +189,9 @@ class _Speller(ast.NodeTransformer):
         assert isinstance(items, ast.GeneratorExp)
         before, inside, after = _LOOPS[name]
         surely = self._name_for(list_methods.surely, items)
-        body = filled(inside, items, ITEM=items.elt, WORTH=_worth(options, items), SURELY=surely)
+        added, settled = (self._name_for(f, items) for f in (arithmetic.added, arithmetic.settled))
+        worth = _worth(options, items)
+        body = filled(inside, items, ITEM=items.elt, WORTH=worth, SURELY=surely, ADDED=added)
         first = items.generators[0]
         given = {"_items": self._iterable(first.iter)}
         first.iter = expression("_items", items)
@@ -193,7 +203,7 @@ class _Speller(ast.NodeTransformer):
         if "default" in options:
             given["_default"] = options["default"]
         otherwise = filled("return _default" if "default" in options else "raise ValueError", items)
-        ending = filled(after, items, OTHERWISE=otherwise, SURELY=surely)
+        ending = filled(after, items, OTHERWISE=otherwise, SURELY=surely, SETTLED=settled)
         return self._inner([*filled(before, items), *body, *ending], items, **given)
 
     def _sorting(self, items: ast.expr, options: dict[Any, ast.expr], ending: str) -> ast.expr:
@@ -256,7 +266,23 @@ class _Speller(ast.NodeTransformer):
             case [ast.Eq() | ast.NotEq()], [ast.List([])]:
                 node.left = expression("len(ITEMS)", node, ITEMS=node.left)
                 node.comparators = [expression("0", node)]
+        is_search = isinstance(node.ops[-1], ast.In | ast.NotIn)
+        node.left = self._as_lists(node.left, 0)
+        node.comparators = [self._as_lists(each, is_search) for each in node.comparators]
         return self.generic_visit(node)
+
+    def _as_lists(self, node: ast.expr, depth: int) -> ast.expr:
+        """Constant lists compile to tuples, but must not be found equal to one."""
+        root, levels = node, depth
+        while isinstance(root, ast.Subscript) and not isinstance(root.slice, ast.Slice):
+            root, levels = root.value, levels + 1
+        value = self._value(root)
+        for _ in range(levels):
+            rows = value.values() if type(value) is dict else value
+            value = next(iter(rows), None) if type(value) in (list, tuple, dict) else None
+        if type(value) is not list:
+            return node
+        return expression("[list(_row) for _row in X]" if depth else "list(X)", node, X=node)
 
     def visit_Assign(self, node: ast.Assign) -> Any:
         match node:

@@ -1,8 +1,11 @@
 """The compiled form of each function in `engine.primitives`."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
+import llvmlite.binding as llvm
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
@@ -157,8 +160,49 @@ def _surely(value: Any) -> Plan:
 
 
 @_compiles(primitives.count_bits)
-def _count_bits(_number: Any) -> Plan:
-    return signature(types.int64, types.int64), lambda _context, builder, bits: builder.ctpop(bits)
+def _count_bits(number: Any) -> Plan:
+    def emit(_context: Any, builder: Any, bits: Any) -> Any:
+        is_negative = builder.icmp_signed("<", bits, I64(0))
+        return builder.ctpop(builder.select(is_negative, builder.neg(bits), bits))
+
+    _require(widened(number) in (types.int64, types.boolean), "wb.count_bits takes a whole number")
+    return signature(types.int64, types.int64), emit
+
+
+# Each thread's marks are found through Python's thread-local storage, which needs no GIL.
+_new_key = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
+_MARKS_KEY = ctypes.c_void_p(_new_key())
+ctypes.pythonapi.PyThread_tss_create(_MARKS_KEY)
+llvm.add_symbol("workbench_marks_key", _MARKS_KEY.value)
+llvm.add_symbol(
+    "workbench_marks", ctypes.cast(ctypes.pythonapi.PyThread_tss_get, ctypes.c_void_p).value
+)
+
+
+def share_marks() -> None:
+    """Let this thread's next call of machine code write to `primitives.marks`."""
+    noted = primitives.marks.get()
+    ctypes.pythonapi.PyThread_tss_set(
+        _MARKS_KEY, noted and ctypes.byref(ctypes.c_char.from_buffer(noted))
+    )
+
+
+@_compiles(primitives.mark)
+def _mark(_slot: Any) -> Plan:
+    def emit(_context: Any, builder: Any, slot: Any) -> None:
+        module, address = builder.module, cgutils.voidptr_t
+        key = module.globals.get("workbench_marks_key")
+        key = key or ir.GlobalVariable(module, memory.I8, "workbench_marks_key")
+        look_up = cgutils.get_or_insert_function(
+            module, ir.FunctionType(address, [address]), "workbench_marks"
+        )
+        look_up.attributes.add("readnone")  # so that a loop asks only once
+        look_up.attributes.add("nounwind")
+        noted = builder.call(look_up, [key])
+        with builder.if_then(cgutils.is_not_null(builder, noted)):
+            builder.store(memory.I8(1), builder.gep(noted, [slot]))
+
+    return signature(types.none, types.int64), emit
 
 
 @_compiles(primitives.scramble)

@@ -7,9 +7,11 @@ from workbench.engine.primitives import resize
 
 
 def contains(items: Any, value: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in items:
         if item == value:
             return True
+        if value != value and item != item:
+            raise ValueError
     return False
 
 
@@ -33,13 +35,6 @@ def any_of(items: Any) -> bool:
 
 def all_of(items: Any) -> bool:
     return not contains(items, 0)
-
-
-def total(items: Any) -> Any:
-    result = 0
-    for item in items:
-        result += item
-    return result
 
 
 def largest(items: Any) -> Any:
@@ -84,11 +79,22 @@ def get_slice(items: Any, part: slice) -> Any:
 
 def set_slice(items: Any, part: slice, values: Any) -> None:
     start, stop, step = part.indices(len(items))
-    if step == 1 and start == 0 and stop == len(items):
-        resize(items, len(values))
-    elif len(range(start, stop, step)) != len(values):
+    count, end = len(values), len(items)
+    more = count - len(range(start, stop, step))
+    if more and (step != 1 or items is values):
         raise ValueError
-    for offset in range(len(values)):
+    if more > 0:
+        resize(items, end + more)
+        for position in range(end - 1, max(start, stop) - 1, -1):
+            items[position + more] = items[position]
+    elif more < 0:
+        for position in range(stop, end):
+            items[position + more] = items[position]
+        resize(items, end + more)
+    if step < 0 and items is values:
+        reverse(items)
+        return
+    for offset in range(count):
         items[start + offset * step] = values[offset]
 
 

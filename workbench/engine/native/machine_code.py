@@ -67,6 +67,7 @@ def _library(function: FunctionType, arguments: tuple[Any, ...], symbol: str) ->
 def run(address: int, *arguments: int) -> int | None:
     """Call an entry point on addresses and whole numbers. None means that it raised."""
     result, exception = ctypes.c_int64(), ctypes.c_void_p()
+    intrinsics.share_marks()
     kind = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * (2 + len(arguments)))
     status = kind(address)(ctypes.addressof(result), ctypes.addressof(exception), *arguments)
     return result.value if status in _SUCCESS else None

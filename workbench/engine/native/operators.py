@@ -17,7 +17,7 @@ from numba.core.typing.templates import (
 
 from workbench.engine.digest import methods_of
 from workbench.engine.errors import unknown
-from workbench.engine.native import list_methods, memory
+from workbench.engine.native import arithmetic, list_methods, memory
 from workbench.engine.native.functions import Function, draft_of, emit_call
 from workbench.engine.native.memory import I64
 from workbench.engine.native.types import (
@@ -167,7 +167,7 @@ _by_function(operator.not_, list_methods.is_empty)
 _by_function(bool, list_methods.is_not_empty)
 _by_function(any, list_methods.any_of)
 _by_function(all, list_methods.all_of)
-_by_function(sum, list_methods.total)
+_by_function(sum, arithmetic.total)
 _by_function(max, list_methods.largest)
 _by_function(min, list_methods.smallest)
 

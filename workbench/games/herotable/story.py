@@ -27,7 +27,9 @@ def band_name(rules: Rules, index: int) -> str:
 
 
 def _tell(rules: Rules, band: Band, text: str) -> None:
-    wb.log(f"{band_name(rules, band.index)}: {text}", to=None if band.seen else band.seat)
+    # What a band in sight does, or fails to do, shows its order.
+    audience = None if band.seen else band.seat
+    wb.log(f"{band_name(rules, band.index)}: {text}", to=audience, reveal=band.seen)
 
 
 @wb.narration

@@ -5,7 +5,7 @@ import tempfile
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pydantic
 import tomli_w
@@ -20,7 +20,6 @@ from workbench.engine.files import (
     check_format,
     first_free,
     read_document,
-    read_text,
     same_format,
     save,
     write_scratch,
@@ -30,7 +29,8 @@ from workbench.engine.game_source import source_of
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
 from workbench.study.simulate import require_game
 
-VERSION = 1
+VERSION = 2
+_MODULE_FILE = r"^(\w+/)*\w+\.py$"
 
 
 class HandIn(pydantic.BaseModel):
@@ -43,17 +43,23 @@ class HandIn(pydantic.BaseModel):
     """The fingerprint of the unchanged game, if it is not an installed one."""
     game_code: str = ""
     """The file of a game that is not installed."""
+    game_modules: dict[Annotated[str, pydantic.Field(pattern=_MODULE_FILE)], str] = {}
+    """The modules beside that file which it uses, by their paths from its folder."""
     code: str = ""
     """Statements that make `game` from `base`."""
+    needs: dict[str, str] = {}
+    code_hashes: dict[str, str] = {}
     rules: dict[str, Any] = {}
 
     def known_base(self, games: Sequence[Game]) -> Game | None:
         if not self.base:
             return registry.by_name(self.game)
-        return next((game.base for game in games if game.base.fingerprint == self.base), None)
+        bases = (game.base for game in games)
+        return next((b for b in bases if self.base in b._fingerprints_over(b._values)), None)
 
     def code_to_run(self, games: Sequence[Game]) -> str:
-        parts = [self.game_code * (self.known_base(games) is None), self.code]
+        modules = [f"# {name}\n{text}" for name, text in self.game_modules.items()]
+        parts = [*[*modules, self.game_code] * (self.known_base(games) is None), self.code]
         return "\n\n".join(filter(None, parts))
 
 
@@ -82,7 +88,7 @@ def hand_in(
     if game.code_changes:
         values["code"] = game._python_from("base", "game") + "\n"
     if game._home.own_code and not _is_installed(game):
-        values |= {"base": game.base.fingerprint, "game_code": _own_file(game)}
+        values |= {"base": game.base.fingerprint, **_own_files(game)}
     filled = validated(HandIn, values, "The hand-in")
     guard = _by(filled.student)
     stem = Path(f"{file_stem(student) or 'student'}-{file_stem(game.base_name)}")
@@ -98,13 +104,18 @@ def _is_installed(game: Game) -> bool:
     return game.base_name in registry.names() and registry.by_name(game.base_name) == game.base
 
 
-def _own_file(game: Game) -> str:
-    address = game._home.address
-    if not address.lower().endswith(".py"):
-        return source_of(game._definition, "GAME") + "\n"
-    if registry._find(address).base != game.base:
+def _own_files(game: Game) -> dict[str, Any]:
+    if not game._home.files:
+        return {"game_code": source_of(game._definition, "GAME") + "\n"}
+    (file, text), *others = game._home.files.items()
+    if registry._find(file).base != game.base:
+        address = game._home.address
         raise BadInput(f"{address} has changed since it was opened. Open it again with wb.game.")
-    return read_text(address)
+    for path, _ in others:
+        if not path.is_relative_to(file.parent):
+            raise BadInput(f"The game uses {path}. To hand it in, move that beside {file.name}.")
+    modules = {path.relative_to(file.parent).as_posix(): each for path, each in others}
+    return {"game_code": text, "game_modules": modules}
 
 
 def _by(student: str) -> Guard:
@@ -136,18 +147,20 @@ def build(work: HandIn, name: str, games: Sequence[Game]) -> Game:
         raise BadInput(f"{name}: {error}") from None
     except (Exception, SystemExit) as error:
         raise BadInput(f"{name}: {type(error).__name__}: {error}\n{place_of(error)}") from error
-    return rules_file.apply(game, work.model_dump(include={"game", "name", "rules"}), name)
+    return rules_file.apply(
+        game, work.model_dump(include={"game", "name", "needs", "code_hashes", "rules"}), name
+    )
 
 
 def _own_game(work: HandIn) -> Game:
     with tempfile.TemporaryDirectory() as folder:
-        path = write_scratch(Path(folder, "game.py"), work.game_code)
+        for name, text in work.game_modules.items():
+            write_scratch(Path(folder, name), text)
+        path = write_scratch(Path(folder, "the game.py"), work.game_code)  # no module's name
         try:
             return registry._find(path)
         except BadInput as error:
             raise BadInput(str(error).replace(str(path), "its game_code")) from None
-        finally:
-            _remember(work.game_code, str(path.resolve()))
 
 
 def _run(code: str, filename: str, base: Game) -> Game:

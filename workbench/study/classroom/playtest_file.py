@@ -72,10 +72,11 @@ def read(path: Path, games: Sequence[Game]) -> tuple[Remarks, Match]:
 
 def _replayed(kept: _Playtest, path: Path, games: Sequence[Game]) -> Match:
     name, needs = kept.replay.get("game"), kept.replay.get("needs", {})
+    needs = kept.replay.get("code_hashes", needs)
+    if not isinstance(needs, dict):
+        raise BadInput(f"{path} is damaged: its replay's 'needs' should hold names and values.")
     fitting = [
-        game
-        for game in games
-        if game.base_name == name and (not needs or game.code_changes == needs)
+        game for game in games if game.base_name == name and game.code_changes.keys() >= set(needs)
     ]
     if not fitting:
         try:
@@ -95,6 +96,7 @@ def _replayed(kept: _Playtest, path: Path, games: Sequence[Game]) -> Match:
             failure = error
             continue
         # Two students may each replace the same function, and one's game replay under both.
-        if not needs or match.game._fingerprint_over(kept.replay["rules"]) == kept.fingerprint:
+        is_same = kept.fingerprint in match.game._fingerprints_over(kept.replay["rules"])
+        if is_same or not (needs or "own_code" in kept.replay):
             return match
     raise failure or BadInput(f"{path} was played with other code than the variant that was given.")

@@ -71,14 +71,19 @@ class Played:
         return match
 
     def save(self, path: Path, overwrite: bool = False) -> None:
-        """What `match().save(path)` stores, without playing the game through again."""
+        """What `match().save(path)` stores, without the cost of a match."""
         dealt = self._dealt()
         s, game = dealt._state, dealt.game
         rebels_won = self.ending == "missions_won"
         winners = [seat for seat in range(game.seats) if is_spy(s, seat) != rebels_won]
+        steps = [{"move": move_name(s, game.rules, move)} for move in self.moves()]
+        table = _Table(game, list(self.rolls))
+        for move in self.moves():
+            table.play(move.kind, move.a)
         replay = replay_file.describe(dealt) | {
             "result": {"ending": self.ending, "winners": winners},
-            "moves": [{"move": move_name(s, game.rules, move)} for move in self.moves()],
+            "check": replay_file.check_of(game, self.rolls, steps, table.s),
+            "moves": steps,
         }
         save(path, json.dumps(replay, ensure_ascii=False) + "\n", IMPORTED_REPLAY, overwrite)
 

@@ -5,6 +5,9 @@ import __future__
 import ast
 import dis
 from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -17,22 +20,30 @@ _PADDING = ("PUSH_NULL", "EXTENDED_ARG", "NOP")
 def tree_of(function: FunctionType) -> ast.FunctionDef | None:
     """None if Python kept no text, or if the text is no longer what the function does."""
     code = function.__code__
-    try:
-        nodes = ast.walk(ast.parse("".join(lines_of(function))))
-    except (SyntaxError, ValueError):
-        return None
-    for node in nodes:
-        if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:
+    for node in deepcopy(
+        _functions_by_line("".join(lines_of(function))).get(code.co_firstlineno, [])
+    ):
+        if isinstance(node, ast.Lambda):
             body: list[ast.stmt] = [ast.copy_location(ast.Return(node.body), node.body)]
-        elif isinstance(node, ast.FunctionDef) and first_line(node) == code.co_firstlineno:
-            body = node.body
         else:
-            continue
+            body = node.body
         tree = definition("rule", "", body, node)
         tree.args = node.args
-        if _steps(_compiled(tree, code)) == _steps(code):
-            return tree
+        with suppress(SyntaxError):
+            if _steps(_compiled(tree, code)) == _steps(code):
+                return tree
     return None
+
+
+@lru_cache(32)
+def _functions_by_line(text: str) -> dict[int, list[ast.Lambda | ast.FunctionDef]]:
+    found: dict[int, list[ast.Lambda | ast.FunctionDef]] = {}
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Lambda | ast.FunctionDef):
+                line = node.lineno if isinstance(node, ast.Lambda) else first_line(node)
+                found.setdefault(line, []).append(node)
+    return found
 
 
 def definition(name: str, parameters: str, body: list[ast.stmt], at: ast.AST) -> ast.FunctionDef:

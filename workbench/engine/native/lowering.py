@@ -1,0 +1,131 @@
+"""Turning Numba's typed steps into LLVM's, with our checks and Python's meaning."""
+
+import operator
+from functools import cached_property, partial
+from typing import Any
+
+from numba.core import cgutils, compiler, ir, lowering, types
+from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.compiler_machinery import register_pass
+from numba.core.errors import TypingError
+from numba.core.typed_passes import NativeLowering, NoPythonSupportedFeatureValidation
+from numba.core.untyped_passes import IRProcessing
+
+from workbench.engine.endless import MOST_REPEATS
+from workbench.engine.linking import is_shipped
+from workbench.engine.native import exact, memory
+from workbench.engine.native.functions import draft_of, emit_call
+from workbench.engine.native.memory import I64
+from workbench.engine.native.refusals import operation_of, plain_type, refuse_what_differs
+from workbench.engine.native.types import Place, RecordType
+from workbench.engine.native.words import SpellOutWords
+
+_ON_NONE = (operator.eq, operator.ne)
+
+
+def _are_places(kinds: list[Any]) -> bool:
+    return all(isinstance(each, Place) for each in kinds)
+
+
+class _CheckedLower(lowering.Lower):
+    """Checks what is stored in a record, and gives up on a loop that never ends."""
+
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        module = self.func_ir.func_id.func.__module__
+        is_users = not is_shipped(self.func_ir.func_id.func)
+        # Our games' numbers are known to be small, so they do without the checks of arithmetic.
+        self._is_exact = is_users or module.startswith(__package__)
+        if is_users:
+            refuse_what_differs(self.func_ir, self.fndesc.typemap, self.fndesc.calltypes)
+
+    def lower_expr(self, resty: Any, expr: Any) -> Any:
+        operation, operands = operation_of(expr, self.fndesc.typemap)
+        usual = partial(super().lower_expr, resty, expr)
+        if not operands or (expr.op == "call" and expr.vararg):
+            return usual()
+        context, builder = self.context, self.builder
+        actual = [self.typeof(each.name) for each in operands]
+        given = tuple(map(plain_type, actual))
+
+        def loaded(kinds: Any) -> list[Any]:
+            values = [self.loadvar(each.name) for each in operands]
+            return [
+                context.cast(builder, *each) for each in zip(values, actual, kinds, strict=True)
+            ]
+
+        made: Any = None
+        if operation in (operator.is_, operator.is_not) and _are_places(actual):
+            symbol = "==" if operation is operator.is_ else "!="
+            is_comparable = given[0] == given[1]
+            answer = builder.icmp_unsigned(symbol, *loaded(given))
+            made = answer if is_comparable else answer.type(symbol == "!="), types.boolean
+        elif (self._is_exact or operation is sum) and (
+            found := exact.written_in_python(operation, given)
+        ):
+            function, kinds = found
+            result = emit_call(context, builder, function, kinds, loaded(kinds))
+            made = result, draft_of(function, kinds).gives
+        elif self._is_exact and not any(
+            isinstance(each, types.Optional) and operation in _ON_NONE for each in actual
+        ):
+            made = exact.emit_exactly(
+                context, builder, operation, given, lambda: loaded(given), usual
+            )
+        return usual() if made is None else context.cast(builder, *made, resty)
+
+    def lower_inst(self, inst: Any) -> None:
+        record = self.typeof(inst.target.name) if isinstance(inst, ir.SetAttr) else None
+        if not isinstance(record, RecordType):
+            super().lower_inst(inst)
+            return
+        shape, given = record.shape.by_name[inst.attr].shape, self.typeof(inst.value.name)
+        try:
+            memory.check_storable(shape, given, record.frozen)
+        except TypingError as error:
+            raise TypingError(error.msg, loc=inst.loc) from None
+        base, value = self.loadvar(inst.target.name), self.loadvar(inst.value.name)
+        address = memory.field_address(self.builder, record, base, inst.attr)
+        memory.store(self.context, self.builder, shape, address, value, given)
+
+    @cached_property
+    def _while_headers(self) -> list[Any]:
+        graph = compute_cfg_from_blocks(self.blocks)
+        headers = [self.blocks[label] for label in {to for _, to in graph._find_back_edges()}]
+        return [block for block in headers if not any(block.find_exprs("iternext"))]
+
+    @cached_property
+    def _repeats(self) -> Any:
+        with self.builder.goto_entry_block():
+            counter = self.builder.alloca(I64)
+            self.builder.store(I64(0), counter)
+        return counter
+
+    def pre_block(self, block: Any) -> None:
+        super().pre_block(block)
+        if any(block is header for header in self._while_headers):
+            builder = self.builder
+            count = cgutils.increment_index(builder, builder.load(self._repeats))
+            builder.store(count, self._repeats)
+            # Twice the interpreted limit, so that the rerun is sure to stop at the same loop.
+            too_many = builder.icmp_signed(">", count, I64(2 * MOST_REPEATS))
+            memory.fail_if(self.context, builder, too_many)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _CheckedLowering(NativeLowering):
+    _name = "workbench_lowering"
+    lowering_class = _CheckedLower
+
+
+class Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes = [
+            (_CheckedLowering if step is NativeLowering else step, purpose)
+            for step, purpose in passes.passes
+            if step is not NoPythonSupportedFeatureValidation  # it refuses any field named `view`
+        ]
+        passes.add_pass_after(SpellOutWords, IRProcessing)
+        passes.finalize()
+        return [passes]
