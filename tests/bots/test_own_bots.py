@@ -104,7 +104,7 @@ class Rememberer:
 @pytest.mark.parametrize("bots", [Rememberer(), [Rememberer(), Rememberer()]])
 def test_an_object_is_copied_for_each_seat_and_each_game(bots):
     results = wb.simulate(NOUGHTS, bots, games=40, workers=2, progress=False)
-    assert results.replay(39).history[:3] == ["a1", "b1", "a2"]
+    assert results.replay(39).history[:3] == ["a3", "b3", "a2"]
 
 
 def test_two_functions_that_look_alike_each_play_their_own_seat():

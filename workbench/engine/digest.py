@@ -5,6 +5,7 @@ import dis
 import hashlib
 import inspect
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
@@ -19,8 +20,10 @@ import pydantic
 from workbench.engine.layout import Array, Pile, Pointer, Shape, Struct, is_record_class, struct_of
 from workbench.engine.linking import (
     Memoised,
+    functions_within,
     is_alias,
     is_game_code,
+    is_installed,
     is_library,
     is_open_module,
     is_shipped,
@@ -49,11 +52,18 @@ class Digest:
         self._done: dict[int, tuple[Any, str, bool]] = {}
         self._path: list[int] = []
         self._circles = 0
+        self._packages = {"workbench"}
         self.shared: list[Any] = []
         """The classes and modules that were met and that a snapshot cannot freeze."""
 
     def of(self, *values: Any) -> str:
+        self._packages |= {_package_of(function) for function in functions_within(values)}
         return digest_of(self.described(values))
+
+    def is_foreign(self, value: Any) -> bool:
+        """Whether it is from an installed library, which its name and version stand for."""
+        package = _package_of(value)
+        return package not in self._packages and is_installed(package)
 
     def described(self, value: Any) -> object:
         if type(value) in _PLAIN:
@@ -78,6 +88,9 @@ class Digest:
     def _parts(self, value: Any) -> object:
         if only_narrates(value):
             return "narration"
+        is_code = isinstance(value, FunctionType | type) and not is_library(value.__module__)
+        if is_code and self.is_foreign(value):
+            return self.library(_package_of(value)), value.__name__
         if is_game_code(value):
             return self.function(value)
         if type(value) in (tuple, list):
@@ -126,6 +139,9 @@ class Digest:
         """What cannot be looked into is equal only to itself."""
         return _THIS_PROCESS, id(value)
 
+    def library(self, package: str) -> object:
+        return package, str(getattr(sys.modules[package], "__version__", ""))
+
     def game(self, game: Any) -> object:
         return game._cache_key
 
@@ -134,7 +150,7 @@ class Digest:
         return array.dtype.str, array.shape, content
 
     def module(self, module: ModuleType, used: list[str]) -> object:
-        if is_library(module.__name__) or is_shipped(module):
+        if is_library(module.__name__) or is_shipped(module) or self.is_foreign(module):
             return module.__name__.rpartition(".")[2]
         self.shared.append((module, used))
         return [(name, self.described(vars(module)[name])) for name in used if name in vars(module)]
@@ -201,6 +217,11 @@ class Digest:
         return ((name, value) for name, value in references(function) if not is_open_module(value))
 
 
+def _package_of(value: Any) -> str:
+    module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return str(module).partition(".")[0]
+
+
 def _classes(hint: Any) -> list[type]:
     own = [hint] if isinstance(hint, type) and is_users_class(hint) else []
     return own + [cls for inner in get_args(hint) for cls in _classes(inner)]
@@ -217,7 +238,7 @@ def _layout(shape: Shape) -> object:
 
 def _imported_by(function: FunctionType) -> Iterator[ModuleType]:
     """A user's modules that are imported inside the function."""
-    for code in () if is_shipped(function) else nested_code(function.__code__):
+    for code in () if is_installed(function.__module__) else nested_code(function.__code__):
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         for level, names, step in zip(steps, steps[1:], steps[2:], strict=False):
             if step.opname == "IMPORT_NAME" and not is_library(step.argval):
@@ -232,6 +253,9 @@ class _Frozen(Digest):
 
     def function(self, function: FunctionType) -> object:
         return self._remembered(function, _frozen)
+
+    def is_foreign(self, value: Any) -> bool:
+        return isinstance(value, type) and super().is_foreign(value)  # its functions are compiled
 
     def code(self, function: FunctionType) -> object:
         return super().code(function), is_shipped(function)  # a user's gets more checks

@@ -95,6 +95,9 @@ class _Lasting(_ByText):
     def array(self, array: Any) -> object:
         return "array", self.described(array.tolist())
 
+    def library(self, package: str) -> object:
+        return package
+
     def game(self, game: Any) -> object:
         return game.fingerprint
 
