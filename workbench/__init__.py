@@ -14,6 +14,7 @@ from workbench.engine.layout import Int8, Int16, Int64, array, metric, pile
 from workbench.engine.match import Match
 from workbench.engine.moves import Move, Moves
 from workbench.engine.narration import log, narration
+from workbench.engine.outcome import Side
 from workbench.engine.primitives import (
     copy_into,
     copy_of,
@@ -97,6 +98,7 @@ __all__ = [
     "Rules",
     "Scene",
     "Search",
+    "Side",
     "State",
     "Viewpoint",
     "WorkbenchError",

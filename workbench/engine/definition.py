@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.layout import is_record_class, struct_of
+from workbench.engine.outcome import Declared
 from workbench.engine.records import Record
 from workbench.engine.rules import Rules
 from workbench.engine.state import State
@@ -89,6 +90,7 @@ class Definition:
     seat_names: Sequence[str] | Callable[[Any], Sequence[str]] = ()
     kinds: type[IntEnum] | Sequence[str] = ("move",)
     endings: type[IntEnum] | Sequence[str] = ("win", "draw")
+    outcome: Declared | Callable[[Any], Declared] = "seats"
     length_unit: str = "moves"
     max_moves: int = 10_000
     conceal: Hook | None = None

@@ -24,6 +24,7 @@ from workbench.engine.game_source import source_of
 from workbench.engine.layout import Array, Field, struct_of
 from workbench.engine.linking import is_shipped
 from workbench.engine.logic import Logic
+from workbench.engine.outcome import Outcome, checked_outcome
 from workbench.engine.rules import RuleInfo, describe_rule, make_rules
 from workbench.engine.seal import Seal, sealed
 from workbench.engine.snapshot import Snapshot, with_methods
@@ -57,6 +58,7 @@ class Game:
 
     name: str
     rules: Any
+    outcome: Outcome
     _logic: Logic
     _home: Home
     _base: "Game | None"
@@ -68,6 +70,9 @@ class Game:
         vars(self).update(name=name, rules=rules, _logic=logic, _home=home, _base=base)
         if not 1 <= self.seats <= MAX_SEATS:
             raise BadInput(f"A game has 1 to {MAX_SEATS} seats, not {self.seats}.")
+        given = logic.definition.outcome
+        declared = given(rules) if callable(given) else given
+        vars(self)["outcome"] = checked_outcome(declared, self.seats, self.endings)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"A game cannot be changed. Use game.variant({name}=...).")
@@ -389,7 +394,7 @@ def _frozen(definition: Definition) -> Definition:
         definition,
         bots={name: freeze(bot) for name, bot in definition.bots.items()},
         search=dataclasses.replace(definition.search, playout=freeze(definition.search.playout)),
-        **{name: freeze(getattr(definition, name)) for name in (*ARGUMENTS, "seats")},
+        **{name: freeze(getattr(definition, name)) for name in (*ARGUMENTS, "seats", "outcome")},
         **{name: with_methods(getattr(definition, name), freeze) for name in classes},
     )
 

@@ -13,6 +13,7 @@ from workbench.engine.definition import Definition, Preset, Search
 from workbench.engine.errors import BadInput
 from workbench.engine.layout import struct_of
 from workbench.engine.linking import is_game_code, names_used, reachable, references
+from workbench.engine.outcome import Side
 from workbench.engine.snapshot import original_of
 from workbench.engine.sources import NoSource, binding, first_line, literal
 
@@ -55,6 +56,8 @@ class _Writer:
         if isinstance(value, Preset):
             changes = (f"{k}={self._expression(v, k)}" for k, v in value.changes.items())
             return f"wb.Preset({', '.join([repr(value.help), *changes])})"
+        if isinstance(value, list | tuple) and any(isinstance(each, Side) for each in value):
+            return repr(value)
         if isinstance(value, Mapping):
             items = (f"{k!r}: {self._expression(v, f'{role}_{k}')}" for k, v in value.items())
             return f"{{{', '.join(items)}}}"

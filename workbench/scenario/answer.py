@@ -10,6 +10,7 @@ from workbench.engine.errors import BadInput
 from workbench.scenario import session
 from workbench.scenario.expect import NOT_IN_REPORTS
 from workbench.study.compare import Comparison
+from workbench.study.figures import main_keys
 from workbench.study.page import Study
 from workbench.study.results import Results
 
@@ -38,15 +39,14 @@ def _in_words(subject: object) -> str:
     if isinstance(subject, Study):
         return subject.verdict
     if isinstance(subject, Results):
-        figures = subject.figures.items()
-        main = (key for key, figure in figures if figure.group in ("seats", "draws", "length"))
+        main = main_keys([subject])
         parts = (f"{subject.estimates[key].name}: {subject.estimates[key]}" for key in main)
         return f"In {subject.games_text}: {'; '.join(parts)}."
     if isinstance(subject, Comparison):
         if not subject.changed:
             return f"No clear difference in any figure, after {subject.after.games_text}."
         moves = (
-            f"{d.name} from {d.before.show(d.before.value)} to {d.after.show(d.after.value)}"
+            f"{d.name} from {' to '.join(d.values_text)}"
             for d in map(subject.differences.__getitem__, subject.changed)
         )
         counts = f"{len(subject.changed)} of the {len(subject.differences)}"

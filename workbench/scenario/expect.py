@@ -16,6 +16,7 @@ from workbench.scenario.drift import judge_drift
 from workbench.scenario.messages import Finding, Orders
 from workbench.scenario.summary import findings_lines
 from workbench.study.baseline import Record, Recorded, baseline_path, read_baseline
+from workbench.study.baseline_names import Names
 from workbench.study.compare import Comparison
 from workbench.study.difference import Difference
 from workbench.study.estimate import Estimate
@@ -72,8 +73,8 @@ def expect(
     alpha = claims.FALSE_ALARMS / (len(figures) * max(1, conditions))
     if conditions:
         findings = [
-            Finding(name=label or "The figure", status=status, text=text)
-            for label, value in figures
+            Finding(name=names.shown or "The figure", status=status, text=text)
+            for names, value in figures
             for status, text in _judge(value, equals, between, above, below, alpha)
         ]
     else:
@@ -86,7 +87,7 @@ def expect(
     return verdict
 
 
-def _named(figure: object, name: str | None) -> Iterator[tuple[str, object]]:
+def _named(figure: object, name: str | None) -> Iterator[tuple[Names, object]]:
     def within(label: str) -> str:
         return label if name is None else f"{name}: {label}"
 
@@ -95,18 +96,18 @@ def _named(figure: object, name: str | None) -> Iterator[tuple[str, object]]:
             yield from _named(value, within(str(label)))
     elif isinstance(figure, Results):
         for estimate in figure.estimates.values():
-            yield f"{name or figure.about.variant}: {estimate.name}", estimate
+            yield Names.of(f"{name or figure.about.variant}: {estimate.name}", estimate), estimate
     elif isinstance(figure, Comparison):
         yield from _named(dict(zip(figure.names, (figure.before, figure.after), strict=True)), name)
     elif isinstance(figure, Study):
         for label, estimate in figure.estimates.items():
-            yield within(label), estimate
+            yield Names.of(within(label), estimate), estimate
     elif isinstance(figure, Difference):
         raise BadInput("For a change, write wb.expect(change.after, above=change.before).")
     elif isinstance(figure, Estimate) and name is None and figure.source is not None:
-        yield f"{figure.source.variant}: {figure.name}", figure
+        yield Names.of(f"{figure.source.variant}: {figure.name}", figure), figure
     else:
-        yield name or "", figure
+        yield Names.chosen(name or ""), figure
 
 
 def _is_measured(value: object) -> bool:
@@ -150,22 +151,26 @@ def _ends(ends: Sequence[float], figure: object) -> tuple[float, float]:
     return least, most
 
 
-def _judge_against_baseline(figures: list[tuple[str, object]], alpha: float) -> list[Finding]:
-    if not all(name for name, _ in figures):
+def _judge_against_baseline(figures: list[tuple[Names, object]], alpha: float) -> list[Finding]:
+    if not all(names.stored for names, _ in figures):
         raise BadInput('A plain value needs a name in the baseline: wb.expect(value, name="...").')
     running = session.current
     orders = running.orders if running else Orders(notebook=_open_notebook())
     record = _stored_record(orders)
     seen = running.log.figures if running else {}
+    stored = record.figures
+    is_by_label = any(n.labelled in stored and n.stored not in stored for n, _ in figures)
     findings = []
-    for name, figure in figures:
-        new = Recorded.of(figure)
-        if seen.setdefault(name, new) != new:
-            raise BadInput(f"Two figures are both called '{name}'. Give each its own name=.")
-        finding = judge_drift(name, figure, record.figures.get(name), alpha)
-        if orders.accept and record.figures.get(name) != new:
+    for names, figure in figures:
+        new, old = Recorded.of(figure), stored.get(names.stored, stored.get(names.labelled or ""))
+        if seen.setdefault(names.stored, new) != new:
+            raise BadInput(f"Two figures are both called '{names.shown}'. Give each its own name=.")
+        if old is None and is_by_label and names.labelled is None and not orders.accept:
+            continue  # it was not measured then; the seats and endings that it comes from were
+        finding = judge_drift(names.shown, figure, old, alpha)
+        if orders.accept and old != new:
             finding.status = "recorded"
-            finding.text = finding.text if name in record.figures else f"{figure!r} (new)"
+            finding.text = finding.text if old is not None else f"{figure!r} (new)"
         findings.append(finding)
     return findings
 

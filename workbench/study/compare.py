@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,7 +13,8 @@ from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput, RuleError, unknown
 from workbench.engine.game import Game
 from workbench.study import ambient
-from workbench.study.difference import Difference, paired_change, within_reach
+from workbench.study.difference import Difference
+from workbench.study.figures import change_in, figure_key, labels_of, measure
 from workbench.study.precision import PreciseRun, Precision
 from workbench.study.progress import in_report
 from workbench.study.provenance import rule_differences
@@ -47,14 +49,14 @@ class Comparison:
         keys = [key for key in after.figures if key in before.figures]
         differences = {}
         for key in keys:
-            values = before.figures[key].values, after.figures[key].values
-            low, high, p = paired_change(*values, min(before.alpha, after.alpha) / len(keys))
-            sides = before.estimates[key], after.estimates[key]
-            low, high = within_reach(low, high, is_share=sides[1].is_share)
-            differences[key] = Difference(*sides, low, high, min(1.0, p * len(keys)))
+            change = change_in(before, after, key, min(before.alpha, after.alpha) / len(keys))
+            differences[key] = replace(change, p=min(1.0, change.p * len(keys)))
         return differences
 
     def __getitem__(self, key: str) -> Difference:
+        if key not in self.differences:
+            with suppress(BadInput):
+                key = figure_key(self.after, key)
         if key not in self.differences:
             raise unknown("figure", str(key), list(self.differences))
         return self.differences[key]
@@ -63,6 +65,21 @@ class Comparison:
     def changed(self) -> list[str]:
         """The keys of the figures that clearly moved."""
         return [key for key, difference in self.differences.items() if difference.clear]
+
+    @property
+    def outcome_changes(self) -> list[Difference]:
+        """The clear changes in how the game comes out."""
+        return [self[key] for key in self.changed if self.after.figures[key].group == "outcome"]
+
+    @cached_property
+    def rows(self) -> dict[str, Difference]:
+        """`differences`, with the figures that only one side has, such as a third seat's wins."""
+        before, after = self.before, self.after
+        return {
+            key: self.differences.get(key)
+            or Difference(measure(before, key), measure(after, key), math.nan, math.nan, math.nan)
+            for key in labels_of([after, before])
+        }
 
     @property
     def flips(self) -> list[str]:
@@ -115,7 +132,7 @@ class Comparison:
 
         rows: dict[str, tuple[Any, ...]] = {
             key: (d.before.value, d.after.value, d.value, d.low, d.high, d.p, d.verdict)
-            for key, d in self.differences.items()
+            for key, d in self.rows.items()
         }
         columns = ["before", "after", "change", "low", "high", "p", "verdict"]
         return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("figure")
@@ -124,9 +141,7 @@ class Comparison:
         sides = zip(self.names, (self.before, self.after), strict=True)
         lines = [f"{name}: {side.games_text}; {side.about}" for name, side in sides]
         rows: list[tuple[str, ...]] = [("", *self.names, "Change (95% interval)", "")]
-        for d in self.differences.values():
-            values = (side.show(side.value) for side in (d.before, d.after))
-            rows.append((d.name, *values, d.change_text, d.verdict))
+        rows += [(d.name, *d.values_text, d.change_text, d.verdict) for d in self.rows.values()]
         text = "\n".join([*lines, *self.rule_changes, "", text_table(rows, "<>><<")])
         return text + f"\n\nWarning: {self.warning}" * bool(self.warning)
 

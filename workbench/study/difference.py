@@ -39,6 +39,8 @@ class Difference:
 
     @property
     def verdict(self) -> str:
+        if math.isnan(self.low):
+            return "only after" if self.after.name else "only before"
         if not math.isfinite(self.high - self.low):
             return "too few games"
         if not self.clear:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -177,5 +177,8 @@ def estimate_mean(
     if len(values) == 0:
         return Estimate(math.nan, math.nan, math.nan, 0, name, is_share, source=source, key=key)
     sample = Sample.of(values, SHARES if is_share else limits)
-    about = name, is_share, sample.spread, sample.is_binary, source, alpha, key
-    return Estimate(sample.mean, *sample.interval(alpha), sample.games, *about, sample)
+    low, high = sample.interval(alpha)
+    figure = Estimate(sample.mean, low, high, sample.games, name, is_share, sample.spread)
+    return replace(
+        figure, is_binary=sample.is_binary, source=source, alpha=alpha, key=key, basis=sample
+    )

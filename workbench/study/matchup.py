@@ -20,8 +20,8 @@ SAMPLE_GAMES = 64
 
 def is_one_sided(base: Job, runner: Runner) -> bool:
     """Whether everyone plays against the game: alone, or all winning and losing together."""
-    if base.game.seats == 1:
-        return True
+    if base.game.outcome != "seats":
+        return base.game.outcome == "won-lost"
     for bots in (base.game.quick_bot, "search:20"):
         try:
             winners = runner.one(replace(base, bots=bots, games=SAMPLE_GAMES)).outcomes.winners

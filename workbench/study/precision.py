@@ -12,6 +12,7 @@ from workbench.study.difference import Difference
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.figures import change_in, figure_key, measure
 from workbench.study.intervals import critical_t
+from workbench.study.outcome import seat_ways, ways
 from workbench.study.results import Results
 from workbench.study.run import MOST_GAMES
 from workbench.study.runner import Job, Runner, other_seed
@@ -87,7 +88,8 @@ def _reach(sides: Sequence[Results], key: str, alpha: float) -> float:
 def _read(sides: Sequence[Results], precision: Precision) -> dict[str, float]:
     unplayed, shared = sides[0], _shared(sides)
     if not isinstance(precision, Mapping):
-        precision = {key: precision for key in shared if unplayed.figures[key].group == "seats"}
+        wins = [*ways(unplayed.about)[:-1], *seat_ways(unplayed.about)]
+        precision = {way.key: precision for way in wins if way.key in shared}
     if not precision:
         raise BadInput('precision names no figure. Give a number, or such as {"length": 0.5}.')
     wanted = {figure_key(unplayed, name): reach for name, reach in precision.items()}

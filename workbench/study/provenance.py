@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import BaseModel, ConfigDict
 
 from workbench.engine.additions import NewMove
+from workbench.engine.outcome import Outcome
 from workbench.engine.version import VERSION
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Provenance(BaseModel):
     workbench: str = VERSION
     seat_names: tuple[str, ...]
     endings: tuple[str, ...]
+    outcome: Outcome = "seats"
     length_unit: str
     metrics: dict[str, str]
     shares: tuple[str, ...]
@@ -71,6 +73,7 @@ class Provenance(BaseModel):
             seen_by=seen_by,
             seat_names=tuple(game.seat_names),
             endings=tuple(game.endings),
+            outcome=game.outcome,
             length_unit=game.length_unit,
             metrics=dict(game.metrics),
             shares=tuple(sorted(game.shares)),

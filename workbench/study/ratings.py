@@ -51,7 +51,7 @@ def skill_trace(rungs: Sequence[Score]) -> Estimate:
     scores = [rung.estimate() for rung in rungs]
     bounds = partial(_trace_interval, scores)
     foreseen = _foresight(len(scores)) @ [score.value for score in scores]
-    value = _trace(foreseen, [score.value for score in scores])
+    value = _trace(float(foreseen), [score.value for score in scores])
     (low, high), games = bounds(ALPHA), sum(score.games for score in scores)
     spread = (high - low) / 4 * math.sqrt(games)
     return Estimate(value, low, high, games, "Skill trace", spread=spread, basis=bounds)

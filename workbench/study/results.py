@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import operator
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,7 @@ from workbench.engine.errors import BadInput, unknown
 from workbench.engine.version import VERSION
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.ledger import Column, Outcomes
+from workbench.study.outcome import Figure, common_figures, ways, won_by_way
 from workbench.study.provenance import Provenance
 from workbench.study.text import count_of, text_table
 
@@ -26,21 +28,24 @@ if TYPE_CHECKING:
     from workbench.engine.match import Match
 
 
-class Figure(NamedTuple):
-    """One thing that is measured in every game."""
-
-    group: Literal["seats", "draws", "endings", "length", "metrics"]
-    label: str
-    is_share: bool
-    values: Column
-
-
 def metric_columns(about: Provenance) -> dict[str, str]:
     """Each metric's column: its own name, unless one of ours has that name already."""
     taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
     taken |= {f"won_{seat}" for seat in range(len(about.seat_names))}
     taken |= {f"ending_{name}" for name in about.endings}
     return {name: f"metric_{name}" if name in taken else name for name in about.metrics}
+
+
+def _named(flags: Column, names: Sequence[str]) -> Any:
+    """For each row, the names of its true columns, such as "Blue & Green"."""
+    import pandas as pd
+
+    sets, set_of_row = np.unique(flags @ (1 << np.arange(len(names))), return_inverse=True)
+    labels = [
+        " & ".join(name for at, name in enumerate(names) if bits >> at & 1) or "nobody"
+        for bits in sets
+    ]
+    return pd.Categorical(labels).take(set_of_row)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,11 +89,14 @@ class Results:
         return self.games
 
     def win_rate(self, seat: int | str) -> Estimate:
-        """The share of games that a seat won, alone or with its team."""
+        """The share of games won by a side, or by a seat, alone or with its team."""
         names = self.about.seat_names
         if isinstance(seat, str):
+            sides = {way.name: way.key for way in ways(self.about)[:-1]}
+            if seat in sides:
+                return self._estimate(sides[seat])
             if seat not in names:
-                raise unknown("seat", seat, names)
+                raise unknown("seat", seat, list(sides | dict.fromkeys(names)))
             seat = names.index(seat)
         if seat not in range(len(names)):
             raise BadInput(f"There is no seat {seat}: the seats are 0 to {len(names) - 1}.")
@@ -96,7 +104,12 @@ class Results:
 
     def draw_rate(self) -> Estimate:
         """The share of games that nobody won, those stopped by a limit included."""
-        return self._estimate("draws")
+        return self._estimate(ways(self.about)[-1].key)
+
+    @property
+    def outcome(self) -> dict[str, Estimate]:
+        """How often the game came out in each way: by seat, by side, or won and lost."""
+        return {way.key: self._estimate(way.key) for way in ways(self.about)}
 
     def ending_rate(self, ending: str) -> Estimate:
         """The share of games that ended in the named way."""
@@ -128,17 +141,9 @@ class Results:
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
-        """Everything measured, by key: won_0, draws, ending_exit, length, and each metric."""
+        """Everything measured, by key: the outcome, won_0, ending_exit, length and each metric."""
         about, games = self.about, self.outcomes
-        figures = {
-            f"won_{seat}": Figure("seats", f"{name} wins", True, games.winners[:, seat])
-            for seat, name in enumerate(about.seat_names)
-        }
-        figures["draws"] = Figure("draws", "Draws", True, games.winners.sum(axis=1) == 0)
-        for index, name in enumerate(about.endings):
-            ended = games.ending == index
-            figures[f"ending_{name}"] = Figure("endings", f"Ending: {name}", True, ended)
-        figures["length"] = Figure("length", f"Length ({about.length_unit})", False, games.length)
+        figures = common_figures(about, games.winners, games.ending, games.length)
         for name, column in metric_columns(self.about).items():
             figures[column] = Figure("metrics", name, name in about.shares, games.metrics[name])
         return figures
@@ -150,7 +155,9 @@ class Results:
 
     def _estimate(self, key: str) -> Estimate:
         _, label, is_share, values = self.figures[key]
-        return estimate_mean(values, label, is_share=is_share, source=self.about, alpha=self.alpha)
+        return estimate_mean(
+            values, label, is_share=is_share, source=self.about, alpha=self.alpha, key=key
+        )
 
     @property
     def table(self) -> pd.DataFrame:
@@ -162,16 +169,13 @@ class Results:
     def _table(self) -> pd.DataFrame:
         import pandas as pd
 
-        games, names = self.outcomes, self.about.seat_names
-        teams, team_of_game = np.unique(
-            games.winners @ (1 << np.arange(len(names))), return_inverse=True
-        )
-        labels = [
-            " & ".join(name for seat, name in enumerate(names) if team >> seat & 1) or "nobody"
-            for team in teams
-        ]
-        columns = {
-            "winner": pd.Categorical(labels).take(team_of_game),
+        about, games, names = self.about, self.outcomes, self.about.seat_names
+        columns: dict[str, Any] = {}
+        if about.outcome != "seats" and "outcome" not in about.metrics:
+            came_out = np.column_stack(won_by_way(about, games.winners, games.ending))
+            columns["outcome"] = _named(came_out, [way.name for way in ways(about)])
+        columns |= {
+            "winner": _named(games.winners, names),
             **{f"won_{seat}": games.winners[:, seat] for seat in range(len(names))},
             "ending": pd.Categorical.from_codes(games.ending, pd.Index(self.about.endings)),
             "length": games.length,
@@ -216,8 +220,9 @@ class Results:
             "games": self.games,
             "seed": about.seed,
             "fingerprint": about.fingerprint,
+            "outcome": {way.key: plain[way.key] for way in ways(about)},
             "seats": [plain[f"won_{seat}"] for seat in range(len(about.seat_names))],
-            "draws": plain["draws"],
+            "draws": plain[ways(about)[-1].key],
             "endings": {name: plain[f"ending_{name}"] for name in about.endings},
             "length": plain["length"],
             "metrics": {name: plain[column] for name, column in metric_columns(self.about).items()},

@@ -18,6 +18,7 @@ from workbench.engine.errors import BadInput
 from workbench.engine.files import Guard, check_format, saving
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.engine.outcome import checked_outcome
 from workbench.study import results_csv
 from workbench.study.estimate import ALPHA
 from workbench.study.ledger import Outcomes
@@ -52,6 +53,7 @@ def earlier_results(games: int = 0, *, is_complete: bool = True) -> Guard:
         except (ValueError, KeyError, TypeError, AttributeError, pa.ArrowException):
             return "is not a saved results file"
         ours = {name.lower() for name in ("winner", "about", *_needed_columns(about))}
+        ours |= set() if about.outcome == "seats" else {"outcome"}
         if added := [name for name in columns if name.lower() not in ours]:
             return f"has a column that someone added, {added[0]!r}"
         if not is_complete and (kept >= requested or kept > games):
@@ -130,6 +132,7 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
         header = json.loads(text)
         check_format(header, path, "results", FORMAT_VERSION)
         about = Provenance.model_validate(header["about"])
+        checked_outcome(about.outcome, len(about.seat_names), about.endings)
         outcomes = _outcomes(table, about, header)
         requested, alpha = int(header["requested"]), float(header.get("alpha", ALPHA))
         if not 0 < alpha <= ALPHA:
@@ -148,12 +151,26 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
             f"given has rules {game.fingerprint}."
         )
     game = game or _rebuilt(about)
+    about = _with_outcome(about, game)
     start = _position(header.get("start"), game, path)
     return Results(about, outcomes, requested, game, start, is_loaded=True, alpha=alpha)
 
 
 def _has_rules_of(game: Game, about: Provenance) -> bool:
     return about.fingerprint in game._fingerprints_over(about.rules)
+
+
+def _with_outcome(about: Provenance, game: Game | None) -> Provenance:
+    """A file that names no outcome takes the one that its game now declares."""
+    if "outcome" in about.model_fields_set:
+        return about
+    outcome = checked_outcome("seats", len(about.seat_names), about.endings)
+    with suppress(BadInput):
+        if game is None:
+            base = registry.by_name(about.game)
+            game = base.variant(**{k: v for k, v in about.rules.items() if k in base.fields})
+        outcome = checked_outcome(game.outcome, len(about.seat_names), about.endings)
+    return about.model_copy(update={"outcome": outcome})
 
 
 def _position(replay: Any, game: Game | None, path: Path) -> Match | None:
@@ -195,13 +212,14 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
             raise ValueError(f"it has no column '{name}'.")
         if name != "ending" and table[name].dtype.kind not in "biuf":
             raise ValueError(f"the column '{name}' holds something that is not a number.")
-    table = table.sort_values("game")
+    if not table["game"].is_monotonic_increasing:
+        table = table.sort_values("game")
     if len(table) != header["games"] or (table["game"] != np.arange(len(table))).any():
         raise ValueError(
             f"it should hold games 0 to {header['games'] - 1:,}, once each, and has "
             f"{len(table):,} rows. Read a filtered table with pandas instead."
         )
-    endings = pd.Index(about.endings).get_indexer(pd.Index(table["ending"].astype(str)))
+    endings = pd.Categorical(table["ending"]).set_categories(about.endings).codes
     won = table[seats]
     counts = table[["length", "moves"]]
     faults = {

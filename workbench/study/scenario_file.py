@@ -64,9 +64,9 @@ def save_scenario(
     cells = _cells(rules, f"bots = {bots!r}\ngames = {games}\nseed = {seed}")
     known = list(results)
     figures = {
-        f"{side}: {estimate.name}": Recorded.of(estimate)
+        f"{side}: {key}": Recorded.of(estimate)
         for side, variant in sides.items()
-        for estimate in _played(variant, bots, games, seed, known).estimates.values()
+        for key, estimate in _played(variant, bots, games, seed, known).estimates.items()
     }
     title = as_text(" ".join(question.split())) or "What does this change do?"
     for file, source in sources.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,9 +16,12 @@ from workbench.engine.errors import BadInput, RuleError, shorten
 from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.estimate import Estimate
+from workbench.study.figures import outcome_table
 from workbench.study.matchup import EVEN, Matchup, Score, is_one_sided
+from workbench.study.outcome import outcome_text
 from workbench.study.page import Bars, Chart, Curves, Grid, Page, Section, Study
 from workbench.study.ratings import rate_bots, skill_trace
+from workbench.study.results import Results
 from workbench.study.run import whole_number
 from workbench.study.runner import Folder, Job, Runner, never_ends
 from workbench.study.simulate import DEFAULT_SEED, require_game
@@ -41,6 +45,8 @@ class Skill(Study):
     _endless: list[str]
     _deadlocks: list[str]
     _is_one_sided: bool
+    _tables: dict[str, Results]
+    """Where seats are not what wins: games with one bot in every seat."""
     complete: bool
 
     @property
@@ -102,10 +108,18 @@ class Skill(Study):
 
     @property
     def verdict(self) -> str:
-        sentences = [self._on_ladder, self._on_round_robin, self._on_worth]
+        sentences = [self._on_outcome, self._on_ladder, self._on_round_robin, self._on_worth]
         if self._deadlocks:
             sentences.append(f"Left out, since a game never ended: {listed(self._deadlocks)}.")
         return " ".join(filter(None, sentences)) or "No games have finished yet."
+
+    @property
+    def _on_outcome(self) -> str:
+        if not self._tables:
+            return ""
+        bot = next(bot for bot in (*self.ratings, *reversed(self._tables)) if bot in self._tables)
+        results = self._tables[bot]
+        return f"Played by {bot} alone: {outcome_text(results.about, results.outcome)}."
 
     @property
     def _on_ladder(self) -> str:
@@ -164,6 +178,9 @@ class Skill(Study):
 
     def _page(self) -> Page:
         sections = [self._ladder_section(), self._round_robin_section(), self._worth_section()]
+        if rows := [((bot,), results) for bot, results in self._tables.items()]:
+            table = outcome_table("With one bot in every seat", rows, ["bot"])
+            sections.insert(0, Section("The outcome", charts=[table]))
         if self.game.seats == 2 and not self._is_one_sided:
             meaning = "A score is the share of wins, with a draw as half."
         else:
@@ -239,6 +256,11 @@ def skill(
     pairs = [*rungs.values(), *combinations(names, 2), *bans.values()]
     if not pairs:
         raise BadInput("There is nothing to play: bots, budgets and without are all empty.")
+    alone = [*names, *(bot for bot, _ in list(rungs.values())[-1:])] or [player]
+    tables = {
+        bot: replace(base, bots=bot, games=math.ceil(base.games / 2))
+        for bot in alone * (game.outcome != "seats")
+    }
     matchups: dict[tuple[str, str], Matchup] = {}
     endless: list[str] = []
     deadlocks: list[str] = []
@@ -256,6 +278,7 @@ def skill(
             list(endless),
             list(deadlocks),
             any(matchup.is_one_sided for matchup in matchups.values()),
+            {bot: games for bot, job in tables.items() if (games := runner.so_far(job))},
             complete,
         )
 
@@ -276,6 +299,8 @@ def skill(
                 endless += [f"“{kind}”" for kind in bans if bans[kind] == pair]
                 deadlocks += [" against ".join(pair)] * (not is_ban)
                 del matchups[pair]
+        runner.passes_over_endless = True
+        runner.play(list(tables.values()))
     for matchup in matchups.values():
         for results in filter(None, matchup.score(runner).played):
             ambient.announce(results)

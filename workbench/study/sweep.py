@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -15,7 +15,8 @@ from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.fields import all_values, changes_text, named_fields, variant_with
-from workbench.study.figures import change_in, figure_key, measure
+from workbench.study.figures import GAP_NAMES, change_in, figure_key, labels_of, main_keys, measure
+from workbench.study.outcome import seat_ways
 from workbench.study.page import Chart, Curves, Grid, Page, Section, Study
 from workbench.study.results import Results
 from workbench.study.runner import Folder, Job, Runner
@@ -45,6 +46,7 @@ class Sweep(Study):
     _played: dict[Place, Results]
     _refused: dict[Place, str]
     _figures: tuple[str, ...]
+    """Those that were asked for, if any."""
     complete: bool
 
     def __getitem__(self, values: Any) -> Results:
@@ -58,14 +60,15 @@ class Sweep(Study):
 
     def figure(self, name: str) -> dict[str, Estimate]:
         """One figure in each variant, by label, as `wb.chart` and `wb.expect` take them."""
-        key = figure_key(self._widest, name)
+        key = _key_among(self._played.values(), name)
         return {self._label(place): measure(each, key) for place, each in self._played.items()}
 
     @property
     def estimates(self) -> dict[str, Estimate]:
+        seats = (way.key for each in self._played.values() for way in seat_ways(each.about))
         return {
             f"{label}: {figure.name}": figure
-            for key in self._figures
+            for key in self._figures or dict.fromkeys([*self._leading, *seats])
             for label, figure in self.figure(key).items()
             if figure.games
         }
@@ -78,7 +81,7 @@ class Sweep(Study):
         rows = []
         for place, results in self._played.items():
             row = {"games": results.games}
-            for key in dict.fromkeys([*results.figures, *self._figures]):
+            for key in dict.fromkeys([*results.figures, *self._leading]):
                 figure = measure(results, key)
                 ends = {key: figure.value, f"{key}_low": figure.low, f"{key}_high": figure.high}
                 row |= ends  # type: ignore[arg-type]
@@ -90,25 +93,26 @@ class Sweep(Study):
         """Extremes are named only if no pair of variants would differ so much by chance."""
         if len(self._played) < 2:
             return "Too few variants were played to compare."
-        alpha = ALPHA / math.comb(len(self._played), 2) / len(self._figures)
+        alpha = ALPHA / math.comb(len(self._played), 2) / len(self._leading)
         moved, still = [], []
-        for key in self._figures:
+        for key in self._leading:
             found = {p: e for p, r in self._played.items() if (e := measure(r, key)).games}
             if len(found) < 2:  # as with a seat that only one variant has
                 continue
             least = min(found, key=lambda place: found[place].value)
             most = max(found, key=lambda place: found[place].value)
-            name = found[least].name
-            if change_in(self._played[least], self._played[most], key, alpha).clear:
-                low, high = (f"{found[p].brief} at {self._label(p)}" for p in (least, most))
-                moved.append(f"{name}: from {low} to {high}.")
+            change = change_in(self._played[least], self._played[most], key, alpha)
+            if change.clear:
+                ends = zip(change.values_text, (least, most), strict=True)
+                low, high = (f"{value} at {self._label(place)}" for value, place in ends)
+                moved.append(f"{change.name}: from {low} to {high}.")
             else:
-                still.append(name)
+                still.append(change.name)
         return " ".join([*moved, *[f"No clear change in: {', '.join(still)}."] * bool(still)])
 
-    @property
-    def _widest(self) -> Results:
-        return max(self._played.values(), key=lambda results: len(results.figures))
+    @cached_property
+    def _leading(self) -> Sequence[str]:
+        return self._figures or main_keys(self._played.values())
 
     def _label(self, place: Place) -> str:
         return changes_text(_changes(self.fields, place))
@@ -116,10 +120,11 @@ class Sweep(Study):
     def _page(self) -> Page:
         if not self._played:
             return Page(f"{self.game.title}: a sweep", "", [])
-        widest, counts = self._widest, sorted(each.games for each in self._played.values())
+        played = list(self._played.values())
+        counts = sorted(each.games for each in played)
         games = "" if counts[0] == counts[-1] else f"{counts[0]:,} to "
-        sections = [Section(charts=self._charts(self._figures))]
-        if others := [key for key in widest.figures if key not in self._figures]:
+        sections = [Section(charts=self._charts(self._leading))]
+        if others := [key for key in labels_of(played) if key not in self._leading]:
             sections.append(Section("Other figures", charts=self._charts(others), folded=True))
         if self._refused:
             place, reason = next(iter(self._refused.items()))
@@ -128,7 +133,8 @@ class Sweep(Study):
         return Page(
             f"{self.game.title}: a sweep of {listed(list(self.fields))}",
             f"{games}{count_of(counts[-1], 'game')} of each of {count_of(len(counts), 'variant')}; "
-            f"bots {widest.about.bots_text}; seed {widest.seed}; rules {self.game.fingerprint}",
+            f"bots {played[-1].about.bots_text}; seed {played[-1].seed}; "
+            f"rules {self.game.fingerprint}",
             sections,
         )
 
@@ -136,7 +142,8 @@ class Sweep(Study):
         names, values = list(self.fields), list(self.fields.values())
         present = [self.game.fields[name].value for name in names]
         now = [v.index(at) if at in v else None for v, at in zip(values, present, strict=True)]
-        titles = {key: measure(self._widest, key).name for key in keys}
+        played = self._played.values()
+        titles = GAP_NAMES | labels_of(played)
 
         def line(key: str, *row: int) -> list[Estimate | None]:
             found = (self._played.get((*row, column)) for column in range(len(values[-1])))
@@ -152,9 +159,10 @@ class Sweep(Study):
                 for key in keys
             ]
         groups: dict[str, dict[str, list[Estimate | None]]] = {}
-        shared = {"seats": "Who wins", "draws": "Who wins", "endings": "How games end"}
+        shared = {"outcome": "Who wins", "seats": "Wins by seat", "endings": "How games end"}
         for key in keys:
-            group = getattr(self._widest.figures.get(key), "group", "")
+            kinds = [each.figures[key].group for each in played if key in each.figures]
+            group = "outcome" if "outcome" in kinds else next(iter(kinds), "")
             groups.setdefault(shared.get(group, titles[key]), {})[titles[key]] = line(key)
         return [
             Curves(title, names[0], values[0], lines, now[0]) for title, lines in groups.items()
@@ -184,7 +192,7 @@ def sweep(
         game: The rules that are not swept.
         fields: Rules by name, to sweep their whole range, or a dict of their values.
         games: How many games to play of each variant. All play the same seeds.
-        figures: Those to chart first. By default, win rates, draws and length.
+        figures: Those to chart first. By default, the outcome and the length.
 
     The other arguments are those of `simulate`.
     """
@@ -236,10 +244,9 @@ class _Plan:
         self.samples = self.jobs(sorted(spread)) or self.jobs()[:1]
         if not self.samples:
             raise BadInput(next(iter(self._refused.values())))
-        widest = max((job.unplayed for job in self.samples), key=lambda r: len(r.figures))
-        main = [k for k, f in widest.figures.items() if f.group in ("seats", "draws", "length")]
-        names = [figures] if isinstance(figures, str) else figures or main
-        self._figures = tuple(figure_key(widest, name) for name in names)
+        names = [figures] if isinstance(figures, str) else figures or ()
+        unplayed = [job.unplayed for job in self.samples]
+        self._figures = tuple(_key_among(unplayed, name) for name in names)
 
     def jobs(self, places: Sequence[Place] = ()) -> list[Job]:
         for place in places or self._places:
@@ -258,6 +265,13 @@ class _Plan:
         endless = {place: ENDLESS for place, job in self._jobs.items() if runner.is_endless(job)}
         game = self._pattern.game
         return Sweep(game, self._fields, played, self._refused | endless, self._figures, complete)
+
+
+def _key_among(variants: Collection[Results], name: str) -> str:
+    """A figure that any of the variants has."""
+    if name in labels_of(variants):
+        return name
+    return figure_key(max(variants, key=lambda results: len(results.figures)), name)
 
 
 def _stages(games: int) -> list[int]:

@@ -13,7 +13,8 @@ import numpy as np
 
 from workbench.engine.errors import BadInput, shorten
 from workbench.study.estimate import Estimate
-from workbench.study.figures import SEAT_GAP, figure_key, measure
+from workbench.study.figures import SEAT_GAP, SIDE_GAP, figure_key, measure
+from workbench.study.outcome import ways
 from workbench.study.results import Results
 from workbench.study.text import listed
 
@@ -111,7 +112,7 @@ def _from_text(unplayed: Results, text: str) -> list[tuple[str, float, float]]:
                 f"Cannot read {shorten(after)!r} in the target {shorten(clause)!r}. "
                 f'Give one range or limit to a clause, as in "{EXAMPLE}".'
             )
-        key = figure_key(unplayed, SEAT_GAP if name == "seats" else name)
+        key = figure_key(unplayed, {"seats": SEAT_GAP, "sides": SIDE_GAP}.get(name, name))
         is_share = measure(unplayed, key).is_share
         if unit == "%" and not is_share:
             raise BadInput(f"In {shorten(clause)!r}, {name} is not a share of games: drop the %.")
@@ -166,7 +167,8 @@ def check_together(targets: Sequence[Target], results: Results, *, lone_winners:
         fewer = [other for other in culprits if other is not target]
         if not _is_possible(fewer, results, lone_winners):
             culprits = fewer
-    raise _contradiction(culprits, ", since only one seat wins a game" * lone_winners)
+    winner = "seat" if isinstance(results.about.outcome, str) else "side"
+    raise _contradiction(culprits, f", since only one {winner} wins a game" * lone_winners)
 
 
 def _contradiction(targets: Sequence[Target], reason: str = "") -> BadInput:
@@ -177,22 +179,24 @@ def _contradiction(targets: Sequence[Target], reason: str = "") -> BadInput:
 def _is_possible(targets: Sequence[Target], results: Results, lone_winners: bool) -> bool:
     from scipy.optimize import linprog
 
-    groups = {key: figure.group for key, figure in results.figures.items()}
-    keys = [key for key, group in groups.items() if group in ("seats", "draws", "endings")]
-    seats, endings = ([k for k in keys if groups[k] == group] for group in ("seats", "endings"))
+    about = results.about
+    *wins, nobody = (way.key for way in ways(about))
+    endings = [f"ending_{name}" for name in about.endings]
+    keys = [*wins, nobody, *endings]
     ranges = {target.key: (target.low, target.high) for target in targets}
-    least_gap, most_gap = ranges.get(SEAT_GAP, (0.0, 1.0))
+    gap = SEAT_GAP if about.outcome == "seats" else SIDE_GAP
+    least_gap, most_gap = ranges.get(gap, (0.0, 1.0))
 
     def sum_of(*terms: str) -> np.ndarray:
         return np.array([float(key in terms) for key in keys])
 
-    outcomes = sum_of(*seats, "draws")
+    outcomes = sum_of(*wins, nobody)
     at_most = [(sum_of(*endings), 1.0), (-sum_of(*endings), -1.0), (-outcomes, -1.0)]
-    at_most += [(outcomes, 1.0)] * lone_winners + [(sum_of(seat, "draws"), 1.0) for seat in seats]
-    for a, b in combinations(seats, 2):
+    at_most += [(outcomes, 1.0)] * lone_winners + [(sum_of(won, nobody), 1.0) for won in wins]
+    for a, b in combinations(wins, 2):
         at_most += [(sign * (sum_of(a) - sum_of(b)), min(1.0, most_gap)) for sign in (1, -1)]
     bounds = [np.clip(ranges.get(key, (0, 1)), 0, 1) for key in keys]
-    apart = [[(sum_of(b) - sum_of(a), -least_gap)] for a, b in permutations(seats, 2)]
+    apart = [[(sum_of(b) - sum_of(a), -least_gap)] for a, b in permutations(wins, 2)]
     for extra in apart if least_gap > 0 else [[]]:
         rows, limits = zip(*at_most, *extra, strict=True)
         if linprog(np.zeros(len(keys)), rows, limits, bounds=bounds).success:

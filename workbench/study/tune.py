@@ -10,7 +10,8 @@ from workbench.engine.game import Game
 from workbench.study import ambient
 from workbench.study.estimate import Estimate
 from workbench.study.fields import Fields
-from workbench.study.figures import measure
+from workbench.study.figures import measure, outcome_table
+from workbench.study.outcome import outcome_text
 from workbench.study.page import Bars, Page, Section, Study, value_text
 from workbench.study.results import Results
 from workbench.study.run import whole_number
@@ -96,6 +97,13 @@ class Tuning(Study):
 
     @property
     def verdict(self) -> str:
+        if self.game.outcome == "seats" or not self._shown:
+            return self._on_targets
+        results = self._shown[0].results
+        return f"{self._on_targets} Its outcome: {outcome_text(results.about, results.outcome)}."
+
+    @property
+    def _on_targets(self) -> str:
         if self._confirmed:
             best = self._confirmed[0]
             proof = f"{count_of(best.results.games, 'fresh game')} confirm it."
@@ -147,7 +155,8 @@ class Tuning(Study):
             )
             for target in self._targets
         ]
-        sections = [Section(charts=charts)]
+        outcome = outcome_table("Outcome", [((name,), each) for name, each in sides.items()], [""])
+        sections = [Section(charts=[outcome]), Section(charts=charts)]
         for name, trial in zip(names, shown, strict=False):
             changes = ", ".join(f"{k}={v!r}" for k, v in self._space.changes(trial.point).items())
             games = count_of(trial.results.games, "fresh game" if trial.outcome else "game")

@@ -9,11 +9,14 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from workbench.engine.errors import BadInput, RuleError
 from workbench.study.estimate import ALPHA
 from workbench.study.extras import import_extra
 from workbench.study.fields import variant_with
 from workbench.study.figures import measure
+from workbench.study.outcome import won_by_way
 from workbench.study.results import Results
 from workbench.study.run import MOST_GAMES
 from workbench.study.runner import Job, Runner, other_seed
@@ -59,7 +62,8 @@ class Tuner:
     def run(self, runner: Runner) -> None:
         self._runner = runner
         sample = runner.one(replace(self.base, games=min(self.base.games, 100)))
-        if sample.outcomes.winners.sum(axis=1).max() == 1:
+        *wins, _ = won_by_way(sample.about, sample.outcomes.winners, sample.outcomes.ending)
+        if np.sum(wins, axis=0).max() == 1:
             check_together(self.targets, sample, lone_winners=True)
         most = min(self._budget, self.space.size) * self.base.games
         runner.forecast("If it needs every trial, and before confirming any", [self.base], most)

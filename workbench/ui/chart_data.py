@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.engine.palette import SEAT_COLOURS, seat_mark
-from workbench.study.provenance import Provenance
+from workbench.study.digits import percent_text
+from workbench.study.outcome import Way, all_ways, seat_ways, ways, won_by_way
 from workbench.study.results import Results
 
 Columns = dict[str, list[Any]]
@@ -32,12 +33,26 @@ COLUMNS = {
 }
 
 
-def win_rows(about: Provenance) -> list[str]:
-    return [f"{seat_mark(seat)} {name}" for seat, name in enumerate(about.seat_names)] + ["Draw"]
+class Axes(NamedTuple):
+    """The rows of the charts: those of every series, so that each one's shares add up."""
 
+    ways: tuple[Way, ...]
+    win_rows: tuple[str, ...]
+    endings: tuple[str, ...]
+    length_unit: str
 
-def ending_rows(about: Provenance) -> list[str]:
-    return [ending.replace("_", " ") for ending in about.endings]
+    @classmethod
+    def of(cls, series: Sequence[Results]) -> Axes:
+        abouts = [results.about for results in series]
+        rows = all_ways(abouts)
+        seats = [way for about in abouts for way in seat_ways(about)]
+        labels = (f"{seat_mark(w.place or 0)} {w.name}" if w in seats else w.name for w in rows)
+        endings = dict.fromkeys(ending for about in abouts for ending in about.endings)
+        return cls(tuple(rows), tuple(labels), tuple(endings), abouts[0].length_unit)
+
+    @property
+    def ending_rows(self) -> list[str]:
+        return [ending.replace("_", " ") for ending in self.endings]
 
 
 def chart_data(series: Sequence[Results]) -> dict[str, Columns]:
@@ -62,7 +77,7 @@ class _Lane:
 
     def __init__(self, data: dict[str, Columns], series: Sequence[Results], index: int) -> None:
         self.data, self.index, self.results = data, index, series[index]
-        self.axes = series[0].about
+        self.axes = Axes.of(series)
         self.height = 0.76 / len(series)
         self.offset = self.height * (index - (len(series) - 1) / 2)
         self.alpha = 0.08 if index else 0.9
@@ -75,9 +90,8 @@ class _Lane:
 
     def add_shares(self) -> None:
         axes = self.axes
-        for seat in range(len(axes.seat_names)):
-            self.add_bar("wins", seat, f"won_{seat}", _colour(seat))
-        self.add_bar("wins", len(axes.seat_names), "draws", NEUTRAL)
+        for row, way in enumerate(axes.ways):
+            self.add_bar("wins", row, way.key, way_colour(way))
         for row, ending in enumerate(axes.endings):
             self.add_bar("endings", row, f"ending_{ending}", NEUTRAL if self.index else ACCENT)
 
@@ -91,7 +105,7 @@ class _Lane:
                 high=share.high,
                 height=self.height * 0.92,
                 colour=colour,
-                text=f"{share.value:.0%}",
+                text=percent_text(share.value),
                 tip=f"{share.name}: {share}",
             )
 
@@ -107,28 +121,32 @@ class _Lane:
                     right=high - 0.5,
                     share=share,
                     colour=NEUTRAL if self.index else ACCENT,
-                    tip=f"{span} {self.results.about.length_unit}: {share:.1%} of games",
+                    tip=f"{span} {self.results.about.length_unit}: {percent_text(share)} of games",
                 )
 
     def add_games(self) -> None:
         about, games = self.results.about, self.results.outcomes
-        for game in notable_games(self.results):
+        shown, every_way = notable_games(self.results), ways(about)
+        came_out = np.column_stack(won_by_way(about, games.winners[shown], games.ending[shown]))
+        for game, flags in zip(shown, came_out, strict=True):
             ending, length = about.endings[games.ending[game]], int(games.length[game])
-            if ending not in self.axes.endings:
-                continue
-            winners = np.flatnonzero(games.winners[game]).tolist()
-            who = " & ".join(about.seat_names[seat] for seat in winners) or "nobody"
+            its_ways = [every_way[at] for at in np.flatnonzero(flags)]
+            place, told = its_ways[0].place, " & ".join(way.name for way in its_ways)
+            if about.outcome == "won-lost":
+                told = told.lower()
+            else:
+                told = f"won by {'nobody' if place is None else told}"
             scatter = (game * 0.618034 % 1 - 0.5) * self.height * 0.85  # even, and never moving
             self.add(
                 "games",
                 length=length,
                 row=self.axes.endings.index(ending) + self.offset + scatter,
-                marker=MARKERS[winners[0] % len(MARKERS)] if winners else "circle_x",
-                colour=_colour(winners[0]) if winners else NEUTRAL,
+                marker="circle_x" if place is None else MARKERS[place % len(MARKERS)],
+                colour=way_colour(its_ways[0]),
                 alpha=0 if self.index else 0.75,
                 series=self.index,
                 game=game,
-                tip=f"Game {game}: won by {who} in {length} {about.length_unit}",
+                tip=f"Game {game}: {told} in {length} {about.length_unit}",
             )
 
 
@@ -153,5 +171,5 @@ def _bin_edges(series: Sequence[Results]) -> NDArray[np.int64]:
     return np.arange(low, high + width + 1, width, dtype=np.int64)
 
 
-def _colour(seat: int) -> str:
-    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+def way_colour(way: Way) -> str:
+    return NEUTRAL if way.place is None else SEAT_COLOURS[way.place % len(SEAT_COLOURS)]

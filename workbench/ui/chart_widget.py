@@ -9,10 +9,9 @@ import traitlets
 from bokeh import __version__ as bokeh_version
 from bokeh.embed import json_item
 
-from workbench.study.provenance import Provenance
 from workbench.study.results import Results
 from workbench.ui.assets import bokeh_script, static_file, stylesheet
-from workbench.ui.chart_data import chart_data
+from workbench.ui.chart_data import Axes, chart_data
 from workbench.ui.charts import figures
 
 # BokehJS installs itself on `this`. A private one cannot clash with the page's own Bokeh.
@@ -44,15 +43,14 @@ class Charts(anywidget.AnyWidget):
         self._series = series
         with self.hold_sync():
             if series:
-                self.prepare(series[0].about)
+                self._prepare(Axes.of(series))
             self.data = chart_data(series)
 
-    def prepare(self, about: Provenance) -> None:
+    def _prepare(self, axes: Axes) -> None:
         """Build the figures, unless those on screen already have the right axes."""
-        axes = (about.seat_names, about.endings, about.length_unit)
         if axes != self._axes:
             self._axes = axes
-            charts = figures(about, chart_data(()), clickable=True)
+            charts = figures(axes, chart_data(()), clickable=True)
             self.figures = [json_item(chart) for chart in charts]
 
     def _pick(self, index: int, game: int) -> None:

@@ -9,8 +9,7 @@ from bokeh.models import ColumnDataSource, FixedTicker, HoverTool, NumeralTickFo
 from bokeh.plotting import figure
 
 from workbench.engine.palette import THEME
-from workbench.study.provenance import Provenance
-from workbench.ui.chart_data import Columns, ending_rows, win_rows
+from workbench.ui.chart_data import Axes, Columns
 
 _INK, _MUTED, _SHADE = (THEME[name][0] for name in ("ink", "muted", "shade"))
 _LOOK: dict[str, Any] = {
@@ -23,12 +22,12 @@ _LOOK: dict[str, Any] = {
 }
 
 
-def figures(about: Provenance, data: dict[str, Columns], *, clickable: bool) -> list[Any]:
+def figures(axes: Axes, data: dict[str, Columns], *, clickable: bool) -> list[Any]:
     """The charts, each drawing from a source that has its name in `data`."""
     source = {name: ColumnDataSource(dict(columns), name=name) for name, columns in data.items()}
-    wins, endings = win_rows(about), ending_rows(about)
+    wins, endings = list(axes.win_rows), axes.ending_rows
     height = max(200, 80 + 32 * max(len(wins), len(endings)))
-    length = f"Length ({about.length_unit})"
+    length = f"Length ({axes.length_unit})"
     return [
         _shares("Who wins", wins, source["wins"], height),
         _shares("How games end", endings, source["endings"], height),

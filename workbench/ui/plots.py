@@ -13,8 +13,9 @@ import numpy as np
 from workbench.engine.palette import SEAT_COLOURS, seat_mark
 from workbench.engine.svg import table_html, tag
 from workbench.study.estimate import Estimate
+from workbench.study.outcome import Way, seat_ways, ways
 from workbench.study.page import Bars, Chart, Curves, Grid, Table, value_text
-from workbench.ui.chart_data import ACCENT, NEUTRAL
+from workbench.ui.chart_data import ACCENT, way_colour
 
 WIDTH, HEIGHT = 420, 230
 LEFT, RIGHT, TOP, BOTTOM = 46, 14, 18, 40
@@ -61,17 +62,16 @@ def _fraction(number: float, ticks: Iterable[float]) -> float:
     return (min(max(number, low), high) - low) / (high - low)
 
 
-def _seat(figure: Estimate) -> int | None:
-    names = figure.source.seat_names if figure.source else ()
-    return next((seat for seat, name in enumerate(names) if figure.name == f"{name} wins"), None)
+def _way(figure: Estimate) -> Way | None:
+    about = figure.source
+    known = [*ways(about), *seat_ways(about)] if about else []
+    return next((way for way in known if way.key == figure.key), None)
 
 
 def _colour(figure: Estimate, otherwise: str = ACCENT) -> str:
-    """A seat's win rate takes the seat's colour, as it does everywhere."""
-    seat = _seat(figure)
-    if seat is None:
-        return NEUTRAL if figure.name == "Draws" else otherwise
-    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+    """A win rate takes the colour of its seat or its side, as it does everywhere."""
+    way = _way(figure)
+    return otherwise if way is None else way_colour(way)
 
 
 def _line(x1: object, y1: object, x2: object, y2: object, **look: object) -> str:
@@ -183,7 +183,8 @@ def _curves(chart: Curves) -> str:
             if len(chart.series) == 1
             else SEAT_COLOURS[-1 - (number + 2) % len(SEAT_COLOURS)]
         )
-        colour, seat = _colour(known[0][2], usual), _seat(known[0][2])
+        colour, way = _colour(known[0][2], usual), _way(known[0][2])
+        seat = way and way.place
         mark = seat_mark(number if seat is None else seat)
         for _, stretch in groupby(points, lambda point: bool(point[2] and point[2].games)):
             run = [(x, figure) for x, _, figure in stretch if figure and figure.games]

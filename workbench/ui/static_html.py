@@ -33,10 +33,10 @@ def page_head(charts: bool = True) -> str:
 def charts_html(series: Sequence[Results]) -> str:
     from bokeh.embed import components
 
-    from workbench.ui.chart_data import chart_data
+    from workbench.ui.chart_data import Axes, chart_data
     from workbench.ui.charts import figures
 
-    script, cells = components(figures(series[0].about, chart_data(series), clickable=False))
+    script, cells = components(figures(Axes.of(series), chart_data(series), clickable=False))
     grid = "".join(box("", cell) for cell in cells)
     return tag("div", {"class": "wb-charts", CHART_MARK: ""}, grid) + script
 

@@ -109,9 +109,8 @@ def comparison_table(comparison: Comparison, names: Sequence[str]) -> str:
     header = ("", *names, "Change (95% interval)", "")
     rows = [tag("tr", {}, "".join(tag("th", {}, escape(cell)) for cell in header))]
     meanings = comparison.after.about.metrics
-    for change in comparison.differences.values():
-        values = (side.show(side.value) for side in (change.before, change.after))
-        cells = (change.name, *values, change.change_text, change.verdict)
+    for change in comparison.rows.values():
+        cells = (change.name, *change.values_text, change.change_text, change.verdict)
         row = "".join(tag("td", {}, escape(cell)) for cell in cells)
         look = {"class": change.clear and "wb-clear", "title": meanings.get(change.name)}
         rows.append(tag("tr", look, row))

@@ -1,11 +1,21 @@
 """The Goblin-Tribe Simulator, put together."""
 
 import workbench as wb
+from workbench.engine.outcome import Declared
 from workbench.games.goblins import bots, charts, metrics, play, printing, scene, secrets, wording
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import load_tables
 from workbench.games.goblins.terms import Ending, Kind
+
+
+def _outcome(rules: Rules) -> Declared:
+    """In a group, the players win or lose as one tribe."""
+    if rules.mode != "group":
+        return "seats"
+    tribe = range(rules.tribe_seats)
+    return [wb.Side("Tribe", seats=tribe), wb.Side("Environment", seats=[len(tribe)])]
+
 
 GAME = wb.define(
     "goblins",
@@ -20,6 +30,7 @@ GAME = wb.define(
     seat_names=wording.seat_names,
     kinds=Kind,
     endings=Ending,
+    outcome=_outcome,
     length_unit="cycles",
     max_moves=50_000,
     conceal=secrets.conceal,

@@ -25,6 +25,10 @@ GAME = wb.define(
     seat_names=Rules.seat_names,
     kinds=Kind,
     endings=Ending,
+    outcome=[
+        wb.Side("Rebels", endings=[Ending.MISSIONS_WON]),
+        wb.Side("Spies", endings=[Ending.MISSIONS_FAILED, Ending.REJECTIONS, Ending.ASSASSINATED]),
+    ],
     length_unit="missions",
     max_moves=4_000,
     conceal=secrets.conceal,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from workbench.study.audit.survey import UNFINISHED, Survey
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.figures import largest_gap
 from workbench.study.ledger import Column
+from workbench.study.outcome import Way, seat_ways
 from workbench.study.page import Bars, Curves, Status
 from workbench.study.text import count_of
 
@@ -26,37 +28,38 @@ LENGTH_STEPS = 12
 def balance(survey: Survey) -> Finding:
     if survey.is_one_sided:
         return _difficulty(survey)
-    names = survey.game.seat_names
-    by_seat = _evenness(survey, "seats", dict(zip(names, survey.winners.T, strict=True)))
-    if not (sides := _dealt_sides(survey)):
+    seats = dict(zip(seat_ways(survey.job.unplayed.about), survey.winners.T, strict=True))
+    by_seat, declared = _evenness(survey, "seats", seats), survey.game.outcome
+    if declared == "seats":
+        sides = _dealt_sides(survey)
+    else:
+        sides = {way: won for way, won in survey.outcome.items() if way.place is not None}
+    if not sides:
         return by_seat
     by_side = _evenness(survey, "sides", sides)
+    figures = {**by_side.figures, **by_seat.figures}
+    if not isinstance(declared, str) and all(side.seats for side in declared):
+        return replace(by_side, figures=figures)  # a seat that keeps its side wins as that does
     worse = max(by_side, by_seat, key=lambda each: ("fine", "note", "problem").index(each.status))
-    rates = {
-        **_rates(survey, sides),
-        **_rates(survey, dict(zip(names, survey.winners.T, strict=True))),
-    }
-    figures = {**by_seat.figures, **by_side.figures}
-    text = f"{by_side.text} {by_seat.text}"
-    return Finding(
-        worse.status, text, figures, Bars("Wins by side and by seat", rates), worse._example
-    )
+    chart = Bars("Wins by side and by seat", _rates(survey, sides | seats))
+    return Finding(worse.status, f"{by_side.text} {by_seat.text}", figures, chart, worse._example)
 
 
-def _rates(survey: Survey, sides: dict[str, Column]) -> dict[str, Estimate]:
-    return {name: survey.mean(f"{name} wins", won) for name, won in sides.items()}
+def _rates(survey: Survey, sides: dict[Way, Column]) -> dict[str, Estimate]:
+    return {way.name: survey.mean(way.label, won, key=way.key) for way, won in sides.items()}
 
 
-def _evenness(survey: Survey, what: str, sides: dict[str, Column]) -> Finding:
+def _evenness(survey: Survey, what: str, sides: dict[Way, Column]) -> Finding:
     rates, won = _rates(survey, sides), np.column_stack(list(sides.values()))
     name = f"Gap between {what}"
     gap, sure = (largest_gap(won, name, a, survey.job.unplayed.about) for a in (ALPHA, ALARM_ALPHA))
     best, *_, worst = sorted(rates, key=lambda side: -rates[side].value)
-    ends = f"{best} wins {rates[best]} of games, and {worst} {rates[worst]}."
+    won_by_best = won[:, list(rates).index(best)]
+    ends = f"{rates[best].name} {rates[best]} of games, and {worst} {rates[worst]}."
     status: Status = "problem" if sure.low > UNFAIR_GAP else "note" if gap.low > 0 else "fine"
     if len(set(survey.job.unplayed.bots)) > 1:
         status, text = "note", f"The bots differ, so this says little of the {what}: {ends}"
-    elif survey.mean("", sides[best], alpha=ALARM_ALPHA).low > FORCED:
+    elif survey.mean("", won_by_best, alpha=ALARM_ALPHA).low > FORCED:
         text = f"The game looks like a forced win for {best}: {ends}"
     elif status == "fine":
         text = f"The {what} show no clear imbalance: {ends}"
@@ -64,15 +67,15 @@ def _evenness(survey: Survey, what: str, sides: dict[str, Column]) -> Finding:
         text = f"The {what} may not be even, and more games would tell: {ends}"
     else:
         text = f"The {what} are {'far from' if status == 'problem' else 'not quite'} even: {ends}"
-    shown = [trace for trace, is_won in zip(survey.finished, sides[best], strict=True) if is_won]
+    shown = [trace for trace, is_won in zip(survey.finished, won_by_best, strict=True) if is_won]
     figures = {figure.name: figure for figure in (*rates.values(), gap)}
     return Finding(
         status, text, figures, Bars("Who wins", rates), survey.example(f"won by {best}", shown)
     )
 
 
-def _dealt_sides(survey: Survey) -> dict[str, Column]:
-    """Two teams that are dealt afresh each game, told apart by their sizes."""
+def _dealt_sides(survey: Survey) -> dict[Way, Column]:
+    """In a game that declares none: two teams that are dealt afresh, told apart by their sizes."""
     counts = survey.winners.sum(axis=1)
     sizes = sorted(set(counts.tolist()) - {0})
     teams = {row.tobytes() for row in survey.winners if row.any()}
@@ -82,19 +85,20 @@ def _dealt_sides(survey: Survey) -> dict[str, Column]:
     pair = sorted({sizes[0], seats - sizes[0]})
     if len(pair) < 2 or not set(sizes) <= set(pair):
         return {}
-    return {f"the side of {size}": counts == size for size in pair}
+    names = {size: f"the side of {size}" for size in pair}
+    return {Way("", name, f"{name} wins", None): counts == size for size, name in names.items()}
 
 
 def _difficulty(survey: Survey) -> Finding:
-    won = survey.winners[:, 0]
+    won = np.asarray(survey.winners.any(axis=1))
     rate, sure = (survey.mean("Games won", won, alpha=alpha) for alpha in (ALPHA, ALARM_ALPHA))
-    text = f"Against the game, {survey.bots_text} wins {rate} of the time."
+    text = f"Against the game, {survey.bots_text} wins {rate} of the time, and loses the rest."
     if sure.high < FOREGONE:
         text += " That is almost never."
     elif sure.low > 1 - FOREGONE:
         text += " That is almost always."
     is_foregone = sure.high < FOREGONE or sure.low > 1 - FOREGONE
-    wins = [trace for trace in survey.finished if trace.winners[0]]
+    wins = [trace for trace in survey.finished if trace.winners.any()]
     example = survey.example("a win", wins) or survey.example("a loss", survey.finished)
     chart = Bars("Who wins", {"won": rate, "lost": survey.mean("Games lost", ~won)})
     return Finding("problem" if is_foregone else "fine", text, {rate.name: rate}, chart, example)
@@ -135,7 +139,7 @@ def completion(survey: Survey) -> Finding:
 
 def length(survey: Survey) -> Finding:
     unit, lengths = survey.game.length_unit, np.array([t.length for t in survey.finished])
-    mean = survey.mean(f"Length ({unit})", lengths)
+    mean = survey.mean(f"Length ({unit})", lengths, key="length")
     short, long = np.quantile(lengths, [0.05, 0.95], method="nearest").tolist()
     text = (
         f"A game lasts {mean} {unit} on average, and nine in ten last from {short:,} to {long:,}."

@@ -62,6 +62,14 @@ class Audit(Study):
 
     @property
     def verdict(self) -> str:
+        """Where seats are not what wins, it opens with a sentence on what does."""
+        is_told = self.game.outcome == "seats" or "balance" in self.problems
+        if is_told or "balance" not in self.findings:
+            return self._on_problems
+        return f"{self['balance'].text.partition('. ')[0].removesuffix('.')}. {self._on_problems}"
+
+    @property
+    def _on_problems(self) -> str:
         if not self.problems:
             unmade = sum(each.text.startswith(UNMEASURED) for each in self.findings.values())
             made = count_of(len(self.findings) - unmade, "check")

@@ -16,6 +16,7 @@ from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.ledger import Column
+from workbench.study.outcome import Way, ways, won_by_way
 from workbench.study.page import Example
 from workbench.study.runner import Job, Runner
 
@@ -65,15 +66,29 @@ class Survey:
     @property
     def is_one_sided(self) -> bool:
         """Whether everyone plays against the game: alone, or all winning and losing together."""
+        if self.game.outcome != "seats":
+            return self.game.outcome == "won-lost"
         won = self.winners.any(axis=1)
-        return self.game.seats == 1 or bool(won.any() and (won == self.winners.all(axis=1)).all())
+        return bool(won.any() and (won == self.winners.all(axis=1)).all())
+
+    @cached_property
+    def outcome(self) -> dict[Way, Column]:
+        """For each way in which the game comes out, the finished games that did."""
+        about, endings = self.job.unplayed.about, np.array([t.ending for t in self.finished])
+        return dict(zip(ways(about), won_by_way(about, self.winners, endings), strict=True))
 
     def mean(
-        self, name: str, values: ArrayLike, *, share: bool = False, alpha: float = ALPHA
+        self,
+        name: str,
+        values: ArrayLike,
+        *,
+        share: bool = False,
+        alpha: float = ALPHA,
+        key: str = "",
     ) -> Estimate:
         column = np.asarray(values)
         is_share, about = share or column.dtype.kind == "b", self.job.unplayed.about
-        figure = estimate_mean(column, name, is_share=is_share, source=about, alpha=alpha)
+        figure = estimate_mean(column, name, is_share=is_share, source=about, alpha=alpha, key=key)
         # An audit measures only counts and shares.
         return replace(figure, low=0.0) if -np.inf < figure.low < 0 else figure
 

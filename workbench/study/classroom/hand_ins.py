@@ -17,8 +17,8 @@ from workbench.study.classroom.folder import given_games, problem_sections, read
 from workbench.study.classroom.hand_in_file import HandIn
 from workbench.study.compare import Comparison
 from workbench.study.estimate import Estimate
+from workbench.study.figures import outcome_table
 from workbench.study.page import Example, Page, Section, Study, Table, value_text
-from workbench.study.results import Results
 from workbench.study.results_csv import as_text
 from workbench.study.runner import Job, Runner
 from workbench.study.text import count_of, listed
@@ -97,6 +97,13 @@ class HandIns(Study):
         played = [entry.comparison for entry in self._entries if entry.comparison]
         moved = sum(bool(each.changed) for each in played)
         text = f"Of {count_of(len(played), 'variant')} played, {moved} clearly changed a figure."
+        swings = [
+            f"{entry.work.student} ({change.name} {' to '.join(change.values_text)})"
+            for entry in self._entries
+            if entry.comparison
+            for change in entry.comparison.outcome_changes[:1]
+        ]
+        text += f" The outcome clearly moved for {listed(swings)}." * bool(swings)
         if self.waiting:
             text += (
                 f" Not run, because of the code in it: {listed(list(self.waiting))}. Read it "
@@ -125,28 +132,18 @@ class HandIns(Study):
         sections = problem_sections(self.problems)
         bases = {each.before.fingerprint: each.before for _, each in played}
         for fingerprint, base in bases.items():
-            rows = [("As it was", "", base)] + [
-                (entry.work.student, entry.changes, each.after)
+            rows = [(("As it was", ""), base)] + [
+                ((entry.work.student, entry.changes), each.after)
                 for entry, each in played
                 if each.before.fingerprint == fingerprint
             ]
-            sections.append(Section(base.about.title, charts=[_side_by_side(rows)]))
+            table = outcome_table("Side by side", rows, ("", "Changes"))
+            sections.append(Section(base.about.title, charts=[table]))
         sections += map(_section, self._entries)
         rubric = Table(SCALE, ("Criterion", "For full marks"), list(self.rubric.items()))
         sections.append(Section("Marking rubric", charts=[rubric]))
         basis = dict.fromkeys(f"{b.games_text} by {b.about.bots_text}" for b in bases.values())
         return Page("The class's variants", "; ".join(basis), sections)
-
-
-def _side_by_side(rows: Sequence[tuple[str, str, Results]]) -> Table:
-    base = rows[0][2]
-    keys = [key for key, each in base.figures.items() if each.group in ("seats", "draws", "length")]
-    keys = keys[:2] + keys[-2:] if len(keys) > 6 else keys
-    cells = [
-        (who, changes, *(str(results.estimates.get(key, "")) for key in keys))
-        for who, changes, results in rows
-    ]
-    return Table("Side by side", ("", "Changes", *(base.figures[k].label for k in keys)), cells)
 
 
 def _section(entry: Entry) -> Section:

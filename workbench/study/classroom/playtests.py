@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from workbench.study.classroom.playtest_file import HUMAN, RATINGS, Remarks
 from workbench.study.difference import paired_change
 from workbench.study.digits import percent_text
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
+from workbench.study.outcome import Figure, common_figures, outcome_text, ways
 from workbench.study.page import Bars, Example, Page, Section, Study, Table
 from workbench.study.results import Results
 from workbench.study.runner import Job, Runner
@@ -71,23 +72,28 @@ class Variant:
     @cached_property
     def people(self) -> dict[str, Estimate]:
         """Under the keys of `Results.figures`."""
-        matches, about = [each.match for each in self.played], self.bots.about
-        columns: dict[str, list[Any]] = {
-            f"won_{seat}": [seat in match.winners for match in matches]
-            for seat in range(len(about.seat_names))
-        }
-        columns |= {f"ending_{e}": [match.ending == e for match in matches] for e in about.endings}
-        columns["length"] = [match.length for match in matches]
-        figures = self.bots.figures
+        figures = self._figures([each.match for each in self.played])
+        players = [each.who for each in self.played]
         return {
-            key: by_player(
-                np.array(values),
-                [each.who for each in self.played],
-                figures[key].label,
-                is_share=figures[key].is_share,
-            )
-            for key, values in columns.items()
+            key: by_player(values, players, label, is_share=is_share, key=key)
+            for key, (_, label, is_share, values) in figures.items()
         }
+
+    def winner(self, match: Match) -> str:
+        """Who won one of its games, as the game counts that."""
+        figures = self._figures([match])
+        came_out = (way for way in ways(self.bots.about) if figures[way.key].values[0])
+        return " & ".join(way.name for way in came_out if way.key != "draws") or "nobody"
+
+    def _figures(self, matches: Sequence[Match]) -> dict[str, Figure]:
+        about = self.bots.about
+        seats = range(len(about.seat_names))
+        return common_figures(
+            about,
+            np.array([[seat in match.winners for seat in seats] for match in matches]),
+            np.array([about.endings.index(match.ending or "") for match in matches]),
+            np.array([match.length for match in matches]),
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,11 +115,12 @@ class Playtests(Study):
         import pandas as pd
 
         rows = [
-            {"file": file, "variant": label}
+            {"file": file, "variant": variant.label}
             | remarks.model_dump(include={"player", "rating", "comment", "blind", "helped"})
-            | {"seats": ", ".join(remarks.seats), "winner": _winners(match)}
+            | {"seats": ", ".join(remarks.seats), "winner": variant.winner(match)}
             | {"ending": match.ending, "length": match.length}
-            for label, (file, remarks, match) in self._played
+            for variant in self._variants
+            for file, remarks, match in variant.played
         ]
         return pd.DataFrame(rows)
 
@@ -135,6 +142,11 @@ class Playtests(Study):
     def verdict(self) -> str:
         games, variants = count_of(len(self._played), "game"), len(self._variants)
         sentences = [f"People played {games} of {count_of(variants, 'variant')}."]
+        sentences += [
+            f"{variant.label}: {outcome_text(variant.bots.about, variant.people)}."
+            for variant in self._variants
+            if variant.bots.about.outcome != "seats"
+        ]
         rated = [variant for variant in self._variants if variant.ratings]
         pairs = list(combinations(rated, 2))
         leads = [lead for a, b in pairs if (lead := _clear_lead(a, b, ALPHA / len(pairs)))]
@@ -168,10 +180,6 @@ def _clear_lead(one: Variant, other: Variant, alpha: float) -> str:
     return f"They clearly rate {better.label} above {worse.label}." * (low > 0 or high < 0)
 
 
-def _winners(match: Match) -> str:
-    return " & ".join(match.game.seat_names[seat] for seat in match.winners) or "nobody"
-
-
 def _sections(variant: Variant) -> list[Section]:
     played, bots = variant.played, variant.bots
     rows = [
@@ -197,14 +205,14 @@ def _sections(variant: Variant) -> list[Section]:
         (
             remarks.player or "(no name)",
             f"{remarks.rating or '-'}{' (blind)' * remarks.blind}",
-            f"{_winners(match)}, in {match.length} {match.game.length_unit}",
+            f"{variant.winner(match)}, in {match.length} {match.game.length_unit}",
             remarks.comment,
         )
         for _, remarks, match in played
     ]
     tables = [
         Table("Figures", ("", "People's games", "Bots' games"), rows),
-        Table("What they said", ("Player", "Rating", "Winner", "Comment"), said),
+        Table("What they said", ("Player", "Rating", "Outcome", "Comment"), said),
     ]
     worst = min(played, key=lambda each: each.remarks.rating or BEST + 1)
     caption = "the lowest-rated game" if worst.remarks.rating else "one of these games"

@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.bots import arena
 from workbench.engine import registry
 from workbench.games.resistance.game import GAME
+from workbench.study.digits import decimals_for
 from workbench.study.estimate import estimate_mean
 from workbench.study.resistance.referee import Played, Setup
 
@@ -54,7 +55,8 @@ def side_by_side(people: pd.DataFrame, bots: pd.DataFrame) -> pd.DataFrame:
                 estimate_mean(table[figure].to_numpy(), title, is_share=share) for table in both
             )
             if theirs.games:
-                gap = round((ours.value - theirs.value) * (100 if share else 1), 1 if share else 2)
+                gap = (ours.value - theirs.value) * (100 if share else 1)
+                gap = round(gap, decimals_for(gap, [0], 1 if share else 2))
                 rows[title, label] = theirs.games, theirs, ours, gap
     index = pd.MultiIndex.from_tuples(rows, names=["figure", "tables"])
     return pd.DataFrame(list(rows.values()), index, ["games", "people", "bots", "gap"])

@@ -64,7 +64,7 @@ class Tileset:
 
     def size_of(self, number: int) -> complex:
         tile, fields = self.tile(number), self.fields
-        sizes = (tile.get(f"image{side}", fields.get(f"tile{side}", 0)) for side in _SIDES)
+        sizes = (tile.get(f"image{side}") or fields.get(f"tile{side}") or 0 for side in _SIDES)
         return complex(*map(float, sizes))
 
 
