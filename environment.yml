@@ -6,14 +6,14 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - bokeh>=3.6,<4
+  - bokeh>=3.8,<4
   - cloudpickle>=3
-  - ipykernel>=6.29
+  - ipykernel>=6.29,!=7.0.*
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.2
   - markdown-it-py>=3
-  - nbformat>=5.10
+  - nbformat>=5.10.4
   - networkx>=3.2
   - numba>=0.68,<0.69
   - numpy>=2
@@ -29,10 +29,10 @@ dependencies:
   - scipy>=1.13
   - tomli-w>=1
   - tqdm>=4.66
-  - typer>=0.16
+  - typer>=0.18
   # The extras `tune` and `app`, which a class needs.
   - optuna>=4
-  - voila>=0.5
+  - voila>=0.5.8
   - pytest>=8  # for the test that `workbench new` lays out
   - pip
   - pip:

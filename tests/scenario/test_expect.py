@@ -149,10 +149,11 @@ def open_notebook(tmp_path, monkeypatch):
     notebook = tmp_path / "question.ipynb"
     notebook.touch()
     monkeypatch.setenv("JPY_SESSION_NAME", str(notebook))
-    estimates = play(wb.game("decoys"), seed=0).estimates.values()
-    figures = {f"decoys: {estimate.name}": Recorded.of(estimate) for estimate in estimates}
+    estimates = play(wb.game("decoys"), seed=0).estimates.items()
+    figures = {f"decoys: {key}": Recorded.of(estimate) for key, estimate in estimates}
     write_baseline(baseline_path(notebook), {"full": Record(figures=figures)})
-    assert read_baseline(baseline_path(notebook))["full"].figures == figures
+    stored = read_baseline(baseline_path(notebook))["full"]
+    assert stored.model_dump() == Record(figures=figures).model_dump()
     return notebook
 
 

@@ -168,7 +168,7 @@ def _judge_against_baseline(figures: list[tuple[Names, object]], alpha: float) -
         if old is None and is_by_label and names.labelled is None and not orders.accept:
             continue  # it was not measured then; the seats and endings that it comes from were
         finding = judge_drift(names.shown, figure, old, alpha)
-        if orders.accept and old != new:
+        if orders.accept and (old is None or old.model_dump() != new.model_dump()):
             finding.status = "recorded"
             finding.text = finding.text if old is not None else f"{figure!r} (new)"
         findings.append(finding)
