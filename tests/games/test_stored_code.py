@@ -1,5 +1,6 @@
 """Files of every format version are still matched with the user's code that wrote them."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from workbench.study.classroom import hand_in_file
 
 STORED = Path(__file__).parents[1] / "stored"
 VERSIONS = sorted(STORED.glob("code-v*"))
+if sys.version_info[:2] != (3, 11):  # version 1 knew `stride` by the bytecode of its own Python
+    del VERSIONS[0]
 
 
 def offer_a_pass(s, rules, moves):

@@ -3,10 +3,11 @@
 import dis
 import gc
 import inspect
+import io
 import linecache
+import pickle
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from copy import deepcopy
 from functools import cache, lru_cache
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeGuard
@@ -111,21 +112,35 @@ def is_alias(value: object) -> TypeGuard[MethodType]:
     return is_library(home) and any(getattr(m, value.__name__, None) == value for m in homes)
 
 
-def converted(value: Any, convert: Callable[[Any], Any], memo: dict[int, Any]) -> Any:
-    """A deep copy with each function converted. What cannot be copied, as a lock, is shared."""
+def converted(value: Any, convert: Callable[[Any], Any], memo: dict[int, tuple[Any, Any]]) -> Any:
+    """A deep copy with each function converted. What cannot be copied, as a lock, is shared.
+
+    `memo` has each object that was met, with its copy, so that two names for one thing stay so.
+    """
     for code in code_within(value):
-        if id(code) in memo:
-            continue
-        if isinstance(code, Memoised):
-            memo[id(code)] = lru_cache(**code.cache_parameters())(convert(code.__wrapped__))
-        else:
-            memo[id(code)] = convert(code) if is_game_code(code) else code
+        if isinstance(code, Memoised) and id(code) not in memo:
+            memo[id(code)] = code, lru_cache(**code.cache_parameters())(convert(code.__wrapped__))
+        elif id(code) not in memo:
+            memo[id(code)] = code, convert(code) if is_game_code(code) else code
+
+    class Writer(pickle.Pickler):  # `deepcopy` cannot be told what to put in a function's place
+        def persistent_id(self, each: Any) -> int | None:
+            is_code = isinstance(each, FunctionType | type | ModuleType) or is_alias(each)
+            if is_code or type(each) is object or hasattr(type(each), "_cache_key"):
+                memo.setdefault(id(each), (each, each))
+            return id(each) if id(each) in memo else None
+
+    class Reader(pickle.Unpickler):
+        def persistent_load(self, key: int) -> Any:
+            return memo[key][1]
+
     try:
-        trial = dict(memo)  # a failure leaves half-made copies in it
-        twin = deepcopy(value, trial)
+        (writer := Writer(file := io.BytesIO())).dump(value)
+        twin = (reader := Reader(io.BytesIO(file.getvalue()))).load()
     except Exception:  # noqa: BLE001 - any class can refuse, in any way
         return value
-    memo.update(trial)
+    copies = reader.memo.copy()
+    memo |= {key: (each, copies[at]) for key, (at, each) in writer.memo.copy().items()}
     return twin
 
 

@@ -33,7 +33,7 @@ class Snapshot:
 
     def __call__(self, value: Any) -> Any:
         if not is_game_code(value):
-            return value if type(value) is object else converted(value, self, self._copies)
+            return converted(value, self, self._copies)
         if is_shipped(value):
             return value
         if unwrapped(value) is not value:

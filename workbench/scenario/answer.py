@@ -44,13 +44,15 @@ def _in_words(subject: object) -> str:
         return f"In {subject.games_text}: {'; '.join(parts)}."
     if isinstance(subject, Comparison):
         if not subject.changed:
-            return f"No clear difference in any figure, after {subject.after.games_text}."
+            games = subject.after.games_text
+            return subject.untried or f"No clear difference in any figure, after {games}."
         moves = (
             f"{d.name} from {' to '.join(d.values_text)}"
             for d in map(subject.differences.__getitem__, subject.changed)
         )
         counts = f"{len(subject.changed)} of the {len(subject.differences)}"
-        return f"{counts} figures clearly moved: {'; '.join(moves)}. {subject.warning}"
+        doubts = f"{subject.untried} {subject.warning}"
+        return f"{counts} figures clearly moved: {'; '.join(moves)}. {doubts}"
     raise BadInput(
         f"An answer is text, results, a comparison or a study, not {type(subject).__name__}."
     )

@@ -17,7 +17,7 @@ from workbench.study.difference import Difference
 from workbench.study.figures import change_in, figure_key, labels_of, measure
 from workbench.study.precision import PreciseRun, Precision
 from workbench.study.progress import in_report
-from workbench.study.provenance import rule_differences
+from workbench.study.provenance import differences
 from workbench.study.results import Results
 from workbench.study.run import MOST_GAMES
 from workbench.study.runner import Folder, Job, Runner
@@ -28,6 +28,7 @@ from workbench.study.simulate import (
     require_game,
 )
 from workbench.study.text import text_table
+from workbench.study.untried import cannot_judge, untried_between
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,11 +48,11 @@ class Comparison:
         """Each figure that both sides have, under the keys of `Results.figures`."""
         before, after = self.before, self.after
         keys = [key for key in after.figures if key in before.figures]
-        differences = {}
+        found = {}
         for key in keys:
             change = change_in(before, after, key, min(before.alpha, after.alpha) / len(keys))
-            differences[key] = replace(change, p=min(1.0, change.p * len(keys)))
-        return differences
+            found[key] = replace(change, p=min(1.0, change.p * len(keys)))
+        return found
 
     def __getitem__(self, key: str) -> Difference:
         if key not in self.differences:
@@ -115,15 +116,21 @@ class Comparison:
     @property
     def rule_changes(self) -> list[str]:
         """One line for each rule in which the sides differ."""
-        a, b = self.before.about, self.after.about
-        return rule_differences(a.rules | a.code_changes, b.rules | b.code_changes)
+        return differences(self.before.about, self.after.about)
+
+    @cached_property
+    def untried(self) -> str:
+        """Says which new move was never played, or replaced rule never ran; empty if none."""
+        kinds = (*self.before.about.kinds, *self.after.about.kinds)
+        return cannot_judge(untried_between(self.before, self.after), kinds)
 
     @property
     def verdict(self) -> str:
         if not self.changed:
-            return "No clear difference."
+            return self.untried or "No clear difference."
         moved = (f"{self[key].name} ({self[key].verdict})" for key in self.changed)
-        return f"Clear differences: {', '.join(moved)}. {self.warning}".strip()
+        sentences = (f"Clear differences: {', '.join(moved)}.", self.untried, self.warning)
+        return " ".join(filter(None, sentences))
 
     @property
     def table(self) -> pd.DataFrame:
@@ -143,6 +150,7 @@ class Comparison:
         rows: list[tuple[str, ...]] = [("", *self.names, "Change (95% interval)", "")]
         rows += [(d.name, *d.values_text, d.change_text, d.verdict) for d in self.rows.values()]
         text = "\n".join([*lines, *self.rule_changes, "", text_table(rows, "<>><<")])
+        text += f"\n\n{self.untried}" * bool(self.untried)
         return text + f"\n\nWarning: {self.warning}" * bool(self.warning)
 
 

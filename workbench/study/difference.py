@@ -22,6 +22,8 @@ class Difference:
     high: float
     p: float
     """How often chance alone gives such a change, corrected for the number of figures."""
+    is_untried: bool = False
+    """Whether the games never used the change, so that finding no difference says nothing."""
 
     @property
     def name(self) -> str:
@@ -44,7 +46,7 @@ class Difference:
         if not math.isfinite(self.high - self.low):
             return "too few games"
         if not self.clear:
-            return "no clear difference"
+            return "cannot judge" if self.is_untried else "no clear difference"
         return "higher" if self.value > 0 else "lower"
 
     @property

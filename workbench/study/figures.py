@@ -19,6 +19,7 @@ from workbench.study.outcome import all_ways, seat_ways, ways
 from workbench.study.page import Table
 from workbench.study.provenance import Provenance
 from workbench.study.results import Results
+from workbench.study.untried import untried_between
 
 SEAT_GAP, SIDE_GAP = "seat_gap", "side_gap"
 GAP_NAMES = {SEAT_GAP: "Gap between seats", SIDE_GAP: "Gap between sides"}
@@ -131,4 +132,9 @@ def change_in(before: Results, after: Results, key: str, alpha: float) -> Differ
     else:  # a gap is no mean of games, so take the widest change that both intervals allow
         old, new = measure(before, key, alpha / 2), measure(after, key, alpha / 2)
         low, high, p = new.low - old.high, new.high - old.low, math.nan
-    return Difference(*sides, *within_reach(low, high, is_share=sides[0].is_share), p)
+    return Difference(
+        *sides,
+        *within_reach(low, high, is_share=sides[0].is_share),
+        p,
+        bool(untried_between(before, after)),
+    )

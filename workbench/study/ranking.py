@@ -21,6 +21,7 @@ from workbench.study.runner import Folder, Job, Runner
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
 from workbench.study.sweep import DEFAULT_GAMES
 from workbench.study.text import count_of, listed
+from workbench.study.untried import untried_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,13 +83,17 @@ class Ranking(Study):
         now = measure(self._before, self._key)
         opening = f"{now.name} is now {now}."
         if not self.rules:
-            return f"{opening} No change that was tried clearly moves it."
+            return f"{opening} {self._untried or 'No change that was tried clearly moves it.'}"
         nudge, change = self._effects[0]
         rest = f" Then: {listed(self.rules[1:], 5)}." if self.rules[1:] else ""
         return (
             f"{opening} The rule that matters most is {nudge.rule}: at {value_text(nudge.value)}, "
-            f"the figure moves by {change.change_text}.{rest}"
-        )
+            f"the figure moves by {change.change_text}.{rest} {self._untried}"
+        ).strip()
+
+    @property
+    def _untried(self) -> str:
+        return untried_text([self._before, *(results for _, results in self._after)])
 
     def _label(self, nudge: Nudge) -> str:
         was = self.game.fields[nudge.rule].value
@@ -110,7 +115,7 @@ class Ranking(Study):
         sections = [Section(charts=[self._bars(f"Change in: {name}", self.rules or unclear)])]
         if self.rules and unclear:
             sections += [
-                Section(text=f"No clear effect: {listed(unclear, 40)}."),
+                Section(text=self._untried or f"No clear effect: {listed(unclear, 40)}."),
                 Section("Their figures", charts=[self._bars(name, unclear)], folded=True),
             ]
         if self._endless:

@@ -15,7 +15,7 @@ from workbench.bots.lineup import MOST_SIMULATIONS, Player, read_bot
 from workbench.engine.errors import BadInput, RuleError, shorten
 from workbench.engine.game import Game
 from workbench.study import ambient
-from workbench.study.estimate import Estimate
+from workbench.study.estimate import Estimate, estimate_mean
 from workbench.study.figures import outcome_table
 from workbench.study.matchup import EVEN, Matchup, Score, is_one_sided
 from workbench.study.outcome import outcome_text
@@ -26,6 +26,7 @@ from workbench.study.run import whole_number
 from workbench.study.runner import Folder, Job, Runner, never_ends
 from workbench.study.simulate import DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
+from workbench.study.untried import cannot_judge
 
 DEFAULT_GAMES = 200
 RUNGS = 4
@@ -47,6 +48,8 @@ class Skill(Study):
     _is_one_sided: bool
     _tables: dict[str, Results]
     """Where seats are not what wins: games with one bot in every seat."""
+    _unplayed: list[str]
+    """Kinds of move that the bot never made, so that denying them shows nothing."""
     complete: bool
 
     @property
@@ -99,7 +102,8 @@ class Skill(Study):
     @property
     def worth(self) -> dict[str, Estimate]:
         """By kind of move: a bot's score against the same bot when it may not use that kind."""
-        return {kind: score.estimate() for kind, score in self._restrictions.items()}
+        unknown = {kind: estimate_mean([], kind, is_share=True) for kind in self._unplayed}
+        return {kind: score.estimate() for kind, score in self._restrictions.items()} | unknown
 
     @property
     def estimates(self) -> dict[str, Estimate]:
@@ -172,6 +176,7 @@ class Skill(Study):
             for side, opening in openings.items()
             if (kinds := [costs[k] if side else f"“{k}”" for k in costs if sides[k] == side])
         ]
+        sentences += [cannot_judge(self._unplayed, self._unplayed)] * bool(self._unplayed)
         if self._endless:
             sentences.append(f"Games cannot be finished without {listed(self._endless)}.")
         return " ".join(sentences)
@@ -209,8 +214,9 @@ class Skill(Study):
             return None
         bot = next(iter(self._restrictions.values())).bot
         title = f"What each is worth: the score of {bot} against a {bot} that may not use it"
+        worth = {kind: self.worth[kind] for kind in self._restrictions}
         note = "A denied bot still makes that kind of move when it has no other."
-        return Section("Restricted play", note, [Bars(title, self.worth, origin=EVEN)])
+        return Section("Restricted play", note, [Bars(title, worth, origin=EVEN)])
 
 
 def skill(
@@ -269,16 +275,23 @@ def skill(
     def found(*, complete: bool = False) -> Skill:
         scores = {pair: matchup.score(runner) for pair, matchup in matchups.items()}
         scores = {pair: score for pair, score in scores.items() if len(score.values)}
+        denied = {kind: scores[pair] for kind, pair in bans.items() if pair in scores}
+        unplayed = [
+            kind
+            for kind, score in denied.items()
+            if not any(kind in (each.outcomes.used or ()) for each in score.played)
+        ]
         return Skill(
             game,
             basis,
             {step: scores[pair] for step, pair in rungs.items() if pair in scores},
             [scores[pair] for pair in combinations(names, 2) if pair in scores],
-            {kind: scores[pair] for kind, pair in bans.items() if pair in scores},
+            {kind: score for kind, score in denied.items() if kind not in unplayed},
             list(endless),
             list(deadlocks),
             any(matchup.is_one_sided for matchup in matchups.values()),
             {bot: games for bot, job in tables.items() if (games := runner.so_far(job))},
+            unplayed,
             complete,
         )
 

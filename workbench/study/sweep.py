@@ -22,6 +22,7 @@ from workbench.study.results import Results
 from workbench.study.runner import Folder, Job, Runner
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
+from workbench.study.untried import untried_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,7 +109,10 @@ class Sweep(Study):
                 moved.append(f"{change.name}: from {low} to {high}.")
             else:
                 still.append(change.name)
-        return " ".join([*moved, *[f"No clear change in: {', '.join(still)}."] * bool(still)])
+        rest = untried_text(self._played.values())
+        if still and (moved or not rest):
+            moved.append(f"No clear change in: {', '.join(still)}.")
+        return " ".join([*moved, rest]).strip()
 
     @cached_property
     def _leading(self) -> Sequence[str]:

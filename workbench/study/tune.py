@@ -21,6 +21,7 @@ from workbench.study.targets import Target, Targets, read_targets
 from workbench.study.text import count_of, listed
 from workbench.study.tune_space import Space
 from workbench.study.tuner import KEPT, Trial, Tuner
+from workbench.study.untried import untried_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,6 +98,8 @@ class Tuning(Study):
 
     @property
     def verdict(self) -> str:
+        if untried := untried_text([self._original, *(trial.results for trial in self._trials)]):
+            return untried
         if self.game.outcome == "seats" or not self._shown:
             return self._on_targets
         results = self._shown[0].results

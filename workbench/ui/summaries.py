@@ -96,6 +96,7 @@ def comparison_heading(comparison: Comparison) -> str:
         [
             words("wb-title", f"{comparison.after.about.title}: {after} against {before}"),
             *(words("", change) for change in comparison.rule_changes),
+            words("wb-notice", comparison.untried),
             words("wb-notice", comparison.warning),
             *(
                 words("wb-muted", f"{name}: {side.games_text}; {side.about}")

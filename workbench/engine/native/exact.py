@@ -72,7 +72,8 @@ def emit_exactly(
 
     def finite(result: Any) -> Any:
         """Where the C library makes an infinity or a NaN, Python mostly raises an error."""
-        is_a_nan_passed_on = builder.fcmp_unordered("uno", *[each_as(FRACTION)[0]] * 2)
+        numbers = each_as(FRACTION)
+        is_a_nan_passed_on = builder.fcmp_unordered("uno", numbers[0], numbers[-1])
         require(builder.or_(is_below(result, math.inf), is_a_nan_passed_on))
         return result
 

@@ -17,6 +17,7 @@ from workbench.study.matchup import EVEN, Matchup
 from workbench.study.page import Bars, Status
 from workbench.study.runner import Runner
 from workbench.study.text import count_of, listed
+from workbench.study.untried import cannot_judge
 
 ENOUGH_GAMES = 30
 SELDOM = 0.1
@@ -79,7 +80,9 @@ def unused_moves(survey: Survey, runner: Runner) -> Finding:
         return _no_choice(survey)
     last_resorts = [use for use in offered if use.is_forced and use.by_winners.value == 0]
     concessions = [use for use in offered if use.concedes and not use.is_forced]
-    explained = {use.kind for use in last_resorts + concessions}
+    added = survey.job.unplayed.about.new_rules
+    untried = [use.kind for use in offered if use.kind in added and not use.uses]
+    explained = {*untried, *(use.kind for use in last_resorts + concessions)}
     suspects = [use for use in offered if use.kind not in explained]
     faults = {
         use.kind: f"Winners never chose “{use.kind}”, though they could have in "
@@ -102,6 +105,7 @@ def unused_moves(survey: Survey, runner: Runner) -> Finding:
         "Chosen only to give a game up": concessions,
     }
     remarks = [f"{what}: {_kinds(uses)}." for what, uses in doubts.items() if uses]
+    remarks += [cannot_judge(untried, untried)] * bool(untried)
     status: Status = "problem" if faults else "note" if remarks else "fine"
     rarest = min(offered, key=lambda use: (use.kind not in faults, use.by_winners.value))
     return Finding(

@@ -60,7 +60,8 @@ class Entry:
         if self.comparison is None:
             return ""
         moved = [self.comparison[key] for key in self.comparison.changed]
-        return "; ".join(f"{each.name} {each.change_text}" for each in moved) or "nothing"
+        findings = [*(f"{each.name} {each.change_text}" for each in moved), self.comparison.untried]
+        return "; ".join(filter(None, findings)) or "nothing"
 
 
 @dataclass(frozen=True, repr=False)
