@@ -150,7 +150,8 @@ class Estimate:
         if math.isnan(number):
             return "n/a"
         sign = "+" * (signed and differ(number, 0))
-        text = f"{number * self._scale:{sign}z,.{decimals}f}"
+        scaled = round(number * self._scale, MOST_DECIMALS)  # or a rise and its fall round apart
+        text = f"{scaled:{sign}z,.{decimals}f}"
         if not self.is_share:
             return text
         return f"{text} points" if signed else f"{text}%"

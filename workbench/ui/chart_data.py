@@ -46,7 +46,11 @@ class Axes(NamedTuple):
         abouts = [results.about for results in series]
         rows = all_ways(abouts)
         seats = [way for about in abouts for way in seat_ways(about)]
-        labels = (f"{seat_mark(w.place or 0)} {w.name}" if w in seats else w.name for w in rows)
+        labels = []
+        for row in rows:
+            names = (way.name for about in abouts for way in ways(about) if way.key == row.key)
+            mark = f"{seat_mark(row.place or 0)} " if row in seats else ""
+            labels.append(mark + " / ".join(dict.fromkeys(names)))
         endings = dict.fromkeys(ending for about in abouts for ending in about.endings)
         return cls(tuple(rows), tuple(labels), tuple(endings), abouts[0].length_unit)
 
