@@ -76,7 +76,7 @@ def editor() -> None:
                 began = time.perf_counter()
                 opened._receive("route", [[-3, r], [3, r]])
                 strokes.append(1000 * (time.perf_counter() - began))
-                opened._receive("undo", None)
+                opened._receive("file undo", None)
             sheet, page = opened._sheet, browser.new_page()
             traits = {name: getattr(sheet, name) for name in sheet.keys if name != "layout"}
             opened.close()

@@ -144,6 +144,10 @@ class Notebook:
         self.page.reload()
         self.wait_for_kernel()
 
+    def restart(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
     def wait_for_kernel(self):
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
@@ -208,7 +212,8 @@ def click_game(output, row):
     x, y = charts.evaluate(
         f"""async (element, row) => {{
             const [plot, data] = ({_PLOT})(element, "games");
-            await plot.ready;
+            // Bokeh's promise is never kept if a paint was called off.
+            await Promise.race([plot.ready, new Promise((done) => setTimeout(done, 1000))]);
             const corner = plot.canvas_view.el.getBoundingClientRect();
             return [corner.x + plot.frame.x_scale.compute(data.length[row]),
                     corner.y + plot.frame.y_scale.compute(data.row[row])];
@@ -216,6 +221,31 @@ def click_game(output, row):
         row,
     )
     output.page.mouse.click(x, y)
+
+
+def save_as(screen, name):
+    screen.get_by_role("button", name="Save as…").first.click()
+    screen.get_by_label("Save: file name").fill(name)
+    screen.page.keyboard.press("Enter")
+
+
+def open_file(screen, name):
+    screen.get_by_role("button", name="Open…").first.click()
+    screen.locator(".wb-list").get_by_role("button", name=name, exact=True).click()
+
+
+def downloaded(button):
+    with button.page.expect_download() as download:
+        button.click()
+    return download.value.suggested_filename, Path(download.value.path()).read_bytes()
+
+
+def is_beside(message, control):
+    """Whether a message is in the window, and within a few lines of a control."""
+    expect(message).to_be_in_viewport()
+    one, other = message.bounding_box(), control.bounding_box()
+    gap = max(one["y"] - other["y"] - other["height"], other["y"] - one["y"] - one["height"])
+    return gap < 60
 
 
 def drag(page, start, end):

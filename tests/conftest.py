@@ -5,6 +5,7 @@ run of the tests pays for compiling.
 """
 
 import os
+import secrets
 
 import pytest
 from hypothesis import settings
@@ -15,6 +16,13 @@ __all__ = ["command"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_drafts(tmp_path_factory, monkeypatch):
+    """Screens keep drafts in the working folder, where one test would find another's."""
+    name = f"drafts-{secrets.token_hex(4)}"
+    monkeypatch.setattr("workbench.ui.paths.DRAFTS", tmp_path_factory.getbasetemp() / name)
 
 
 def fail_if_skipped_in_ci(report):

@@ -5,11 +5,12 @@ import shutil
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 
 import workbench as wb
-from workbench.course import check, hint, marking, reveal
+from workbench.course import check, exercise, hint, marking, reveal
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "notebooks" / "lessons").glob("*.ipynb"))
@@ -98,6 +99,52 @@ def test_a_likely_slip_is_caught_and_brings_a_hint(number):
     assert "Error" not in repr(reply)
 
 
+ODD_ANSWERS = [
+    None,
+    "a third",
+    "50%",
+    [1],
+    {"a": 1},
+    2j,
+    float("nan"),
+    10**400,
+    True,
+    np.ones(3),
+    print,
+]
+ODD_ANSWERS += [wb.game("tic-tac-toe"), lambda: 1, lambda *_: "yes", lambda *_: np.ones(2)]
+
+
+@pytest.mark.parametrize("number", marking.exercises())
+def test_an_answer_of_the_wrong_type_brings_a_hint_and_no_python_error(number):
+    for answer in ODD_ANSWERS:
+        reply = repr(check(number, answer))
+        assert re.search(r"not yet\. .*\nHint \d of", reply), reply
+        assert "Error" not in reply
+
+
+def test_a_whole_number_may_come_out_of_a_calculation():
+    assert check("4.1", 31.0)
+    assert check("4.1", np.int64(31))
+
+
+def test_an_answer_that_only_just_meets_its_aim_is_right():
+    assert check("2.3", wb.game("resistance").variant(merlin=True))
+
+
+def test_no_seed_fails_a_figure_that_lies_on_the_edge_of_its_aim(monkeypatch):
+    """With random play, the first player wins tic-tac-toe in exactly 737 games of 1,260."""
+
+    def may_meet(low):
+        noughts = wb.game("tic-tac-toe")
+        return exercise.measure(noughts, "random", 500, lambda r: r.win_rate(0), low).may_meet_aim
+
+    for seed in range(20):
+        monkeypatch.setattr(exercise, "SEED", seed)
+        assert may_meet(737 / 1260)
+        assert not may_meet(0.63)
+
+
 def test_hints_grow_plainer_and_an_error_names_its_line(monkeypatch):
     monkeypatch.setattr(marking, "_hints_given", marking.Counter())
     assert [hint("3.2").text[:6] for _ in range(3)] == ["Hint 1", "Hint 2", "Hint 2"]
@@ -110,4 +157,5 @@ def test_hints_grow_plainer_and_an_error_names_its_line(monkeypatch):
 def test_a_prediction_is_set_beside_the_interval():
     measured = wb.Estimate(0.3, 0.25, 0.35, 300, is_share=True)
     assert "within" in reveal(33, measured).text
+    assert "plain number" in reveal("60%", measured).text
     assert "too high" in reveal(60, measured).text

@@ -105,7 +105,7 @@ def test_a_sheet_with_a_column_of_ones_own_is_kept(name, header, tmp_path):
 
 def test_a_file_from_a_later_release_is_kept(tmp_path):
     path = GAME.save(tmp_path / "rules.toml")
-    path.write_text(path.read_text().replace("version = 1", "version = 99"))
+    path.write_text(re.sub(r"version = \d+", "version = 99", path.read_text()))
     with pytest.raises(wb.BadInput, match="later Workbench"):
         GAME.save(path)
 
@@ -189,6 +189,6 @@ def test_nothing_writes_a_file_but_through_the_one_rule():
     writers = {p.stem for p in package.rglob("*.py") if writing.search(p.read_text("utf-8"))}
     # Each of these writes only to a cache, a draft or a temporary folder.
     assert writers <= {
-        *("files", "disk_cache", "session", "kernel", "lab", "app", "hand_in_file", "keeping"),
-        *("document", "file_bar"),
+        *("files", "disk_cache", "session", "kernel", "lab", "app", "hand_in_file"),
+        *("drafts", "file_forms"),
     }

@@ -31,7 +31,7 @@ def test_from_the_throw_to_a_saved_game_by_mouse(notebook, page):
     click("steal, hunt, opposition")
     expect(board).to_contain_text("The opposition rises to 3")
 
-    board.get_by_text("Save, real dice and keys").click()
     board.get_by_role("button", name="Save game").click()
-    expect(board).to_contain_text("Saved.")
+    board.get_by_role("button", name="Save", exact=True).click()
+    expect(board).to_contain_text("Saved goblins-game.json")
     expect(notebook.run("goblins.site")).to_contain_text("twist, which blocks sight")

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser import drag
+from tests.browser import drag, is_beside, open_file, save_as
+from workbench import herotable
 
 
 def test_editing_playing_and_calculating_by_mouse(notebook, page):
@@ -31,7 +32,7 @@ def test_editing_playing_and_calculating_by_mouse(notebook, page):
     for count in (3, 2):
         editor.get_by_role("button", name="✕").last.click()
         expect(editor.get_by_role("button", name="Place")).to_have_count(count)
-    editor.get_by_role("button", name="Save", exact=True).click()
+    save_as(editor, "battle")
     expect(editor).to_contain_text("Saved battle.toml")
     assert 'rank = "2d6"' in (notebook.server.folder / "battle.toml").read_text()
 
@@ -50,3 +51,54 @@ def test_editing_playing_and_calculating_by_mouse(notebook, page):
     expect(calculator).to_contain_text("Footmen take 5.8")
     calculator.get_by_label("Pick band 2").select_option("footmen")
     expect(calculator).to_contain_text("Footmen take 18.")
+    strength = calculator.get_by_label("Band 1 strength")
+    strength.fill("20")
+    strength.press("Enter")
+    expect(calculator).not_to_contain_text("Footmen take 18.")
+    odds = calculator.locator(".wb-prompt").all_inner_texts()
+    strength.fill("40")
+    strength.press("Enter")
+    expect(strength).to_have_value("20")
+    assert is_beside(calculator.locator(".wb-error"), strength)
+    assert calculator.locator(".wb-prompt").all_inner_texts() == odds
+    strength.hover()  # which brings out the arrows that once hid a digit
+    assert strength.evaluate("field => field.scrollWidth <= field.clientWidth")
+
+
+def test_a_campaign_goes_on_with_the_survivors_and_outlives_a_restart(notebook, page):
+    page.set_viewport_size({"width": 1366, "height": 700})
+    notebook.create(
+        "import workbench as wb\nfrom workbench import herotable as h\n"
+        'bands = [h.band("knights", square="d4", strength=30, defense=30),\n'
+        '    h.band("mob", "defender", square="d5", strength=1)]\n'
+        'h.edit_battle(wb.game("herotable").variant(battle=h.battle(bands), attacker_seat=0))'
+    )
+    editor, folder = notebook.run("edit_battle"), notebook.server.folder
+    save_as(editor, "day-one")
+    editor.get_by_label("Battle's name").fill("Day one")
+    page.keyboard.press("Control+s")
+    expect(editor).to_contain_text("Saved day-one.toml")
+    editor.get_by_role("button", name="Play this battle").click()
+    expect(editor.locator(".wb-board .wb-status")).to_be_in_viewport()
+    for seat in range(2):
+        editor.locator(".wb-board select[data-action=seat]").nth(seat).select_option(
+            f"{seat} aggressor"
+        )
+    editor.get_by_role("button", name="Save survivors").click()
+    expect(editor).to_contain_text("Saved survivors.json")
+    assert [band.name for band in herotable.load_roster(folder / "survivors.json")] == ["Knights"]
+    editor.get_by_role("button", name="Next battle, with the survivors").click()
+    expect(editor.get_by_role("button", name="Place")).to_have_count(1)
+    expect(editor.get_by_text("These are the survivors")).to_be_in_viewport()
+
+    notebook.restart()
+    editor = notebook.run("edit_battle")
+    expect(editor).to_contain_text("Your unsaved work is back")
+    expect(editor.get_by_role("button", name="Place")).to_have_count(1)
+    open_file(editor, "day-one.toml")
+    expect(editor.get_by_label("Battle's name")).to_have_value("Day one")
+    expect(editor.get_by_role("button", name="Place")).to_have_count(2)
+    editor.get_by_role("button", name="Load a roster…").click()
+    editor.get_by_label("Upload").set_input_files(folder / "survivors.json")
+    expect(editor.get_by_role("button", name="Place")).to_have_count(1)
+    expect(editor).to_contain_text("defender needs a band")

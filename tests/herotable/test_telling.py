@@ -68,7 +68,7 @@ def test_a_charge_does_not_follow_a_band_that_is_charging_another():
 def test_loading_one_sides_roster_keeps_the_other_side(tmp_path):
     herotable.save_roster([herotable.band("mob", name="Party")], tmp_path / "party.csv")
     workshop = herotable.edit_battle(BASE)
-    workshop._editor._receive("roster", str(tmp_path / "party.csv"), None)
+    workshop._editor._receive("file roster", str(tmp_path / "party.csv"), None)
     names = [each.name for each in workshop.game.rules.battle.bands]
     assert names == ["Party", "Footmen", "Archers", "Knights"]
 

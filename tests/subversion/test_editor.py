@@ -1,15 +1,19 @@
 """The editor, sent the messages that the browser sends."""
 
+import io
 import time
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import workbench as wb
 from tests.subversion.table import BASE
+from tests.ui.driver import send
 from workbench.bots import arena
 from workbench.games.subversion import maps
 from workbench.games.subversion.maps.graph import survey
+from workbench.ui.paths import drafts_folder
 
 
 @pytest.fixture
@@ -27,8 +31,8 @@ def edit():
 
 def do(editor, *steps):
     for step in steps:
-        editor._receive(*(step if isinstance(step, tuple) else (step, None)))
-    return editor._sheet.bottom
+        send(editor._sheet, *(step if isinstance(step, tuple) else (step, None)))
+    return editor._sheet.said
 
 
 def until(condition):
@@ -51,7 +55,7 @@ def test_one_start_drawn_with_symmetry_makes_a_whole_map(edit, symmetry, players
     do(editor, ("tool", "select"), ("select", [[3, 2]]), ("amount", "44"), ("move", [1, 0]))
     assert [site.amount for site in editor.map.nodes.values()] == [10] + [44] * players
     assert len(survey(editor.map).faults) > players
-    do(editor, "undo", "undo", "redo")
+    do(editor, "file undo", "file undo", "file redo")
     assert (editor.map.nodes[3, 2].amount, survey(editor.map).faults) == (44, [])
 
 
@@ -67,15 +71,15 @@ def test_an_edit_compiles_nothing_and_is_tried(edit):
 def test_a_seed_is_searched_for(edit):
     editor = edit()
     do(editor, ("symmetric", False), "search")
-    until(lambda: "fairest" in editor._sheet.bottom)
+    until(lambda: "fairest" in editor._sheet.top)
     assert editor.map == maps.generate(editor._settings.seed, symmetric=False)
 
 
 @pytest.mark.parametrize(
     ("steps", "message"),
     [
-        ([("file", "bad.json"), "open"], "bad.json is not valid JSON"),
-        ([("file", "none.json"), "open"], "Cannot read none.json"),
+        ([("file open", "bad.json")], "bad.json is not valid JSON"),
+        ([("file open", "none.json")], "Cannot read none.json"),
         ([("route", [[0, 9], [1990, 9]])], "up to 2,000 tiles"),
         ([("select", [[5, 0]]), ("name", "a")], "both called"),
         ([("select", [[5, 0]]), ("amount", "")], "whole number from 1 to 999"),
@@ -91,28 +95,65 @@ def test_bad_input_leaves_the_map_as_it_was(edit, steps, message):
 
 def test_an_unplayable_draft_comes_back_but_is_not_saved(edit):
     editor = edit()
-    assert "Red, player 2 of 2, has no node" in do(editor, ("erase", [[5, 0]]), "save")
+    assert "Red, player 2 of 2, has no node" in do(
+        editor, ("erase", [[5, 0]]), ("file save as", "my-map")
+    )
     assert not Path("my-map.json").exists()
     again = edit()
     assert again.map == editor.map != edit("ladder").map
-    do(again, "undo")
+    do(again, "file undo")
     assert edit().map == again.map == maps.load("duel")
 
 
 def test_a_damaged_draft_is_set_aside(edit):
     do(edit(), ("erase", [[0, 0]]))
-    next(Path(".map-drafts").iterdir()).write_text("{")
-    assert "could not be read" in edit()._sheet.bottom
-    assert [path.suffix for path in Path(".map-drafts").iterdir()] == [".damaged"]
+    next(drafts_folder().glob("*.json")).write_text("{")
+    assert "could not be read" in edit()._sheet.top
+    assert [path.read_text() for path in drafts_folder().glob("*.damaged")] == ["{"]
 
 
-def test_only_the_open_file_is_ever_replaced(edit):
-    Path("my-map.json").write_text("precious")
+def test_each_map_has_its_own_file_draft_and_history(edit):
+    maps.save(maps.load("duel"), "mine.json")
+    maps.save(maps.load("ladder"), "fair.json")
+    editor = edit("mine.json")
+    do(editor, ("title", "Mine"), ("file open", "fair"), "file undo", "file save")
+    assert maps.load("fair.json") == maps.load("ladder")
+    do(editor, ("title", "Fair"), "file save", ("title", "Fairer"))
+    again = edit("mine.json")
+    assert again.map.name == "Mine"
+    do(again, "file save", ("file open", "fair.json"))
+    assert again.map.name == "Fairer"
+    assert [maps.load(name).name for name in ("mine.json", "fair.json")] == ["Mine", "Fair"]
+
+
+def test_a_tiled_file_is_saved_as_itself_but_tileds_own_work_only_when_told(edit):
+    path = maps.save(maps.load("duel"), "duel.tmx")
+    do(edit("duel.tmx"), ("title", "Ours"), "file save")
+    assert maps.load(path).name == "Ours"
+    path.write_text(path.read_text().replace("<map ", '<map tiledversion="1.11" '))
+    editor = edit("duel.tmx")
+    do(editor, ("title", "Theirs"), "file save")
+    assert maps.load(path).name == "Ours"
+    do(editor, "file save as replace")
+    assert maps.load(path).name == "Theirs"
+
+
+def test_an_export_asks_before_it_replaces_and_can_be_downloaded(edit):
+    Path("my-map.svg").write_text("precious")
     editor = edit()
-    do(editor, "save", ("title", "Second"), "save", ("export", ".svg"), ("export", ".tmx"))
-    assert Path("my-map.json").read_text() == "precious"
-    assert maps.load("my-map-2.json").name == maps.load("my-map-2.tmx").name == "Second"
-    assert Path("my-map-2.svg").exists()
+    do(editor, ("file export .svg", "my-map"))
+    assert "Replace it" in editor._sheet.top
+    assert Path("my-map.svg").read_text() == "precious"
+    answer = send(editor._sheet, "file export .tmx download", "my-map")
+    names = zipfile.ZipFile(io.BytesIO(answer["files"][0])).namelist()
+    assert (answer["download"], names) == ("my-map.zip", ["my-map.tmx", "subversion-pointy.png"])
+
+
+def test_a_draft_of_the_last_release_is_offered(edit):
+    maps.save(maps.load("wheel"), ".map-drafts/0123.json")
+    editor = edit()
+    do(editor, ("file menu", "file open"))
+    assert ".map-drafts/0123.json" in editor._sheet.top
 
 
 def test_the_lab_edits_the_map():

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser import is_beside
+from tests.ui.driver import until
 from workbench.games.subversion import maps
 from workbench.parts import hexes
 from workbench.ui.editors.subversion.panel import UNIT
@@ -89,11 +91,11 @@ def test_a_map_is_drawn_tried_saved_and_played(notebook, page, jupyter):
     expect(hand.view).to_have_attribute("data-tool", "erase")
     hand.click((-2, 0))
     hand.sees_tiles(21)
-    expect(faults).to_contain_text("Dead end at (-3, 0), to the E.")
+    expect(faults).to_contain_text("Dead end at (-3, 0), to the east.")
     page.keyboard.press("Control+z")
     hand.sees_tiles(23)
     page.keyboard.press("r")
-    expect(faults).to_contain_text("Dead end at (-2, 0), to the SE.")
+    expect(faults).to_contain_text("Dead end at (-2, 0), to the south-east.")
     page.keyboard.press("Control+z")
     expect(faults).to_contain_text("None.")
 
@@ -113,10 +115,10 @@ def test_a_map_is_drawn_tried_saved_and_played(notebook, page, jupyter):
     page.mouse.move(*hand.spot((1, -5)))
     page.keyboard.press("Control+v")
     hand.sees_tiles(26)
-    expect(faults).to_contain_text("Dead end at (0, -5), to the W.")
+    expect(faults).to_contain_text("Dead end at (0, -5), to the west.")
     page.wait_for_timeout(100)  # the selection is drawn in the next frame
     hand.drag((1, -5), (-3, 5))
-    expect(faults).to_contain_text("Dead end at (-4, 5), to the W.")
+    expect(faults).to_contain_text("Dead end at (-4, 5), to the west.")
     page.keyboard.press("Delete")
     hand.sees_tiles(23)
 
@@ -131,27 +133,39 @@ def test_a_map_is_drawn_tried_saved_and_played(notebook, page, jupyter):
     # Unsaved work survives a reload, and then a restart.
     notebook.reload()
     Hand(page.locator(".jp-OutputArea")).sees_tiles(23)
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    notebook.wait_for_kernel()
+    notebook.restart()
     output = notebook.run("edit_map")
     expect(output).to_contain_text("Your unsaved work is back")
     hand = Hand(output)
     hand.sees_tiles(23)
-    hand.button("Save •")
-    expect(output).to_contain_text("Saved as mine.json")
+    hand.button("Select")
+    expect(hand.view).to_have_attribute("data-tool", "select")
+    hand.click((-4, 0))
+    amount = output.get_by_label("Programs", exact=True)
+    amount.fill("1000")
+    page.keyboard.press("Control+s")
+    expect(output).to_contain_text("Saved mine.json")
+    expect(amount).to_have_value("60")
+    assert is_beside(output.get_by_text("from 1 to 999"), amount)
+    amount.fill("61")
+    page.keyboard.press("Control+s")
+    expect(output.locator(".wb-remark")).to_have_count(0)
+    until(lambda: '"programs": 61' in (jupyter.folder / "mine.json").read_text())
     saved = maps.load(jupyter.folder / "mine.json")
-    assert (saved.nodes[-4, 0].name, saved.nodes[-4, 0].amount) == (NAME, 60)
+    assert (saved.nodes[-4, 0].name, saved.nodes[-4, 0].amount) == (NAME, 61)
     assert saved.nodes[-1, 3].amount == 12
     assert saved.connectors[1, 0] == ((0, 3, 4),)
 
     (jupyter.folder / "square.tmx").write_text('<map orientation="orthogonal"/>')
-    hand.type("File", "square.tmx")
-    hand.button("Open")
+    hand.button("Open…")
+    hand.type("Open: file name", "square.tmx")
     expect(output.locator(".wb-error")).to_contain_text("not 'hexagonal'")
     hand.sees_tiles(23)
 
+    page.keyboard.press("Escape")
     hand.button("▶ Play")
     expect(output.get_by_role("button", name="Connect from")).to_have_count(2)
+    expect(output.locator(".wb-board .wb-status")).to_be_in_viewport()
 
 
 def test_the_designers_cut_is_played_by_clicking(notebook, page):
@@ -160,7 +174,7 @@ def test_the_designers_cut_is_played_by_clicking(notebook, page):
         "wb.play(wb.game('subversion').preset('example'), ['human', 'human'], seed=1)"
     )
     board = notebook.run("wb.play")
-    board.get_by_role("button", name="Connect from Blue to the E").click()
+    board.get_by_role("button", name="Connect from Blue to the east").click()
     expect(board.get_by_role("button", name="Connect from Blue")).to_have_count(0)
     for turn in range(10):
         expect(board.locator(".wb-status")).to_contain_text(["Blue", "Red"][turn % 2])

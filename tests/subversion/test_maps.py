@@ -57,7 +57,7 @@ def test_faults_are_named_and_placed():
     hexmap = drawn(ENDS | {"C": ((0, 5), NEUTRAL, 9)}, STRAIGHT, [(2, 0), (2, 1)])
     assert survey(hexmap).faults == [
         ("Node C is unreachable for Blue, Red.", ((0, 5),)),
-        ("Dead end at (2, 1), to the SE.", ((2, 1),)),
+        ("Dead end at (2, 1), to the south-east.", ((2, 1),)),
     ]
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import workbench as wb
 from tests.subversion.table import BASE, BLUE, EXAMPLE, RED, drawn, lines, nodes, row, turn, wait
-from workbench.bots.arena import choose_move
+from workbench.bots.arena import choose_move, replay_game
 from workbench.games.subversion.invariants import invariants
 
 DICE_ONLY = "random without connect without oppose without cut without leave"
@@ -115,3 +115,20 @@ def test_a_map_at_the_limits_plays():
     down = [[(q, 0), (q, 112)] for q in range(0, 112, 14)]
     game = BASE.variant(map=drawn(places, *across, *down), tile_length=4, connect_speed=12)
     assert wb.simulate(game, "rusher", 2, 1).mean("captures").value > 0
+
+
+def test_the_prompt_names_what_can_be_done_and_the_log_spells_directions_out():
+    words = {"connect": "an arrow", "cut": "a ring", "oppose": "Oppose", "leave": "Leave"}
+    game, seen = replay_game(BASE.variant(max_turns=40), "random", 1, 0), set()
+    for step in range(len(game.history)):
+        match = game.at(step)
+        if "end turn" in match.moves():
+            prompt = match.scene(match.player).prompt
+            kinds = {move.split()[0] for move in match.moves()} & words.keys()
+            assert {kind for kind, word in words.items() if word in prompt} == kinds
+            assert "End turn" in prompt
+            seen |= kinds
+    assert seen == words.keys()
+    match = wb.Match(BASE.preset("example"))
+    match.play("connect Blue E")
+    assert match.log(None)[0].text == "connect from Blue to the east"

@@ -8,8 +8,13 @@ PATIENCE_SECONDS = 180
 
 
 def send(surface, action, value=None, stamp=None):
+    """Returns Python's answer. `text` includes its remark, as the screen does, until the next."""
     stamp = stamp or next(iter(attributes(surface, "stamp")), None)
+    answer = {}
+    surface.send = lambda content, buffers: answer.update(content, files=buffers)
     surface._handle_custom_msg({"action": action, "value": value, "stamp": stamp}, [])
+    surface.said = answer.get("error") or answer.get("remark") or ""
+    return answer
 
 
 def attributes(surface, name):
@@ -17,7 +22,7 @@ def attributes(surface, name):
 
 
 def text(surface):
-    return html.unescape(re.sub("<[^>]*>", "", surface.html))
+    return html.unescape(re.sub("<[^>]*>", "", surface.html)) + getattr(surface, "said", "")
 
 
 def until(condition):

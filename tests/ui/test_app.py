@@ -1,12 +1,15 @@
 """`workbench app`, as a student who does not program meets it."""
 
 import socket
+import sys
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
 import workbench as wb
-from tests.browser import serving
+from tests.browser import downloaded, save_as, serving
+from tests.ui.driver import until
 from workbench import classroom
 
 
@@ -38,9 +41,16 @@ def test_a_student_plays_blind_and_rates_the_game(page, app):
     page.get_by_label("What stood out?").fill("Short.\nBut fun.")
     page.get_by_role("button", name="Keep this playtest").click()
     expect(page.get_by_text("Thank you")).to_be_visible()
+    page.get_by_role("button", name="2", exact=True).click()
+    expect(page.get_by_text("not kept yet")).to_be_visible()
+    page.reload()
+    expect(page.get_by_label("What stood out?")).to_have_value("Short.\nBut fun.")
+    assert "misere" not in page.locator(".wb-board").inner_html()
+    page.get_by_role("button", name="Keep this playtest").click()
+    expect(page.get_by_text("Thank you")).to_be_visible()
     kept = classroom.load_playtests(app.folder / "playtests", bots="random", progress=False).table
     assert kept[["player", "rating", "comment"]].to_numpy().tolist() == [
-        ["A student", 4, "Short.\nBut fun."]
+        ["A student", 2, "Short.\nBut fun."]
     ]
 
 
@@ -50,14 +60,17 @@ def test_a_student_changes_a_rule_and_hands_it_in(page, app):
     expect(page.locator(".wb-charts canvas").first).to_be_visible()
     page.get_by_role("tab", name="Python and files").click()
     expect(page.locator(".wb-code")).to_contain_text("line_loses=True")
-    page.get_by_label("Save rules").fill("../outside.toml")
-    page.get_by_role("button", name="Save rules").click()
+    save_as(page.locator("body"), "../outside.toml")
     expect(page.get_by_text("stay in the class's folder")).to_be_visible()
-    page.get_by_text("Hand in to a teacher").click()
+    page.keyboard.press("Escape")
     page.get_by_label("What were you aiming for?").fill("A turnabout.")
     page.get_by_label("Your name").fill("A student")
-    page.get_by_role("button", name="Hand in").click()
+    page.get_by_role("button", name="Hand in").dblclick(delay=150)
     expect(page.get_by_text("Saved hand-ins")).to_be_visible()
+    name, content = downloaded(page.locator(".wb-outcome").get_by_role("button", name="Download"))
+    assert [(p.name, p.read_bytes()) for p in (app.folder / "hand-ins").iterdir()] == [
+        (name, content)
+    ]
     loaded = classroom.load_hand_ins(app.folder, bots="random", progress=False)
     assert [game.changes for game in loaded.variants.values()] == [{"line_loses": True}]
     assert "A turnabout." in repr(loaded)
@@ -68,13 +81,87 @@ def test_a_student_changes_a_rule_and_hands_it_in(page, app):
     [
         ("Subversion", "Map editor", "svg polygon"),
         ("Herotable", "Battle editor", "[data-paint]"),
-        ("Decoys", "Print", ".wb-print svg"),
     ],
 )
-def test_the_editors_and_the_printable_pages_open(page, app, game, link, sign):
+def test_the_editors_open(page, app, game, link, sign):
     visit(page, app, game, link)
     expect(page.locator("nav [aria-current]")).to_have_text(link)
     expect(page.locator(sign).first).to_be_visible()
+
+
+def sheets(pdf):
+    """Each page's text, and the share of it that is dark."""
+    for sheet in pypdfium2.PdfDocument(pdf):
+        greys = sheet.render(scale=0.5, grayscale=True).to_numpy()
+        yield " ".join(sheet.get_textpage().get_text_range().split()), (greys < 60).mean()
+
+
+def test_a_students_variant_follows_them_to_the_board_and_the_printer(
+    page, app, chromium, tmp_path
+):
+    visit(page, app, "Decoys", "Change the rules")
+    page.get_by_label("Preset").select_option("fast")
+    expect(page.get_by_text("unsaved", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Play").click()
+    expect(page.locator(".wb-board .wb-title")).to_have_text("Decoys (fast)")
+    page.go_back()
+    expect(page.locator(".wb-rule--move_points")).to_contain_text("was 3")
+
+    page.get_by_role("link", name="Print").click()
+    expect(page.locator(".wb-print h1")).to_have_text("Decoys (fast)")
+    printed = list(sheets(page.pdf()))
+    page.goto(wb.print_and_play(wb.game("decoys").preset("fast"), tmp_path / "p.html").as_uri())
+    due = list(sheets(page.pdf()))
+    assert len(printed) == len(due) > 2
+    assert [text[:20] for text, _ in printed] == [text[:20] for text, _ in due]
+    assert max(dark for _, dark in printed) < 0.2
+
+    with chromium.new_context() as other_browser:
+        other = other_browser.new_page()
+        other.goto(f"{app.url}/?token={app.token}")
+        other.locator("section", has_text="Decoys").get_by_role("link", name="Print").click()
+        expect(other.locator(".wb-print h1")).to_have_text("Decoys")
+
+
+def test_a_game_outlives_a_reload_and_the_app_itself(page, tmp_path):
+    def play(square):
+        page.locator(f'[data-move="{square}"]').click()
+        expect(page.locator(".wb-log")).to_contain_text(square)
+
+    with serving(tmp_path, "app", "--game", "tic-tac-toe") as app:
+        visit(page, app, "Tic-tac-toe", "Play")
+        page.get_by_label("Player of Crosses").select_option("1 human")
+        play("a1")
+        save_as(page.locator("body"), "mine")
+        expect(page.get_by_text("Saved mine.json")).to_be_visible()
+        page.reload()
+        play("b2")
+    expect(page.get_by_role("alert")).to_contain_text("lost the app")
+    with serving(tmp_path, "app", "--game", "tic-tac-toe") as app:
+        visit(page, app, "Tic-tac-toe", "Play")
+        play("c3")
+        name, content = downloaded(page.get_by_role("button", name="Download"))
+        assert wb.Match.load(app.folder / "mine.json").history == ["a1"]
+        page.get_by_role("button", name="New game").click()
+        expect(page.locator(".wb-log button")).to_have_count(0)
+        page.get_by_role("button", name="Open…").click()
+        upload = {"name": name, "mimeType": "application/json", "buffer": content}
+        page.get_by_label("Upload").set_input_files(upload)
+        expect(page.locator(".wb-log button")).to_have_count(3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The stand-in browser is a shell script.")
+def test_the_browser_that_it_opens_lands_on_the_games(page, tmp_path, monkeypatch):
+    noted, browser = tmp_path / "address", tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\nprintf %s "$1" > "{noted}"\n')
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    with serving(tmp_path, "app", "--game", "tic-tac-toe", "--browser") as app:
+        page.allowed.append(f"{app.url}/")
+        address = until(lambda: noted.exists() and noted.read_text())
+        assert app.token not in address
+        page.goto(address)
+        expect(page.locator(".wb-app-games")).to_contain_text("Tic-tac-toe")
 
 
 def test_it_needs_its_link_and_opens_only_the_games_on_offer(page, app):

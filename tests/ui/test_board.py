@@ -151,13 +151,31 @@ def test_the_forecast_knows_only_what_my_seat_knows(play):
     assert answers[0] == answers[1]
 
 
-def test_saving_never_overwrites(play, tmp_path):
+def test_a_saved_game_is_opened_on_another_board_and_saved_to_the_same_file(play, tmp_path):
     board, surface = play(wb.game("tic-tac-toe"), "human")
-    (tmp_path / "mine.json").write_text("keep")
-    send(surface, "move", attributes(surface, "move")[0])
-    send(surface, "save", f' "{tmp_path / "mine"}" ')
-    assert (tmp_path / "mine.json").read_text() == "keep"
-    assert wb.Match.load(tmp_path / "mine-2.json") == board.match
+    move(surface, "a1")
+    assert "unsaved" in text(surface)
+    send(surface, "file save as", f' "{tmp_path / "mine"}" ')
+    assert "unsaved" not in text(surface)
+    other, surface = play(wb.game("tic-tac-toe"), "human")
+    send(surface, "file open", str(tmp_path / "mine"))
+    assert other.match == board.match
+    move(surface, "b2")
+    send(surface, "file save")
+    assert wb.Match.load(tmp_path / "mine.json").history == ["a1", "b2"]
+    send(surface, "new")
+    send(surface, "file save")
+    assert wb.Match.load(tmp_path / "mine.json").history == ["a1", "b2"]
+
+
+def test_a_new_board_offers_the_game_that_was_left_unsaved(play):
+    left, surface = play(wb.game("tic-tac-toe").preset("misere"), "human")
+    move(surface, "a1")
+    board, surface = play(wb.game("tic-tac-toe"), "human")
+    assert board.match.history == []
+    assert "Carry on with your unsaved game" in text(surface)
+    send(surface, "file draft", board._state.left_unsaved)
+    assert board.match == left.match
 
 
 def test_the_board_is_playable_while_the_rules_compile(monkeypatch):
@@ -204,6 +222,6 @@ def test_bad_arguments_are_refused(options, message):
 
 def test_the_board_saves_a_games_own_report(tmp_path):
     board = wb.play(wb.game("goblins").variant(tribe_name="The Damp"), "human")
-    send(board._widget, "report", str(tmp_path / "lair"))
+    send(board._widget, "report 0", str(tmp_path / "lair"))
     assert "The Damp" in (tmp_path / "lair.html").read_text(encoding="utf-8")
     assert "after-action" not in text(wb.play(wb.game("herotable"), "human")._widget)

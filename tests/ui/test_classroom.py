@@ -62,6 +62,20 @@ def test_one_keen_player_is_one_vote_and_a_copied_file_is_one_game(tmp_path):
     assert "No variant is clearly rated above" in loaded.verdict
 
 
+def test_another_ending_or_another_player_never_replaces_a_kept_playtest(tmp_path):
+    board = keep(NOUGHTS, tmp_path, 5, "Ada", "First.")
+    send(board._widget, "undo")
+    send(board._widget, "move", attributes(board._widget, "move")[-1])
+    finish(board, "2", "Ada", "Second.")
+    finish(board, "3", "Ben", "Third.")
+    send(board._widget, "rating", "4")
+    assert "It is kept" not in text(board._widget)
+    send(board._widget, "keep", "Third.")
+    kept = [json.loads(path.read_text()) for path in tmp_path.iterdir()]
+    remarks = sorted((each["comment"], each["rating"]) for each in kept)
+    assert remarks == [("First.", 5), ("Second.", 2), ("Third.", 4)]
+
+
 def test_a_damaged_playtest_is_named_and_the_rest_load(tmp_path):
     keep(NOUGHTS, tmp_path)
     good = next(tmp_path.iterdir()).read_text(encoding="utf-8")

@@ -101,7 +101,7 @@ def test_resizing_keeps_the_exit_on_its_side_and_can_be_undone():
     send(painter.widget, "width", "5")
     assert painter.rows is None
     for _ in range(3):
-        send(painter.widget, "undo")
+        send(painter.widget, "file undo")
     assert painter.rows == DECOYS.rules.layout.splitlines()
 
 

@@ -134,7 +134,7 @@ def paint_a_wall(lab):
     drag(lab.page, cell("0,1"), cell("8,1"))
     expect(lab.locator(".wb-progress")).to_contain_text("no way to the Exit")
     assert chart_columns(lab, "wins")["value"] == []
-    lab.get_by_role("button", name="Open").click()
+    lab.get_by_role("button", name="Open", exact=True).click()
     cell("4,1").click()
     expect(lab.get_by_label("Grid")).to_have_value(re.compile(r"# # # # \. # # # #"))
     expect(lab.locator('[data-phase="done"]')).to_contain_text("50 games by rusher")

@@ -120,7 +120,7 @@ def test_a_preset_moves_the_controls_and_reset_moves_them_back(open_lab):
     lab = open_lab()
     send(lab._header, "preset", "long")
     assert (lab.game.name, lab._controls["goal"].entry.value) == ("long", 30)
-    send(lab._header, "preset", "")
+    send(lab._header, "reset")
     assert (lab.game, lab._controls["goal"].entry.value) == (RACE, 12)
 
 
@@ -153,15 +153,15 @@ def test_a_variant_is_kept_as_python_a_rules_file_and_a_scenario(open_lab, tmp_p
     keeping = lab._keeping.widget
     set_rule(lab, "connect", 3)
     variant, names = lab.game, {"wb": wb}
-    exec(text(keeping).removeprefix("Python for these rules").partition("Rules file")[0], names)
+    exec(text(keeping).partition("Python for these rules")[2], names)
     assert names["game"] == variant
 
-    send(keeping, "save", str(tmp_path / "three"))
+    send(lab._header, "file save as", str(tmp_path / "three"))
     set_rule(lab, "connect", 5)
-    send(keeping, "load", str(tmp_path / "absent.toml"))
-    assert "absent.toml" in text(keeping)
+    send(lab._header, "file save as", str(tmp_path / "five"))
+    assert "absent.toml" in send(lab._header, "file open", str(tmp_path / "absent.toml"))["error"]
     assert lab.game.rules.connect == 5
-    send(keeping, "load", str(tmp_path / "three.toml"))
+    send(lab._header, "file open", str(tmp_path / "three"))
     assert (lab.game, lab._controls["connect"].entry.value) == (variant, 3)
 
     settled(lab)

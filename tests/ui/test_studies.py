@@ -39,10 +39,33 @@ def run(lab, study, **entries):
 def test_the_lab_runs_each_study_and_shows_the_call(open_lab, study, entries, shown):
     lab = open_lab(DASH.variant(goal=5), bots="bold")
     status = run(lab, study, **entries)
-    assert status.startswith(f"Done.wb.{study}(lab.game")
+    heading, _, call = status.partition("wb.")
+    assert heading == "Done.Of Dash with goal at 5."
     assert shown in text(lab._studies.view.surface)
-    if study != "audit":
-        assert repr(eval(status.removeprefix("Done."), {"wb": wb, "lab": lab})) == repr(lab.study)
+    if study == "audit":
+        assert "bots bold" in text(lab._studies.view.surface)
+    else:
+        assert repr(eval(f"wb.{call}", {"wb": wb, "lab": lab})) == repr(lab.study)
+
+
+def test_a_study_says_when_the_lab_has_moved_on(open_lab):
+    lab = open_lab(DASH, bots="bold")
+    status, goal = lab._studies.status, DASH.rules.goal
+    run(lab, "simulate", points="10")
+    set_rule(lab, "goal", goal + 1)
+    assert text(status).startswith("Out of date: the lab's rules")
+    assert "Of Dash, unchanged" in text(status)
+    set_rule(lab, "goal", goal)
+    assert text(status).startswith("Done.")
+    send(lab._header, "bots", "random")
+    assert text(status).startswith("Out of date: the lab's bots")
+
+
+def test_a_blank_sweep_skips_no_value_of_a_small_rule():
+    decoys = wb.game("decoys")
+    question = Question(decoys, decoys, ("random",) * 2, 50, 0)
+    (fields,) = call_for("sweep", question, {"rule": "move_points"}).positional
+    assert list(fields["move_points"]) == list(range(1, 11))
 
 
 def test_bad_entries_are_explained_and_a_long_study_can_be_stopped(open_lab):
@@ -118,5 +141,5 @@ def test_the_apps_visitors_name_no_scheduler_and_no_folder(monkeypatch, tmp_path
     question = Question(wb.game("tic-tac-toe"), wb.game("tic-tac-toe"), ("random",) * 2, 50, 0)
     typed = {"checkpoint": "elsewhere", "scheduler": "an address"}
     assert set(typed) <= set(call_for("skill", question, typed).named)
-    monkeypatch.setattr(paths, "_fence", [tmp_path])
+    monkeypatch.setattr(paths, "_visit", paths._Visit(tmp_path, "someone"))
     assert not set(typed) & set(call_for("skill", question, typed).named)

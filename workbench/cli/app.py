@@ -7,6 +7,8 @@ import secrets
 import socket
 import sys
 import tempfile
+import threading
+import webbrowser
 from pathlib import Path
 from typing import Annotated
 
@@ -100,12 +102,24 @@ def _serve(notebook: Path, host: str, port: int, browser: bool) -> None:
     from voila.app import Voila
 
     token = secrets.token_urlsafe(12)
+
+    class App(Voila):  # type: ignore[misc]
+        def launch_browser(self) -> None:
+            """Through a private file, as Jupyter does: other users can read a command's words."""
+            here = {"0.0.0.0": THIS_MACHINE, "::": "[::1]"}.get(host, shown)
+            address = f"http://{here}:{port}/?token={token}"
+            page = (
+                f'<meta http-equiv="refresh" content="0;url={address}"><a href="{address}">Open</a>'
+            )
+            file = write_scratch(notebook.parents[1] / "open.html", page)
+            threading.Thread(target=webbrowser.open, args=[file.as_uri()], daemon=True).start()
+
     shown = (
         socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     )
     print(f"Open http://{shown}:{port}/?token={token}  (Ctrl-C stops it)", flush=True)
     os.environ["JUPYTER_TOKEN"] = token  # not an argument, which other users could read
-    Voila.launch_instance(
+    App.launch_instance(
         [
             str(notebook),
             "--token",
@@ -113,6 +127,7 @@ def _serve(notebook: Path, host: str, port: int, browser: bool) -> None:
             f"--Voila.ip={host}",
             f"--port={port}",
             "--Voila.port_retries=0",
+            "--VoilaConfiguration.http_header_envs=Cookie",
             f"--Voila.open_browser={browser}",
             "--Voila.log_level=ERROR",
             f"--KernelManager.transport={'ipc' if sys.platform == 'linux' else 'tcp'}",

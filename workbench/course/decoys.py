@@ -8,8 +8,8 @@ from workbench.course.exercise import (
     Wrong,
     behaves_like,
     close,
+    measure,
     one_of,
-    played,
     variant_of,
 )
 
@@ -41,9 +41,10 @@ def pistols(answer: Any) -> str:
 
 
 def more_escapes(answer: Any) -> str:
-    escapes = played(variant_of(answer, "decoys", MAY_CHANGE), "veteran", 1000).ending_rate("exit")
-    if escapes.low < 0.25:
-        raise Wrong(f"Veterans reach the Exit in {escapes} of its games: not clearly over 25%.")
+    game = variant_of(answer, "decoys", MAY_CHANGE)
+    escapes, is_right = measure(game, "veteran", 1000, lambda r: r.ending_rate("exit"), low=0.25)
+    if not is_right:
+        raise Wrong(f"Veterans reach the Exit in {escapes} of its games, and the aim is over 25%.")
     return f"Veterans now reach the Exit in {escapes} of games."
 
 

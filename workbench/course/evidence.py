@@ -3,16 +3,16 @@
 from statistics import NormalDist
 from typing import Any
 
-from workbench.course.exercise import Exercise, Wrong, close, one_of, played, variant_of
+from workbench.course.exercise import Exercise, Wrong, close, measure, number, one_of, variant_of
 
 Z = NormalDist().inv_cdf(0.975)
 
 
 def games_needed(answer: Any) -> str:
-    wanted = (Z * 0.5 / 0.01) ** 2
+    answer, wanted = number(answer), (Z * 0.5 / 0.01) ** 2
     if not close(answer, wanted, 0.06 * wanted):
         reach = f"±{100 * Z * 0.5 / answer**0.5:.1f} points" if answer > 0 else "nothing"
-        raise Wrong(f"{answer:,} games would give {reach}.")
+        raise Wrong(f"{answer:,g} games would give {reach}.")
     return "Ten times the precision costs a hundred times the games."
 
 
@@ -24,11 +24,11 @@ def false_alarm(answer: Any) -> str:
 
 def balanced(answer: Any) -> str:
     game = variant_of(answer, "dig", ("fortune", "spade_cost", "head_start"), most=3)
-    results = played(game, "investor", 40_000)
-    first, length = results.win_rate(0), results.mean("length")
-    if not 0.48 <= first.value <= 0.52:
+    first, is_fair = measure(game, "investor", 40_000, lambda r: r.win_rate(0), 0.48, 0.52)
+    if not is_fair:
         raise Wrong(f"On fresh seeds the first player wins {first}, and the aim is 48% to 52%.")
-    if not 10 <= length.value <= 16:
+    length, is_in_time = measure(game, "investor", 4000, lambda r: r.mean("length"), 10, 16)
+    if not is_in_time:
         raise Wrong(f"A game lasts {length} moves, and the aim is 10 to 16.")
     return f"On fresh seeds the first player wins {first}, in {length} moves."
 

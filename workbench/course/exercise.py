@@ -5,15 +5,23 @@ import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from workbench.engine.errors import shorten
 from workbench.engine.game import Game
+from workbench.study.estimate import Estimate
 from workbench.study.results import Results
 from workbench.study.simulate import simulate
 
 SEED = 2718
 """Not one that the lessons use, so that an answer cannot have been fitted to these games."""
+DOUBT = 1e-4
+"""How often one look at a run may put a figure on the wrong side of its aim."""
+LOOKS = (1, 4, 16)
+"""How a run grows, in multiples of its first size, while its figure is too near to call."""
 
 
 class Wrong(Exception):
@@ -32,22 +40,46 @@ class Exercise:
 
 
 def close(answer: Any, wanted: float, within: float = 0.005) -> bool:
-    if isinstance(answer, bool) or not isinstance(answer, numbers.Real):
-        raise Wrong(f"The answer is a number, and {shorten(repr(answer))} is not.")
-    return math.isclose(answer, wanted, rel_tol=0, abs_tol=within)
+    return math.isclose(number(answer), wanted, rel_tol=0, abs_tol=within)
+
+
+def number(answer: Any) -> float:
+    if isinstance(answer, str):
+        raise Wrong(
+            f"{shorten(repr(answer))} is text. Give a number, with no quotes and no % sign."
+        )
+    is_number = isinstance(answer, numbers.Real | Decimal) and not isinstance(answer, bool)
+    if not is_number or not abs(answer) < 1e100:
+        raise Wrong(f"The answer is a number, and {shorten(repr(answer))} is not one.")
+    return float(answer)
+
+
+def whole_number(answer: Any, what: str, low: int, high: int) -> int:
+    """11.0 will do, and so will a number that came out of NumPy."""
+    if not (number(answer).is_integer() and low <= answer <= high):
+        raise Wrong(f"The answer is {what}: a whole number from {low} to {high}.")
+    return int(answer)
 
 
 def behaves_like(answer: Any, model: Callable[..., Any], cases: Iterable[tuple[Any, ...]]) -> None:
     """Call the student's function on each case."""
     if not inspect.isfunction(answer):
         raise Wrong("Pass the function itself, with no brackets after its name.")
+    names = list(inspect.signature(model).parameters)
+    try:
+        inspect.signature(answer).bind(*names)
+    except TypeError:
+        raise Wrong(f"The function should take ({', '.join(names)}).") from None
     for case in cases:
         got, wanted = answer(*case), model(*case)
         if got is ...:
             raise Unanswered
         if got is None:
             raise Wrong("It gives None. Does every path through it end in `return`?")
-        agrees = close(got, wanted, 1e-3) if isinstance(wanted, float) else got == wanted
+        if not isinstance(got, numbers.Real | np.bool_):
+            kind = "True or False" if isinstance(wanted, bool) else "a number"
+            raise Wrong(f"It returns {shorten(repr(got))}, where it should return {kind}.")
+        agrees = abs(float(got) - wanted) <= 1e-3 if isinstance(wanted, float) else got == wanted
         if not agrees:
             given = ", ".join(repr(each) for each in case if each is not None)
             shown = round(wanted, 3) if isinstance(wanted, float) else wanted
@@ -81,5 +113,26 @@ def variant_of(answer: Any, name: str, may_change: Iterable[str], most: int = 1)
     return answer
 
 
-def played(game: Game, bots: str, games: int) -> Results:
-    return simulate(game, bots, games, SEED, progress=False)
+class Measured(NamedTuple):
+    figure: Estimate
+    may_meet_aim: bool
+    """False only if the figure clearly misses, so that chance fails no right answer."""
+
+
+def measure(
+    game: Game,
+    bots: str,
+    games: int,
+    figure: Callable[[Results], Estimate],
+    low: float = -math.inf,
+    high: float = math.inf,
+) -> Measured:
+    """Play until a figure is clearly inside its aim or clearly outside, or too near to matter."""
+    for multiple in LOOKS:
+        estimate = figure(simulate(game, bots, games * multiple, SEED, progress=False))
+        least, most = estimate.interval(DOUBT)
+        if most < low or least > high:
+            return Measured(estimate, may_meet_aim=False)
+        if low <= least and most <= high:
+            break
+    return Measured(estimate, may_meet_aim=True)

@@ -8,8 +8,8 @@ from workbench.course.exercise import (
     Wrong,
     behaves_like,
     close,
+    measure,
     one_of,
-    played,
     variant_of,
 )
 
@@ -37,8 +37,9 @@ def winter(answer: Any) -> str:
 
 
 def gentler(answer: Any) -> str:
-    wins = played(variant_of(answer, "goblins", MAY_CHANGE), "balanced", 2000).win_rate(0)
-    if not 0.7 <= wins.value <= 0.85:
+    game = variant_of(answer, "goblins", MAY_CHANGE)
+    wins, is_right = measure(game, "balanced", 2000, lambda r: r.win_rate(0), 0.7, 0.85)
+    if not is_right:
         raise Wrong(f"The balanced bot wins {wins} of its games, and the aim is 70% to 85%.")
     return f"The balanced bot now wins {wins}."
 

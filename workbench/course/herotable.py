@@ -3,7 +3,16 @@
 from typing import Any
 
 from workbench import herotable
-from workbench.course.exercise import Exercise, Wrong, behaves_like, close, played
+from workbench.course.exercise import (
+    Exercise,
+    Measured,
+    Wrong,
+    behaves_like,
+    close,
+    measure,
+    number,
+    whole_number,
+)
 from workbench.engine import registry
 
 
@@ -23,24 +32,26 @@ def shock(answer: Any) -> str:
 
 
 def worth_of_a_d20(answer: Any) -> str:
-    if type(answer) is not int or not 1 <= answer <= 30:
-        raise Wrong("The answer is a Strength: a whole number from 1 to 30.")
+    strength = whole_number(answer, "a Strength", 1, 30)
 
-    def wins(strength: int) -> float:
+    def duel(strength: int, **aim: float) -> Measured:
         rabble = herotable.band("footmen", "attacker", rank="d6", strength=strength)
-        duel = herotable.battle([rabble, herotable.band("footmen", "defender")], "Rank")
-        game = registry.by_name("herotable").variant(battle=duel)
-        return played(game, "aggressor", 2000).win_rate(0).value
+        battle = herotable.battle([rabble, herotable.band("footmen", "defender")], "Rank")
+        game = registry.by_name("herotable").variant(battle=battle)
+        return measure(game, "aggressor", 2000, lambda results: results.win_rate(0), **aim)
 
-    if (rate := wins(answer)) <= 0.5:
-        raise Wrong(f"With Strength {answer} they win only {rate:.0%} of duels.")
-    if (fewer := wins(answer - 1)) > 0.5:
-        raise Wrong(f"Less will do: with {answer - 1} they already win {fewer:.0%}.")
+    rate, is_enough = duel(strength, low=0.5)
+    if not is_enough:
+        raise Wrong(f"With Strength {strength} they win only {rate:.0%} of duels.")
+    fewer, is_least = duel(strength - 1, high=0.5)
+    if not is_least:
+        raise Wrong(f"Less will do: with {strength - 1} they already win {fewer:.0%}.")
     return f"They win {rate:.0%}, and with one less {fewer:.0%}."
 
 
 def mixed_strategy(answer: Any) -> str:
-    if not (close(answer, 0.5, 0.5)):
+    answer = number(answer)
+    if not 0 <= answer <= 1:
         raise Wrong("The answer is a chance, from 0 to 1.")
     holds, charges = 70 * answer + 40 * (1 - answer), 30 * answer + 60 * (1 - answer)
     if abs(holds - charges) > 1:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from workbench.course.exercise import Exercise, Unanswered, Wrong
 from workbench.engine.blame import place_of
-from workbench.engine.errors import BadInput, unknown
+from workbench.engine.errors import shorten, unknown
 from workbench.engine.palette import COLOURS
 from workbench.engine.svg import tag
 from workbench.study.estimate import Estimate
@@ -86,7 +86,8 @@ def reveal(prediction: Any, measured: Estimate) -> Reply:
     if prediction is ...:
         return Reply("open", "Write your prediction at the top first, then run this again.")
     if not isinstance(prediction, numbers.Real):
-        raise BadInput(f"A prediction is a number, such as 40, and not {prediction!r}.")
+        said = shorten(repr(prediction))
+        return Reply("open", f"A prediction is a plain number, such as 40, and {said} is not.")
     guess = float(prediction) / (100 if measured.is_share else 1)
     said = f"You predicted {prediction}{'%' * measured.is_share}. The games say {measured}."
     if guess in measured:

@@ -4,7 +4,7 @@ from itertools import combinations, product
 from math import comb
 from typing import Any
 
-from workbench.course.exercise import Exercise, Wrong, behaves_like, one_of, played, variant_of
+from workbench.course.exercise import Exercise, Wrong, behaves_like, measure, one_of, variant_of
 
 MAY_CHANGE = ("secret_ballot", "max_rejections", "majority", "merlin", "percival", "table_talk")
 
@@ -28,8 +28,8 @@ def still_possible(answer: Any) -> str:
 
 def even_sides(answer: Any) -> str:
     game = variant_of(answer, "resistance", MAY_CHANGE, most=2)
-    rebels = played(game, "logician", 3000).mean("rebels_win")
-    if not 0.42 <= rebels.value <= 0.58:
+    rebels, is_right = measure(game, "logician", 3000, lambda r: r.mean("rebels_win"), 0.42, 0.58)
+    if not is_right:
         raise Wrong(f"The rebels win {rebels} of its games, and the aim is 42% to 58%.")
     return f"The rebels now win {rebels}."
 

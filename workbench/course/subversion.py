@@ -2,8 +2,18 @@
 
 from typing import Any, NamedTuple
 
-from workbench.course.exercise import Exercise, Wrong, behaves_like, one_of, played, variant_of
+from workbench.course.exercise import (
+    Exercise,
+    Wrong,
+    behaves_like,
+    measure,
+    one_of,
+    variant_of,
+    whole_number,
+)
 from workbench.engine import registry
+from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.results import Results
 
 MAY_CHANGE = ("board_seed", "random_board")
 
@@ -13,8 +23,7 @@ class Node(NamedTuple):
 
 
 def threshold(answer: Any) -> str:
-    if type(answer) is not int or answer < 2:
-        raise Wrong("The answer is a whole number of programs.")
+    answer = whole_number(answer, "a number of programs", 2, 999)
     game = registry.by_name("subversion")
     here, below = (game.functions["connections"](game.rules, Node(n)) for n in (answer, answer - 1))
     if here < 2:
@@ -34,11 +43,18 @@ def unfair_board(answer: Any) -> str:
     game = variant_of(answer, "subversion", MAY_CHANGE, most=2)
     if not game.rules.random_board:
         raise Wrong("Start from the preset `random-board`.")
-    results = played(game, "tactician", 400)
-    first, second = results.win_rate(0), results.win_rate(1)
-    if max(first.low - second.high, second.low - first.high) < 0.2:
-        raise Wrong(f"Blue wins {first} and Red {second}: not clearly 20 points apart.")
-    return f"Blue wins {first} and Red {second}, on a board that is the same from both sides."
+    lead, is_right = measure(game, "tactician", 400, _lead, low=0.2)
+    if not is_right:
+        raise Wrong(f"The better seat wins only {100 * lead.value:.0f} points more often, not 20.")
+    points = f"{100 * lead.value:.0f} points"
+    return f"One seat leads by {points}, on a board that is the same from both sides."
+
+
+def _lead(results: Results) -> Estimate:
+    """By how much the better seat's win rate exceeds the other's."""
+    first, second = results.outcomes.winners.T.astype(float)
+    gap = first - second
+    return estimate_mean(gap if gap.mean() > 0 else -gap, limits=(-1, 1))
 
 
 EXERCISES = (

@@ -28,6 +28,7 @@ ARGUMENTS = {
     "invariants": "s, rules",
     "move_name": "s, rules, move",
     "secret_line": "s, rules, move",
+    "log_line": "s, rules, move",
     "scene": "s, rules, view",
     "charts": "rules, tallies, games",
     "rulebook": "rules",
@@ -38,7 +39,7 @@ RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret"
 """Those that decide how the game is played."""
 PRESENTATION = (
     *("title", "summary", "seat_names", "secret_line", "invariants", "scene", "charts", "rulebook"),
-    *("printables", "overlays", "presets", "map_field", "read_map", "editors"),
+    *("log_line", "printables", "overlays", "presets", "map_field", "read_map", "editors"),
 )
 """The parts that cannot change a simulated game or its figures. A cache key covers all others."""
 BOT_ARGUMENTS = "s, rules, moves, dice"
@@ -98,6 +99,7 @@ class Definition:
     is_secret: Hook | None = None
     secret_line: Hook | None = None
     move_name: Hook | None = None
+    log_line: Hook | None = None
     standing: Hook | None = None
     invariants: Hook | None = None
     bots: Mapping[str, Hook] = field(default_factory=dict)

@@ -39,6 +39,8 @@ class Frame:
     """How many moves each seat has seen made, and last a spectator. See `next_frame`."""
     runs: tuple[tuple[int, str] | None, ...] = (None,) * (MAX_SEATS + 1)
     """For each of those, the secret move that it heard of last, if it has heard nothing since."""
+    log_line: str = ""
+    """What the log says of the move, to those who see it."""
 
     def is_seen_by(self, seat: int | None) -> bool:
         return self.secret_line is None or self.mover == seat
@@ -128,6 +130,13 @@ def name_of(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
     return " ".join([game.kinds[move.kind].replace("_", " "), *map(str, move[1 : 1 + parts])])
 
 
+def _log_line(game: Game, before: Frame, move: Move) -> str:
+    wording = None if _added_move(game, move) else game._logic.hooks["log_line"]
+    if wording is None:
+        return ""
+    return str(wording(concealed(game, before.state, None), game.rules, move) or "")
+
+
 def next_frame(game: Game, before: Frame, move: Move, name: str, dice: TableDice) -> Frame:
     secret_line = None
     if run(game, "is_secret", before.state, game.rules, move):
@@ -147,5 +156,13 @@ def next_frame(game: Game, before: Frame, move: Move, name: str, dice: TableDice
         steps.append(step + (hidden is None or not (is_silent or hidden == last)))
         hears_more = any(line.is_heard_by(seat) for line in told)
         runs.append(None if hears_more else last if is_silent else hidden)
-    made = move, name, mover, secret_line, tuple(steps), tuple(runs)
+    made = (
+        move,
+        name,
+        mover,
+        secret_line,
+        tuple(steps),
+        tuple(runs),
+        _log_line(game, before, move) or name,
+    )
     return Frame(state, tuple(dice.results), told, dice._drawn, *made)

@@ -206,7 +206,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         for position, frame in enumerate(self._frames):
             step = position if reveal else frame.steps[SPECTATOR if seat is None else seat]
             if frame.move is not None and (reveal or frame.is_seen_by(seat)):
-                lines.append((position, LogLine(step, frame.mover, frame.name)))
+                lines.append((position, LogLine(step, frame.mover, frame.log_line)))
             elif frame.secret_line:
                 if step == before:
                     lines.pop()

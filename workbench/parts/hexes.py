@@ -12,6 +12,7 @@ Axis = Literal["x", "y"]
 Stagger = Literal["odd", "even"]
 
 EDGE_NAMES = ("E", "SE", "SW", "W", "NW", "NE")
+EDGE_WORDS = ("east", "south-east", "south-west", "west", "north-west", "north-east")
 STEPS: tuple[Hex, ...] = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 ORIGIN: Hex = (0, 0)
 WIDTH = math.sqrt(3)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import base64
 import os
+import re
+import secrets
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
@@ -21,29 +24,62 @@ from workbench.ui.assets import static_file, stylesheet
 from workbench.ui.board import play
 from workbench.ui.editors.subversion.editor import edit_map
 from workbench.ui.lab import lab
+from workbench.ui.lab_rules import rules_documents
+from workbench.ui.lab_verdict import rules_text
 from workbench.ui.markup import box, error_text, words
 from workbench.ui.playtesting import DEFAULT_FOLDER
-from workbench.ui.printing import pages_html
+from workbench.ui.printing import page_html, pages_html
 from workbench.ui.static_html import game_name
 
 PICTURE_PIXELS = 170
 
 
+def _as_changed(game: Game) -> Game:
+    """The rules that this visitor has in the lab, which every other page follows."""
+    documents = rules_documents(game)
+    documents.resume()
+    try:
+        return documents.content.game(game)
+    except BadInput as error:
+        raise BadInput(f"Mend your rules first, under “Change the rules”. {error}") from None
+
+
+def _play(game: Game) -> Any:
+    board = play(_as_changed(game), playtests=DEFAULT_FOLDER)
+    board._resume()
+    return board
+
+
+def _print(game: Game) -> HTML:
+    game = _as_changed(game)
+    page = base64.b64encode(page_html(game).encode()).decode()
+    file = {"href": f"data:text/html;base64,{page}", "download": f"{game.base_name}-print.html"}
+    tools = tag(
+        "nav",
+        {"class": "wb-row"},
+        tag("button", {"type": "button", "onclick": "print()"}, "Print these pages")
+        + tag("a", file, "Download")
+        + words("wb-muted", f"{rules_text(game)}."),
+    )
+    return HTML(box("wb wb-app", tools) + pages_html(game))
+
+
 Pages = dict[str, Callable[[Game], Any]]
-_PAGES: Pages = {
-    "Play": lambda game: play(game, playtests=DEFAULT_FOLDER),
-    "Change the rules": lab,
-    "Print": lambda game: HTML(pages_html(game)),
-}
+_PAGES: Pages = {"Play": _play, "Change the rules": lab, "Print": _print}
 _OWN_PAGES: dict[str, Pages] = {
     "subversion": {"Map editor": edit_map},
-    "herotable": {"Battle editor": herotable.edit_battle, "Calculator": herotable.calculator},
+    "herotable": {
+        "Battle editor": herotable.edit_battle,
+        "Calculator": lambda game: herotable.calculator(_as_changed(game)),
+    },
 }
 
 
 def show_page(folder: str, games: Sequence[str], blind: Sequence[str]) -> None:
     os.chdir(folder)
-    paths.confine_to(folder)
+    # The page gives each browser this cookie. Without it, drafts last only as long as the page.
+    visitor = re.search(r"\bworkbench_visitor=([0-9a-f]{32})\b", os.environ.get("HTTP_COOKIE", ""))
+    paths.confine_to(folder, visitor[1] if visitor else secrets.token_hex(16))
     asked = {key: values[0] for key, values in parse_qs(os.environ.get("QUERY_STRING", "")).items()}
     try:
         shown = _page(asked.get("game"), asked.get("page"), games, blind)
@@ -59,11 +95,17 @@ def _page(
         return [_html(_home(games, bool(blind)))]
     if page == "Blind playtest" and blind:
         one, other = map(registry.game, blind)
-        return [_html(_bar()), classroom.blind_playtest(one, other)]
+        board = classroom.blind_playtest(one, other)
+        board._resume()
+        return [_html(_bar()), board]
     # By number, so that an address can never name a file to run.
     offered = {str(n): name for n, name in enumerate(games)}
     if number in offered and page in _pages_of(game := registry.game(offered[number])):
-        return [_html(_bar(_links(number, game, page))), _pages_of(game)[page](game)]
+        bar = _html(_bar(_links(number, game, page)))
+        try:
+            return [bar, _pages_of(game)[page](game)]
+        except WorkbenchError as error:
+            return [bar, _html(words("wb-error", error_text(error)))]
     raise BadInput("There is no such page. Go back to all the games.")
 
 

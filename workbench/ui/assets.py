@@ -20,8 +20,8 @@ def stylesheet() -> str:
     light = "".join(f"--wb-{name}:{colour};" for name, (colour, _) in COLOURS.items())
     dark = "".join(f"--wb-{name}:{colour};" for name, (_, colour) in THEME.items())
     classes = "".join(
-        f".wb-{part}-{name}{{{part}:var(--wb-{name})}}"
-        for name in THEME
+        f".wb-{part}-{name}{{{part}:var(--wb-{name},{on_paper})}}"
+        for name, (on_paper, _) in THEME.items()
         for part in ("fill", "stroke")
     )
     themes = f"{_ROOTS}{{{light}}}:is({_DARK_PAGES}) {_ROOTS}{{color-scheme:dark;{dark}}}"

@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import secrets
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from workbench.bots import arena, compiling
 from workbench.bots.lineup import Player, read_bot
+from workbench.bots.own import MARK
 from workbench.bots.speeds import CHOOSE
 from workbench.engine.errors import BadInput, WorkbenchError, unknown
 from workbench.engine.files import PathLike
@@ -18,14 +20,16 @@ from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.run import LARGEST_SEED, whole_number
 from workbench.study.simulate import require_game
+from workbench.ui.board_files import game_documents
 from workbench.ui.board_view import BoardState, board_html
 from workbench.ui.forecast import Forecast
-from workbench.ui.game_reports import REPORTS
-from workbench.ui.markup import error_text, words
-from workbench.ui.paths import new_file
+from workbench.ui.game_reports import REPORTS, Report
+from workbench.ui.kit.file_bar import FileBar
+from workbench.ui.kit.file_forms import SaveForm, packed
+from workbench.ui.markup import box, button, error_text, words
 from workbench.ui.playtesting import Playtesting
 from workbench.ui.static_html import in_report, match_html
-from workbench.ui.surface import Surface
+from workbench.ui.surface import Download, Reply, Surface
 from workbench.ui.table import HUMAN, Table, fits, seating
 
 _HELP = ("hint", "forecast", "undo", "branch")
@@ -87,7 +91,24 @@ class Board:
         self._table = Table(match, seats, self._moved)
         self._state = BoardState(self._table, playtest or Playtesting(), set(overlays))
         self._forecast: Forecast | None = None
-        self._widget = Surface(self._receive)
+        self._sequel: tuple[str, Callable[[Match], Reply]] | None = None
+        """A button for the end of the game, which an editor may add."""
+        self._variants = [*self._state.playtest.blind] or [match.game]
+        is_blind = bool(self._state.playtest.blind)
+        self._documents = game_documents(match, lambda: self._variants, is_blind=is_blind)
+        self._files = FileBar(self._documents, with_undo=False)
+        self._holds_work = self._follows_rules = False
+        self._reports = {
+            report: SaveForm(
+                f"report {number}",
+                report.label,
+                report.file,
+                partial(self._report, report),
+                report.suffixes,
+            )
+            for number, report in enumerate(REPORTS.get(match.game.base_name, ()))
+        }
+        self._widget = Surface(self._receive).add_class("wb-screen")
 
     @property
     def match(self) -> Match:
@@ -118,11 +139,64 @@ class Board:
                 table.deal(match.game, match.seed, match.index)
             else:
                 table.resume()
+            self._state.left_unsaved = self._documents.left_unsaved()
             self._compile()
             self._moved()
 
+    def _resume(self) -> None:
+        """Go on with the game that this page was left on. New rules wait for the next game."""
+        with self._table.lock:
+            rules = self._table.match.game
+            self._state.left_unsaved, before = "", self._documents.current
+            self._files.resume()
+            if self._documents.current is not before:
+                self._take_document()
+                notes = self._documents.notes
+                if "playtest" in notes:
+                    self._state.playtest.restore(notes["playtest"])
+                if "seats" in notes:
+                    self._seat(notes["seats"].split("\n"), self._table.match.game)
+                    self._table.resume()
+                if not self._state.playtest.blind and rules != self._table.match.game:
+                    self._state.next_game = rules
+            self._moved()
+
+    def _take_document(self) -> None:
+        """Put the game that was just opened on the table."""
+        state, table, match = self._state, self._table, self._documents.content
+        state.playtest.begin_again()
+        rules = state.next_game or table.match.game
+        state.next_game = rules if self._follows_rules and rules != match.game else None
+        state.cursor = state.seen_as = None
+        state.caption, self._holds_work = "", True
+        self._seat(table.seats, match.game)
+        table.go_to(match)
+        self._compile()
+
+    def _seat(self, players: Sequence[str], game: Game) -> None:
+        known = [name if fits(game, name) else "search" for name in players]
+        self._table.seats = (known + ["search"] * game.seats)[: game.seats]
+
+    def _leave_document(self) -> None:
+        """Before another game takes the table. The last one stays a draft, if it is unsaved."""
+        if self._holds_work:
+            self._documents.new(self._table.match, f"{self._table.match.game.base_name}-game.json")
+        self._holds_work = False
+
+    def _keep_document(self) -> None:
+        documents, table = self._documents, self._table
+        if not self._holds_work:
+            documents.begin_at(table.match)
+            return
+        documents.edit(table.match)
+        documents.note("playtest", self._state.playtest.to_text())
+        # A bot of the user's own does not outlive its kernel.
+        documents.note("seats", "\n".join("search" if MARK in s else s for s in table.seats))
+
     def _review(self, match: Match, caption: str) -> None:
         with self._table.lock:
+            self._leave_document()
+            self._variants = [match.game]
             self._table.paused = self._state.reviewing = True
             self._table.seats = ["search"] * match.game.seats
             self._table.go_to(match.copy())
@@ -133,12 +207,13 @@ class Board:
         """Switch to new rules, unless that would throw away a game under way."""
         table = self._table
         with table.lock:
-            changed = game.fingerprint != table.match.game.fingerprint
+            changed = game != table.match.game
             self._state.next_game = game if changed else None
-            if changed and table.undo_step is None:
-                self._receive("new", None, None)
-            else:
-                self._draw()
+            self._variants, self._follows_rules = [game, table.match.game], True
+            if changed and not self._holds_work:
+                self._on_new(None)
+                self._forget_position()
+            self._draw()
 
     def _compile(self) -> None:
         """Bots think less until the rules are compiled, so begin on that in the background."""
@@ -157,20 +232,35 @@ class Board:
         if self._state.compiling:
             threading.Thread(target=compile_rules, daemon=True).start()
 
-    def _receive(self, action: str, value: Any, stamp: str | None) -> None:
+    def _receive(self, action: str, value: Any, stamp: str | None) -> Reply:
         with self._table.lock:
             if action == "move" and stamp != self._state.stamp:
-                return  # a second click on a picture that has since changed
+                return None  # a second click on a picture that has since changed
             before = self._state.position_key()
-            self._state.notice = self._state.error = ""
+            self._state.notice = self._state.error = self._state.left_unsaved = ""
             try:
-                getattr(self, f"_on_{action}")(value)
-            except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
-                self._state.error = error_text(error)
-            self._state.playtest.helped |= action in _HELP and not self._table.match.over
-            if self._state.position_key() != before:
-                self._forget_position()
-            self._draw()
+                return self._act(action, value)
+            finally:
+                self._state.playtest.helped |= action in _HELP and not self._table.match.over
+                if self._state.position_key() != before:
+                    self._forget_position()
+                self._draw()
+
+    def _act(self, action: str, value: Any) -> Reply:
+        for form in self._reports.values():
+            if form.takes(action):
+                return form.receive(action, value)
+        if not self._files.takes(action):
+            reply: Reply = getattr(self, f"_on_{action}")(value)
+            return reply
+        if self._state.playtest.blind and action != "file draft":
+            raise BadInput("A file would say which rules these are.")
+        before = self._documents.current
+        reply = self._files.receive(action, value)
+        if self._documents.current is not before:
+            self._take_document()
+        self._holds_work |= self._documents.current.file is not None
+        return reply
 
     def _moved(self) -> None:
         if self._state.cursor is None:
@@ -187,15 +277,32 @@ class Board:
 
     def _draw(self) -> None:
         with self._table.lock:
+            self._keep_document()
             try:
-                html = board_html(self._state, self._forecast.html if self._forecast else "")
+                files = "" if self._state.playtest.blind else self._files.html()
+                forecast = self._forecast.html if self._forecast else ""
+                html = board_html(self._state, forecast, files, self._reports_html())
             except Exception as error:  # noqa: BLE001 - and so may a designer's scene
                 html = words("wb-error", f"The board cannot be drawn. {error_text(error)}")
             self._widget.html = html
 
+    def _reports_html(self) -> str:
+        is_over = self._table.match.over
+        forms = [
+            form.html() for each, form in self._reports.items() if is_over or each.at_any_point
+        ]
+        if self._sequel and is_over:
+            forms.insert(0, box("wb-row", button(self._sequel[0], "sequel")))
+        return "".join(forms)
+
     def _on_move(self, move: str) -> None:
         if self._state.cursor is None:
-            self._table.play(move)
+            try:
+                self._table.play(move)
+            except WorkbenchError as error:  # a fault in the rules stays in view, to be read
+                self._state.error = error_text(error)
+            else:
+                self._holds_work = True
 
     def _on_roll(self, text: str) -> None:
         self._table.type_roll(text)
@@ -214,8 +321,8 @@ class Board:
         state, table, old = self._state, self._table, self._table.match
         game = state.next_game or state.playtest.next_game(old.game)
         state.playtest.begin_again()
-        known = [name if fits(game, name) else "search" for name in table.seats]
-        table.seats = (known + ["search"] * game.seats)[: game.seats]
+        self._leave_document()
+        self._seat(table.seats, game)
         state.next_game = state.cursor = state.seen_as = None
         table.paused = False
         table.deal(game, old.seed, old.index + 1)
@@ -242,7 +349,7 @@ class Board:
         step = len(state.position().history)
         state.seen_as = int(seat) if seat and state.may_choose_view else None
         if state.cursor is not None:  # each seat's log has its own length, so keep the moment
-            state.seek(sum(line.step <= step for line in self._table.match.log(state.seat)))
+            state.seek(sum(position <= step for position, _ in self._table.match._log(state.seat)))
 
     def _on_seek(self, line: str) -> None:
         self._state.seek(int(line))
@@ -294,17 +401,18 @@ class Board:
     def _on_folder(self, name: str) -> None:
         self._state.playtest.typed_folder = name
 
+    def _on_comment(self, comment: str) -> None:
+        self._state.playtest.comment = comment
+
     def _on_keep(self, comment: str) -> None:
-        self._state.playtest.keep(self._table.match, self._table.seats, comment)
+        self._on_comment(comment)
+        self._state.playtest.keep(self._table.match, self._table.seats)
 
-    def _on_report(self, name: str) -> None:
-        match = self._table.match
-        report = REPORTS[match.game.base_name]
-        path = new_file(name, Path(report.file).suffix)
-        report.make(match, self._state.seat).save(path)
-        self._state.notice = f"Saved {path}."
+    def _on_playtest(self, _: None) -> Download:
+        return packed([Path(self._state.playtest.kept_in)])
 
-    def _on_save(self, name: str) -> None:
-        path = new_file(name, ".json")
-        self._table.match.save(path)
-        self._state.notice = f"Saved. Open it again with wb.Match.load({str(path)!r})."
+    def _on_sequel(self, _: None) -> Reply:
+        return self._sequel[1](self._table.match) if self._sequel else None
+
+    def _report(self, report: Report, path: Path, overwrite: bool) -> None:
+        report.make(self._table.match, self._state.seat).save(path, overwrite=overwrite)

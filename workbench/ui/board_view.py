@@ -10,7 +10,6 @@ from workbench.engine.match import Match
 from workbench.engine.scene import Scene
 from workbench.engine.svg import scene_html, tag
 from workbench.ui import markup
-from workbench.ui.game_reports import REPORTS
 from workbench.ui.markup import box, button, seat_label, words
 from workbench.ui.playtesting import Playtesting
 from workbench.ui.static_html import game_name, outcome_html, position_after
@@ -36,6 +35,7 @@ class BoardState:
     hint: str = ""
     notice: str = ""
     error: str = ""
+    left_unsaved: str = ""  # the draft of an earlier game, until anything is done in this one
 
     @property
     def may_choose_view(self) -> bool:
@@ -78,14 +78,16 @@ class BoardState:
         return self.table.match, self.seat, self.cursor
 
 
-def board_html(state: BoardState, forecast: str) -> str:
+def board_html(state: BoardState, forecast: str, files: str, reports: str) -> str:
     table = state.table
     parts = [_heading(state), _toolbar(state), _banners(state)]
     if table.roll is None or not table.roll.is_setup:
         stage = box("wb-stage", box("wb-status", _status(state)), _scene(state))
         asking = table.match.over and table.humans and not state.reviewing
-        verdict = box("", state.playtest.html() if asking else "")
-        side = box("wb-side", _hint(state), verdict, _history(state), forecast, _settings(state))
+        verdict = box("", state.playtest.html(table.match) if asking else "")
+        # What comes and goes is below the log, so that its slider stays under the mouse.
+        news = _notices(state), box("", forecast), verdict, box("", reports)
+        side = box("wb-side", box("", files), _history(state), *news, _settings(state))
         parts.append(box("wb-columns", stage, side))
     return tag("div", {"class": "wb-board", "data-stamp": state.stamp}, "".join(parts))
 
@@ -115,14 +117,14 @@ def _toolbar(state: BoardState) -> str:
         buttons.append(button("New game", "new"))
     if table.humans:
         can_undo = table.undo_step is not None or table.roll is not None
-        buttons.append(button("Undo", "undo", enabled=can_undo, keys="u U"))
+        buttons.append(button("Undo", "undo", enabled=can_undo, keys="u U Ctrl+z", repeats=True))
         buttons.append(button("Hint", "hint", enabled=state.may_move, keys="h H"))
     elif not state.reviewing and not match.over:
         buttons.append(button("Resume" if table.paused else "Pause", "pause", keys="p P"))
     buttons.append(button("Who wins from here?", "forecast", enabled=state.may_forecast))
-    if state.cursor is not None or state.reviewing:
-        playable = not state.position().over
-        buttons.append(button("Play on from here", "branch", enabled=playable))
+    is_looking_back = state.cursor is not None or state.reviewing
+    playable = is_looking_back and not state.position().over
+    buttons.append(button("Play on from here", "branch", enabled=playable))
     for name, label in match.game.overlays.items():
         buttons.append(button(label, "overlay", name, pressed=name in state.overlays))
     if state.may_choose_view:
@@ -131,27 +133,25 @@ def _toolbar(state: BoardState) -> str:
         views = {str(seat): f"As {name} {sees} it" for seat, name in enumerate(names)}
         chosen = "" if state.seen_as is None else str(state.seen_as)
         buttons.append(markup.choice("View", "seen_as", {"": nobody} | views, chosen))
+    if state.left_unsaved:
+        buttons.append(button("Carry on with your unsaved game", "file draft", state.left_unsaved))
     return box("wb-row", *buttons)
 
 
 def _banners(state: BoardState) -> str:
     table = state.table
-    parts = [words("wb-error", state.error or table.error)]
-    if state.next_game is not None:
-        text = "The rules have changed. This game goes on under the old ones. "
-        parts.append(box("wb-notice", text, button("Start with the new rules", "new")))
+    parts = []
     if table.roll is not None:
         so_far = f" (so far: {', '.join(map(str, table.roll.rolls))})" * bool(table.roll.rolls)
         entry = markup.field("text", None, "Roll", inputmode="numeric", data_autofocus="")
         ask = f"Roll a d{table.roll.sides} and type what it shows{so_far}."
         parts.append(box("wb-notice", ask, markup.form("roll", entry, "Enter")))
-    banners = box("wb-banners", *parts)
     if table.curtain and table.match.player is not None:
         name = table.match.game.seat_names[table.match.player]
         lift = button(f"I am {name}: show my view", "lift", keys="v V", tip="Key: V")
         ask = f"Pass the screen to {seat_label(table.match.player, name)}. Others, look away. "
-        return banners + box("wb-curtain", ask, lift)
-    return banners + box("")
+        parts.append(box("wb-curtain", ask, lift))
+    return box("wb-banners", *parts)
 
 
 def _status(state: BoardState) -> str:
@@ -182,11 +182,15 @@ def _offer_missing_moves(scene: Scene, match: Match) -> None:
             scene.button(move, move=move)
 
 
-def _hint(state: BoardState) -> str:
-    if not state.hint:
-        return box("", words("wb-notice", state.notice))
-    follow = tag("button", {"type": "button", "data-move": state.hint}, escape(state.hint))
-    return box("wb-notice wb-hint", "The search bot would play ", follow)
+def _notices(state: BoardState) -> str:
+    parts = [words("wb-error", state.error or state.table.error), words("wb-notice", state.notice)]
+    if state.hint:
+        follow = tag("button", {"type": "button", "data-move": state.hint}, escape(state.hint))
+        parts.append(box("wb-notice wb-hint", "The search bot would play ", follow))
+    if state.next_game is not None:
+        text = "The rules have changed. This game goes on under the old ones. "
+        parts.append(box("wb-notice", text, button("Start with the new rules", "new")))
+    return box("", *parts)
 
 
 def _history(state: BoardState) -> str:
@@ -208,31 +212,20 @@ def _history(state: BoardState) -> str:
     scrubber = box(
         "wb-row",
         button("|◀", "seek", 0, keys="Home", tip="To the start"),
-        button("◀", "step", -1, keys="[ ArrowLeft", tip="Back"),
+        button("◀", "step", -1, keys="[ ArrowLeft", tip="Back", repeats=True),
         markup.field("range", "seek", "Position in the game", min=0, max=len(log), value=now),
-        button("▶", "step", 1, keys="] ArrowRight", tip="Forward"),
+        button("▶", "step", 1, keys="] ArrowRight", tip="Forward", repeats=True),
         button("▶|", "seek", len(log), keys="End", tip="To the latest move"),
     )
     return box("", words("wb-heading", "Moves"), scrubber, box("wb-log", *entries))
 
 
-def _report_form(match: Match) -> str:
-    report = REPORTS.get(match.game.base_name)
-    if report is None or not (match.over or report.at_any_point):
-        return ""
-    entry = markup.field("text", None, report.label, value=report.file)
-    return markup.form("report", entry, report.label)
-
-
 def _settings(state: BoardState) -> str:
     match = state.table.match
-    name = markup.field("text", None, "File name", value=f"{match.game.base_name}-game.json")
     # The seed decides the deal, so it is a secret too.
     seed = f"Seed {match.seed}, game {match.index}." if match.over else ""
     return markup.folded(
-        "Save, real dice and keys",
-        "" if state.playtest.blind else markup.form("save", name, "Save game"),
-        _report_form(match),
+        "Real dice and keys",
         box("wb-row", markup.checkbox("Type in real dice", "dice", state.table.real_dice)),
         words("wb-muted", f"{KEYS} {seed}"),
     )

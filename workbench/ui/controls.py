@@ -91,7 +91,7 @@ class TextEditor:
         self._draw(error)
 
     def _draw(self, error: str) -> None:
-        entry = markup.text_area("Value", self._text)
+        entry = markup.text_area("Value", self._text, rows=14)
         self.widget.html = markup.form("type", entry, "Apply") + words("wb-error", error)
 
     def _receive(self, _action: str, text: str, _stamp: str | None) -> None:
@@ -124,5 +124,5 @@ def _entry(info: RuleInfo) -> Any:
     if info.kind == "int":
         return ipywidgets.IntSlider(min=info.low, max=info.high, **options)
     digits = 2 - math.floor(math.log10(info.high - info.low or 1))
-    scale = {"step": 10.0**-digits, "readout_format": f".{max(0, digits)}f"}
+    scale = {"step": 10.0**-digits, "readout_format": ".6"}
     return ipywidgets.FloatSlider(min=info.low, max=info.high, **scale, **options)

@@ -10,6 +10,7 @@ from workbench.engine.match import Match
 from workbench.study.results import Results
 from workbench.ui.board import Board, replay_board
 from workbench.ui.chart_widget import Charts
+from workbench.ui.kit.beacon import Beacon
 from workbench.ui.markup import error_text, words
 from workbench.ui.surface import Surface
 
@@ -20,7 +21,8 @@ class Replays:
     def __init__(self, placeholder: str = "") -> None:
         self.board: Board | None = None
         self._message = Surface(html=words("wb-muted", placeholder))
-        self.widget = ipywidgets.VBox([self._message]).add_class("wb-replays")
+        self._place, self._beacon = ipywidgets.VBox([self._message]), Beacon()
+        self.widget = ipywidgets.VBox([self._place, self._beacon]).add_class("wb-replays")
 
     def open(self, results: Results, game: int) -> None:
         caption = f"Game {game}; bots {results.about.bots_text}; seed {results.seed}"
@@ -32,16 +34,19 @@ class Replays:
             match = replay()
         except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
             self._message.html = words("wb-error", error_text(error))
+            self._place.children = [self._message]  # not the last game, as if it were this one
+            self._beacon.show_previous()
             return
         if self.board is None:
             self.board = replay_board(match, caption)
         else:
             self.board._review(match, caption)
-        self.widget.children = [self._message, self.board._widget]
+        self._place.children = [self._message, self.board._widget]
         self._message.html = ""
+        self._beacon.show_previous()
 
     def hide(self) -> None:
-        self.widget.children, self._message.html = [self._message], ""
+        self._place.children, self._message.html = [self._message], ""
 
 
 def explorer(series: Sequence[Results], above: str, below: str) -> ipywidgets.VBox:
@@ -49,4 +54,4 @@ def explorer(series: Sequence[Results], above: str, below: str) -> ipywidgets.VB
     charts = Charts(replays.open)
     charts.show(series)
     parts = [Surface(html=above), charts, Surface(html=below), replays.widget]
-    return ipywidgets.VBox(parts).add_class("wb-explorer")
+    return ipywidgets.VBox(parts).add_class("wb-screen")

@@ -45,7 +45,7 @@ class Forecast:
         elif not results.games:
             body = words("wb-muted", "Compiling the rules…" if run.compiling else "Playing…")
         else:
-            rates = [*map(results.win_rate, range(run.game.seats)), results.draw_rate()]
+            rates = results.outcome.values()
             body = table_html([], [[rate.name, repr(rate)] for rate in rates])
             body += words("wb-muted", f"{results.games} of {GAMES} search games{self._knowledge}")
         return box("wb-forecast", words("wb-heading", "Who wins from here?"), body)

@@ -9,6 +9,7 @@ from workbench.engine.match import Match
 class Report(NamedTuple):
     label: str
     file: str
+    suffixes: tuple[str, ...]
     at_any_point: bool
     make: Callable[[Match, int | None], Any]
     """From what a seat knows. Each imports its own game, which other boards need not wait for."""
@@ -27,6 +28,9 @@ def _after_action(match: Match, _seat: int | None) -> Any:
 
 
 REPORTS = {
-    "goblins": Report("Save adventure site", "lair.html", True, _site),
-    "herotable": Report("Save after-action report", "battle.md", False, _after_action),
+    "goblins": [Report("Save adventure site", "lair.html", (".html", ".md", ".json"), True, _site)],
+    "herotable": [
+        Report("Save after-action report", "battle.md", (".md", ".json"), False, _after_action),
+        Report("Save survivors", "survivors.json", (".json",), False, _after_action),
+    ],
 }

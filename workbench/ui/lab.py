@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,21 +16,25 @@ from workbench.study.page import Study
 from workbench.study.results import Results
 from workbench.study.run import LARGEST_SEED, MOST_GAMES, whole_number
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
+from workbench.study.text import listed
 from workbench.ui import markup
 from workbench.ui.board import play
 from workbench.ui.controls import RuleControl, editor_title
 from workbench.ui.display import show_game
 from workbench.ui.explorer import Replays
+from workbench.ui.kit.file_bar import FileBar
+from workbench.ui.kit.tabs import Tabs
 from workbench.ui.lab_figures import LabFigures
 from workbench.ui.lab_keeping import Keeping
+from workbench.ui.lab_rules import Settings, rules_documents, with_preset
 from workbench.ui.lab_studies import Studies
 from workbench.ui.markup import badge, box, error_text, words
 from workbench.ui.measuring import Measurer, Question, Reading
+from workbench.ui.paths import is_shared
 from workbench.ui.static_html import in_report
-from workbench.ui.surface import Surface
+from workbench.ui.surface import Reply, Surface
 
 GAME_COUNTS = (50, 200, 1_000, 5_000, 20_000)
-REPLAY_TAB = 1
 
 
 def lab(
@@ -65,24 +68,27 @@ class Lab:
 
     def __init__(self, question: Question) -> None:
         self._question = question
-        self._given = self._start = question.game
-        self._preset = ""
-        self._changes: dict[str, Any] = {}  # to `_start`, as the controls have them
+        self._given = question.game
+        self._documents = rules_documents(question.game)
+        self._files = FileBar(self._documents)
+        self._has_been_shown = False
         self._fault = ""
         self._controls: dict[str, RuleControl] = {}
         self._measurer = Measurer(self._show_reading)
         self._figures = LabFigures(self._replay)
         self._board = play(question.game)
         self._replays = Replays("Click a game in the chart to step through it here.")
-        self._keeping = Keeping(question.game, self._load_rules)
+        self._keeping = Keeping(question.game, self._documents)
         self._studies = Studies(lambda: replace(self._question, game=self.game))
         self._header = Surface(self._receive)
         self._rules = ipywidgets.VBox().add_class("wb-lab-rules")
-        self._tabs = ipywidgets.Tab()
+        self._tabs = Tabs()
         top = ipywidgets.HBox([self._rules, self._figures.widget]).add_class("wb-lab-top")
-        self._widget = ipywidgets.VBox([self._header, top, self._tabs]).add_class("wb-lab")
-        self._widget.add_class("wb-explorer")
-        self._begin_from(question.game)
+        if question.game._logic.hooks["charts"]:
+            top.add_class("wb-with-maps")
+        self._widget = ipywidgets.VBox([self._header, top, self._tabs.widget])
+        self._widget.add_class("wb-lab").add_class("wb-screen")
+        self._update()
 
     @property
     def game(self) -> Game:
@@ -115,14 +121,20 @@ class Lab:
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if in_report():
             return show_game(self._question.game)
+        if not self._has_been_shown:  # a script that shows no lab gets the rules that it gave
+            self._has_been_shown = True
+            self._files.resume()
+            if is_shared():
+                self._board._resume()
+                self._resume_menus()
+            self._update()
         return self._widget._repr_mimebundle_(**options) | {"text/plain": repr(self)}
 
-    def _begin_from(self, game: Game, preset: str = "") -> None:
-        with self._measurer.lock:
-            self._start, self._preset, self._changes = game, preset, {}
-            if list(game.fields) != list(self._controls) or not self._tabs.children:
-                self._build_controls(game)
-            self._update(move_entries=True)
+    def _resume_menus(self) -> None:
+        """In a notebook the cell chooses the bots and games. A page of the app has no cell."""
+        for menu in ("bots", "games"):
+            if choice := self._documents.notes.get(menu):
+                self._act(menu, choice)
 
     def _build_controls(self, game: Game) -> None:
         self._controls = {
@@ -130,71 +142,78 @@ class Lab:
             for name, info in game.fields.items()
         }
         self._rules.children = [control.widget for control in self._controls.values()]
-        editors = [
-            (editor_title(name), control.editor.widget)
+        editors = {
+            editor_title(name): [self._figures.echo, control.editor.widget]
             for name, control in self._controls.items()
             if control.editor is not None
-        ]
-        tabs = [
-            ("Play", self._board._widget),
-            ("Replay", self._replays.widget),
-            *editors,
-            ("Studies", self._studies.widget),
-            ("Python and files", self._keeping.widget),
-        ]
-        self._tabs.children = [widget for _, widget in tabs]
-        self._tabs.titles = [title for title, _ in tabs]
+        }
+        self._tabs.set_pages(
+            {
+                "Play": [self._board._widget],
+                "Replay": [self._replays.widget],
+                **editors,
+                "Studies": [self._studies.widget],
+                "Python and files": [self._keeping.widget],
+            }
+        )
 
     def _change(self, name: str, value: Any) -> None:
         with self._measurer.lock:
-            self._changes[name] = value
-            if value == self._start.fields[name].value:
-                del self._changes[name]
-            self._update()
+            is_slider = isinstance(value, int | float) and not isinstance(value, bool)
+            settings = self._documents.content.with_value(name, value)
+            self._documents.edit(settings, gesture=name if is_slider else None)
+            self._update(move_entries=False)
 
-    def _update(self, *, move_entries: bool = False) -> None:
-        """Rebuild the variant from the controls, and bring everything else into step."""
-        self._measurer.cancel()
-        try:
-            game = self._start.variant(**self._changes) if self._changes else self._start
-            self._board._offer(game)
-            self._question, self._fault = replace(self._question, game=game), ""
-        except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
-            self._fault = error_text(error)
-        for name, info in self._start.fields.items():
-            draft = replace(info, value=self._changes.get(name, info.value))
+    def _update(self, *, move_entries: bool = True) -> None:
+        """Rebuild the variant from the document, and bring everything else into step."""
+        with self._measurer.lock:
+            self._measurer.cancel()
+            settings = self._documents.content
+            try:
+                game = settings.game(self._given)
+                self._board._offer(game)
+                self._question, self._fault = replace(self._question, game=game), ""
+            except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
+                self._fault = error_text(error)
+            self._show_settings(settings, move_entries)
+            self._draw_header()
+            self._studies.refresh()
+            self._keeping.show(None if self._fault else Reading(self._question))
+            if self._fault:
+                self._figures.fail(self._fault)
+            elif not in_report():
+                self._figures.wait()
+                self._measurer.ask(self._question)
+
+    def _show_settings(self, settings: Settings, move_entries: bool) -> None:
+        start, question = settings.start(self._given), self._question
+        if list(start.fields) != list(self._controls) or not self._tabs.chosen:
+            self._build_controls(start)
+        for name, info in start.fields.items():
+            draft = replace(info, value=settings.values[name])
             control = self._controls[name]
             control.show(draft.value, self._fault, move_entry=move_entries)
             # Valid rules may have tidied the draft back into what it was.
-            control.label(draft if self._fault else game.fields[name], self._question.against)
-        self._header.html = self._header_html()
-        self._studies.refresh()
-        self._keeping.show(None if self._fault else Reading(self._question))
-        if self._fault:
-            self._figures.fail(self._fault)
-        elif not in_report():
-            self._figures.wait()
-            self._measurer.ask(self._question)
+            control.label(draft if self._fault else question.game.fields[name], question.against)
 
     def _show_reading(self, reading: Reading) -> None:
         self._keeping.reading = reading
         self._figures.show(reading)
 
     def _replay(self, results: Results, game: int) -> None:
-        self._tabs.selected_index = REPLAY_TAB
+        self._tabs.choose("Replay")
         self._replays.open(results, game)
 
-    def _load_rules(self, path: str) -> None:
-        self._begin_from(self._given.with_rules(path))
-
-    def _header_html(self) -> str:
-        question, game = self._question, self._question.game
+    def _draw_header(self) -> None:
+        question, game, settings = self._question, self._question.game, self._documents.content
         presets = {"": "none"} | {name: name for name in self._given.presets}
+        if settings.preset and settings.changes(self._given):
+            presets[settings.preset] += ", changed"
         counts = {str(count): f"{count:,}" for count in sorted({*GAME_COUNTS, question.games})}
         lineup = ",".join(dict.fromkeys(question.bots) if self._is_uniform else question.bots)
         bots = {name: name for name in (*game.bots, *self._pairings(), lineup)}
         menus = [
-            ("Preset", "preset", presets, self._preset),
+            ("Preset", "preset", presets, settings.preset),
             ("Bots", "bots", bots, lineup),
             ("Games", "games", counts, str(question.games)),
         ]
@@ -202,22 +221,16 @@ class Lab:
             "wb-row",
             words("wb-title", f"{game.title} lab"),
             *(markup.labelled(menu[0], markup.choice(*menu)) for menu in menus if len(menu[2]) > 1),
-            markup.button("Reset", "preset", "", enabled=self._is_touched),
+            markup.button("Reset", "reset", enabled=settings != Settings.of(self._given)),
         )
         code = (badge(name, "changed", tip) for name, tip in game.code_changes.items())
-        return row + box(
-            "wb-row",
-            words("wb-muted", self._given.presets.get(self._preset, game.summary)),
-            *code,
-        )
+        about = self._given.presets.get(settings.preset, game.summary)
+        summary = box("wb-row wb-summary", words("wb-muted", about), *code)
+        self._header.html = row + self._files.html() + summary
 
     @property
     def _is_uniform(self) -> bool:
         return len(set(self._question.bots)) == 1
-
-    @property
-    def _is_touched(self) -> bool:
-        return bool(self._changes) or self._start is not self._given
 
     def _pairings(self) -> list[str]:
         game = self._question.game
@@ -225,21 +238,32 @@ class Lab:
             return []
         return [f"{a},{b}" for a in game.bots for b in game.bots if a != b]
 
-    def _receive(self, action: str, value: str, _stamp: str | None) -> None:
-        actions: dict[str, Callable[[str], None]] = {
-            "preset": self._choose_preset,
-            "bots": lambda bots: self._ask(bots=tuple(bots.split(","))),
-            "games": lambda games: self._ask(games=int(games)),
-        }
-        try:
-            actions[action](value)
-        except Exception as error:  # noqa: BLE001 - a preset may not fit a designer's variant
-            self._header.html = self._header_html() + words("wb-error", error_text(error))
-
-    def _choose_preset(self, name: str) -> None:
-        self._begin_from(self._given.preset(name) if name else self._given, name)
-
-    def _ask(self, **settings: Any) -> None:
+    def _receive(self, action: str, value: Any, _stamp: str | None) -> Reply:
         with self._measurer.lock:
-            self._question = replace(self._question, **settings)
-            self._update()
+            before = self._documents.content, self._question
+            try:
+                return self._act(action, value)
+            finally:
+                if before[0] is self._documents.content and before[1] is self._question:
+                    self._draw_header()
+                else:
+                    self._update()
+
+    def _act(self, action: str, value: Any) -> Reply:
+        if action in ("bots", "games"):
+            self._documents.note(action, value)
+        match action:
+            case "bots":
+                self._question = replace(self._question, bots=tuple(value.split(",")))
+            case "games":
+                self._question = replace(self._question, games=int(value))
+            case "reset":
+                self._documents.edit(Settings.of(self._given))
+            case "preset":
+                settings, displaced = with_preset(self._documents.content, self._given, value)
+                self._documents.edit(settings)
+                if displaced:
+                    return f"This preset needs its own {listed(displaced)}. Undo brings back yours."
+            case _:
+                return self._files.receive(action, value)
+        return None

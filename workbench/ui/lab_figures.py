@@ -12,6 +12,7 @@ from workbench.study.results import Results
 from workbench.study.text import count_of
 from workbench.ui import summaries
 from workbench.ui.chart_widget import Charts
+from workbench.ui.lab_verdict import disagreement, verdict_html
 from workbench.ui.markup import box, folded, words
 from workbench.ui.measuring import Reading
 from workbench.ui.surface import Surface
@@ -20,6 +21,8 @@ from workbench.ui.surface import Surface
 class LabFigures:
     def __init__(self, on_pick: Callable[[Results, int], None]) -> None:
         self.status, self.details = Surface(), Surface()
+        self.echo = Surface()
+        """The verdict again, to stand above an editor that is far from the charts."""
         self.charts = Charts(on_pick)
         self._figures = ipywidgets.VBox([self.charts, self.details])
         self.widget = ipywidgets.VBox([self.status, self._figures])
@@ -28,29 +31,36 @@ class LabFigures:
     def wait(self) -> None:
         """Fade the figures, which belong to the rules as they were."""
         self._figures.add_class("wb-stale")
-        self.status.html = _status("waiting", "Measuring…", 0)
+        self._tell("waiting", "Measuring…", 0, words("wb-muted", "Measuring…"))
 
     def fail(self, message: str) -> None:
         self.charts.show(())
         self.details.html = ""
         self._figures.add_class("wb-stale")
-        self.status.html = _status("failed", "No figures", 0, words("wb-error", message))
+        self._tell("failed", "No figures", 0, words("wb-error", message))
 
     def show(self, reading: Reading) -> None:
         if reading.error:
             self.fail(reading.error)
             return
         series, question = reading.series, reading.question
-        unchanged = question.against.fingerprint == question.against.base.fingerprint
+        unchanged = question.against == question.against.base
         names = ["these rules", "unchanged rules" if unchanged else question.against.name]
         if series:
             self.charts.show(series)
-            self.details.html = summaries.maps_html(series, names) + _table(series, names)
+            self.details.html = _table(series, names) + summaries.maps_html(series, names)
             self._figures.remove_class("wb-stale")
         phase = "done" if reading.done else "figures" if series else "waiting"
-        legend = summaries.legend(names[: len(series)]) + words("wb-notice", _warning(reading))
-        progress = reading.played / question.games
-        self.status.html = _status(phase, _progress_text(reading), progress, legend)
+        answer = verdict_html(reading) + words("wb-muted", _warning(reading))
+        progress, legend = reading.played / question.games, summaries.legend(names[: len(series)])
+        self._tell(phase, _progress_text(reading), progress, answer, legend)
+
+    def _tell(self, phase: str, text: str, progress: float, answer: str, legend: str = "") -> None:
+        bar = tag("span", {"class": "wb-track"}, tag("i", {"style": f"width:{progress:.0%}"}))
+        line = box("wb-row", tag("div", {"role": "status"}, words("wb-status", text)), legend)
+        self.echo.html = box("wb-answer", answer)
+        parts = line + bar + self.echo.html
+        self.status.html = tag("div", {"class": "wb-progress", "data-phase": phase}, parts)
 
 
 def _warning(reading: Reading) -> str:
@@ -58,7 +68,7 @@ def _warning(reading: Reading) -> str:
     if not reading.done or len(reading.series) < 2 or len(reading.first) < 2:
         return ""
     quick = Comparison(reading.first[1], reading.first[0])
-    return Comparison(reading.series[1], reading.series[0], quick).warning
+    return disagreement(Comparison(reading.series[1], reading.series[0], quick))
 
 
 def _progress_text(reading: Reading) -> str:
@@ -74,12 +84,6 @@ def _progress_text(reading: Reading) -> str:
         bots = ", ".join(dict.fromkeys(question.bots))
         parts.append(f"Playing {bots}: {reading.played:,} of {question.games:,}…")
     return " ".join(parts)
-
-
-def _status(phase: str, text: str, progress: float, below: str = "") -> str:
-    bar = tag("span", {"class": "wb-track"}, tag("i", {"style": f"width:{progress:.0%}"}))
-    line = tag("div", {"role": "status"}, words("wb-status", text))
-    return tag("div", {"class": "wb-progress", "data-phase": phase}, line + bar + box("", below))
 
 
 def _table(series: tuple[Results, ...], names: list[str]) -> str:

@@ -8,12 +8,14 @@ from html import escape
 
 import ipywidgets
 
+from workbench.engine.errors import WorkbenchError
 from workbench.engine.svg import tag
 from workbench.study import ambient
 from workbench.study.page import Study
 from workbench.study.results import Results
 from workbench.study.text import count_of
 from workbench.ui import markup, summaries
+from workbench.ui.lab_verdict import rules_text
 from workbench.ui.markup import box, error_text, words
 from workbench.ui.measuring import Question
 from workbench.ui.paths import is_shared
@@ -41,6 +43,10 @@ class Studies:
         self._typed: dict[str, str] = {}
         self._watcher: _Watcher | None = None
         self._python = ""
+        self._told = "", "", ""
+        self._uses_bots = False
+        self._asked: Question | None = None
+        """The lab's rules and settings when the study on show began."""
         self.form, self.status, self.view = Surface(self._receive), Surface(), StudyView()
         self.widget = ipywidgets.VBox([self.form, self.status, self.view.widget])
         self.widget.add_class("wb-lab-studies")
@@ -55,7 +61,8 @@ class Studies:
             markup.button(each.title, "choose", name, pressed=name == self._chosen)
             for name, each in FORMS.items()
         )
-        run = markup.button(*(("Stop", "stop") if is_running else ("Run", "run")))
+        run = markup.button("Run", "run", enabled=not is_running)
+        run += markup.button("Stop", "stop", enabled=is_running)
         try:
             entries = [self._entry_html(entry) for entry in form.entries(self._question())]
         except Exception as error:  # noqa: BLE001 - the lab's rules may be half edited
@@ -73,6 +80,7 @@ class Studies:
                 "" if is_shared() else long_runs,
             ]
         )
+        self._tell(*self._told)
 
     def _entry_html(self, entry: Entry) -> str:
         value = entry.read(self._typed)
@@ -92,6 +100,8 @@ class Studies:
             self._typed[action] = value
         elif self._watcher is None:
             self._watcher = _Watcher(self.view.draw, lambda text: self._tell("running", text))
+            self.result, self._python, self._asked = None, "", None
+            self._told = "running", "Starting…", ""
             self.refresh()
             threading.Thread(target=self._run, args=[self._chosen], daemon=True).start()
             return
@@ -99,12 +109,12 @@ class Studies:
 
     def _run(self, name: str) -> None:
         ambient.onlooker.set(self._watcher)
-        self.result, self._python = None, ""
         self.view.draw("")
         outcome = "failed", "No figures", ""
         try:
-            call = call_for(name, self._question(), self._typed)
-            self._python = call.python
+            self._asked = self._question()
+            call = call_for(name, self._asked, self._typed)
+            self._python, self._uses_bots = call.python, name not in ("tune", "skill")
             self._tell("running", "Starting…")
             outcome = "done", self._carry_out(call), ""
         except KeyboardInterrupt:
@@ -113,9 +123,8 @@ class Studies:
             self.view.draw("")
             outcome = "failed", "No figures", error_text(error)
         finally:
-            self._watcher = None
+            self._watcher, self._told = None, outcome
             self.refresh()
-            self._tell(*outcome)
 
     def _carry_out(self, call: Call) -> str:
         self.result = result = call.run()
@@ -128,6 +137,25 @@ class Studies:
         return "Done." if is_complete else "Stopped. These are the findings so far."
 
     def _tell(self, phase: str, text: str, error: str = "") -> None:
+        self._told = phase, text, error
+        change = self._what_has_changed() if phase != "failed" else ""
+        (self.view.widget.add_class if change else self.view.widget.remove_class)("wb-outdated")
+        if change:
+            text = f"Out of date: the lab's {change} have changed since this study began."
         line = tag("div", {"role": "status"}, words("wb-status", text))
-        code = tag("pre", {}, escape(self._python)) if self._python else ""
-        self.status.html = tag("div", {"data-phase": phase}, line + words("wb-error", error) + code)
+        rules = f"Of {rules_text(self._asked.game)}." if self._asked else ""
+        # The call names `lab.game`, which is no longer what was studied.
+        code = tag("pre", {}, escape(self._python)) if self._python and not change else ""
+        parts = line + words("wb-error", error) + words("wb-muted", rules * (not error)) + code
+        self.status.html = tag("div", {"data-phase": phase}, parts)
+
+    def _what_has_changed(self) -> str:
+        if self._asked is None:
+            return ""
+        try:
+            now = self._question()
+        except WorkbenchError:
+            return "rules"
+        if now.game != self._asked.game:
+            return "rules"
+        return "bots" if self._uses_bots and now.bots != self._asked.bots else ""

@@ -38,12 +38,15 @@ def button(
     pressed: bool = False,
     keys: str | None = None,
     tip: str | None = None,
+    repeats: bool = False,
 ) -> str:
+    """A double click acts once, unless the button `repeats`, as Undo does."""
     attributes = {
         "type": "button",
         "data-action": action,
         "data-value": value,
         "data-keys": keys,
+        "data-repeats": repeats and "",
         "title": tip,
         "aria-pressed": pressed and "true",
         "disabled": not enabled and "disabled",
@@ -52,7 +55,7 @@ def button(
 
 
 def field(kind: str, action: str | None, label: str, **attributes: object) -> str:
-    """An input that reports `action` whenever it changes."""
+    """An input that reports `action` when it is left or on Enter, and then shows `value` again."""
     known = {"type": kind, "data-action": action, "aria-label": label}
     named = {name.replace("_", "-"): value for name, value in attributes.items()}
     return tag("input", known | named).removesuffix("</input>")
@@ -74,10 +77,13 @@ def labelled(*parts: str) -> str:
     return tag("label", {}, "".join(parts))
 
 
-def form(action: str, entry: str, label: str) -> str:
+def form(action: str, entry: str, label: str, *more: str) -> str:
     """An entry field and a button, which reports `action` with what was typed."""
-    submit = tag("button", {"type": "button", "data-submit": action}, escape(label))
-    return box("wb-row wb-form", entry, submit)
+    return box("wb-row wb-form", entry, submit(action, label), *more)
+
+
+def submit(action: str, label: str) -> str:
+    return tag("button", {"type": "button", "data-submit": action}, escape(label))
 
 
 def folded(label: str, *parts: str) -> str:
@@ -89,8 +95,9 @@ def error_text(error: BaseException) -> str:
     return str(error) if isinstance(error, WorkbenchError) else f"{type(error).__name__}: {error}"
 
 
-def text_area(label: str, text: str) -> str:
-    rows = min(20, text.count("\n") + 3)
-    attributes = {"aria-label": label, "rows": rows, "spellcheck": "false", "wrap": "off"}
+def text_area(label: str, text: str, action: str | None = None, rows: int | None = None) -> str:
+    """With an `action` it holds prose, and reports as a field does. Without, it holds code."""
+    attributes = {"aria-label": label, "rows": rows or min(20, text.count("\n") + 3)}
+    attributes |= {"data-action": action} if action else {"spellcheck": "false", "wrap": "off"}
     # A parser drops the first newline in a textarea, so give it one to drop.
     return tag("textarea", attributes, "\n" + escape(text))

@@ -30,8 +30,7 @@ class Question:
 
     @property
     def sides(self) -> list[Game]:
-        changed = self.game.fingerprint != self.against.fingerprint
-        return [self.game, self.against] if changed else [self.game]
+        return [self.game] if self.game == self.against else [self.game, self.against]
 
 
 @dataclass(frozen=True)
@@ -154,4 +153,4 @@ def _seated(game: Game, bots: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _key(game: Game, bots: tuple[str, ...], seed: int) -> object:
-    return game.fingerprint, bots, seed
+    return game, bots, seed

@@ -1,20 +1,42 @@
-"""File names typed into a board or the lab."""
+"""File names typed into a screen, and whose drafts a screen sees."""
 
-from itertools import count
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.engine.errors import BadInput
 
-_fence: list[Path] = []
+DRAFTS = ".workbench-drafts"
 
 
-def confine_to(folder: str | None) -> None:
-    """For pages that other people use: a typed name must then lie within this folder."""
-    _fence[:] = [] if folder is None else [Path(folder).resolve()]
+@dataclass(frozen=True)
+class _Visit:
+    folder: Path
+    visitor: str
+
+
+_visit: _Visit | None = None
+
+
+def confine_to(folder: str | None, visitor: str = "") -> None:
+    """For pages that other people use: names stay in this folder, and drafts are the visitor's."""
+    global _visit  # noqa: PLW0603 - a page of the app is a process of its own
+    _visit = None if folder is None else _Visit(Path(folder).resolve(), visitor)
 
 
 def is_shared() -> bool:
-    return bool(_fence)
+    return _visit is not None
+
+
+def drafts_folder() -> Path:
+    return _visit.folder / DRAFTS / _visit.visitor if _visit else Path.cwd() / DRAFTS
+
+
+def is_allowed(path: Path) -> bool:
+    if _visit is None:
+        return True
+    real = path.resolve()
+    return real.is_relative_to(_visit.folder) and not real.is_relative_to(_visit.folder / DRAFTS)
 
 
 def typed_path(name: str) -> Path:
@@ -22,15 +44,26 @@ def typed_path(name: str) -> Path:
     path = Path(name.strip().strip("\"'")).expanduser()
     if not path.name:
         raise BadInput("Type a file name first.")
-    if not all(path.resolve().is_relative_to(folder) for folder in _fence):
+    if not is_allowed(path):
         raise BadInput("Files here stay in the class's folder. Type a plain name.")
     return path
 
 
-def new_file(name: str, suffix: str) -> Path:
-    """Where to save without replacing anything: the name, numbered if it is taken."""
+def name_to_save(name: str, suffixes: Sequence[str]) -> Path:
+    """With the first of the suffixes, unless it was typed with one of them."""
     path = typed_path(name)
-    if not path.suffix:
-        path = path.with_suffix(suffix)
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(free for free in numbered if not free.exists()) if path.exists() else path
+    return path if path.suffix.lower() in suffixes else typed_path(f"{path}{suffixes[0]}")
+
+
+def name_to_open(name: str, suffixes: Sequence[str]) -> Path:
+    """The file that `name_to_save` gave this name, or else the name as it stands."""
+    path = typed_path(name)
+    whole = [Path(f"{path}{suffix}") for suffix in suffixes]
+    meant = [path, *whole] if path.suffix.lower() in suffixes else [*whole, path]
+    return next((each for each in meant if each.is_file() and is_allowed(each)), path)
+
+
+def short(path: Path) -> str:
+    """A path as it is shown: from the working folder, if it lies within it."""
+    whole = path.absolute()
+    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)

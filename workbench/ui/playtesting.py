@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import escape
+from typing import Any
 
+from workbench.engine import replay_file
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
@@ -18,6 +23,7 @@ from workbench.ui.markup import box, button, words
 from workbench.ui.paths import typed_path
 
 DEFAULT_FOLDER = "playtests"
+_OF_THIS_GAME = ("player", "rating", "comment", "helped", "id", "kept_in", "kept")
 
 
 def _new_id() -> str:
@@ -43,35 +49,57 @@ class Playtesting:
     """The variants of a blind test, in the order in which they are dealt."""
     player: str = ""
     rating: int | None = None
+    comment: str = ""
     helped: bool = False
-    kept: str = ""
     id: str = field(default_factory=_new_id)
     typed_folder: str = ""
-    _last_kept: tuple[Match, str, str] | None = None
-    """The game, the player and the comment that are in the file with this id."""
+    kept_in: str = ""
+    kept: dict[str, Any] = field(default_factory=dict)
+    """What is in that file, to tell whether the form still agrees with it."""
 
     def next_game(self, last: Game) -> Game:
         """Turn about, so that whoever plays twice meets both."""
-        return self.blind[self.blind[0] is last] if self.blind else last
+        return self.blind[self.blind[0] == last] if self.blind else last
 
     def begin_again(self) -> None:
-        self.rating, self.helped, self.kept, self.id = None, False, "", _new_id()
+        self.rating, self.comment, self.helped, self.id = None, "", False, _new_id()
+        self.kept_in, self.kept = "", {}
 
-    def keep(self, match: Match, seats: list[str], comment: str) -> None:
+    def to_text(self) -> str:
+        return json.dumps({name: getattr(self, name) for name in _OF_THIS_GAME})
+
+    def restore(self, text: str) -> None:
+        vars(self).update(json.loads(text))
+
+    def _now(self, match: Match) -> dict[str, Any]:
+        game = hashlib.sha256(json.dumps(replay_file.describe(match)).encode()).hexdigest()
+        remarks = {"player": self.player, "rating": self.rating, "comment": self.comment}
+        return remarks | {"game": game, "folder": self.typed_folder}
+
+    def keep(self, match: Match, seats: list[str]) -> None:
         if not match.over:
             raise BadInput("A playtest is kept once its game is over.")
-        if self._last_kept:
-            game, player, said = self._last_kept
-            if game != match or (player != self.player and said != comment):
-                self.id = _new_id()  # another ending, or another person's view of it
+        now = self._now(match)
+        changed = {name for name, was in self.kept.items() if was != now[name]}
+        # Another ending, or another person's view of this one. A name alone is a correction.
+        if "game" in changed or ("player" in changed and changed & {"rating", "comment"}):
+            self.id = _new_id()
         values = {name: getattr(self, name) for name in ("id", "player", "rating", "helped")}
-        values |= {"comment": comment, "seats": [*map(str, seats)], "blind": bool(self.blind)}
+        values |= {"comment": self.comment, "seats": [*map(str, seats)], "blind": bool(self.blind)}
         folder = self.folder or typed_path(self.typed_folder or DEFAULT_FOLDER)
         path = playtest_file.write(folder, match, validated(Remarks, values, "This playtest"))
-        self._last_kept = match.copy(), self.player, comment
-        self.kept = f"Thank you. It is kept as {path}."
+        self.kept_in, self.kept = str(path), now
 
-    def html(self) -> str:
+    def _outcome(self, match: Match) -> str:
+        now = self._now(match)
+        if self.kept.get("game") != now["game"]:
+            return ""
+        if self.kept != now:
+            return words("wb-notice", "Your changes are not kept yet. Press Keep again.")
+        download = "" if self.blind else button("Download", "playtest")
+        return box("wb-notice", escape(f"Thank you. It is kept as {self.kept_in}. "), download)
+
+    def html(self, match: Match) -> str:
         marks = (button(str(n), "rating", n, pressed=n == self.rating) for n in RATINGS)
         name = markup.field("text", "player", "Your name", value=self.player)
         parts = [
@@ -83,8 +111,8 @@ class Playtesting:
             folder = markup.field("text", "folder", "Folder", value=where)
             parts.append(box("wb-row", markup.labelled("Folder", folder)))
         parts.append("What stood out?")
-        comment = markup.text_area("What stood out?", "")
-        parts += [markup.form("keep", comment, "Keep this playtest"), words("wb-muted", self.kept)]
+        comment = markup.text_area("What stood out?", self.comment, "comment", rows=3)
+        parts += [markup.form("keep", comment, "Keep this playtest"), self._outcome(match)]
         if self.folder is None:
             return markup.folded("Rate and keep this game", *parts)
         return box("wb-playtest", words("wb-heading", "How was that game?"), *parts)

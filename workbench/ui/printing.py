@@ -39,9 +39,13 @@ def print_and_play(game: Game, path: PathLike | None = None, *, overwrite: bool 
     target = Path(path or f"{'-'.join(names)}.html")
     if target.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"End {target} with .html. For a PDF, open that in a browser and print it.")
+    return save(target, page_html(game) + SEAL_COMMENT, _PRINTED, overwrite)
+
+
+def page_html(game: Game) -> str:
     head = '<meta charset="utf-8">' + tag("title", {}, escape(_title(game)))
     page = tag("html", {"lang": "en"}, tag("head", {}, head) + tag("body", {}, pages_html(game)))
-    return save(target, f"<!doctype html>\n{page}\n{SEAL_COMMENT}", _PRINTED, overwrite)
+    return f"<!doctype html>\n{page}\n"
 
 
 def pages_html(game: Game) -> str:

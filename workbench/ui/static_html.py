@@ -47,7 +47,8 @@ def game_name(game: Game) -> str:
 
 def outcome_html(match: Match) -> str:
     names = " and ".join(seat_label(seat, match.game.seat_names[seat]) for seat in match.winners)
-    verdict = f"{names} {'wins' if len(match.winners) == 1 else 'win'}" if names else "Nobody wins"
+    nobody = "Lost" if match.game.outcome == "won-lost" else "Nobody wins"
+    verdict = f"{names} {'wins' if len(match.winners) == 1 else 'win'}" if names else nobody
     ending = str(match.ending).replace("_", " ")
     return verdict + escape(f": {ending}, after {match.length} {match.game.length_unit}")
 

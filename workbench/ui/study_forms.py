@@ -12,7 +12,7 @@ import workbench as wb
 from workbench.engine.errors import BadInput, shorten
 from workbench.engine.game import Game
 from workbench.study.fields import MOST_VALUES, all_values, checked_values
-from workbench.study.figures import SEAT_GAP
+from workbench.study.figures import GAP_NAMES, gaps
 from workbench.study.runner import Job
 from workbench.study.sweep import WHOLE_RANGE_STEPS
 from workbench.study.tune import brisk_bot
@@ -20,6 +20,8 @@ from workbench.ui.measuring import Question
 from workbench.ui.paths import is_shared
 
 Arguments = dict[str, Any]
+MOST_WHOLE_VALUES = 31
+"""A whole-number rule with no more values than this is swept at every one."""
 _SPAN = re.compile(r"(-?\d+) ?(?:to|-|–|\.\.) ?(-?\d+)(?: by (\d+))?")
 
 
@@ -84,19 +86,19 @@ def _as_in_lab(question: Question) -> Arguments:
 
 
 def _figures(question: Question) -> dict[str, str]:
-    figures = Job(question.game, "random", 1, 0).unplayed.figures
-    gap = {SEAT_GAP: "Gap between seats"} if question.game.seats > 1 else {}
-    return {key: figure.label for key, figure in figures.items()} | gap
+    unplayed = Job(question.game, "random", 1, 0).unplayed
+    labels = {key: figure.label for key, figure in unplayed.figures.items()}
+    return labels | {key: GAP_NAMES[key] for key in gaps(unplayed.about)}
 
 
 def _sweep_entries(question: Question) -> list[Entry]:
     rules = {name: name for name, info in question.game.fields.items() if info.kind != "data"}
-    hint = "2 to 6, or 1, 2, 4; blank for all"
+    hint = "2 to 6, or 1, 2, 4; blank: end to end"
     return [
         Entry("rule", "Rule", rules),
-        Entry("values", "at", hint=hint, pixels=210),
+        Entry("values", "at", hint=hint, pixels=240),
         Entry("second_rule", "Second rule", {"": "none"} | rules),
-        Entry("second_values", "at", hint=hint, pixels=210),
+        Entry("second_values", "at", hint=hint, pixels=240),
     ]
 
 
@@ -115,7 +117,12 @@ def _sweep_arguments(question: Question, answers: Mapping[str, str]) -> Argument
 
 def _values(game: Game, rule: str, text: str) -> Any:
     if not text:
-        return all_values(game.fields[rule], WHOLE_RANGE_STEPS)
+        info = game.fields[rule]
+        if info.kind == "int" and info.low is not None and info.high is not None:
+            every = range(int(info.low), int(info.high) + 1)
+            if len(every) <= MOST_WHOLE_VALUES:
+                return every
+        return all_values(info, WHOLE_RANGE_STEPS)
     if span := _SPAN.fullmatch(" ".join(text.split())[:100]):
         return range(int(span[1]), int(span[2]) + 1, max(1, int(span[3] or 1)))
     return checked_values(game, rule, re.findall(r"[^,;\s]+", text)[: MOST_VALUES + 1])
@@ -146,9 +153,9 @@ def _precision(question: Question, answers: Mapping[str, str]) -> Arguments:
 FORMS = {
     "audit": Form(
         "Audit",
-        "A health check of the rules above, in about a minute or less.",
+        "A health check of the rules above. It uses the bots chosen above.",
         lambda _: [],
-        lambda *_: {},
+        lambda question, _: {"bots": _bots(question)},
     ),
     "sweep": Form(
         "Sweep",

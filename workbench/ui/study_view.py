@@ -6,13 +6,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import anywidget
 import ipywidgets
-import traitlets
 
 from workbench.study.ambient import Onlooker
 from workbench.study.page import Page, Study
-from workbench.ui.assets import static_file
 from workbench.ui.explorer import Replays
 from workbench.ui.markup import words
 from workbench.ui.study_html import example_button, page_html, study_html
@@ -63,21 +60,14 @@ class CellOnlooker(LiveOnlooker):
             self._display({"text/html": ""})
 
 
-class _Beacon(anywidget.AnyWidget):
-    """Scrolls the widget before it into view whenever `calls` changes."""
-
-    _esm = static_file("beacon.js")
-    calls = traitlets.Int().tag(sync=True)
-
-
 class StudyView:
     """A page whose buttons open its example games on a board below it."""
 
     def __init__(self) -> None:
         self.surface = Surface(self._open_example)
         self.replays = Replays()
-        self._beacon = _Beacon()
-        self.widget = ipywidgets.VBox([self.surface, self.replays.widget, self._beacon])
+        self.widget = ipywidgets.VBox([self.surface, self.replays.widget])
+        self.widget.add_class("wb-screen")
         self._page: Page | None = None
 
     def show(self, study: Study) -> None:
@@ -91,4 +81,3 @@ class StudyView:
     def _open_example(self, _action: str, number: str, _stamp: str | None) -> None:
         if self._page and (example := self._page.sections[int(number)].example):
             self.replays.show(example.replay, example.caption[0].upper() + example.caption[1:])
-            self._beacon.calls += 1

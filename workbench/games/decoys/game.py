@@ -3,6 +3,7 @@
 import workbench as wb
 from workbench.games.decoys import bots, metrics, play, printing, scene, secrets, wording
 from workbench.games.decoys.layout import OPPOSITE_SIDES
+from workbench.games.decoys.layout_file import read_layout
 from workbench.games.decoys.rules import Rules
 from workbench.games.decoys.state import Ending, Kind, State
 
@@ -36,6 +37,7 @@ GAME = wb.define(
     charts=scene.charts,
     overlays={"suspicion": "Suspicion"},
     map_field="layout",
+    read_map=read_layout,
     editors={"layout": "workbench.ui.editors.decoys:layout_editor"},
     presets={
         "fast": wb.Preset("Six points and diagonal steps.", move_points=6, diagonal_moves=True),

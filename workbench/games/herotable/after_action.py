@@ -125,6 +125,8 @@ def _survivor(given: Heroband, band: Band) -> Heroband:
 
 
 def _outcome(match: wb.Match) -> str:
+    if not match.history:
+        return "Nobody has moved on this board yet."
     span = f"after {match._state.clock} segments in {match.length} phase{'s' * (match.length != 1)}"
     if match.winners:
         return f"The {match.game.seat_names[match.winners[0]].lower()} held the field {span}."

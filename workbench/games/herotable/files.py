@@ -21,11 +21,19 @@ from workbench.engine.files import (
     same_format,
     save,
 )
-from workbench.games.herotable.battle import Battle, Heroband, checked_bands, numbered
+from workbench.games.herotable.battle import (
+    SIDES,
+    Battle,
+    Heroband,
+    checked_bands,
+    numbered,
+    stock_band,
+)
 
 VERSION = 1
 SIZE_LIMIT = 1_000_000
 SHIPPED = Path(__file__).with_name("battles")
+SHEETS = (".csv", ".tsv", ".txt")
 _KINDS = ("battle", "roster", "after-action")
 _COLUMNS = tuple(Heroband.model_fields)
 _NEEDED = ("name", "rank", "strength", "skill", "defense")
@@ -47,6 +55,37 @@ def load_roster(path: PathLike) -> tuple[Heroband, ...]:
     return _read(path)[0]
 
 
+def with_roster(bands: Sequence[Heroband], path: PathLike) -> tuple[Heroband, ...]:
+    """The bands once a roster has replaced the sides that it lists. A report's dead stay dead."""
+    roster, fought = load_roster(path), []
+    if kind_of(path) == "after-action":
+        rows = numbered(parse_document(read_text(path, SIZE_LIMIT), path).get("bands", []))
+        fought = [(row.get("side"), row.get("name")) for _, row in rows if isinstance(row, dict)]
+    sides = {band.side for band in roster}
+    others = (b for b in bands if b.side not in sides and (b.side, b.name) not in fought)
+    return (*roster, *others)
+
+
+def kind_of(path: PathLike) -> str:
+    """Whether a file is a "battle", a "roster" or an "after-action" report."""
+    if Path(path).suffix.lower() in SHEETS:
+        return "roster"
+    named = parse_document(read_text(path, SIZE_LIMIT), path).get("format")
+    return next((kind for kind in _KINDS if named == f"workbench-{kind}"), "battle")
+
+
+def load_draft(path: PathLike) -> Battle:
+    """As `load_battle`, but a side may be missing."""
+    bands, rest = _read(path)
+    return draft_battle(**{"name": Path(path).stem[:80], **rest}, bands=bands)
+
+
+def draft_battle(bands: Any, **parts: Any) -> Battle:
+    """A battle that is checked in every way but one: a side may have no band yet."""
+    whole = make_battle(**parts, bands=[stock_band("mob", side) for side in SIDES])
+    return whole.model_copy(update={"bands": checked_bands(numbered(bands))})
+
+
 def load_battle(path: PathLike) -> Battle:
     """A battle; or a roster with both sides, on open ground."""
     bands, rest = _read(path)
@@ -66,8 +105,10 @@ def make_battle(source: str = "", **parts: Any) -> Battle:
 
 def _read(path: PathLike) -> tuple[tuple[Heroband, ...], dict[str, Any]]:
     text = read_text(path, SIZE_LIMIT)
-    if Path(path).suffix.lower() in (".csv", ".tsv", ".txt"):
+    if Path(path).suffix.lower() in SHEETS:
         return checked_bands(_sheet_rows(text, path)), {}
+    if text.startswith("# After action: "):
+        raise BadInput(f"{path} is a report to read out. Save it as .json to load its survivors.")
     document = parse_document(text, path)
     kind = next((kind for kind in _KINDS if document.get("format") == f"workbench-{kind}"), None)
     if "format" in document or "version" in document:

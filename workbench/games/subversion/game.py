@@ -22,6 +22,7 @@ GAME = wb.define(
     max_moves=100_000,
     invariants=invariants,
     move_name=wording.move_name,
+    log_line=wording.log_line,
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.expander, bots.turtle, bots.tactician)},
     search=wb.Search(budget=200, guide="tactician", horizon=60),

@@ -1,5 +1,7 @@
 """What a player can click on the board, and what each click would do."""
 
+from collections.abc import Iterable
+
 import workbench as wb
 from workbench.games.subversion.drawing import Canvas
 from workbench.games.subversion.maps.model import NEUTRAL, TILES
@@ -7,19 +9,31 @@ from workbench.games.subversion.paths import point_on
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import NONE, Kind, Line, Phase, State
 from workbench.games.subversion.themes import THEMES
-from workbench.games.subversion.wording import node_name, tile_name
-from workbench.parts.hexes import EDGE_NAMES, STEPS, Hex, Point, centre
+from workbench.games.subversion.wording import node_name, tile_words
+from workbench.parts.hexes import EDGE_WORDS, STEPS, Hex, Point, centre
 
 
-def prompt(s: State, rules: Rules) -> str:
+def prompt(s: State, rules: Rules, moves: Iterable[wb.Move]) -> str:
+    """What the player may do now, and nothing that they may not."""
     line = THEMES[rules.theme].line
     if s.moving != NONE:
         return f"Your {line} has reached a fork. Click the way that it goes."
     if s.hex_in_play and s.hex_place == NONE:
-        return f"Click where the hex {tile_name(s.hex_in_play)} goes."
+        return f"Click where the hex {tile_words(s.hex_in_play)} goes."
     if s.hex_in_play:
         return "Click one of the hexes round it, to say which way it lies."
-    return f"Click an arrow to connect, or a ring on your {line} to cut it."
+    ways = {
+        Kind.CONNECT: "click an arrow to connect",
+        Kind.CUT: f"click a ring on your {line} to cut it",
+        Kind.OPPOSE: f"press Oppose to meet an enemy's {line}",
+        Kind.LEAVE: "press Leave to give up a fight",
+        Kind.PLAY_HEX: "click a hex in your hand to play it",
+        Kind.DRAW_HEX: "press Draw a hex",
+    }
+    kinds = {move.kind for move in moves}
+    if offered := [text for kind, text in ways.items() if kind in kinds]:
+        return f"You may {', '.join(offered)}, or press End turn."
+    return "Press End turn." if len(kinds) > 1 else "You have no order to give. Press End turn."
 
 
 def draw_orders(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
@@ -32,12 +46,12 @@ def draw_orders(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> N
     for move, name in view.moves.items():
         match move.kind:
             case Kind.CONNECT:
-                tip = f"Connect from {node_name(rules, move.a)} to the {EDGE_NAMES[move.b]}"
+                tip = f"Connect from {node_name(rules, move.a)} to the {EDGE_WORDS[move.b]}"
                 _arrow(canvas, rules.cells[move.a], move.b, 1.45, "accent", name, tip)
             case Kind.FORK:
                 line = s.lines[s.moving]
                 fork = rules.cells[rules.board.beyond(line.head, line.heading)]
-                _arrow(canvas, fork, move.a, 1.05, "accent", name, f"Go {EDGE_NAMES[move.a]}")
+                _arrow(canvas, fork, move.a, 1.05, "accent", name, f"Go {EDGE_WORDS[move.a]}")
             case Kind.OPPOSE | Kind.LEAVE:
                 _stand(canvas, s, rules, move, name)
             case Kind.CUT:

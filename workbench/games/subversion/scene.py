@@ -32,7 +32,7 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
         y = canvas.scene.height - (rules.board.players - seat - 0.5) * row / canvas.unit
         _tray(canvas, s, rules, view, seat, y)
     draw_orders(canvas, s, rules, view)
-    canvas.scene.prompt = prompt(s, rules) if view.moves else ""
+    canvas.scene.prompt = prompt(s, rules, view.moves) if view.moves else ""
     _panels(canvas.scene, s, rules, view)
     return canvas.scene
 

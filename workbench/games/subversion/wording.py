@@ -5,7 +5,7 @@ from workbench.games.subversion.maps.model import NEUTRAL, SEAT_NAMES, TILES, tr
 from workbench.games.subversion.rules import INTRUDER, Rules
 from workbench.games.subversion.state import DICE_SHOWN, NONE, Ending, Kind, Line, State
 from workbench.games.subversion.themes import THEMES
-from workbench.parts.hexes import EDGE_NAMES
+from workbench.parts.hexes import EDGE_NAMES, EDGE_WORDS
 
 _NEWS = {
     "arrives": "The {line} from {source} reaches {target}.",
@@ -49,6 +49,27 @@ def move_name(s: State, rules: Rules, move: wb.Move) -> str:
         case Kind.TURN_HEX:
             return f"lay {tile_name(move.a)}"
     return "end turn"
+
+
+def log_line(s: State, rules: Rules, move: wb.Move) -> str:
+    """Directions are spelt out, since a node may be called E. Empty if the name will do."""
+    match move.kind:
+        case Kind.CONNECT:
+            return f"connect from {node_name(rules, move.a)} to the {EDGE_WORDS[move.b]}"
+        case Kind.FORK:
+            return f"fork to the {EDGE_WORDS[move.a]}"
+        case Kind.OPPOSE | Kind.LEAVE | Kind.CUT:
+            line = s.lines[move.a]
+            ends = f"from {node_name(rules, line.source)} to {node_name(rules, line.target)}"
+            place = f" at {move.b}" * (move.kind == Kind.CUT)
+            return f"{Kind(move.kind).name.lower()} the {THEMES[rules.theme].line} {ends}{place}"
+        case Kind.TURN_HEX:
+            return f"lay {tile_words(move.a)}"
+    return ""
+
+
+def tile_words(tile: int) -> str:
+    return " and ".join("/".join(EDGE_WORDS[edge] for edge in track) for track in TILES[tile])
 
 
 def _own_end(s: State, rules: Rules, line: Line) -> str:

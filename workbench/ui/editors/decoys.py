@@ -18,9 +18,12 @@ from workbench.games.decoys.layout import (
     parse_layout,
     square_name,
 )
+from workbench.games.decoys.layout_file import read_layout, save_layout, tidy_layout
 from workbench.ui import markup
+from workbench.ui.kit.document import Documents, Kind
+from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.markup import box, button, words
-from workbench.ui.surface import Surface
+from workbench.ui.surface import Reply, Surface
 
 BRUSHES = {
     "#": "Wall",
@@ -33,48 +36,64 @@ BRUSHES = {
 }
 
 
+LAYOUTS = Kind(
+    name="layout",
+    game="decoys",
+    suffixes=(".txt",),
+    read=lambda path: tidy_layout(read_layout(path), path),
+    write=save_layout,
+    to_data=str,
+    from_data=str,
+)
+FILE = "layout.txt"
+
+
 class LayoutEditor:
     """The draft may break the rules, as it must between two strokes. The lab says when it does."""
 
     def __init__(self, change: Callable[[Any], None]) -> None:
         self._change = change
+        self._documents = Documents(LAYOUTS, STANDARD, FILE, "lab")
+        self._files = FileBar(self._documents)
         self._layout = parse_layout(STANDARD)
-        self._text = self._error = ""
-        self._brush = "#"
-        self._earlier: list[tuple[Layout, str]] = []
+        """The last text that was a grid at all."""
+        self._brush, self._error = "#", ""
         self.widget = Surface(self._receive)
 
     def show(self, value: Any, error: str) -> None:
-        if value != self._text:
-            self._take(_parsed(value) or self._layout, value)
+        self._documents.follow(value, FILE)
         self._error = error
         self._draw()
 
-    def _take(self, layout: Layout, text: str) -> None:
-        if self._text and text != self._text:
-            self._earlier.append((self._layout, self._text))
-        self._layout, self._text = layout, text
+    def _receive(self, action: str, value: Any, _stamp: str | None) -> Reply:
+        before = self._documents.content
+        try:
+            return self._act(action, value)
+        finally:
+            if self._documents.content != before:
+                self._change(self._documents.content)
+            self._draw()
 
-    def _receive(self, action: str, value: Any, _stamp: str | None) -> None:
-        before = self._text
-        if action == "brush":
-            self._brush = value
-        elif action == "undo" and self._earlier:
-            self._layout, self._text = self._earlier.pop()
-        elif action == "type":
-            self._take(_parsed(value) or self._layout, value)
-        elif action == "paint":
-            layout = painted(self._layout, [_square(cell) for cell in value], self._brush)
-            self._take(layout, layout.text())
-        elif action in ("width", "height"):
-            size = {"width": self._layout.width, "height": self._layout.height, action: int(value)}
-            layout = resized(self._layout, **size)
-            self._take(layout, layout.text())
-        if self._text != before:
-            self._change(self._text)
-        self._draw()
+    def _act(self, action: str, value: Any) -> Reply:
+        layout, edit = self._layout, self._documents.edit
+        match action:
+            case "brush":
+                self._brush = value
+            case "type":
+                edit(value)
+            case "paint":
+                edit(painted(layout, [_square(cell) for cell in value], self._brush).text())
+            case "width":
+                edit(resized(layout, int(value), layout.height).text())
+            case "height":
+                edit(resized(layout, layout.width, int(value)).text())
+            case _:
+                return self._files.receive(action, value)
+        return None
 
     def _draw(self) -> None:
+        text = self._documents.content
+        self._layout = _parsed(text) or self._layout
         layout, sizes = self._layout, {str(n): str(n) for n in range(SMALLEST, LARGEST + 1)}
         brushes = (
             button(label, "brush", mark, pressed=mark == self._brush)
@@ -85,16 +104,15 @@ class LayoutEditor:
             *brushes,
             markup.labelled("Width", markup.choice("Width", "width", sizes, str(layout.width))),
             markup.labelled("Height", markup.choice("Height", "height", sizes, str(layout.height))),
-            button("Undo", "undo", enabled=bool(self._earlier), keys="u U"),
         )
         typing = box(
             "wb-side",
             words("wb-heading", "Or type the grid"),
-            markup.form("type", markup.text_area("Grid", self._text), "Apply"),
+            markup.form("type", markup.text_area("Grid", text), "Apply"),
             words("wb-error", self._error),
         )
         drawing = box("wb-stage", scene_html(_scene(layout), live=True))
-        self.widget.html = tools + box("wb-columns", drawing, typing)
+        self.widget.html = self._files.html() + tools + box("wb-columns", drawing, typing)
 
 
 layout_editor = LayoutEditor

@@ -7,7 +7,7 @@ from workbench.engine.svg import tag
 from workbench.games.herotable.battle import FEATS, SIDES, TRAITS, Heroband, checked_bands
 from workbench.ui import markup
 
-_WIDTHS = {"name": 8, "rank": 4.5, "traits": 7.5, "feats": 7.5, "square": 3}
+_WIDTHS = {"name": 9, "rank": 5.6, "traits": 7.5, "feats": 7.5, "square": 3.4}
 _HINTS = {
     "traits": ", ".join(TRAITS),
     "feats": ", ".join(FEATS),
@@ -44,7 +44,7 @@ def _cells(band: Heroband, row: int, columns: Sequence[str]) -> list[str]:
         else:
             kind = "number" if isinstance(value, int) else "text"
             text = ", ".join(value) if isinstance(value, tuple) else value
-            look = {"style": f"width:{_WIDTHS.get(column, 3.4)}em", "title": _HINTS.get(column)}
+            look = {"style": f"width:{_WIDTHS.get(column, 4.2)}em", "title": _HINTS.get(column)}
             cells.append(markup.field(kind, action, label, value=str(text), **look))
     return cells
 

@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-from workbench.engine.errors import WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.scene import Scene
 from workbench.engine.svg import scene_html
@@ -12,6 +11,7 @@ from workbench.games.herotable.calculator import KINDS
 from workbench.study.bouts import Taken, bout
 from workbench.ui import markup
 from workbench.ui.herotable.band_table import band_table, edited
+from workbench.ui.lab_verdict import rules_text
 from workbench.ui.markup import box, words
 from workbench.ui.surface import Surface
 
@@ -28,26 +28,25 @@ class Calculator:
         self._known = {kind: stock_band(kind) for kind in STOCK}
         self._charts = self._figured()
         self._known |= {f"{band.side}'s {band.name}": band for band in game.rules.battle.bands}
-        self._widget = Surface(self._receive)
-        self._draw("")
+        self._widget = Surface(self._receive).add_class("wb-screen")
+        self._draw()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self._widget._repr_mimebundle_(**options)
 
     def _receive(self, action: str, value: Any, _stamp: str | None) -> None:
         verb, row = action.split()[0], int(action.split()[1])
+        bands = list(edited(self._bands, action, value) if verb == "band" else self._bands)
+        if verb == "pick" and value:
+            bands[row] = self._known[value].model_copy(update={"side": SIDES[row]})
+        elif verb == "moving":
+            self._moving[row] = bool(value)
+        self._bands = bands[0], bands[1]
+        self._charts = ""  # so that a failure leaves no figures for other bands
         try:
-            bands = list(edited(self._bands, action, value) if verb == "band" else self._bands)
-            if verb == "pick" and value:
-                bands[row] = self._known[value].model_copy(update={"side": SIDES[row]})
-            elif verb == "moving":
-                self._moving[row] = bool(value)
-            self._bands = bands[0], bands[1]
-            self._charts = ""  # so that a failure leaves no figures for other bands
             self._charts = self._figured()
-            self._draw("")
-        except WorkbenchError as error:
-            self._draw(str(error))
+        finally:
+            self._draw()
 
     def _figured(self) -> str:
         moving, sections = (self._moving[0], self._moving[1]), []
@@ -59,7 +58,11 @@ class Calculator:
                 for seat, taken in enumerate(both)
             ]
             sections.append(words("wb-heading", kind.title()) + box("wb-columns", *charts))
-        return "".join(sections)
+        note = (
+            f"Exhaustion taken in one bout on open ground, from {both[0].mean.games:,} bouts of "
+            f"{rules_text(self._game)}; 95% intervals."
+        )
+        return words("wb-muted", note) + "".join(sections)
 
     def _caveat(self, kind: str, seat: int) -> str:
         enemy = self._bands[1 - seat]
@@ -68,12 +71,8 @@ class Calculator:
         barred = kind == "skirmish" and any("no skirmish" in band.traits for band in self._bands)
         return ", if both could skirmish" * barred
 
-    def _draw(self, error: str) -> None:
-        note = f"Exhaustion taken in one bout on open ground, from {BOUTS:,} bouts; 95% intervals."
-        table = band_table(self._bands, COLUMNS, self._row_buttons)
-        self._widget.html = (
-            table + words("wb-error", error) + words("wb-muted", note) + self._charts
-        )
+    def _draw(self) -> None:
+        self._widget.html = band_table(self._bands, COLUMNS, self._row_buttons) + self._charts
 
     def _row_buttons(self, row: int) -> str:
         options = {"": "pick a band"} | {name: name for name in self._known}

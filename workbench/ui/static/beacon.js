@@ -1,12 +1,25 @@
-// Brings the widget before this one into view, once its board has had time to be drawn.
+// Brings a widget beside this one into view. A board takes its time to be drawn, so this follows
+// it while it grows, until the user does anything.
 
-const BOARD_DELAY_MS = 500;
+const FOLLOW_MS = 5000;
+
+function bringIntoView(element) {
+  const scroll = () => element.scrollIntoView({ block: element.offsetHeight > innerHeight * 0.7 ? "start" : "nearest" });
+  const growth = new ResizeObserver(scroll);
+  growth.observe(element);
+  setTimeout(() => growth.disconnect(), FOLLOW_MS);
+  for (const type of ["pointerdown", "wheel", "keydown"]) {
+    document.addEventListener(type, () => growth.disconnect(), { once: true, capture: true });
+  }
+}
 
 export default {
   render({ model, el }) {
-    const scroll = () => el.previousElementSibling?.scrollIntoView({ block: "nearest" });
-    const soon = () => setTimeout(scroll, BOARD_DELAY_MS);
-    model.on("change:calls", soon);
-    return () => model.off("change:calls", soon);
+    const call = () => {
+      const isFirst = model.get("call")[1] === "first";
+      bringIntoView(isFirst ? el.parentElement.firstElementChild : el.previousElementSibling);
+    };
+    model.on("change:call", call);
+    return () => model.off("change:call", call);
   },
 };

@@ -1,8 +1,6 @@
 // Embeds Bokeh figures once, then streams `data` into their sources by name.
 // ui/chart_widget.py puts BokehJS ahead of this file, so nothing is fetched.
 
-const BOARD_DELAY_MS = 500; // long enough for a clicked game's board to be drawn
-
 // A canvas cannot follow CSS, so copy the page's colours into the figures.
 function followTheme(el, documents) {
   const colour = (name) => getComputedStyle(el).getPropertyValue(`--wb-${name}`).trim();
@@ -36,8 +34,6 @@ export default {
       const row = Math.min(...selected.indices); // of several dots, the one that the tooltip names
       model.send({ series: data.series[row], game: data.game[row] });
       selected.indices = [];
-      const board = el.closest(".wb-explorer")?.querySelector(".wb-replays");
-      setTimeout(() => board?.scrollIntoView({ block: "nearest" }), BOARD_DELAY_MS);
     };
     const build = async () => {
       delete grid.dataset.ready;

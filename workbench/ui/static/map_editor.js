@@ -6,7 +6,7 @@ const CORNERS = [0, 1, 2, 3, 4, 5].map((n) => [Math.sin((n * Math.PI) / 3), Math
 const ZOOM = { least: 0.1, most: 4, fitted: 1.6 };
 const TOOL_KEYS = { v: "select", n: "node", t: "route", e: "erase", h: "pan" };
 const KEYS = { delete: "delete", backspace: "delete", escape: "escape", s: "symmetry" };
-const CONTROL_KEYS = { z: "undo", y: "redo", c: "copy", x: "cut", a: "select all", s: "save" };
+const CONTROL_KEYS = { z: "file undo", y: "file redo", c: "copy", x: "cut", a: "select all", s: "file save" };
 
 const same = (a, b) => a[0] === b[0] && a[1] === b[1];
 const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
@@ -76,6 +76,7 @@ class MapView {
 
   constructor(model, el) {
     this.model = model;
+    this.connection = new Connection(model, el);
     this.root = el.appendChild(document.createElement("div"));
     this.root.className = "wb wb-map";
     this.root.dataset.lmSuppressShortcuts = "true";
@@ -88,7 +89,8 @@ class MapView {
     };
     for (const holder of this.root.querySelectorAll("[data-part]")) {
       const name = holder.dataset.part;
-      const surface = new Surface({ get: () => model.get(name), send: (sent) => model.send(sent) }, holder);
+      const surface = new Surface(this.connection, holder, name);
+      if (name === "top") this.controls = surface;
       this.redraws[name] = () => surface.draw();
     }
     const on = (target, type, handler, options) => target.addEventListener(type, handler.bind(this), options);
@@ -114,7 +116,9 @@ class MapView {
   }
 
   send(action, value = null) {
-    this.model.send({ action, value });
+    const { x, y } = this.view.getBoundingClientRect();
+    const [across, down] = this.pointer ? plus(this.offset, this.pointer.map((part) => part * this.zoom * this.tools.unit)) : [8, 0];
+    this.controls.send(action, value, new DOMRect(x + across, y + down, 0, 12));
   }
 
   pixels(point) {
@@ -255,14 +259,13 @@ class MapView {
     this.outline("lit", hexes.map((hex) => hex.split(",").map(Number)));
   }
 
-  // A menu that is a command goes back to its title, and any menu hands the keys back to the map.
+  // A menu hands the keys back to the map.
   chosen({ target }) {
-    if (!target.matches("select")) return;
-    if (target.options[0].value === "") target.value = "";
-    this.view.focus({ preventScroll: true });
+    if (target.matches("select")) this.view.focus({ preventScroll: true });
   }
 
   key(event) {
+    if (event.target.closest(".wb-menu")) return;
     const isTyping = event.target.matches("input:not([type=checkbox]), select");
     if (isTyping && event.key === "Enter") this.view.focus({ preventScroll: true }); // which commits the field
     else if (isTyping || event.altKey || !this.shortcut(event)) return;
@@ -275,7 +278,7 @@ class MapView {
     const hex = this.pointer && hexAt(this.pointer);
     if (ctrlKey || metaKey) {
       if (key === "v") hex ? this.send("paste", hex) : this.send("tool", "paste");
-      else if (key in CONTROL_KEYS) this.send(key === "z" && shiftKey ? "redo" : CONTROL_KEYS[key]);
+      else if (key in CONTROL_KEYS) this.send(key === "z" && shiftKey ? "file redo" : CONTROL_KEYS[key]);
       else return false;
     } else if (key === "escape" && this.gesture) this.abandon();
     else if (key in TOOL_KEYS) this.send("tool", TOOL_KEYS[key]);
@@ -292,11 +295,15 @@ class MapView {
 
 export default {
   render({ model, el }) {
-    const redraws = Object.entries(new MapView(model, el).redraws);
+    const view = new MapView(model, el);
+    const redraws = Object.entries(view.redraws);
     for (const [name, redraw] of redraws) {
       model.on(`change:${name}`, redraw);
       redraw();
     }
-    return () => redraws.forEach(([name, redraw]) => model.off(`change:${name}`, redraw));
+    return () => {
+      redraws.forEach(([name, redraw]) => model.off(`change:${name}`, redraw));
+      view.connection.close();
+    };
   },
 };

@@ -1,8 +1,16 @@
 // Shows HTML made in Python and reports clicks, keys and brush strokes. It knows no game:
 // the data-* attributes written by engine/svg.py and ui/markup.py say what each element does.
+// It follows connection.js.
 
 const TARGETS = ".wb-scene :is([data-move], [data-select], [data-paint])";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const FIELDS = ":is(input, select, textarea)[data-action]:not([type=file])";
+const MOST_UPLOADED = 5_000_000; // Jupyter drops a connection that is sent much more at once
+const TYPING_PAUSE_MS = 600;
+
+// Fields that hold something which Python has yet to hear of, or to answer.
+const unsent = new WeakSet();
+const unanswered = new WeakMap();
 
 // Patching in place, rather than replacing, keeps focus, scrolling and half-typed text.
 function patch(parent, wanted) {
@@ -18,8 +26,8 @@ function patch(parent, wanted) {
 }
 
 function patchElement(old, node) {
-  const { value, checked } = node;
-  const changed = old.defaultValue !== node.defaultValue || old.nodeName === "SELECT";
+  const isAnother = old.ariaLabel !== node.ariaLabel;
+  const changed = isAnother || old.defaultValue !== node.defaultValue;
   for (const name of old.getAttributeNames()) {
     if (!node.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
@@ -27,8 +35,28 @@ function patchElement(old, node) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   patch(old, node);
-  if (old.type === "checkbox") old.checked = checked;
-  else if (changed && !(old.type === "range" && old.matches(":active"))) old.value = value;
+  if (isAnother) unsent.delete(old);
+  if (changed && old.matches("input, textarea") && !old.matches(FIELDS)) showValueInForce(old);
+}
+
+function showValueInForce(field) {
+  if (field.type === "checkbox") field.checked = field.defaultChecked;
+  else if (field.matches("select")) field.selectedIndex = Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
+  else if (field.value !== field.defaultValue) field.value = field.defaultValue;
+}
+
+function asBase64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onerror: reject });
+    reader.onload = () => resolve([file.name, reader.result.split("base64,")[1] ?? ""]);
+    reader.readAsDataURL(file);
+  });
+}
+
+function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function centre(element) {
@@ -47,17 +75,19 @@ class Surface {
   stamp = null;
   stroke = null;
 
-  constructor(model, el) {
-    this.model = model;
+  constructor(connection, el, trait = "html") {
+    Object.assign(this, { connection, model: connection.model, trait });
     this.root = el.appendChild(document.createElement("div"));
     this.root.className = "wb wb-surface";
     this.root.tabIndex = 0;
     this.root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
+    this.content = this.root.appendChild(document.createElement("div"));
     const on = (type, handler) => this.root.addEventListener(type, handler.bind(this));
     new ResizeObserver(() => this.scrollLog()).observe(this.root); // as when its tab is opened
-    on("click", (event) => this.activate(event.target));
-    on("input", ({ target }) => target.type === "range" && this.report(target));
-    on("change", ({ target }) => target.type !== "range" && this.report(target));
+    on("click", this.click);
+    on("input", this.typed);
+    on("change", ({ target }) => (target.type === "file" ? this.upload(target) : this.report(target)));
+    on("focusout", ({ target }) => this.report(target));
     on("keydown", this.key);
     on("pointerover", this.preview);
     on("pointerleave", this.preview);
@@ -76,8 +106,52 @@ class Surface {
     return this.all(TARGETS).filter((target) => target.getClientRects().length);
   }
 
-  send(action, value = null) {
-    this.model.send({ action, value, stamp: this.stamp });
+  // `cause` is the control that was used, or the place of a click.
+  async send(action, value = null, cause = this.root) {
+    const place = this.placeOf(cause);
+    const late = () => (this.wait = this.remark(BUSY, "wb-notice", place));
+    const answer = await this.connection.ask({ action, value, stamp: this.stamp }, late);
+    this.wait?.remove();
+    if (answer.error) this.remark(answer.error, "wb-error", place);
+    else if (answer.remark) this.remark(answer.remark, "wb-notice", place);
+    else if (answer.download) download(answer.download, answer.content);
+    if (action === "file menu" || action === "file save") this.enterMenu();
+  }
+
+  placeOf(cause) {
+    const [box, frame] = [cause.getBoundingClientRect?.() ?? cause, this.root.getBoundingClientRect()];
+    return { left: box.left - frame.left, top: box.top - frame.top, height: Math.min(box.height, 60) };
+  }
+
+  // It lies over the page, so that nothing moves, and goes at the next click or key.
+  remark(text, kind, { left, top, height }) {
+    this.root.querySelector(":scope > .wb-remark")?.remove();
+    const note = this.root.appendChild(document.createElement("div"));
+    Object.assign(note, { className: `wb-remark ${kind}`, role: "alert", textContent: text });
+    const below = this.root.getBoundingClientRect().top + top + height + note.offsetHeight + 4;
+    const floor = Math.min(innerHeight - 30, screenOf(this.root).getBoundingClientRect().bottom);
+    const fitsAbove = top > note.offsetHeight;
+    note.style.left = `${Math.max(0, Math.min(left, this.root.clientWidth - note.offsetWidth))}px`;
+    note.style.top = `${below > floor && fitsAbove ? top - note.offsetHeight - 4 : top + height + 4}px`;
+    for (const type of ["pointerdown", "keydown", "input"]) {
+      document.addEventListener(type, () => note.remove(), { once: true, capture: true });
+    }
+    return note;
+  }
+
+  enterMenu() {
+    const menu = this.root.querySelector(".wb-menu");
+    menu?.scrollIntoView({ block: "nearest" });
+    const field = menu?.querySelector("input[type=text]");
+    field?.focus({ preventScroll: true });
+    field?.select();
+  }
+
+  settleFields() {
+    for (const field of this.all(FIELDS)) {
+      const isHeld = unsent.has(field) || unanswered.get(field) || field.matches("[type=range]:active");
+      if (!isHeld) showValueInForce(field);
+    }
   }
 
   draw() {
@@ -85,8 +159,10 @@ class Surface {
     const focusedAt = focused && focused.matches(`${TARGETS}:focus-visible`) && centre(focused);
     const places = this.places();
     const template = document.createElement("template");
-    template.innerHTML = this.model.get("html");
-    patch(this.root, template.content);
+    template.innerHTML = this.model.get(this.trait);
+    patch(this.content, template.content);
+    this.settleFields();
+    this.linkFiles();
     const stamp = this.root.querySelector("[data-stamp]")?.dataset.stamp ?? null;
     if (stamp !== this.stamp) {
       this.stamp = stamp;
@@ -100,6 +176,14 @@ class Surface {
     else if (focused && (!focused.isConnected || focused.disabled)) this.focus(this.root);
     for (const field of focused ? this.all("[data-autofocus]") : []) {
       if (field !== focused) this.focus(field);
+    }
+  }
+
+  // In JupyterLab, a link to a file beside the notebook opens it in a tab.
+  async linkFiles() {
+    const { resolver, linkHandler } = this.model.widget_manager?.rendermime ?? {};
+    for (const link of resolver && linkHandler ? this.all("a[data-file]") : []) {
+      linkHandler.handleLink(link, decodeURIComponent(await resolver.resolveUrl(link.getAttribute("href"))));
     }
   }
 
@@ -144,43 +228,91 @@ class Surface {
     this.showSelection();
   }
 
+  click({ target, detail }) {
+    const isSecondOfTwo = detail === 2 && !target.closest("[data-repeats], [data-select]");
+    if (!isSecondOfTwo) this.activate(target);
+  }
+
   activate(element) {
     const target = element.closest("[data-move], [data-select], button");
     if (!target || target.disabled) return;
     const { move, select, action, value, submit } = target.dataset;
-    if (move !== undefined) this.send("move", move);
-    else if (submit !== undefined) this.submit(submit, target.previousElementSibling);
-    else if (action !== undefined) this.send(action, value);
+    if (move !== undefined) this.send("move", move, target);
+    else if (submit !== undefined) this.submit(submit, target.parentElement.firstElementChild);
+    else if (action !== undefined) this.send(action, value, target);
     else {
       this.selected = select;
       this.showSelection();
     }
   }
 
-  report(field) {
-    if (!field.dataset.action) return;
-    this.send(field.dataset.action, field.type === "checkbox" ? field.checked : field.value);
+  // Prose is sent as it is typed, so that a reload loses none of it.
+  typed({ target }) {
+    if (!target.matches(FIELDS)) return;
+    unsent.add(target);
+    clearTimeout(this.pause);
+    if (target.type === "range") this.report(target);
+    else if (target.matches("textarea, [data-prose]")) this.pause = setTimeout(() => this.report(target), TYPING_PAUSE_MS);
+  }
+
+  async report(field) {
+    if (!unsent.delete(field)) return;
+    unanswered.set(field, (unanswered.get(field) ?? 0) + 1);
+    await this.send(field.dataset.action, field.type === "checkbox" ? field.checked : field.value, field);
+    unanswered.set(field, unanswered.get(field) - 1);
+    this.settleFields();
   }
 
   submit(action, field) {
-    this.send(action, field.value);
+    this.send(action, field.value, field);
     if ("autofocus" in field.dataset) field.value = "";
+  }
+
+  async upload(field) {
+    const files = [...field.files];
+    field.value = "";
+    if (files.reduce((total, file) => total + file.size, 0) > MOST_UPLOADED) {
+      this.remark(`An upload can be up to ${MOST_UPLOADED / 1e6} MB.`, "wb-error", this.placeOf(field));
+    } else if (files.length) this.send(field.dataset.action, await Promise.all(files.map(asBase64)), field);
+  }
+
+  // The button for Ctrl+S and the like, in this surface or the nearest one of the same screen.
+  commandButton(key) {
+    const screen = screenOf(this.root);
+    for (let around = this.root; screen.contains(around); around = around.parentElement) {
+      const buttons = [...around.querySelectorAll(`[data-keys~="Ctrl+${CSS.escape(key)}"]`)];
+      const shown = buttons.find((button) => button.getClientRects().length);
+      if (shown) return shown;
+    }
   }
 
   key(event) {
     const { key, target } = event;
+    const typing = target.matches("input, select, textarea");
+    const isCommand = (event.ctrlKey || event.metaKey) && (key === "s" || !typing);
+    const command = isCommand && this.commandButton(key);
+    if (command) {
+      this.report(target);
+      command.click();
+      event.preventDefault();
+      event.stopPropagation();
+      return;
+    }
     // JupyterLab cancels the browser's own handling of Enter, so fields and buttons need ours.
-    if (key === "Enter" && target.matches(".wb-form input")) this.activate(target.nextSibling);
+    if (key === "Enter" && target.matches("input") && !event.isComposing && !event.repeat) {
+      this.report(target);
+      if (target.matches(".wb-form input")) this.activate(target.nextSibling);
+    }
     if (key === "Enter" && target.matches("textarea") && !event.isComposing) {
       event.preventDefault();
       document.execCommand("insertLineBreak"); // unlike setting the value, this can be undone
     }
-    const typing = target.matches("input, select, textarea");
+    if (key === "Escape" && this.root.querySelector(".wb-menu")) this.send("file menu");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     const shortcut = this.all("[data-keys]").find((b) => b.dataset.keys.split(" ").includes(key));
     if (key in ARROWS && this.targets().length) this.focusTowards(target, ARROWS[key]);
     else if ((key === "Enter" || key === " ") && target.matches("button, [role=button]")) {
-      if (target.dataset.paint) this.send("paint", [target.dataset.paint]);
+      if (target.dataset.paint) this.send("paint", [target.dataset.paint], target);
       else this.activate(target);
     } else if (key === "Escape") {
       this.selected = null;
@@ -235,18 +367,21 @@ class Surface {
 
   endStroke() {
     if (!this.stroke) return;
-    this.send("paint", [...this.stroke.cells]);
+    this.send("paint", [...this.stroke.cells], new DOMRect(this.stroke.x, this.stroke.y, 0, 12));
     this.stroke = null;
     for (const cell of this.all(".wb-painted")) cell.classList.remove("wb-painted");
   }
 }
 
-export default {
-  render({ model, el }) {
-    const surface = new Surface(model, el);
-    const draw = () => surface.draw();
-    model.on("change:html", draw);
-    draw();
-    return () => model.off("change:html", draw);
-  },
-};
+function renderSurface({ model, el }) {
+  const connection = new Connection(model, el);
+  const surface = new Surface(connection, el);
+  const draw = () => surface.draw();
+  model.on("change:html", draw);
+  draw();
+  return () => {
+    model.off("change:html", draw);
+    connection.close();
+  };
+}
+

@@ -181,7 +181,7 @@ def _loose_track(hexmap: HexMap, graph: nx.MultiGraph) -> Iterator[Remark]:
             onward = track_through(hexmap.connectors.get(beyond, ()), hexes.opposite(edge))
             if beyond not in hexmap.nodes and not onward:
                 dead_ends.append(at)
-                yield Remark(f"Dead end at {at}, to the {hexes.EDGE_NAMES[edge]}.", (at,))
+                yield Remark(f"Dead end at {at}, to the {hexes.EDGE_WORDS[edge]}.", (at,))
     for one, _, way in nx.selfloop_edges(graph, data=True):
         if graph.nodes[one]["kind"] == "node":
             yield Remark(f"A track leads from {one} back to itself.", way["hexes"])

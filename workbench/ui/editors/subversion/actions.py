@@ -50,10 +50,6 @@ def draw_on(desk: Desk, action: str, value: Any) -> None:
             desk.erase(desk.selection)
         case "paste" if desk.clipboard:
             desk.paste(_hex(value))
-        case "undo":
-            desk.undo()
-        case "redo":
-            desk.redo()
         case _:
             _set_field(desk, action, value)
 

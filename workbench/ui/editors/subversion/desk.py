@@ -1,4 +1,4 @@
-"""A map being drawn, with its history and the designer's tools. It knows no widget."""
+"""A map being drawn, and the designer's tools. It knows no widget."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -10,22 +10,23 @@ from workbench.games.subversion.maps.edits import Piece
 from workbench.games.subversion.maps.model import HexMap, Site
 from workbench.parts import hexes
 from workbench.parts.hexes import Hex
-
-MOST_UNDONE = 200
+from workbench.ui.kit.document import Documents
 
 
 class Desk:
     """An edit that is refused raises `BadInput`, and leaves everything as it was."""
 
-    def __init__(self, hexmap: HexMap) -> None:
-        self.map = hexmap
-        self.earlier: list[HexMap] = []
-        self.later: list[HexMap] = []
+    def __init__(self, documents: Documents[HexMap]) -> None:
+        self.documents = documents
         self.selection: set[Hex] = set()
         self.clipboard: Piece = {}
         self.tool = "route"
         self.symmetry_name = "none"
         self.brush = Site("")
+
+    @property
+    def map(self) -> HexMap:
+        return self.documents.content
 
     @property
     def symmetry(self) -> edits.Symmetry:
@@ -38,22 +39,8 @@ class Desk:
         return chosen[0] if len(chosen) == 1 and chosen[0] in self.map.nodes else None
 
     def change(self, hexmap: HexMap, selection: Iterable[Hex] = ()) -> None:
-        if hexmap != self.map:
-            self.earlier, self.later = [*self.earlier[-MOST_UNDONE:], self.map], []
-            self.map = hexmap
+        self.documents.edit(hexmap)
         self.select(selection)
-
-    def undo(self) -> None:
-        self._step(self.earlier, self.later)
-
-    def redo(self) -> None:
-        self._step(self.later, self.earlier)
-
-    def _step(self, towards: list[HexMap], away: list[HexMap]) -> None:
-        if towards:
-            away.append(self.map)
-            self.map = towards.pop()
-            self.select(self.selection)
 
     def select(self, chosen: Iterable[Hex]) -> None:
         self.selection = set(chosen) & set(self.map.hexes)

@@ -5,16 +5,14 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets
 import traitlets
 
 from workbench.engine import registry
-from workbench.engine.errors import BadInput, WorkbenchError
+from workbench.engine.errors import BadInput
 from workbench.engine.files import PathLike
 from workbench.engine.game import Game
 from workbench.engine.svg import scene_svg
@@ -25,14 +23,33 @@ from workbench.games.subversion.maps.generator import LARGEST_SEED
 from workbench.games.subversion.maps.graph import survey
 from workbench.ui.assets import static_file, stylesheet
 from workbench.ui.board import Board, play
-from workbench.ui.editors.subversion import keeping, panel, toolbar, trials
+from workbench.ui.editors.subversion import panel, toolbar, trials
 from workbench.ui.editors.subversion.actions import draw_on, set_option
 from workbench.ui.editors.subversion.desk import Desk
-from workbench.ui.markup import words
-from workbench.ui.paths import typed_path
+from workbench.ui.kit.beacon import Beacon
+from workbench.ui.kit.document import Documents, Kind
+from workbench.ui.kit.file_bar import FileBar
+from workbench.ui.kit.file_forms import SaveForm
+from workbench.ui.lab_verdict import changes_text
 from workbench.ui.static_html import in_report
+from workbench.ui.surface import SCRIPT, Reply, Surface
 
 SEEDS_SEARCHED = 30
+FILE = "my-map.json"
+EXPORTS = {
+    "Export for Tiled": (".tmx", ".tmj"),
+    "Export as GraphML": (".graphml",),
+    "Export to print": (".svg",),
+}
+MAPS = Kind(
+    name="map",
+    game="subversion",
+    suffixes=(".json", ".tmx", ".tmj"),
+    read=maps.load,
+    write=lambda hexmap, path, overwrite: maps.save(hexmap, path, overwrite=overwrite),
+    to_data=document.to_document,
+    from_data=document.from_document,
+)
 
 
 def edit_map(source: PathLike | HexMap | Game | None = None) -> MapEditor:
@@ -55,19 +72,23 @@ def edit_map(source: PathLike | HexMap | Game | None = None) -> MapEditor:
     elif source in document.SHIPPED:
         hexmap = document.shipped(str(source))
     else:
-        file = Path(source).expanduser().absolute()
-        is_new = file.suffix == ".json" and not file.exists()
-        hexmap = HexMap() if is_new else maps.load(source)
-    keeper = keeping.Keeper(str(file or document.to_json(hexmap)), hexmap, file)
-    editor = MapEditor(game, keeper, os.fspath(source) if file else None)  # type: ignore[arg-type]
-    editor._receive("recover", None)
+        file, hexmap = Path(source).expanduser().absolute(), HexMap()
+    documents = Documents(MAPS, hexmap, FILE, str(file or document.to_json(hexmap)))
+    if file:
+        documents.open(file, blank=hexmap if file.suffix == ".json" else None)
+    editor = MapEditor(game, documents)
+    if file:
+        editor._files.greet()
+    else:
+        editor._files.resume()
+    editor._draw()
     return editor
 
 
-class Sheet(anywidget.AnyWidget):
+class Sheet(Surface):
     """Each part is sent only when it changes. The browser alone follows a drag."""
 
-    _esm = static_file("surface.js").partition("export default")[0] + static_file("map_editor.js")
+    _esm = SCRIPT + static_file("map_editor.js")
     _css = stylesheet() + static_file("map_editor.css")
     top = traitlets.Unicode().tag(sync=True)
     bottom = traitlets.Unicode().tag(sync=True)
@@ -81,21 +102,27 @@ class Sheet(anywidget.AnyWidget):
 class MapEditor:
     """What `wb.edit_map` returns."""
 
-    def __init__(self, game: Game, keeper: keeping.Keeper, file_name: str | None = None) -> None:
-        self._game, self._keeper = game, keeper
-        self._desk = Desk(keeper.saved)
-        self._settings = toolbar.Settings(game.quick_bot, file_name or toolbar.Settings.file)
+    def __init__(self, game: Game, documents: Documents[HexMap]) -> None:
+        self._game, self._documents = game, documents
+        self._desk = Desk(documents)
+        exports = [
+            SaveForm(f"file export {ends[0]}", label, f"my-map{ends[0]}", self._export, ends)
+            for label, ends in EXPORTS.items()
+        ]
+        self._files = FileBar(documents, exports)
+        self._settings = toolbar.Settings(game.quick_bot)
         self._lock = threading.RLock()
         self._background = trials.Background(self._show_status)
         self._trial: trials.Trial | None = None
         self._board: Board | None = None
         self._drawn: HexMap | None = None
-        self._message = ""
+        self._fitted: object = None
         self._fittings = 0
         self._changed: Callable[[HexMap], None] = lambda _: None
-        self._sheet = Sheet()
-        self._sheet.on_msg(lambda _, sent, __: self._receive(sent["action"], sent["value"]))
-        self._widget = ipywidgets.VBox([self._sheet])
+        self._sheet = Sheet(lambda action, value, _: self._receive(action, value))
+        self._board_box, self._beacon = ipywidgets.VBox(), Beacon()
+        self._widget = ipywidgets.VBox([self._sheet, self._board_box, self._beacon])
+        self._widget.add_class("wb-screen")
 
     @property
     def map(self) -> HexMap:
@@ -124,44 +151,27 @@ class MapEditor:
             return {"image/svg+xml": scene_svg(map_scene(self.map))}
         return self._widget._repr_mimebundle_(**options) | {"text/plain": repr(self)}
 
-    def _receive(self, action: str, value: Any) -> None:
-        with self._lock:
-            before, self._message = self.map, ""
-            try:
-                self._act(action, value)
-                # Opening a map is no edit, so any draft of the one before it stays.
-                if self.map is not before and action not in ("open", "start"):
-                    self._keeper.note(self.map)
-            except WorkbenchError as error:
-                self._message = words("wb-error", str(error))
-            self._draw()
-        if self.map is not before:
-            self._changed(self.map)
+    def _receive(self, action: str, value: Any) -> Reply:
+        before = self.map
+        try:
+            with self._lock:
+                try:
+                    return self._act(action, value)
+                finally:
+                    self._draw()
+        finally:
+            if self.map is not before:
+                self._changed(self.map)
 
-    def _act(self, action: str, value: Any) -> None:
+    def _act(self, action: str, value: Any) -> Reply:
         settings = self._settings
+        if self._files.takes(action):
+            return self._files.receive(action, value)
         match action:
-            case "recover":
-                if (draft := self._keeper.recover()) is not None and draft != self.map:
-                    self._desk.change(draft)
-                    self._say(
-                        "Your unsaved work is back. Undo returns to the map as it was opened."
-                    )
-            case "offer draft":  # the lab's rules, not a draft, say which map is in force
-                if (draft := self._keeper.recover()) is not None and draft != self.map:
-                    self._desk.later.append(draft)
-                    self._say("Redo brings back your unsaved work.")
             case "start" if value:
-                self._open(HexMap() if value == "blank" else document.shipped(value), None)
-            case "open":
-                file = typed_path(settings.file)
-                self._open(maps.load(file), file)
-            case "save":
-                settings.file = str(self._keeper.save(self.map, settings.file))
-                self._say(f"Saved as {settings.file}.")
-            case "export" if value:
-                tile_length = self._game.rules.tile_length
-                self._say(f"Wrote {keeping.export(self.map, settings.file, value, tile_length)}.")
+                left = self._documents.current
+                self._documents.new(HexMap() if value == "blank" else document.shipped(value), FILE)
+                self._files.say_left(left)
             case "generate":
                 self._generate(settings.seed + int(value or 0))
             case "search":
@@ -174,21 +184,14 @@ class MapEditor:
             case "bot":
                 settings.bot = value
                 self._start_trial()
-            case "file" | "seed" | "rings" | "symmetric":
+            case "seed" | "rings" | "symmetric":
                 set_option(settings, action, value)
             case _:
                 draw_on(self._desk, action, value)
+        return None
 
-    def _say(self, text: str) -> None:
-        self._message = words("wb-notice", text)
-
-    def _open(self, hexmap: HexMap, file: Path | None) -> None:
-        was_unsaved = self.map != self._keeper.saved
-        self._desk.change(hexmap)
-        self._keeper.opened(hexmap, file)
-        self._fittings += 1
-        if was_unsaved:
-            self._say("The map before this one was not saved. Undo brings it back.")
+    def _export(self, path: Path, overwrite: bool) -> None:
+        maps.save(self.map, path, tile_length=self._game.rules.tile_length, overwrite=overwrite)
 
     def _board_of(self, seed: int) -> HexMap:
         rings, symmetric = self._settings.rings, self._settings.symmetric
@@ -211,20 +214,22 @@ class MapEditor:
             if found is None or stale.is_set():
                 return
             self._generate(found)
-            self._say(f"Seed {found} is the fairest that the bots found.")
+            self._files.say(f"Seed {found} is the fairest that the bots found.")
             self._draw()
-            self._keeper.note(self.map)
         self._changed(self.map)
 
     def _play(self) -> None:
         board = play(self.game)
         if self._board:
             self._board.close()
-        self._board, self._widget.children = board, [self._sheet, board._widget]
-        self._say("The board is under the editor.")
+        self._board, self._board_box.children = board, [board._widget]
+        self._beacon.show_previous()
 
     def _draw(self) -> None:
         desk, sheet, rules = self._desk, self._sheet, self._game.rules
+        desk.select(desk.selection)
+        if self._fitted is not self._documents.current:
+            self._fitted, self._fittings = self._documents.current, self._fittings + 1
         with sheet.hold_sync():
             if self._drawn is not self.map:
                 self._drawn = self.map
@@ -232,9 +237,9 @@ class MapEditor:
                 sheet.drawing = panel.drawing(self.map, found)
                 sheet.analysis = panel.analysis(self.map, found, rules.connect_speed)
                 self._start_trial()
-            files = toolbar.file_bar(desk, self._settings, unsaved=self.map != self._keeper.saved)
-            sheet.top = files + toolbar.tool_bar(desk) + toolbar.node_bar(desk)
-            sheet.bottom = self._message + toolbar.generator_bar(self._settings)
+            bars = toolbar.map_bar(desk) + toolbar.tool_bar(desk) + toolbar.node_bar(desk)
+            sheet.top = self._files.html() + bars
+            sheet.bottom = toolbar.generator_bar(self._settings)
             sheet.tools = {
                 "tool": desk.tool,
                 "unit": panel.UNIT,
@@ -275,41 +280,27 @@ class MapEditor:
 
     def _show_trial(self, status: str) -> None:
         bots, bot = self._game.bots, self._settings.bot
-        self._sheet.fairness = panel.fairness(self.map, self._trial, status, bots, bot)
+        rules = changes_text(self._game, leaving_out=("map", "random_board")) or "the standard ones"
+        self._sheet.fairness = panel.fairness(self.map, self._trial, status, bots, bot, rules)
         self._sheet.heat = panel.heat(self.map, self._trial)
 
 
 class RuleEditor:
-    """The same editor in the lab, where each playable map becomes the rule's value."""
+    """The same editor in the lab, where the map, playable or not, is the rule's value."""
 
     def __init__(self, change: Callable[[Any], None]) -> None:
+        game = registry.game("subversion")
         self._change = change
-        self._editor: MapEditor | None = None
-        self._value: Any = None
-        self._error = ipywidgets.HTML()
-        self.widget = ipywidgets.VBox([self._error])
+        self._editor = MapEditor(game, Documents(MAPS, game.rules.hexmap, FILE, "lab"))
+        self._editor._changed = self._edited
+        self.widget = self._editor._widget
 
-    def show(self, value: Any, error: str) -> None:
-        self._error.value = words("wb wb-error", error)
-        if value == self._value:
-            return
-        self._value = value
-        hexmap = (
-            document.shipped(value) if isinstance(value, str) else document.from_document(value)
-        )
-        if self._editor is None:
-            keeper = keeping.Keeper(f"lab {document.to_json(hexmap)}", hexmap, None)
-            self._editor = MapEditor(registry.game("subversion"), keeper)
-            self._editor._receive("offer draft", None)
-            self._editor._changed = self._edited
-            self.widget.children = [self._error, self._editor._widget]
-        else:
-            with self._editor._lock:
-                self._editor._open(hexmap, None)
-                self._editor._draw()
+    def show(self, value: Any, _error: str) -> None:
+        hexmap = document.shipped(value) if isinstance(value, str) else MAPS.from_data(value)
+        with self._editor._lock:
+            self._editor._documents.follow(hexmap, FILE)
+            self._editor._draw()
 
     def _edited(self, hexmap: HexMap) -> None:
-        with suppress(BadInput):  # the editor itself says why a map cannot be played yet
-            hexmap.check_playable()
-            self._value = document.to_document(hexmap)
-            self._change(self._value)
+        names = (name for name in document.SHIPPED if document.shipped(name) == hexmap)
+        self._change(next(names, None) or MAPS.to_data(hexmap))

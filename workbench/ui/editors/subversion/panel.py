@@ -58,7 +58,7 @@ def heat(hexmap: HexMap, trial: Trial | None) -> str:
 
 
 def fairness(
-    hexmap: HexMap, trial: Trial | None, status: str, bots: Iterable[str], bot: str
+    hexmap: HexMap, trial: Trial | None, status: str, bots: Iterable[str], bot: str, rules: str
 ) -> str:
     chooser = choice("Bot", "bot", {name: name for name in bots}, bot)
     heading = box("wb-row", words("wb-heading", "Is it fair?"), box("wb-gap"), chooser)
@@ -73,7 +73,7 @@ def fairness(
     fiercest = sorted(filter(harm.get, harm), key=harm.__getitem__, reverse=True)[:3]
     about = (
         f"{trial.draws.games:,} games{'' if trial.done else ' so far'}, each start moving first in "
-        f"turn; {trial.length:.0f} turns on average."
+        f"turn; {trial.length:.0f} turns on average. Rules: {rules}."
     )
     if fiercest:
         about += f" Halos show the fighting: most is at {', '.join(fiercest)}."

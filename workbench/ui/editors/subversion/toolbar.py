@@ -23,13 +23,6 @@ TOOLS = {
     ),
     "paste": ("", "Click where the copy goes. R turns it, and Esc gives up."),
 }
-EXPORTS = {
-    "": "Export…",
-    ".tmx": "Tiled (TMX)",
-    ".tmj": "Tiled (JSON)",
-    ".graphml": "GraphML",
-    ".svg": "SVG to print",
-}
 KEYS = (
     "V select · N node · T track · E erase · H pan · 0 neutral · 1 to 4 a player's · R, Shift+R "
     "rotate · Delete · Ctrl+A, C, X, V · Ctrl+Z undo · Ctrl+Y redo · Ctrl+S save · S symmetry · "
@@ -42,13 +35,12 @@ class Settings:
     """What is typed or chosen in the controls, apart from the drawing tools."""
 
     bot: str
-    file: str = "my-map.json"
     seed: int = 1
     rings: int = 1
     symmetric: bool = True
 
 
-def file_bar(desk: Desk, settings: Settings, *, unsaved: bool) -> str:
+def map_bar(desk: Desk) -> str:
     players = {str(number): f"{number} players" for number in (2, 3, 4)}
     shipped = {"": "Start from…", "blank": "a blank map"} | {name: name for name in SHIPPED}
     return box(
@@ -57,12 +49,6 @@ def file_bar(desk: Desk, settings: Settings, *, unsaved: bool) -> str:
         choice("Players", "players", players, str(desk.map.players)),
         choice("Start from", "start", shipped, ""),
         box("wb-gap"),
-        field(
-            "text", "file", "File", value=settings.file, title="The file to open, save or export"
-        ),
-        button("Open", "open", tip="Our JSON, or Tiled's TMX or JSON"),
-        button("Save •" if unsaved else "Save", "save", tip="Ctrl+S"),
-        choice("Export", "export", EXPORTS, ""),
         button("▶ Play", "play", tip="Play this map against the search bot"),
     )
 
@@ -80,14 +66,12 @@ def tool_bar(desk: Desk) -> str:
         *tools,
         choice("Symmetry", "symmetry", symmetries, desk.symmetry_name),
         box("wb-gap"),
-        button("Rotate", "rotate", enabled=chosen or desk.tool == "paste", tip="R"),
+        button("Rotate", "rotate", enabled=chosen or desk.tool == "paste", tip="R", repeats=True),
         button("Copy", "copy", enabled=chosen, tip="Ctrl+C"),
         button(
             "Paste", "tool", "paste", enabled=bool(desk.clipboard), pressed=desk.tool == "paste"
         ),
         button("Delete", "delete", enabled=chosen, tip="Delete"),
-        button("Undo", "undo", enabled=bool(desk.earlier), tip="Ctrl+Z"),
-        button("Redo", "redo", enabled=bool(desk.later), tip="Ctrl+Y"),
         button("Fit", "fit", tip="F: show the whole map"),
     )
 
@@ -122,6 +106,6 @@ def generator_bar(settings: Settings) -> str:
         choice("Size", "rings", rings, str(settings.rings)),
         checkbox("Symmetric", "symmetric", settings.symmetric),
         button("Generate", "generate"),
-        button("Next seed", "generate", 1),
+        button("Next seed", "generate", 1, repeats=True),
         button("Find a fair seed", "search", tip="Bots try the seeds after this one"),
     ) + folded("Keys", words("wb-muted", KEYS))
