@@ -93,6 +93,11 @@ def test_losses_are_never_compared_with_draws():
     assert (rows["lost"].verdict, rows["draws"].verdict) == ("only before", "only after")
 
 
+def test_a_seat_that_changes_its_meaning_is_named_for_both():
+    sweep = wb.sweep(BY_SEAT, players=[1, 2], games=20, **QUIET)
+    assert re.search(r"Games won / Seat 0 wins +Seat 1 wins +Games lost +Draws", repr(sweep))
+
+
 def test_studies_lead_with_the_sides():
     comparison = wb.compare(HUNT, HUNT.variant(escape=5), games=200, **QUIET)
     assert comparison.verdict.startswith("Clear differences: Wolf wins (higher), Hunters win (")

@@ -59,15 +59,14 @@ def _plain(name: object) -> str:
 
 def labels_of(variants: Collection[Results]) -> dict[str, str]:
     """By key, every figure that any of them has, the outcome first."""
-    labels = {way.key: way.label for way in all_ways(each.about for each in variants)}
+    keys = [way.key for way in all_ways(each.about for each in variants)]
     for group in ("seats", "endings", "length", "metrics"):
-        for each in variants:
-            labels |= {
-                key: figure.label
-                for key, figure in each.figures.items()
-                if figure.group == group and key not in labels
-            }
-    return labels
+        keys += [key for each in variants for key, f in each.figures.items() if f.group == group]
+    # Variants may put different sides in one seat.
+    return {
+        key: " / ".join(dict.fromkeys(v.figures[key].label for v in variants if key in v.figures))
+        for key in dict.fromkeys(keys)
+    }
 
 
 def main_keys(variants: Collection[Results]) -> list[str]:
