@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import workbench as wb
 from tests.goblins.tribes import BASE, EXAMPLE, QUIET, play, rewritten, settled
 from workbench.engine.table_dice import TableDice
-from workbench.games.goblins import people, secrets, toughs
+from workbench.games.goblins import lair, opening, people, secrets, toughs
 from workbench.games.goblins.state import State
 from workbench.games.goblins.terms import Cause, Feature, Role, Stage, corner_points
 
@@ -22,10 +22,10 @@ def test_every_throw_gives_the_exact_means():
     rules, tribes = BASE.rules, []
     for throw in itertools.product(range(1, 7), repeat=4):
         s = State()
-        BASE.functions["throw_dice"](s, rules, TableDice(1, typed=throw))
+        opening.throw_dice(s, rules, TableDice(1, typed=throw))
         for die in s.throw:
             die.passage = corner_points(die.face, 0)
-        BASE.functions["open_lair"](s, rules)
+        lair.open_lair(s, rules)
         exits = sum(site[Feature.EXIT] for site in s.works.lair)
         tribes.append((s.males, s.females, s.young[0], s.sick, exits > 1))
     exact = [5.244599, 4.099537, 2.900463, 1.755401, 0.305556]

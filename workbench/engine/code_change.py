@@ -4,17 +4,22 @@ import dataclasses
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from pydantic.fields import FieldInfo
 
 from workbench.engine import seal_v1
 from workbench.engine.additions import NewMove, StateField
+from workbench.engine.linking import is_shipped
 from workbench.engine.rules import describe_rule
 from workbench.engine.seal import Seal, sealed
 from workbench.engine.snapshot import Snapshot
 from workbench.engine.sources import NoSource, portable, statements_for
+from workbench.engine.surface import Surface
+
+BASE = "<base>"
+"""Stands in a change's statements for the game that it changes."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,9 @@ class CodeChange:
         return [part for part in parts if isinstance(part, FunctionType)]
 
 
-def code_change(name: str, given: Any, game_names: Mapping[str, Any], is_ours: bool) -> CodeChange:
-    ours = game_names if is_ours else {}
+def code_change(name: str, given: Any, surface: Surface) -> CodeChange:
+    game_names = surface.names | surface.functions
+    ours = game_names if all(map(is_shipped, surface.rule_roots)) else {}
     freeze = Snapshot(fallback=game_names)
     value: Any
     functions: dict[str, FunctionType] = {}
@@ -63,7 +69,10 @@ def code_change(name: str, given: Any, game_names: Mapping[str, Any], is_ours: b
         case _:
             value = functions[name] = freeze(given)
             description, expression = f"the replaced function {name}", name
+    for function in functions.values():
+        surface.check_names(function)
     statements, unwritable, former = written_out(functions)
+    statements = tuple(_through_the_game(statement, surface) for statement in statements)
     rules: Any = {role: each for role, each in functions.items() if role != f"name_{name}"}
     rules = [
         [*rules.values()],
@@ -71,6 +80,21 @@ def code_change(name: str, given: Any, game_names: Mapping[str, Any], is_ours: b
     ]
     seal = sealed([[*functions.values()], rules], rules, former + expression, ours)
     return CodeChange(value, description, statements, expression, seal, unwritable)
+
+
+def _through_the_game(statement: str, surface: Surface) -> str:
+    """An import from one of our games, as a look-up that holds wherever that code moves to."""
+    private = r"workbench\.games\.[\w.]+"
+    found = re.fullmatch(rf"(?:from ({private}) )?import ({private}|\w+)(?: as (\w+))?", statement)
+    if found is None or not (found[1] or "." in found[2]):
+        return statement
+    module, name, alias = found.groups()
+    for table in ("functions", "names"):
+        for key, value in getattr(surface, table).items():
+            home = None if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+            if (home, getattr(value, "__name__", "")) == (module, name):
+                return f'{alias or name} = {BASE}.{table}["{key}"]'
+    return statement
 
 
 def _without_wording(expression: str) -> str:

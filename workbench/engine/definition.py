@@ -39,7 +39,16 @@ RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret"
 """Those that decide how the game is played."""
 PRESENTATION = (
     *("title", "summary", "seat_names", "secret_line", "invariants", "scene", "charts", "rulebook"),
-    *("log_line", "printables", "overlays", "presets", "map_field", "read_map", "editors"),
+    *(
+        "log_line",
+        "printables",
+        "overlays",
+        "presets",
+        "map_field",
+        "read_map",
+        "editors",
+        "replaceable",
+    ),
 )
 """The parts that cannot change a simulated game or its figures. A cache key covers all others."""
 BOT_ARGUMENTS = "s, rules, moves, dice"
@@ -84,6 +93,7 @@ class Definition:
     legal_moves: Hook | None = None
     apply: Hook | None = None
     rules: type[Rules] = Rules
+    replaceable: Sequence[Hook] | None = None
     revision: int = 1
     title: str = ""
     summary: str = ""
@@ -147,6 +157,12 @@ class Definition:
                 raise BadInput(
                     f"{self.name} has no `{part}`. Write `def {part}({arguments}):` and pass it "
                     f"to wb.define as `{part}={part}`."
+                )
+        for function in self.replaceable or ():
+            if not (inspect.isfunction(function) and function.__doc__):
+                raise BadInput(
+                    f"`replaceable` lists functions whose docstrings say what each rule does, and "
+                    f"{getattr(function, '__name__', repr(function))} is not one."
                 )
         for name, bot in self.bots.items():
             if name in ("random", "search", "human") or not name.replace("-", "_").isidentifier():

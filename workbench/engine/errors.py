@@ -1,5 +1,6 @@
 """The errors that Workbench raises on purpose. Each message names the cause and the place."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -58,3 +59,13 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> BadInput:
         return BadInput(f"{message} There are none to choose from.")
     more = ", ..." if len(known) > _MOST_CHOICES_LISTED else "."
     return BadInput(f"{message} Choose from {', '.join(known[:_MOST_CHOICES_LISTED])}{more}")
+
+
+def upgrade_step(message: str) -> str:
+    """What to add to an error, if it is about an import from inside Workbench that is gone."""
+    if not re.search(r"(No module named|cannot import name \S+ from) 'workbench\.", message):
+        return ""
+    return (
+        "\nThat was a private part of Workbench. Take a game's rule from "
+        'wb.game(NAME).functions["name"], and its types and constants from wb.game(NAME).names.'
+    )

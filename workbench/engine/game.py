@@ -5,6 +5,7 @@ import dataclasses
 import hashlib
 import json
 import pprint
+import re
 from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from pydantic.fields import FieldInfo
 
 from workbench.engine import rules_file
 from workbench.engine.additions import NewMove, StateField
-from workbench.engine.code_change import written_out
+from workbench.engine.code_change import BASE, written_out
 from workbench.engine.definition import ARGUMENTS, PRESENTATION, RULE_HOOKS, Definition, words
 from workbench.engine.digest import Digest, digest_of
 from workbench.engine.errors import BadInput, unknown
@@ -88,9 +89,9 @@ class Game:
         values = {key: value for key, value in changes.items() if key not in code}
         logic = self._logic.changed(code)
         for key in values.keys() - logic.rules.model_fields.keys():
-            if key in logic.originals:
+            if key in logic.surface.functions:
                 raise BadInput(f"{key} is a rule function: replace it with a function.")
-        kept = {key: value for key, value in self._values.items() if key not in code}
+        kept = {k: v for k, v in self._values.items() if not isinstance(code.get(k), FieldInfo)}
         made = Game(name or self.name, logic, kept | values, self._home, self.base)
         if name is None and changes:
             vars(made)["name"] = made._described_by_changes()
@@ -149,7 +150,10 @@ class Game:
         for change in self._logic.changes.values():
             if change.unwritable:
                 raise BadInput(f"Cannot write out {change.description}: {change.unwritable}.")
-            statements += change.statements
+            statements += [
+                re.sub(rf"\A(\w+ = ){BASE}", lambda m: m[1] + base, each)
+                for each in change.statements
+            ]
         start = f"{variable} = {base}"
         code = [f"{key}={change.expression}" for key, change in self._logic.changes.items()]
         added = {key: value for key, value in self.changes.items() if key in self._logic.changes}
@@ -226,7 +230,12 @@ class Game:
     def functions(self) -> dict[str, Callable[..., Any]]:
         """The functions that a variant may replace, as they now stand."""
         logic = self._logic
-        return logic.originals | logic.added(type(_call))
+        return logic.surface.functions | logic.added(type(_call))
+
+    @property
+    def names(self) -> dict[str, Any]:
+        """The types, constants and helpers that a replacement may use with no import."""
+        return dict(self._logic.surface.names)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -392,6 +401,7 @@ def _frozen(definition: Definition) -> Definition:
     classes = ("state", "rules", "memory", "metrics")
     return dataclasses.replace(
         definition,
+        replaceable=definition.replaceable and [freeze(each) for each in definition.replaceable],
         bots={name: freeze(bot) for name, bot in definition.bots.items()},
         search=dataclasses.replace(definition.search, playout=freeze(definition.search.playout)),
         **{name: freeze(getattr(definition, name)) for name in (*ARGUMENTS, "seats", "outcome")},

@@ -45,6 +45,7 @@ def run_length(s: State, rules: Rules, column: int, row: int, across: int, up: i
 
 
 def makes_line(s: State, rules: Rules, column: int, row: int) -> bool:
+    """Whether the disc that has just landed here completes a line."""
     for across, up in ((1, 0), (0, 1), (1, 1), (1, -1)):
         ahead = run_length(s, rules, column, row, across, up)
         behind = run_length(s, rules, column, row, -across, -up)
@@ -104,6 +105,7 @@ GAME = wb.define(
     setup=setup,
     legal_moves=legal_moves,
     apply=apply,
+    replaceable=[makes_line, run_length],
     seat_names=("Blue", "Orange"),
     kinds=("drop",),
     move_name=move_name,

@@ -30,6 +30,7 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def can_play(s: State, rules: Rules, card: int) -> bool:
+    """Whether this card may go on the discards."""
     ranks = rules.wild_rank, cards.rank(s.discards[-1])
     return cards.suit(card) == s.suit or cards.rank(card) in ranks
 
@@ -104,6 +105,7 @@ GAME = wb.define(
     setup=setup,
     legal_moves=legal_moves,
     apply=apply,
+    replaceable=[can_play],
     conceal=cards.conceal,
     imagine=cards.imagine,
     kinds=("play", "call", "draw", "pass"),

@@ -30,6 +30,7 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def faces_bet(s: State) -> bool:
+    """Whether the player must call or fold."""
     return s.stakes[0] != s.stakes[1]
 
 
@@ -49,6 +50,7 @@ def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
 
 
 def winnings(s: State, seat: int) -> int:
+    """The chips that a seat has won, or lost, once the hand is over."""
     return 0 if not s.over else s.stakes[1 - seat] if s.winners[seat] else -s.stakes[seat]
 
 
@@ -105,6 +107,7 @@ GAME = wb.define(
     setup=setup,
     legal_moves=legal_moves,
     apply=apply,
+    replaceable=[faces_bet, winnings],
     conceal=cards.conceal,
     imagine=cards.imagine,
     seat_names=("First", "Second"),

@@ -30,6 +30,7 @@ def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
 
 
 def has_line(s: State, seat: int) -> bool:
+    """Whether this seat has three in a row."""
     for a, b, c in LINES:
         if s.cells[a] == s.cells[b] == s.cells[c] == seat:
             return True
@@ -69,6 +70,7 @@ GAME = wb.define(
     setup=setup,
     legal_moves=legal_moves,
     apply=apply,
+    replaceable=[has_line],
     seat_names=("Noughts", "Crosses"),
     kinds=("mark",),
     move_name=move_name,

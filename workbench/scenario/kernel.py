@@ -18,6 +18,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell
 
+from workbench.engine.errors import upgrade_step
 from workbench.scenario.messages import Log, Orders
 from workbench.scenario.session import LOG_FILE, ORDERS_FILE
 
@@ -119,7 +120,7 @@ class _Mill:
             kind = "" if error.ename == "BadInput" else error.ename
             what = ": ".join(filter(None, [kind, error.evalue]))
             at_line = f" at `{line[:100]}`," if line else ""
-            return f"{what}\nIt stopped{at_line}{self.place()}."
+            return f"{what}\nIt stopped{at_line}{self.place()}.{upgrade_step(what)}"
         if isinstance(error, DeadKernelError):
             return f"The kernel died{self.place()}: it crashed, or ran out of memory."
         if error is not None:

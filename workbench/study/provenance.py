@@ -97,10 +97,13 @@ class Provenance(BaseModel):
 
 def differences(before: Provenance, after: Provenance) -> list[str]:
     """One line for each value, addition and function in which two variants differ."""
-    lines = rule_differences(before.code_changes | before.rules, after.code_changes | after.rules)
-    named = {line.partition(":")[0] for line in lines}
-    for name, code in before.code_hashes.items():
-        if after.code_hashes.get(name, code) != code and name not in named:
+    code = (
+        {name: text for name, text in side.code_changes.items() if text != f"the added rule {name}"}
+        for side in (before, after)
+    )
+    lines = rule_differences(before.rules, after.rules) + rule_differences(*code)
+    for name, digest in before.code_hashes.items():
+        if after.code_hashes.get(name, digest) != digest:
             lines.append(f"{name}: one version of its code → another")
     if before.revision != after.revision:
         lines.append(f"revision of the rules: {before.revision} → {after.revision}")

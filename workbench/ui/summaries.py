@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Sequence
+from contextlib import suppress
 from html import escape
 from typing import TYPE_CHECKING
 
+from workbench.engine.sources import NoSource, definition_of
 from workbench.engine.svg import scene_html, table_html, tag
 from workbench.study.text import count_of
 from workbench.ui.markup import badge, box, folded, words
@@ -58,9 +61,25 @@ def game_html(game: Game) -> str:
             words("", game.summary),
             tag("table", {"class": "wb-table"}, "".join(rows)) if game.fields else "",
             *(words("", f"{name}: {', '.join(items)}") for name, items in facts.items() if items),
-            folded("Rule functions", words("wb-muted", ", ".join(game.functions))),
+            folded("Rules that you can replace", functions_html(game)),
         ]
     )
+
+
+def functions_html(game: Game) -> str:
+    """Each replaceable rule with its line of help, and its source to copy."""
+    declared = [each.__name__ for each in game._definition.replaceable or ()] or game.functions
+    shown = {
+        name: f for name, f in game.functions.items() if name in (*declared, *game.code_changes)
+    }
+    parts = []
+    for name, function in shown.items():
+        help_line = (inspect.getdoc(function) or "").partition("\n")[0]
+        with suppress(NoSource):
+            source = tag("pre", {}, escape(definition_of(function)))
+            parts.append(folded(f"{name}: {help_line}" if help_line else name, source))
+    others = ", ".join(name for name in game.functions if name not in shown)
+    return "".join(parts) + words("wb-muted", others and f"You can also replace: {others}.")
 
 
 def estimate_html(estimate: Estimate) -> str:

@@ -7,6 +7,12 @@ from workbench.games.decoys.layout_file import read_layout
 from workbench.games.decoys.rules import Rules
 from workbench.games.decoys.state import Ending, Kind, State
 
+REPLACEABLE = [
+    play.turn_points, play.can_step, play.is_attacker, play.can_attack, play.attack,
+    play.can_disguise, play.can_capture, play.can_exit, play.deal_numbers, play.begin_turn,
+    play.end_turn,
+]  # fmt: skip
+
 GAME = wb.define(
     "decoys",
     summary="Hide a Spy among look-alikes. Run it round three objectives and out, or catch theirs.",
@@ -15,6 +21,7 @@ GAME = wb.define(
     setup=play.setup,
     legal_moves=play.legal_moves,
     apply=play.apply,
+    replaceable=REPLACEABLE,
     seat_names=wording.SEAT_NAMES,
     kinds=Kind,
     endings=Ending,

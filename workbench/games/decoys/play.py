@@ -84,10 +84,12 @@ def can_step(s: State, rules: Rules, piece: Piece, x: int, y: int) -> bool:
 
 
 def can_exit(rules: Rules, side: Side) -> bool:
+    """Whether this side's Spy may leave by the Exit."""
     return wb.count_bits(side.captured) >= rules.captures_needed
 
 
 def is_attacker(rules: Rules, piece: Piece) -> bool:
+    """Whether this piece may make attacks."""
     return piece.role == (Role.SOLDIER if rules.secret_roles else Role.SPY)
 
 
@@ -98,6 +100,7 @@ def can_attack(s: State, rules: Rules, spy: Piece, target: Piece) -> bool:
 
 
 def can_disguise(s: State, rules: Rules, side: Side) -> bool:
+    """Whether this side's Tailor may disguise its Spy now."""
     if not rules.secret_roles or side.disguises_used >= rules.disguises:
         return False
     return s.points >= rules.disguise_cost and piece_with(side, Role.TAILOR) >= 0
@@ -134,6 +137,7 @@ def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
 
 
 def begin_turn(s: State, rules: Rules, dice: wb.Dice) -> None:
+    """Give the player their points, and settle their captures."""
     if s.player == 0:
         s.length += 1
     s.points, s.points_spent_unseen = turn_points(s, rules, dice), 0
@@ -150,6 +154,7 @@ def begin_turn(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def turn_points(s: State, rules: Rules, dice: wb.Dice) -> int:
+    """The points that a player has to spend in this turn."""
     if not rules.rolled_points:
         return rules.move_points
     fewest = max(1, rules.move_points - rules.points_spread)
@@ -175,6 +180,7 @@ def step(s: State, rules: Rules, piece: Piece, x: int, y: int) -> None:
 
 
 def attack(s: State, rules: Rules, spy: Piece, target: Piece, dice: wb.Dice) -> None:
+    """Attack a piece. A hit on the Spy wins; a miss removes the decoy and ends the turn."""
     spy.shown = True
     s.points -= rules.attack_cost
     tell_attack(s, rules, target)
@@ -195,6 +201,7 @@ def disguise(s: State, rules: Rules, one: Piece, other: Piece) -> None:
 
 
 def end_turn(s: State, rules: Rules, dice: wb.Dice) -> None:
+    """Pass play to the other side, or end the game at the turn limit."""
     if s.player == 1 and s.length >= rules.max_turns:
         s.end(Ending.TURN_LIMIT)
     else:

@@ -27,6 +27,7 @@ THIRDS_LOST = (3, 2, 1)
 
 
 def action_score(s: State, rules: Rules, action: int) -> int:
+    """What the tribe adds to its d20 when it attempts an action."""
     score = toughs.best_score(s, rules.book.tasks[action].ability)
     score += s.perks[action] + s.works.perks[action]
     if action == Action.BUILD:
@@ -39,7 +40,7 @@ def action_score(s: State, rules: Rules, action: int) -> int:
 
 
 def defence_score(s: State, rules: Rules, inside: bool) -> int:
-    """Passive defence in the lair, and active defence outside. Spied traps count for half."""
+    """What the tribe adds to its d20 in a reckoning. Spied traps count for half."""
     if not inside:
         return toughs.best_score(s, Role.HUNTER) + s.perk(Effect.WEAPONS) + s.perk(Effect.WOLVES)
     traps = 2 * lair.traps(s) - min(s.spied.perks[Effect.TRAPS], lair.traps(s))
@@ -193,6 +194,7 @@ def suffer_reckoning(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def opposition_after_reckoning(s: State, rules: Rules) -> int:
+    """What the opposition falls to after a reckoning."""
     if rules.after_reckoning == "reset":
         return 0
     return s.opposition // 2 if rules.after_reckoning == "halve" else s.opposition

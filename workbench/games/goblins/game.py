@@ -2,7 +2,19 @@
 
 import workbench as wb
 from workbench.engine.outcome import Declared
-from workbench.games.goblins import bots, charts, metrics, play, printing, scene, secrets, wording
+from workbench.games.goblins import (
+    bots,
+    charts,
+    checks,
+    metrics,
+    people,
+    play,
+    printing,
+    scene,
+    secrets,
+    turn,
+    wording,
+)
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import load_tables
@@ -17,6 +29,14 @@ def _outcome(rules: Rules) -> Declared:
     return [wb.Side("Tribe", seats=tribe), wb.Side("Environment", seats=[len(tribe)])]
 
 
+REPLACEABLE = [
+    turn.notoriety, turn.rise_of, turn.pick_reckoning, checks.opposition_after_reckoning,
+    checks.action_score, checks.defence_score, checks.shelter, checks.losses, play.recruit_cost,
+    play.promotion_cost, people.appetite, people.forage, people.eat, people.mood_drift,
+    people.crowding_anger, people.conceive, people.grow, people.cycle_roll, turn.is_blissful,
+    turn.has_ended,
+]  # fmt: skip
+
 GAME = wb.define(
     "goblins",
     title="The Goblin-Tribe Simulator",
@@ -26,6 +46,7 @@ GAME = wb.define(
     setup=play.setup,
     legal_moves=play.legal_moves,
     apply=play.apply,
+    replaceable=REPLACEABLE,
     seats=lambda rules: rules.tribe_seats + (rules.mode != "solo"),
     seat_names=wording.seat_names,
     kinds=Kind,

@@ -92,7 +92,7 @@ def add_adults(s: State, count: int, dice: wb.Dice) -> None:
 
 
 def conceive(s: State, rules: Rules, pups: int, litters: int) -> int:
-    """`litters` is a percentage of the females. A Leader helps; hunger and crowding do not."""
+    """Start some pups, and give their number. `litters` is a percentage of the females."""
     if s.males == 0 or s.females == 0:
         return 0
     urge = (100 * pups + s.females * litters) * (40 + best_score(s, Role.LEADER)) // 40
@@ -132,7 +132,7 @@ def care(s: State) -> int:
 
 
 def cycle_roll(s: State, rules: Rules, dice: wb.Dice) -> None:
-    """The higher of 2d6 die; the lower, and the Shaman's level, become active."""
+    """End a cycle: of 2d6, the higher kills the weak, and the lower makes them active."""
     first, second = dice.roll(6), dice.roll(6)
     s.cycle_dice[0], s.cycle_dice[1] = max(first, second), min(first, second)
     dead = kill(s, rules, s.cycle_dice[0], Cause.FRAILTY)
@@ -144,7 +144,7 @@ def cycle_roll(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def appetite(s: State) -> int:
-    """Nosh a turn. The weak eat half."""
+    """The Nosh that the tribe eats each turn. The weak eat half."""
     need = s.active() + (s.weak() + 1) // 2
     for tough in s.toughs:
         if tough.outsider and tough.level() > 0:
@@ -153,11 +153,12 @@ def appetite(s: State) -> int:
 
 
 def forage(s: State) -> int:
+    """The Nosh that the tribe finds each turn without hunting."""
     return lair.water(s) + s.perk(Effect.FORAGE)
 
 
 def eat(s: State, rules: Rules) -> None:
-    """Fresh food goes first. What is left fills the store, and half of the rest rots."""
+    """Feed the tribe, fresh food first. What is left fills the store, and half of the rest rots."""
     left = s.nosh() + forage(s) - appetite(s)
     s.deficit = max(0, -left)
     s.stored = max(0, min(left, rules.larder + s.perk(Effect.STORE)))
@@ -165,11 +166,12 @@ def eat(s: State, rules: Rules) -> None:
 
 
 def crowding_anger(s: State, rules: Rules) -> int:
+    """The mood that an overfull lair costs each turn."""
     room = lair.room(s)
     return min(MOST_CROWDING, max(0, s.population() - room) * 100 // (room * rules.crowding))
 
 
 def mood_drift(s: State, rules: Rules) -> int:
-    """Hunger and crowding anger goblins; a full larder calms the angry."""
+    """The change of mood each turn: hunger and crowding anger, and a full larder calms."""
     fed = -2 if s.deficit > 0 else 1 if s.mood < 0 and s.nosh() >= appetite(s) else 0
     return fed - crowding_anger(s, rules)

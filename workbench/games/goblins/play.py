@@ -93,10 +93,12 @@ def offer_setup(s: State, rules: Rules, moves: wb.Moves) -> None:
 
 
 def recruit_cost(s: State, rules: Rules) -> int:
+    """The Noggin that a new Tough costs."""
     return rules.tough_cost + toughs.count_toughs(s)
 
 
 def promotion_cost(rules: Rules, tough: Tough) -> int:
+    """The Noggin that a Tough's next level costs."""
     return rules.level_cost + tough.level()
 
 

@@ -32,6 +32,7 @@ def declarer(s: State, rules: Rules) -> int:
 
 
 def rise_of(rules: Rules, plan: int) -> int:
+    """How much the opposition rises in a turn with this plan."""
     rise = 0
     for phase, amount in enumerate((rules.first_rise, rules.second_rise, rules.third_rise)):
         if action_in(plan, phase) == Action.OPPOSITION:
@@ -40,6 +41,7 @@ def rise_of(rules: Rules, plan: int) -> int:
 
 
 def is_blissful(s: State, rules: Rules) -> bool:
+    """Whether the tribe is so happy that it only breeds."""
     return s.mood >= rules.mood_limit
 
 
@@ -85,13 +87,13 @@ def declare(s: State, rules: Rules, plan: int, dice: wb.Dice) -> None:
 
 
 def notoriety(s: State, rules: Rules) -> int:
-    """Reckonings get worse as a tribe grows and ages. A Grunt hurts those who come to look."""
+    """What is added to a reckoning's row as the tribe grows and ages. A Grunt lessens it."""
     fame = s.population() // rules.notoriety + (s.length - 1) * rules.rumour
     return max(0, fame - toughs.best_score(s, Role.GRUNT) // 6)
 
 
 def pick_reckoning(s: State, rules: Rules, dice: wb.Dice) -> int:
-    """The riskier of two actions is the likelier to be struck."""
+    """The action that a reckoning strikes: the riskier, the likelier."""
     struck, risks = ACTIONS, 0
     for action in range(ACTIONS):
         if is_doing(s, action):
@@ -232,6 +234,7 @@ def close_turn(s: State, rules: Rules) -> None:
 
 
 def has_ended(s: State, rules: Rules) -> bool:
+    """End the game if the tribe has died out, and say whether it is over."""
     if not s.over and s.population() == 0:
         finish(s, rules, Ending.DESTROYED, Event.DESTROYED)
     return s.over

@@ -8,16 +8,17 @@ from workbench.games.herotable.story import tell_roll
 
 
 def usable(band: Band, score: int) -> int:
-    """Exhaustion and casualties come off a score, and a lone hero has only Rank."""
+    """What is left of a score after exhaustion and casualties. A lone hero has only Rank."""
     return 0 if band.alone else max(0, score - band.exhaustion - band.casualties)
 
 
 def defense_of(rules: Rules, band: Band) -> int:
+    """A band's Defense, with its shield wall."""
     return band.defense + rules.shield_wall_defense * band.shield_wall
 
 
 def roll_pool(rules: Rules, band: Band, size: int, dice: wb.Dice) -> tuple[int, int]:
-    """The total, and the exhaustion that its spite causes."""
+    """Roll a band's dice, and give their total and the exhaustion that their spite causes."""
     total = spite = 0
     band.faces.clear()
     band.rank_roll = 0
@@ -33,7 +34,7 @@ def roll_pool(rules: Rules, band: Band, size: int, dice: wb.Dice) -> tuple[int, 
 
 
 def roll_rank(rules: Rules, band: Band, dice: wb.Dice) -> int:
-    """Rank never makes spite. A full limit break is spent at once, on a second roll."""
+    """Roll a band's Rank dice, which make no spite. A full limit break rolls them twice."""
     times = 1
     if rules.limit_break and band.limit_break >= rules.limit_break_cost:
         band.limit_break -= rules.limit_break_cost
@@ -54,7 +55,7 @@ def advantage(rules: Rules, band: Band, enemy: Band) -> int:
 
 
 def melee_bonus(s: State, rules: Rules, band: Band) -> int:
-    """In one square, the higher band is the one that held the hill while the enemy climbed it."""
+    """Extra dice in a melee, for holding a hill, for flanking and for a confused enemy."""
     flanks = confused = climbed = False
     for other in s.bands:
         if other.in_melee and other.square() == band.square():
@@ -71,7 +72,7 @@ def melee_bonus(s: State, rules: Rules, band: Band) -> int:
 
 
 def melee_roll(s: State, rules: Rules, band: Band, dice: wb.Dice) -> tuple[int, int]:
-    """Rank and a die for each point of Strength: the total, and the spite."""
+    """A band's total and spite in a melee: Rank, and a die for each point of Strength."""
     score = usable(band, band.strength) + rules.skill_in_melee * usable(band, band.skill) // 2
     size = score // rules.strength_per_die + melee_bonus(s, rules, band)
     total, spite = roll_pool(rules, band, size, dice)
@@ -79,7 +80,7 @@ def melee_roll(s: State, rules: Rules, band: Band, dice: wb.Dice) -> tuple[int, 
 
 
 def melee_harm(rules: Rules, own_total: int, enemy_total: int, defense: int, spite: int) -> int:
-    """What a side takes. Spite gets through whoever wins, and through any armour."""
+    """The harm that a side takes in a melee. Spite gets through any armour, win or lose."""
     return max(0, enemy_total - own_total - defense) + spite
 
 
@@ -126,7 +127,7 @@ def missile_harm(s: State, rules: Rules, archer: Band, target: Band, dice: wb.Di
 def skirmish_roll(
     rules: Rules, band: Band, enemy: Band, moving: bool, dice: wb.Dice
 ) -> tuple[int, int]:
-    """A die for each point of Skill, and Rank if it stands still."""
+    """A band's total and spite in a skirmish: Skill dice, and Rank if it stands still."""
     size = usable(band, band.skill) // rules.skill_per_skirmish_die + advantage(rules, band, enemy)
     total, spite = roll_pool(rules, band, size, dice)
     total += 0 if moving else roll_rank(rules, band, dice)
@@ -143,7 +144,7 @@ def skirmish(
     other_moves: bool,
     dice: wb.Dice,
 ) -> None:
-    """The loser takes the same whatever the margin, and Defense is no help."""
+    """Settle a skirmish. The loser's harm is the same at any margin, and Defense is no help."""
     total, spite = skirmish_roll(rules, one, other, one_moves, dice)
     other_total, other_spite = skirmish_roll(rules, other, one, other_moves, dice)
     one.harm += other_spite + rules.skirmish_harm * (total < other_total)

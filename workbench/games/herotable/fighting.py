@@ -46,6 +46,7 @@ def fight(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def can_skirmish(band: Band, other: Band) -> bool:
+    """Whether two bands are near enough, and free, to skirmish."""
     if band.in_melee or other.in_melee or not (band.skirmishes and other.skirmishes):
         return False
     before = max(abs(band.from_x - other.from_x), abs(band.from_y - other.from_y))
@@ -90,16 +91,19 @@ def wear_down(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
 
 
 def rest(rules: Rules, band: Band) -> None:
+    """What a rest does: it clears exhaustion, at the price of casualties."""
     tell_rest(rules, band)
     band.exhaustion = 0
     band.casualties += rules.rest_casualties
 
 
 def roll_shocks(rules: Rules, harm: int, dice: wb.Dice) -> int:
+    """How many shocks this much harm causes."""
     return pools.showing(harm, rules.die_sides, rules.shock_face, dice)
 
 
 def fells_hero(rules: Rules, shocks: int, dice: wb.Dice) -> bool:
+    """Whether these shocks bring down a band's hero."""
     for _ in range(shocks if rules.hero_risk > 0 else 0):
         if dice.chance(rules.hero_risk):
             return True
@@ -107,7 +111,7 @@ def fells_hero(rules: Rules, shocks: int, dice: wb.Dice) -> bool:
 
 
 def scatters(band: Band) -> bool:
-    """Whether a shock scatters it."""
+    """Whether a shock scatters this band."""
     return band.exhaustion + band.casualties > band.strength
 
 

@@ -3,7 +3,20 @@
 from typing import Any
 
 import workbench as wb
-from workbench.games.herotable import bots, metrics, play, printing, scene, secrets, story, wording
+from workbench.games.herotable import (
+    bots,
+    bouts,
+    fighting,
+    ground,
+    metrics,
+    orders,
+    play,
+    printing,
+    scene,
+    secrets,
+    story,
+    wording,
+)
 from workbench.games.herotable.files import load_battle, shipped_battle
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import Ending, Kind, State
@@ -26,6 +39,14 @@ def _with_skilled_archers() -> dict[str, Any]:
     return battle
 
 
+REPLACEABLE = [
+    bouts.usable, bouts.roll_pool, bouts.roll_rank, bouts.advantage, bouts.melee_roll,
+    bouts.melee_bonus, bouts.melee_harm, bouts.defense_of, bouts.missile_harm, ground.can_shoot,
+    fighting.can_skirmish, bouts.skirmish_roll, bouts.skirmish, fighting.rest, fighting.roll_shocks,
+    fighting.scatters, fighting.fells_hero, orders.move_segments, orders.shot_segments,
+    ground.can_see, play.holds_field,
+]  # fmt: skip
+
 GAME = wb.define(
     "herotable",
     summary="Both sides write orders at once, then watch them play out, segment by segment.",
@@ -34,6 +55,7 @@ GAME = wb.define(
     setup=play.setup,
     legal_moves=play.legal_moves,
     apply=play.apply,
+    replaceable=REPLACEABLE,
     seat_names=story.seat_names,
     kinds=Kind,
     endings=Ending,

@@ -46,6 +46,7 @@ def nearest_enemy(s: State, band: Band, x: int, y: int, dice: wb.Dice) -> int:
 
 
 def can_shoot(s: State, rules: Rules, archer: Band, target: Band) -> bool:
+    """Whether an archer has this target in range and in sight."""
     if not (archer.bows and is_enemy(archer, target) and target.seen):
         return False
     in_range = 1 <= distance_to(archer, target.x, target.y) <= rules.missile_range
@@ -62,6 +63,7 @@ def nearest_target(s: State, rules: Rules, archer: Band, dice: wb.Dice) -> int:
 
 
 def can_see(rules: Rules, viewer: Band, other: Band) -> bool:
+    """Whether one band has another in sight."""
     near = distance_to(viewer, other.x, other.y) <= rules.sight_range
     return near and rules.field.sight[viewer.square()][other.square()]
 

@@ -85,6 +85,7 @@ def move_segments(rules: Rules, band: Band, across: int, up: int, forced: bool) 
 
 
 def shot_segments(rules: Rules, band: Band) -> int:
+    """How long a shot takes."""
     return 1 if band.prepared else rules.shot_segments
 
 

@@ -166,6 +166,7 @@ def call_stop(s: State, rules: Rules, seat: int) -> None:
 
 
 def holds_field(s: State, seat: int) -> bool:
+    """Whether a side still has a band on the board."""
     for band in s.bands:
         if band.seat == seat and band.on_board():
             return True

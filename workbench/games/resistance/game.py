@@ -1,7 +1,17 @@
 """The Resistance, put together."""
 
 import workbench as wb
-from workbench.games.resistance import bots, metrics, play, printing, scene, secrets, wording
+from workbench.games.resistance import (
+    bots,
+    metrics,
+    play,
+    powers,
+    printing,
+    roles,
+    scene,
+    secrets,
+    wording,
+)
 from workbench.games.resistance.humanlike import humanlike
 from workbench.games.resistance.judgement import Memory
 from workbench.games.resistance.rules import Rules
@@ -12,6 +22,12 @@ def _seats(rules: Rules) -> int:
     return rules.players
 
 
+REPLACEABLE = [
+    roles.copies_of, roles.shown_to, play.team_size, play.next_leader, play.is_approved,
+    play.is_last_chance, play.may_sabotage, play.sabotages_needed, powers.show_side,
+    play.assassinate,
+]  # fmt: skip
+
 GAME = wb.define(
     "resistance",
     title="The Resistance",
@@ -21,6 +37,7 @@ GAME = wb.define(
     setup=play.setup,
     legal_moves=play.legal_moves,
     apply=play.apply,
+    replaceable=REPLACEABLE,
     seats=_seats,
     seat_names=Rules.seat_names,
     kinds=Kind,

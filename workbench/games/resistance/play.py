@@ -20,27 +20,32 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def team_size(s: State, rules: Rules) -> int:
+    """How many players go on this mission."""
     return rules.plan.team_size[s.length]
 
 
 def is_approved(rules: Rules, tally: int) -> bool:
+    """Whether so many votes in favour send a team."""
     return tally > rules.majority * rules.players
 
 
 def is_last_chance(s: State, rules: Rules) -> bool:
+    """Whether one more rejection would reach the limit."""
     return s.rejections == rules.max_rejections - 1
 
 
 def may_sabotage(s: State, rules: Rules, seat: int) -> bool:
+    """Whether this seat may play a sabotage card."""
     return rules.rebels_may_sabotage or is_spy(s, seat)
 
 
 def sabotages_needed(rules: Rules, mission: int) -> int:
-    """Missions are counted from 0."""
+    """How many sabotages make a mission fail. Missions are counted from 0."""
     return rules.plan.sabotages_needed[mission]
 
 
 def next_leader(s: State, rules: Rules) -> int:
+    """The seat that leads the next proposal."""
     return tracks.around(s.leader, 1, rules.players)
 
 
@@ -202,6 +207,7 @@ def settle_mission(s: State, rules: Rules) -> None:
 
 
 def assassinate(s: State, rules: Rules, seat: int) -> None:
+    """End the game with the Assassin's guess at Merlin."""
     s.named = seat
     finish(s, rules, Ending.ASSASSINATED if s.roles[seat] == Role.MERLIN else Ending.MISSIONS_WON)
 

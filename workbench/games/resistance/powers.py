@@ -109,6 +109,7 @@ def give_power(s: State, rules: Rules, seat: int) -> None:
 
 
 def show_side(s: State, rules: Rules, viewer: int, target: int) -> None:
+    """Show one player which side another is on."""
     s.record(Event.SIGHT, viewer, target, int(is_spy(s, target)))
     wording.tell_sight(s, rules)
 

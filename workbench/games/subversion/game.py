@@ -1,10 +1,16 @@
 """Subversion, put together."""
 
 import workbench as wb
-from workbench.games.subversion import bots, maps, metrics, play, printing, scene, wording
+from workbench.games.subversion import bots, maps, metrics, nodes, play, printing, scene, wording
 from workbench.games.subversion.invariants import invariants
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import Ending, Kind, State
+
+REPLACEABLE = [
+    play.starting_bonus, nodes.level, nodes.connections, nodes.programs_made, nodes.generate,
+    play.can_connect, play.can_oppose, nodes.attack_roll, nodes.capture, nodes.settle,
+    play.targets_taken, play.check_victory, play.run_out_of_time,
+]  # fmt: skip
 
 GAME = wb.define(
     "subversion",
@@ -14,6 +20,7 @@ GAME = wb.define(
     setup=play.setup,
     legal_moves=play.legal_moves,
     apply=play.apply,
+    replaceable=REPLACEABLE,
     seats=lambda rules: rules.hexmap.players,
     seat_names=wording.seat_names,
     kinds=Kind,

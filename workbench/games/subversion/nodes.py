@@ -13,10 +13,12 @@ def rounded_up(amount: int, each: int) -> int:
 
 
 def level(rules: Rules, programs: int) -> int:
+    """The level of a node that has so many programs."""
     return max(1, rounded_up(programs, rules.programs_per_level))
 
 
 def connections(rules: Rules, node: Node) -> int:
+    """How many lines a node can have at once."""
     return rounded_up(level(rules, node.programs), rules.levels_per_connection)
 
 
@@ -47,10 +49,12 @@ def spare(node: Node) -> int:
 
 
 def programs_made(rules: Rules, node: Node) -> int:
+    """The programs that a node gains each time that it generates."""
     return rounded_up(level(rules, node.programs), rules.levels_per_program)
 
 
 def generate(s: State, rules: Rules) -> None:
+    """Add programs to the mover's nodes, where they are due."""
     if rules.generation_period == 0:
         return
     helped = wb.empty_list(MOST_NODES)
@@ -76,6 +80,7 @@ def is_link(s: State, line: Line) -> bool:
 
 
 def attack_roll(s: State, rules: Rules, node: Node, dice: wb.Dice) -> int:
+    """The total that a node rolls to attack: dice for each of its levels."""
     total = 0
     for _ in range(level(rules, node.programs) * rules.dice_per_level):
         face = dice.roll(rules.die_sides)

@@ -66,6 +66,7 @@ def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
 
 
 def can_connect(s: State, rules: Rules, number: int) -> bool:
+    """Whether a node can send out another line."""
     node = s.nodes[number]
     return spare(node) > 0 and s.line_count < MOST_LINES and has_free_connection(s, rules, number)
 
@@ -91,7 +92,7 @@ def offer_orders(s: State, rules: Rules, index: int, moves: wb.Moves) -> None:
 
 
 def can_oppose(s: State, rules: Rules, line: Line) -> bool:
-    """It takes a connection, and half the line plus one in programs."""
+    """Whether the mover can oppose a line: it takes a connection, and half the line plus one."""
     node = s.nodes[line.target]
     if node.owner != s.player or is_locked(s, line.target, line.target_edge):
         return False
@@ -164,6 +165,7 @@ def nodes_held(s: State, rules: Rules, seat: int) -> int:
 
 
 def targets_taken(s: State, rules: Rules) -> int:
+    """How many of the starred nodes the intruder holds."""
     taken = 0
     for number in rules.board.targets:
         taken += s.nodes[number].owner == INTRUDER
@@ -171,6 +173,7 @@ def targets_taken(s: State, rules: Rules) -> int:
 
 
 def check_victory(s: State, rules: Rules) -> None:
+    """End the game if the mover has won."""
     if rules.hack and targets_taken(s, rules) == len(rules.board.targets):
         s.win(INTRUDER, Ending.TARGETS_TAKEN)
     elif nodes_held(s, rules, s.player) + nodes_held(s, rules, NEUTRAL) == rules.board.node_count:
@@ -192,6 +195,7 @@ def pass_turn(s: State, rules: Rules) -> None:
 
 
 def run_out_of_time(s: State, rules: Rules) -> None:
+    """End the game at the turn limit."""
     if rules.hack:
         s.win(SYSTEM, Ending.TRACED)
     else:

@@ -149,7 +149,8 @@ def _uncalled(
                 table.apply(table.state, table.rules, move, table.dice)
         finally:
             sys.setprofile(profiler)
-    names = {function.__code__: name for name, function in game.functions.items()}
+    functions = game._logic.surface.named_functions | game.functions
+    names = {function.__code__: name for name, function in functions.items()}
     reached: list[Any] = [game._logic.hooks[name] for name in ("setup", "legal_moves", "apply")]
     for function in reached:
         if function.__code__ in called:

@@ -13,7 +13,7 @@ import tomli_w
 import workbench
 from workbench.engine import registry, rules_file
 from workbench.engine.blame import place_of
-from workbench.engine.errors import BadInput, WorkbenchError
+from workbench.engine.errors import BadInput, WorkbenchError, upgrade_step
 from workbench.engine.files import (
     Guard,
     PathLike,
@@ -146,7 +146,8 @@ def build(work: HandIn, name: str, games: Sequence[Game]) -> Game:
     except WorkbenchError as error:
         raise BadInput(f"{name}: {error}") from None
     except (Exception, SystemExit) as error:
-        raise BadInput(f"{name}: {type(error).__name__}: {error}\n{place_of(error)}") from error
+        what = f"{type(error).__name__}: {error}\n{place_of(error)}{upgrade_step(str(error))}"
+        raise BadInput(f"{name}: {what}") from error
     return rules_file.apply(
         game, work.model_dump(include={"game", "name", "needs", "code_hashes", "rules"}), name
     )

@@ -40,11 +40,13 @@ class Entry:
     game: Game | None = None
     """None while its code waits for the teacher."""
     comparison: Comparison | None = None
+    failed: bool = False
+    """Whether its code was run and raised an error, which `HandIns.problems` has."""
 
     @property
     def changes(self) -> str:
         if self.game is None:
-            return "holds code, which was not run"
+            return "holds code, which " + ("failed" if self.failed else "was not run")
         fields = self.game.fields
         values = [
             f"{name} changed"
@@ -204,6 +206,7 @@ def load_hand_ins(
                 game = hand_in_file.build(entry.work, file, known)
             except BadInput as error:
                 problems[file] = str(error)
+                entries += [replace(entry, file=file, failed=True)] * bool(entry.code)
                 continue
             jobs = [Job(each, bots, bot_games, seed) for each in (game.base, game)]
             jobs[0].unplayed  # noqa: B018 - a bad argument is the teacher's, and raises here
