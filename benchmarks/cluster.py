@@ -5,7 +5,7 @@ from distributed import Client, LocalCluster
 from timing import seconds
 
 import workbench as wb
-from workbench.study.run import usable_cores
+from workbench.study.running.run import usable_cores
 
 RUNS = (("decoys", "search", 120), ("decoys", "hunter", 1_000_000))
 ROUNDS = 2

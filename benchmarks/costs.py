@@ -4,7 +4,7 @@ import time
 
 import workbench as wb
 from workbench.bots import recheck
-from workbench.ui.static_html import match_html
+from workbench.ui.pages.static_html import match_html
 
 
 def share_spent_checking(name: str, bots: str, games: int) -> float:

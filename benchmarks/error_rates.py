@@ -14,14 +14,14 @@ import workbench as wb
 from workbench.scenario import claims
 from workbench.scenario.drift import judge_drift
 from workbench.study.audit.luck import REPLAYS, luck_of
-from workbench.study.baseline import Recorded
 from workbench.study.classroom.by_player import by_player
-from workbench.study.difference import paired_change
 from workbench.study.estimate import ALPHA, estimate_mean
-from workbench.study.figures import largest_gap
-from workbench.study.intervals import ANYWHERE, SHARES, Ends
-from workbench.study.matchup import Score
-from workbench.study.ratings import ELO, rate_bots, skill_trace
+from workbench.study.keeping.baseline import Recorded
+from workbench.study.results.difference import paired_change
+from workbench.study.results.figures import largest_gap
+from workbench.study.skill.matchup import Score
+from workbench.study.skill.ratings import ELO, rate_bots, skill_trace
+from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends
 
 Dice = np.random.Generator
 STRICT = claims.FALSE_ALARMS

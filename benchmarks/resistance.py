@@ -11,7 +11,7 @@ from pathlib import Path
 
 import workbench as wb
 from workbench.bots import arena
-from workbench.study.importing import read_games
+from workbench.study.logs.importing import read_games
 
 LEAST_SPEED_UP, MOST_GROWTH = 50, 11
 LOGGED_GAMES, ROUNDS = 150, 3

@@ -5,7 +5,7 @@ import tempfile
 import time
 
 import workbench as wb
-from workbench.study import ambient
+from workbench.study.running import ambient
 
 TARGETS = "seats within 2 points, 12 to 20 turns, under 5% draws"
 

@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 def own_drafts(tmp_path_factory, monkeypatch):
     """Screens keep drafts in the working folder, where one test would find another's."""
     name = f"drafts-{secrets.token_hex(4)}"
-    monkeypatch.setattr("workbench.ui.paths.DRAFTS", tmp_path_factory.getbasetemp() / name)
+    monkeypatch.setattr("workbench.ui.kit.paths.DRAFTS", tmp_path_factory.getbasetemp() / name)
 
 
 def fail_if_skipped_in_ci(report):

@@ -5,8 +5,8 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import workbench as wb
+from workbench.bots import move_survey
 from workbench.pettingzoo import env
-from workbench.study import move_survey
 
 
 # PettingZoo advises against the dict observations that its own board games use.

@@ -5,17 +5,20 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from workbench import games
-from workbench.engine.additions import new_move, state_field
 from workbench.engine.definition import Preset, Search
-from workbench.engine.dice import Dice
+from workbench.engine.drawing.scene import Scene
+from workbench.engine.drawing.viewpoint import Viewpoint
 from workbench.engine.errors import BadInput, CompileWarning, RollNeeded, RuleError, WorkbenchError
 from workbench.engine.game import Game, define
-from workbench.engine.layout import Int8, Int16, Int64, array, metric, pile
 from workbench.engine.match import Match
-from workbench.engine.moves import Move, Moves
-from workbench.engine.narration import log, narration
 from workbench.engine.outcome import Side
-from workbench.engine.primitives import (
+from workbench.engine.registry import game
+from workbench.engine.state.base import State
+from workbench.engine.state.dice import Dice
+from workbench.engine.state.layout import Int8, Int16, Int64, array, metric, pile
+from workbench.engine.state.moves import Move, Moves
+from workbench.engine.state.narration import log, narration
+from workbench.engine.state.primitives import (
     copy_into,
     copy_of,
     count_bits,
@@ -25,57 +28,54 @@ from workbench.engine.primitives import (
     ints,
     reset,
 )
-from workbench.engine.records import Record
-from workbench.engine.registry import game
-from workbench.engine.rules import Rules, rule
-from workbench.engine.scene import Scene
-from workbench.engine.state import State
+from workbench.engine.state.records import Record
+from workbench.engine.state.rules import Rules, rule
+from workbench.engine.variants.additions import new_move, state_field
 from workbench.engine.version import VERSION
-from workbench.engine.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
+    from workbench.games.subversion.tools.editor import edit_map
     from workbench.scenario.answer import answer
     from workbench.scenario.chart import chart
     from workbench.scenario.expect import expect
     from workbench.study.audit.report import audit
-    from workbench.study.check import check
+    from workbench.study.check.report import check
     from workbench.study.compare import compare
     from workbench.study.estimate import Estimate
-    from workbench.study.importing import export_games, import_games
-    from workbench.study.ranking import rank_rules
-    from workbench.study.results import Results
+    from workbench.study.logs.importing import export_games, import_games
+    from workbench.study.results.results import Results
     from workbench.study.simulate import simulate
-    from workbench.study.skill import skill
-    from workbench.study.sweep import sweep
-    from workbench.study.tune import tune
-    from workbench.ui.board import play
-    from workbench.ui.editors.subversion.editor import edit_map
-    from workbench.ui.lab import lab
-    from workbench.ui.printing import print_and_play
+    from workbench.study.skill.report import skill
+    from workbench.study.tuning.ranking import rank_rules
+    from workbench.study.tuning.sweep import sweep
+    from workbench.study.tuning.tune import tune
+    from workbench.ui.board.widget import play
+    from workbench.ui.lab.widget import lab
+    from workbench.ui.pages.printing import print_and_play
 
 __version__ = VERSION
 
 # Imported on first use, so that a script or a worker never loads pandas or a widget needlessly.
 _ON_DEMAND = {
     "Estimate": "study.estimate",
-    "Results": "study.results",
+    "Results": "study.results.results",
     "answer": "scenario.answer",
     "audit": "study.audit.report",
     "chart": "scenario.chart",
-    "check": "study.check",
+    "check": "study.check.report",
     "compare": "study.compare",
-    "edit_map": "ui.editors.subversion.editor",
+    "edit_map": "games.subversion.tools.editor",
     "expect": "scenario.expect",
-    "export_games": "study.importing",
-    "import_games": "study.importing",
-    "lab": "ui.lab",
-    "play": "ui.board",
-    "print_and_play": "ui.printing",
-    "rank_rules": "study.ranking",
+    "export_games": "study.logs.importing",
+    "import_games": "study.logs.importing",
+    "lab": "ui.lab.widget",
+    "play": "ui.board.widget",
+    "print_and_play": "ui.pages.printing",
+    "rank_rules": "study.tuning.ranking",
     "simulate": "study.simulate",
-    "skill": "study.skill",
-    "sweep": "study.sweep",
-    "tune": "study.tune",
+    "skill": "study.skill.report",
+    "sweep": "study.tuning.sweep",
+    "tune": "study.tuning.tune",
 }
 
 __all__ = [

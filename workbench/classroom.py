@@ -4,15 +4,15 @@ import secrets
 from collections.abc import Sequence
 
 from workbench.bots.lineup import Player
-from workbench.engine.files import PathLike
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.engine.storage.files import PathLike
 from workbench.study.classroom.hand_in_file import hand_in
 from workbench.study.classroom.hand_ins import load_hand_ins
 from workbench.study.classroom.playtests import load_playtests
-from workbench.ui.board import Board
-from workbench.ui.playtesting import DEFAULT_FOLDER, Playtesting, blind_pair
-from workbench.ui.table import seating
+from workbench.ui.board.playtesting import DEFAULT_FOLDER, Playtesting, blind_pair
+from workbench.ui.board.session import seating
+from workbench.ui.board.widget import Board
 
 __all__ = ["blind_playtest", "hand_in", "load_hand_ins", "load_playtests"]
 

@@ -1,8 +1,14 @@
 """The Goblin-Tribe Simulator's export, tables and studies: `from workbench import goblins`."""
 
-from workbench.games.goblins.site import site
 from workbench.games.goblins.tables import copy_tables, load_tables
-from workbench.study.goblins import by_assignment, by_throw, causes, population, survival
+from workbench.games.goblins.tools.site import site
+from workbench.games.goblins.tools.studies import (
+    by_assignment,
+    by_throw,
+    causes,
+    population,
+    survival,
+)
 
 __all__ = [
     "by_assignment",

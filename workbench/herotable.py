@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from workbench.engine import registry
 from workbench.engine.game import Game
-from workbench.games.herotable.after_action import after_action
 from workbench.games.herotable.battle import OPEN_FIELD, Battle, Heroband
 from workbench.games.herotable.battle import stock_band as band
 from workbench.games.herotable.files import load_roster, make_battle, save_battle, save_roster
-from workbench.study.bouts import bout
+from workbench.games.herotable.tools.after_action import after_action
+from workbench.games.herotable.tools.bouts import bout
 
 if TYPE_CHECKING:
-    from workbench.ui.herotable.calculator import Calculator
-    from workbench.ui.herotable.editor import BattleWorkshop
+    from workbench.games.herotable.tools.calculator import Calculator
+    from workbench.games.herotable.tools.editor import BattleWorkshop
 
 __all__ = [
     "after_action",
@@ -35,13 +35,13 @@ def battle(bands: Iterable[Heroband], name: str = "Battle", terrain: str = OPEN_
 
 def calculator(game: Game | str = "herotable") -> "Calculator":
     """Pick two bands, and see the distribution of harm in each kind of bout."""
-    from workbench.ui.herotable.calculator import Calculator
+    from workbench.games.herotable.tools.calculator import Calculator
 
     return Calculator(registry.game(game))
 
 
 def edit_battle(game: Game | str = "herotable") -> "BattleWorkshop":
     """Paint terrain, build and place bands, and save or play the battle."""
-    from workbench.ui.herotable.editor import BattleWorkshop
+    from workbench.games.herotable.tools.editor import BattleWorkshop
 
     return BattleWorkshop(registry.game(game))

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from workbench.bots.move_survey import survey
 from workbench.engine import registry
 from workbench.engine.errors import BadInput, shorten
-from workbench.engine.files import PathLike
 from workbench.engine.game import Game
-from workbench.engine.layout import Array, MoveShape, Pile, Shape, Struct, struct_of
 from workbench.engine.match import Match, whole_number
-from workbench.engine.moves import Move
-from workbench.engine.records import blank_value
-from workbench.study.move_survey import survey
+from workbench.engine.state.layout import Array, MoveShape, Pile, Shape, Struct, struct_of
+from workbench.engine.state.moves import Move
+from workbench.engine.state.records import blank_value
+from workbench.engine.storage.files import PathLike
 
 try:
     from gymnasium import spaces

@@ -57,7 +57,9 @@ def test_bad_input_gets_one_message_and_exit_code_2(command, arguments, message)
 
 def test_check_passes_a_sound_game_and_exits_1_on_a_failure(command, monkeypatch):
     assert command("check", "tic-tac-toe").code == 0
-    monkeypatch.setattr("workbench.study.check.check", lambda _: SimpleNamespace(passed=False))
+    monkeypatch.setattr(
+        "workbench.study.check.report.check", lambda _: SimpleNamespace(passed=False)
+    )
     assert command("check", "tic-tac-toe").code == 1
 
 

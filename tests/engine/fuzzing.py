@@ -6,12 +6,12 @@ import random
 from enum import IntEnum
 
 import workbench as wb
-from workbench.engine.checked import checked_copy
-from workbench.engine.layout import struct_of
+from workbench.engine.code.snapshot import Snapshot
 from workbench.engine.native import machine_code
-from workbench.engine.packing import pack, unpack
-from workbench.engine.records import first_difference
-from workbench.engine.snapshot import Snapshot
+from workbench.engine.state.checked import checked_copy
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.packing import pack, unpack
+from workbench.engine.state.records import first_difference
 
 
 class Suit(IntEnum):

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import workbench as wb
-from workbench.engine.checked import checked_copy
-from workbench.engine.layout import struct_of
 from workbench.engine.native import machine_code
-from workbench.engine.packing import pack, unpack
-from workbench.engine.rules import rules_struct
+from workbench.engine.state.checked import checked_copy
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.packing import pack, unpack
+from workbench.engine.state.rules import rules_struct
 
 
 class Suit(IntEnum):

@@ -11,7 +11,7 @@ from traitlets.config import Config
 
 import workbench as wb
 from workbench import classroom
-from workbench.study.scenario_file import save_scenario
+from workbench.study.keeping.scenario_file import save_scenario
 
 GAME = """
 from enum import IntEnum

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import workbench as wb
-from workbench.engine.checked import checked_copy
-from workbench.engine.layout import struct_of
+from workbench.engine.code.snapshot import Snapshot
 from workbench.engine.native import machine_code
 from workbench.engine.native.functions import CannotCompile
 from workbench.engine.native.idioms import spelt_out
-from workbench.engine.packing import pack, unpack
-from workbench.engine.snapshot import Snapshot
+from workbench.engine.state.checked import checked_copy
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.packing import pack, unpack
 from workbench.parts import cards
 
 LINES = [[0, 1], [1, 2, 3], []]

@@ -8,8 +8,8 @@ import pytest
 import workbench as wb
 from workbench import classroom, goblins, herotable
 from workbench.games.subversion import maps
-from workbench.study.checkpoint import Checkpoint
-from workbench.study.results import Results
+from workbench.study.results.results import Results
+from workbench.study.running.checkpoint import Checkpoint
 
 GAME = wb.game("tic-tac-toe")
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 import workbench as wb
 from tests.goblins.tribes import BASE, EXAMPLE, settled, whole_game
 from workbench import goblins
-from workbench.engine.svg import scene_html
+from workbench.engine.drawing.svg import scene_html
 from workbench.games.goblins import lair, printing, survey
 from workbench.games.goblins.terms import Stage
 

@@ -3,7 +3,7 @@ import pytest
 import workbench as wb
 from tests.resistance.tables import BASE, COURT, EVERYTHING
 from workbench.bots import arena
-from workbench.engine.moves import Moves
+from workbench.engine.state.moves import Moves
 from workbench.games.resistance.bots import instinct
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import workbench as wb
 from tests.resistance.tables import BASE, COURT, mission, propose, seat_of, spies, start, vote
-from workbench.study.importing import read_games
-from workbench.study.resistance.log_format import write_log
+from workbench.games.resistance.tools.log_format import write_log
+from workbench.study.logs.importing import read_games
 
 NAMES = ["<b>Zoë</b>", "{0} & co", "=1+1", 'a "b"', "Elm"]
 

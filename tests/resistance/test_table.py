@@ -9,7 +9,7 @@ from workbench.bots import arena
 
 @pytest.fixture
 def play(monkeypatch):
-    monkeypatch.setattr("workbench.ui.board.Board._compile", lambda board: None)
+    monkeypatch.setattr("workbench.ui.board.widget.Board._compile", lambda board: None)
     boards = []
 
     def open_board(*arguments, **options):
@@ -74,8 +74,8 @@ def test_the_table_offers_each_move_itself():
 
 def test_two_people_and_three_bots_play_a_mission_in_a_browser(notebook):
     notebook.create(
-        "import workbench as wb, workbench.ui.table\n"
-        "workbench.ui.table.BEAT_SECONDS = 0.01\n"
+        "import workbench as wb, workbench.ui.board.session\n"
+        "workbench.ui.board.session.BEAT_SECONDS = 0.01\n"
         "game = wb.game('resistance').variant(names=['<img src=x>', 'Bo'])\n"
         "seed = next(n for n in range(99) if wb.Match(game, n).player == 0)\n"
         "wb.play(game, ['human'] * 2 + ['trusting'] * 3, seed)"

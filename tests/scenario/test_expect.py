@@ -8,14 +8,14 @@ import workbench as wb
 from workbench.engine.errors import BadInput
 from workbench.scenario import claims
 from workbench.scenario.drift import judge_drift
-from workbench.study.baseline import (
+from workbench.study.estimate import estimate_mean
+from workbench.study.keeping.baseline import (
     Record,
     Recorded,
     baseline_path,
     read_baseline,
     write_baseline,
 )
-from workbench.study.estimate import estimate_mean
 
 STORED = Path(__file__).parents[1] / "stored"
 

@@ -9,7 +9,7 @@ from workbench.engine.errors import BadInput
 from workbench.scenario.grid import Request, read_grid
 from workbench.scenario.notebook import Scenario, Typed
 from workbench.scenario.plan import plan
-from workbench.study.scenario_file import notebook_text
+from workbench.study.keeping.scenario_file import notebook_text
 
 STORED = Path(__file__).parents[1] / "stored"
 PARAMETERS = """games: int = 100

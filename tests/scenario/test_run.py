@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 import workbench as wb
 from workbench.engine.errors import BadInput
-from workbench.study.scenario_file import notebook_text, save_scenario
+from workbench.study.keeping.scenario_file import notebook_text, save_scenario
 
 HOSTILE = "<script>alert(1)</script>"
 QUESTION = f"Is {HOSTILE} fair?"

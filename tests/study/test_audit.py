@@ -8,7 +8,7 @@ from tests.study.planted import DASH, STUMBLE
 from workbench.study.audit import unused
 from workbench.study.audit.report import TITLES
 from workbench.study.audit.survey import take_survey
-from workbench.study.runner import Runner
+from workbench.study.running.runner import Runner
 
 
 @cache

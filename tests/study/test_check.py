@@ -11,7 +11,7 @@ import workbench as wb
 from tests import toys
 from tests.toys import coins
 from workbench.games import crazy_eights
-from workbench.study import check_play, check_secrets
+from workbench.study.check import play, secrets
 
 pytestmark = pytest.mark.filterwarnings("ignore::workbench.CompileWarning")
 
@@ -134,8 +134,8 @@ def test_a_broken_game_fails(parts, claim, fault):
     ],
 )
 def test_a_slip_in_a_card_game_is_named_with_its_fix(command, monkeypatch, old, new, message):
-    monkeypatch.setattr(check_play, "CHECKS", check_play.CHECKS[:1])  # the others compile it
-    monkeypatch.setattr(check_secrets, "CHECKS", ())
+    monkeypatch.setattr(play, "CHECKS", play.CHECKS[:1])  # the others compile it
+    monkeypatch.setattr(secrets, "CHECKS", ())
     source = Path(crazy_eights.__file__).read_text(encoding="utf-8")
     Path("mine.py").write_text(source.replace(old, new), encoding="utf-8")
     assert re.search(message, command("check", "mine.py").text)

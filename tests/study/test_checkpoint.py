@@ -11,7 +11,7 @@ from tests.study.planted import DASH
 from tests.study.test_sweep import Watcher, watch
 from tests.ui.driver import until
 from workbench.bots import arena
-from workbench.engine import files
+from workbench.engine.storage import files
 
 __all__ = ["watch"]
 
@@ -41,7 +41,7 @@ def played(monkeypatch):
 def test_a_run_that_is_killed_carries_on_from_its_checkpoint(tmp_path, played):
     wb.simulate(GAME, "search:20", 1, progress=False)
     code = (
-        "import workbench as wb, workbench.study.checkpoint as c; c.SAVE_SECONDS = 0.2\n"
+        "import workbench as wb, workbench.study.running.checkpoint as c; c.SAVE_SECONDS = 0.2\n"
         "wb.simulate(wb.game('tic-tac-toe'), 'search:20', 10**8, workers=1, checkpoint='.')"
     )
     process = subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path)

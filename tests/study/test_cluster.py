@@ -12,8 +12,8 @@ import pytest
 import workbench as wb
 from tests.study.test_checkpoint import same_games
 from tests.study.test_sweep import Watcher, watch
-from workbench.study import cluster as connection
-from workbench.study.scenario_file import notebook_text
+from workbench.study.keeping.scenario_file import notebook_text
+from workbench.study.running import cluster as connection
 
 __all__ = ["watch"]
 

@@ -7,8 +7,8 @@ import pytest
 import workbench as wb
 from tests.toys import coins, played
 from workbench.games import crazy_eights
-from workbench.study.check_leaks import nothing_hidden_is_shown
-from workbench.study.check_sample import Fault, Sample
+from workbench.study.check.leaks import nothing_hidden_is_shown
+from workbench.study.check.sample import Fault, Sample
 
 DEAL, DRAW, PLAY = (
     "    cards.draw(s.deck, s.discards)\n",

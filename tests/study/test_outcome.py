@@ -11,8 +11,8 @@ import workbench as wb
 from tests.ui.test_classroom import keep
 from workbench import classroom
 from workbench.study.classroom.by_player import by_player
-from workbench.ui.chart_data import Axes, chart_data
-from workbench.ui.summaries import comparison_table
+from workbench.ui.charts.data import Axes, chart_data
+from workbench.ui.pages.summaries import comparison_table
 
 STORED = Path(__file__).parents[1] / "stored"
 QUIET = {"bots": "random", "progress": False}

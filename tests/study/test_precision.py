@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.study.planted import DASH
-from workbench.study import precision
+from workbench.study.running import precision
 
 GAME = wb.game("tic-tac-toe")
 # Of random play, by counting every game.

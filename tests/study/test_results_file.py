@@ -10,7 +10,7 @@ import pytest
 import workbench as wb
 from tests import toys
 from workbench.engine.errors import BadInput
-from workbench.study import results_csv
+from workbench.study.results import results_csv
 
 STORED = Path(__file__).parents[1] / "stored"
 both_formats = pytest.mark.parametrize("suffix", [".csv", ".parquet"])

@@ -11,8 +11,8 @@ import pytest
 import workbench as wb
 from workbench.bots import arena
 from workbench.engine.errors import BadInput, RuleError
-from workbench.study.ledger import Ledger
-from workbench.study.run import MOST_GAMES, Run
+from workbench.study.results.ledger import Ledger
+from workbench.study.running.run import MOST_GAMES, Run
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ import pytest
 
 import workbench as wb
 from tests.study.planted import DASH
-from workbench.study.matchup import Score
-from workbench.study.ratings import rate_bots, skill_trace
+from workbench.study.skill.matchup import Score
+from workbench.study.skill.ratings import rate_bots, skill_trace
 
 
 def skill(game=DASH, bots=None, **options):

@@ -7,10 +7,10 @@ import pytest
 from scipy import stats
 
 import workbench as wb
-from workbench.study.difference import Difference, paired_change
-from workbench.study.digits import percent_text
 from workbench.study.estimate import estimate_mean
-from workbench.study.intervals import Sample
+from workbench.study.results.difference import Difference, paired_change
+from workbench.study.stats.digits import percent_text
+from workbench.study.stats.intervals import Sample
 
 # Random tic-tac-toe, exactly.
 FIRST_PLAYER_WINS = 737 / 1260

@@ -5,7 +5,7 @@ import pytest
 
 import workbench as wb
 from tests.study.planted import DASH
-from workbench.study import ambient
+from workbench.study.running import ambient
 
 QUICK = {"bots": "bold", "games": 200, "progress": False}
 

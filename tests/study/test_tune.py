@@ -5,8 +5,8 @@ import pytest
 
 import workbench as wb
 from tests.study.planted import DASH
-from workbench.study.runner import Job, Runner
-from workbench.study.targets import read_targets
+from workbench.study.running.runner import Job, Runner
+from workbench.study.tuning.targets import read_targets
 
 LOPSIDED = DASH.variant(handicap=9, goal=40)
 AIMS = "seats within 8 points, 12 to 15 moves, under 5% draws"

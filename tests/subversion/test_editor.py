@@ -13,7 +13,7 @@ from tests.ui.driver import send
 from workbench.bots import arena
 from workbench.games.subversion import maps
 from workbench.games.subversion.maps.graph import survey
-from workbench.ui.paths import drafts_folder
+from workbench.ui.kit.paths import drafts_folder
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from tests.browser import is_beside
 from tests.ui.driver import until
 from workbench.games.subversion import maps
+from workbench.games.subversion.tools.panel import UNIT
 from workbench.parts import hexes
-from workbench.ui.editors.subversion.panel import UNIT
 
 ANYTHING = re.compile(".")
 NAME = "<img src=x onerror=alert(1)>"

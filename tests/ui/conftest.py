@@ -7,4 +7,4 @@ __all__ = ["chromium", "jupyter", "notebook", "page"]
 
 @pytest.fixture(autouse=True)
 def brisk_bots(monkeypatch):
-    monkeypatch.setattr("workbench.ui.table.BEAT_SECONDS", 0.01)
+    monkeypatch.setattr("workbench.ui.board.session.BEAT_SECONDS", 0.01)

@@ -10,7 +10,7 @@ import pytest
 import workbench as wb
 from tests.ui.driver import attributes, send, text
 from workbench import classroom
-from workbench.ui.study_html import study_html
+from workbench.ui.pages.study_html import study_html
 
 NOUGHTS = wb.game("tic-tac-toe")
 MISERE = NOUGHTS.preset("misere")

@@ -3,8 +3,8 @@ import pytest
 import workbench as wb
 from tests.ui.driver import send, text
 from workbench.bots import arena
-from workbench.engine.svg import scene_html
-from workbench.ui.controls import RuleControl
+from workbench.engine.drawing.svg import scene_html
+from workbench.ui.lab.controls import RuleControl
 
 DECOYS = wb.game("decoys")
 OPENING = ["B is the Spy", "number 1", "U is the Spy", "number 3"]

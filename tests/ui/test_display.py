@@ -8,8 +8,8 @@ import workbench as wb
 from tests.browser import chart_columns
 from tests.ui.race import RACE
 from workbench.ui import display
-from workbench.ui.chart_data import FIRST_DOTS, notable_games
-from workbench.ui.static_html import match_html, page_head
+from workbench.ui.charts.data import FIRST_DOTS, notable_games
+from workbench.ui.pages.static_html import match_html, page_head
 
 MARKUP = "</script><img src=x>"
 

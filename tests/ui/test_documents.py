@@ -18,7 +18,7 @@ from tests.ui.race import RACE
 from workbench import herotable
 from workbench.games.decoys.layout import STANDARD
 from workbench.games.subversion import maps
-from workbench.ui import paths
+from workbench.ui.kit import paths
 from workbench.ui.kit.drafts import Draft
 
 NAMES = st.sampled_from(["a", "b", "c"])
@@ -194,9 +194,9 @@ def quiet_screens(monkeypatch, tmp_path, own_drafts):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(paths, "DRAFTS", ".drafts")
     monkeypatch.setattr("workbench.ui.kit.document.GESTURE_SECONDS", -1)
-    monkeypatch.setattr("workbench.ui.measuring.Measurer.ask", lambda *_: None)
-    monkeypatch.setattr("workbench.ui.board.Board._compile", lambda *_: None)
-    monkeypatch.setattr("workbench.ui.editors.subversion.trials.Background.start", lambda *_: None)
+    monkeypatch.setattr("workbench.ui.lab.measuring.Measurer.ask", lambda *_: None)
+    monkeypatch.setattr("workbench.ui.board.widget.Board._compile", lambda *_: None)
+    monkeypatch.setattr("workbench.games.subversion.tools.trials.Background.start", lambda *_: None)
 
 
 @pytest.mark.parametrize("screen", [LabScreen, BattleScreen, MapScreen])

@@ -6,7 +6,7 @@ import workbench as wb
 from tests.ui.driver import attributes, send, text, until
 from tests.ui.race import RACE
 from tests.ui.test_board import stumble
-from workbench.ui import measuring
+from workbench.ui.lab import measuring
 
 GAMES = 60
 

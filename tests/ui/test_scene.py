@@ -2,9 +2,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from workbench.engine.drawing.scene import Scene
+from workbench.engine.drawing.svg import scene_html, scene_svg
 from workbench.engine.errors import BadInput
-from workbench.engine.scene import Scene
-from workbench.engine.svg import scene_html, scene_svg
 
 MARKUP = '"><script>alert(1)</script>&'
 

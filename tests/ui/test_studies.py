@@ -5,10 +5,10 @@ import workbench as wb
 from tests.study.planted import DASH
 from tests.ui.driver import attributes, send, text, until
 from tests.ui.test_lab import open_lab, set_rule, settled
-from workbench.ui import paths
-from workbench.ui.measuring import Question
-from workbench.ui.study_forms import call_for
-from workbench.ui.study_html import study_html
+from workbench.ui.kit import paths
+from workbench.ui.lab.measuring import Question
+from workbench.ui.lab.study_forms import call_for
+from workbench.ui.pages.study_html import study_html
 
 __all__ = ["open_lab"]
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+from workbench.bots.backends import CHOOSE, Speed, Stop
+from workbench.bots.context import Order, Table
 from workbench.bots.lineup import Bot
 from workbench.bots.seating import lay_table
-from workbench.bots.speeds import CHOOSE, Speed, Stop
-from workbench.bots.table import Order, Table
-from workbench.engine.dice import Dice
 from workbench.engine.entries import position_of
 from workbench.engine.game import Game
-from workbench.engine.layout import MOVES, struct_of
-from workbench.engine.moves import Move, Moves
-from workbench.engine.primitives import copy_into
-from workbench.engine.records import Record
+from workbench.engine.state.dice import Dice
+from workbench.engine.state.layout import MOVES, struct_of
+from workbench.engine.state.moves import Move, Moves
+from workbench.engine.state.primitives import copy_into
+from workbench.engine.state.records import Record
 
 
 class Adviser:

@@ -8,19 +8,27 @@ from numpy.typing import NDArray
 
 from workbench.bots import compiling
 from workbench.bots.adviser import Adviser
+from workbench.bots.backends import (
+    CHOOSE,
+    PLAY,
+    Compiled,
+    CompiledFailure,
+    Interpreted,
+    Speed,
+    Stop,
+)
+from workbench.bots.context import Method
 from workbench.bots.lineup import Bot, Bots, Player, lineup, read_bot
 from workbench.bots.recheck import checked_games
 from workbench.bots.sitting import DISAGREEMENT, NO_REPEAT, Sitting
-from workbench.bots.speeds import CHOOSE, PLAY, Compiled, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.table import Method
 from workbench.engine.blame import Misplay, rule_error
-from workbench.engine.dice import game_key
 from workbench.engine.entries import EntryPoint
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
-from workbench.engine.logic import MOST_KINDS
 from workbench.engine.match import Match
+from workbench.engine.state.dice import game_key
+from workbench.engine.variants.logic import MOST_KINDS
 
 __all__ = [
     "Batch",

@@ -5,9 +5,9 @@ import warnings
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from workbench.bots.backends import CHOOSE, PLAY, Compiled
 from workbench.bots.lineup import Bot
 from workbench.bots.seating import entries_needed
-from workbench.bots.speeds import CHOOSE, PLAY, Compiled
 from workbench.engine.blame import place
 from workbench.engine.entries import EntryPoint
 from workbench.engine.errors import CompileWarning

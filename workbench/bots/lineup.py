@@ -5,9 +5,9 @@ from types import FunctionType
 from typing import NamedTuple, cast
 
 from workbench.bots import own
+from workbench.engine.code.seal import hash_of_bot
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.game import Game
-from workbench.engine.seal import hash_of_bot
 
 MOST_SIMULATIONS = 1_000_000
 Player = str | own.OwnBot

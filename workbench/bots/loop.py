@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from workbench.bots.search import search
-from workbench.bots.table import UNFINISHED, Method, Order, Outcome, Table
+from workbench.bots.context import UNFINISHED, Method, Order, Outcome, Table
+from workbench.bots.search.ismcts import search
 from workbench.engine.blame import Misplay
-from workbench.engine.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
 from workbench.engine.entries import position_of, without_kinds
-from workbench.engine.logic import MOST_KINDS
-from workbench.engine.primitives import scramble
-from workbench.engine.state import MAX_SEATS, NO_SUCH_WINNER
+from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER
+from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
+from workbench.engine.state.primitives import scramble
+from workbench.engine.variants.logic import MOST_KINDS
 
 NEVER_ENDS = (
     "The game did not end within its `max_moves`. See that it can end, or give it a turn limit."

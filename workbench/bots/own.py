@@ -12,16 +12,16 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from workbench.bots.table import Table
+from workbench.bots.context import Table
 from workbench.engine import frames
 from workbench.engine.blame import Misplay
-from workbench.engine.code_change import written_out
+from workbench.engine.code.seal import hash_of_bot
 from workbench.engine.definition import check_arguments
-from workbench.engine.dice import MOST_OUTCOMES, Dice
 from workbench.engine.errors import BadInput, shorten
 from workbench.engine.game import Game
-from workbench.engine.moves import Moves
-from workbench.engine.seal import hash_of_bot
+from workbench.engine.state.dice import MOST_OUTCOMES, Dice
+from workbench.engine.state.moves import Moves
+from workbench.engine.variants.code_change import written_out
 
 OwnBot = Callable[[dict[str, Any], list[str]], str]
 MARK = "#"

@@ -11,10 +11,10 @@ from workbench.bots.sitting import NO_REPEAT, Sitting
 from workbench.engine.blame import Misplay, rule_error
 from workbench.engine.entries import ILLEGAL_CHOICE
 from workbench.engine.errors import RuleError
-from workbench.engine.layout import struct_of
-from workbench.engine.narration import listening
-from workbench.engine.primitives import marks
-from workbench.engine.records import first_difference
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.narration import listening
+from workbench.engine.state.primitives import marks
+from workbench.engine.state.records import first_difference
 
 SHARE_OF_THE_TIME = 0.02
 FIRST_GAMES, FIRST_MOVES = 8, 200

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from workbench.bots import own
+from workbench.bots.backends import Speed, Stop
+from workbench.bots.context import HISTORY, NODES, Method, Table
 from workbench.bots.lineup import Bot
-from workbench.bots.speeds import Speed, Stop
-from workbench.bots.table import HISTORY, NODES, Method, Table
 from workbench.engine.entries import EntryPoint, entry_points
 from workbench.engine.game import Game
-from workbench.engine.layout import MOVES, struct_of
+from workbench.engine.state.layout import MOVES, struct_of
 
 _FOR_ANY_BOT = ("setup", "legal_moves", "apply", "observe", "copy", "forget")
 _FOR_SECRETS = ("conceal", "imagine")

@@ -4,18 +4,18 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from workbench.bots.backends import PLAY, CompiledFailure, Interpreted, Speed, Stop
+from workbench.bots.context import GAMES_PER_CALL, HISTORY, Order
 from workbench.bots.lineup import Bot
 from workbench.bots.seating import lay_table
-from workbench.bots.speeds import PLAY, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.table import GAMES_PER_CALL, HISTORY, Order
 from workbench.engine import frames
 from workbench.engine.blame import Misplay, blaming, rule_error
 from workbench.engine.errors import RuleError, WorkbenchError
 from workbench.engine.frames import Onward
 from workbench.engine.game import Game
-from workbench.engine.layout import struct_of
 from workbench.engine.match import whole_number
-from workbench.engine.moves import Move, Moves
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.moves import Move, Moves
 
 NO_REPEAT = (
     "Played again, the game differs. Take all chance from `dice`, keep all that "

@@ -7,23 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots import arena, compiling, loop
+from workbench.bots.backends import Compiled, CompiledFailure, Interpreted, Speed, Stop
+from workbench.bots.context import HISTORY, Table
 from workbench.bots.lineup import Bots, read_bot
+from workbench.bots.search.simulation import value_for
 from workbench.bots.seating import lay_table
-from workbench.bots.simulation import value_for
 from workbench.bots.sitting import DISAGREEMENT
-from workbench.bots.speeds import Compiled, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.table import HISTORY, Table
 from workbench.engine.blame import Misplay, blaming
 from workbench.engine.definition import MOST_MOVES
-from workbench.engine.dice import game_key
 from workbench.engine.entries import EntryPoint
 from workbench.engine.game import Game
-from workbench.engine.layout import Array, Int64, Pointer, array, struct_of
-from workbench.engine.moves import Move
-from workbench.engine.packing import pack
-from workbench.engine.primitives import scramble
-from workbench.engine.records import Record
-from workbench.engine.state import MAX_SEATS
+from workbench.engine.state.base import MAX_SEATS
+from workbench.engine.state.dice import game_key
+from workbench.engine.state.layout import Array, Int64, Pointer, array, struct_of
+from workbench.engine.state.moves import Move
+from workbench.engine.state.packing import pack
+from workbench.engine.state.primitives import scramble
+from workbench.engine.state.records import Record
 
 STANDING_STREAM = 1 << 20
 

@@ -17,7 +17,7 @@ import typer
 from workbench.cli.lab import use_own_kernel
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_scratch
+from workbench.engine.storage.files import write_scratch
 
 THIS_MACHINE = "127.0.0.1"
 IDLE_SECONDS = 600
@@ -45,14 +45,14 @@ def app(
     browser: Annotated[bool, typer.Option(help="Open the first page in a browser.")] = True,
 ) -> None:
     """Serve the games, labs and editors as plain pages, for people who do not program."""
-    from workbench.study.extras import import_extra
-    from workbench.study.scenario_file import notebook_text
+    from workbench.study.keeping.scenario_file import notebook_text
+    from workbench.study.running.extras import import_extra
 
     import_extra("voila", "app", "The app")
     games = [_checked(name) for name in game or registry.names()]
     pair = [_checked(name) for name in blind or ()]
     if pair:
-        from workbench.ui.playtesting import blind_pair
+        from workbench.ui.board.playtesting import blind_pair
 
         blind_pair(*map(registry.game, pair))
     home = folder.expanduser().resolve()

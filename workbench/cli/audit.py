@@ -10,7 +10,13 @@ import typer
 from workbench.cli import options
 from workbench.cli.exits import FAILED, INTERRUPTED
 from workbench.engine.errors import BadInput
-from workbench.engine.files import SEAL_COMMENT, check_replaceable, first_free, same_export, save
+from workbench.engine.storage.files import (
+    SEAL_COMMENT,
+    check_replaceable,
+    first_free,
+    same_export,
+    save,
+)
 
 if TYPE_CHECKING:
     from workbench.study.audit.report import Audit
@@ -68,8 +74,8 @@ def audit(
 def _write(found: "Audit", path: Path, overwrite: bool) -> None:
     from workbench.engine.version import VERSION
     from workbench.scenario.templating import render
-    from workbench.ui.static_html import page_head
-    from workbench.ui.study_html import example_inline, study_html
+    from workbench.ui.pages.static_html import page_head
+    from workbench.ui.pages.study_html import example_inline, study_html
 
     page = render(
         "study.html",

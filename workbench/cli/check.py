@@ -16,7 +16,7 @@ def check(
     """Test that a game is soundly written: it ends, repeats by seed and keeps its secrets."""
     variant = options.chosen_game(game, preset, rules, settings, map_file)
 
-    from workbench.study import check as conformance
+    from workbench.study.check import report as conformance
 
     report = conformance.check(variant)
     print(report)

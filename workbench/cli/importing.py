@@ -9,12 +9,18 @@ import typer
 from workbench.cli import options
 from workbench.cli.exits import BAD_INPUT, complain
 from workbench.engine.errors import BadInput
-from workbench.engine.files import SEAL_COMMENT, check_replaceable, objection, same_export, save
+from workbench.engine.storage.files import (
+    SEAL_COMMENT,
+    check_replaceable,
+    objection,
+    same_export,
+    save,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from workbench.study.importing import Imported
+    from workbench.study.logs.importing import Imported
 
 BOT = "humanlike"
 _TITLE = "Real games of The Resistance"
@@ -32,7 +38,7 @@ def import_games(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Replay logs of real games through the rules, and set their figures beside the bots'."""
-    from workbench.study.importing import read_games
+    from workbench.study.logs.importing import read_games
 
     if out is not None and out.exists() and not out.is_dir():
         raise BadInput(f"--out needs a folder, but {out} is a file.")
@@ -60,7 +66,7 @@ def _replay_path(folder: Path, index: int) -> Path:
 
 def _check(folder: Path, games: int, source: Path, overwrite: bool) -> None:
     """Refuse before anything is written, so that the folder never holds parts of two imports."""
-    from workbench.study.resistance.referee import IMPORTED_REPLAY
+    from workbench.games.resistance.tools.referee import IMPORTED_REPLAY
 
     replays = {_replay_path(folder, index): IMPORTED_REPLAY for index in range(games)}
     for target, guard in ({folder / "report.html": _REPORT} | replays).items():
@@ -73,8 +79,8 @@ def _write(logs: "Imported", figures: "pd.DataFrame | None", folder: Path, overw
     from tqdm import tqdm
 
     from workbench.engine.version import VERSION
+    from workbench.games.resistance.tools.referee import IMPORTED_REPLAY
     from workbench.scenario.templating import render
-    from workbench.study.resistance.referee import IMPORTED_REPLAY
 
     page = render(
         "imported.html",

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import never, save
+from workbench.engine.storage.files import never, save
 
 PASS_OPTIONS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 START_NOTEBOOK = "notebooks/start.ipynb"

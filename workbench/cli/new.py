@@ -9,7 +9,7 @@ import typer
 from workbench.engine import registry
 from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput, shorten
-from workbench.engine.files import never, save
+from workbench.engine.storage.files import never, save
 
 LONGEST_NAME = 60
 

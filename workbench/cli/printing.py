@@ -20,7 +20,7 @@ def print_and_play(
     """Write a variant's rules sheet, board and pieces as pages to print."""
     variant = options.chosen_game(game, preset, rules, settings, map_file)
 
-    from workbench.ui import printing
+    from workbench.ui.pages import printing
 
     path = printing.print_and_play(variant, out, overwrite=overwrite)
     print(f"Open {path} in a browser, and print it.")

@@ -62,11 +62,11 @@ def run(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Run scenarios, check what they expect, and write a report on each."""
-    from workbench.engine.files import read_document
+    from workbench.engine.storage.files import read_document
     from workbench.scenario import report, runner
     from workbench.scenario.grid import Request
     from workbench.scenario.plan import plan
-    from workbench.study.runner import Runner
+    from workbench.study.running.runner import Runner
 
     common = Request(Path(), _typed(parameters), options.parse_settings(settings), rules, quick)
     if rules is not None:

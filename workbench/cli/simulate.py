@@ -12,7 +12,7 @@ from workbench.cli.exits import INTERRUPTED
 from workbench.engine.errors import FileTaken
 
 if TYPE_CHECKING:
-    from workbench.study.results import Results
+    from workbench.study.results.results import Results
 
 
 def simulate(
@@ -47,9 +47,9 @@ def simulate(
     """
     variant = options.chosen_game(game, preset, rules, settings, map_file)
 
-    from workbench.engine.files import check_replaceable
+    from workbench.engine.storage.files import check_replaceable
     from workbench.study import simulate as study
-    from workbench.study.results_file import check_destination, earlier_results
+    from workbench.study.results.results_file import check_destination, earlier_results
 
     if out is not None:
         check_destination(out)
@@ -78,8 +78,8 @@ def simulate(
 
 def _save(results: "Results", out: Path, overwrite: bool) -> None:
     """Games that have been played are kept, even if `out` turns out to hold better ones."""
-    from workbench.engine.files import first_free
-    from workbench.study.results_file import earlier_results
+    from workbench.engine.storage.files import first_free
+    from workbench.study.results.results_file import earlier_results
 
     try:
         results.save(out, overwrite=overwrite)

@@ -13,7 +13,7 @@ import numpy as np
 from workbench.engine.errors import shorten
 from workbench.engine.game import Game
 from workbench.study.estimate import Estimate
-from workbench.study.results import Results
+from workbench.study.results.results import Results
 from workbench.study.simulate import simulate
 
 SEED = 2718

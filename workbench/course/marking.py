@@ -9,13 +9,17 @@ from typing import Any, Literal
 
 from workbench.course.exercise import Exercise, Unanswered, Wrong
 from workbench.engine.blame import place_of
+from workbench.engine.drawing.palette import COLOURS
+from workbench.engine.drawing.svg import tag
 from workbench.engine.errors import shorten, unknown
-from workbench.engine.palette import COLOURS
-from workbench.engine.svg import tag
 from workbench.study.estimate import Estimate
-from workbench.ui.markup import error_text
+from workbench.ui.kit.markup import error_text
 
-LESSONS = ("decoys", "resistance", "herotable", "subversion", "goblins", "evidence")
+_GAMES = ("decoys", "resistance", "herotable", "subversion", "goblins")
+LESSONS = (
+    *(f"workbench.games.{name}.tools.lesson" for name in _GAMES),
+    "workbench.course.evidence",
+)
 _MARKS = {"right": ("✓ ", "good"), "wrong": ("✗ ", "bad"), "open": ("", "muted")}
 _hints_given: Counter[str] = Counter()
 
@@ -43,7 +47,7 @@ class Reply:
 
 
 def exercises() -> dict[str, Exercise]:
-    modules = (importlib.import_module(f"workbench.course.{name}") for name in LESSONS)
+    modules = (importlib.import_module(name) for name in LESSONS)
     return {
         f"{lesson}.{number}": exercise
         for lesson, module in enumerate(modules, 1)

@@ -7,11 +7,11 @@ from enum import IntEnum
 from typing import Any
 
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.layout import is_record_class, struct_of
 from workbench.engine.outcome import Declared
-from workbench.engine.records import Record
-from workbench.engine.rules import Rules
-from workbench.engine.state import State
+from workbench.engine.state.base import State
+from workbench.engine.state.layout import is_record_class, struct_of
+from workbench.engine.state.records import Record
+from workbench.engine.state.rules import Rules
 
 Hook = Callable[..., Any]
 MOST_MOVES = 100_000
@@ -93,7 +93,7 @@ class Definition:
     legal_moves: Hook | None = None
     apply: Hook | None = None
     rules: type[Rules] = Rules
-    replaceable: Sequence[Hook] | None = None
+    replaceable: Sequence[Any] | None = None
     revision: int = 1
     title: str = ""
     summary: str = ""

@@ -11,16 +11,16 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from workbench.engine.blame import Misplay
+from workbench.engine.code.endless import guarded
 from workbench.engine.definition import Hook, has_memory
-from workbench.engine.dice import Dice
-from workbench.engine.endless import guarded
-from workbench.engine.layout import MOVES, Int, Int64, MoveShape, Shape, struct_of
-from workbench.engine.logic import Logic
-from workbench.engine.moves import Move, Moves
-from workbench.engine.primitives import copy_into, reset
-from workbench.engine.records import Record
-from workbench.engine.rules import rules_struct
-from workbench.engine.state import State
+from workbench.engine.state.base import State
+from workbench.engine.state.dice import Dice
+from workbench.engine.state.layout import MOVES, Int, Int64, MoveShape, Shape, struct_of
+from workbench.engine.state.moves import Move, Moves
+from workbench.engine.state.primitives import copy_into, reset
+from workbench.engine.state.records import Record
+from workbench.engine.state.rules import rules_struct
+from workbench.engine.variants.logic import Logic
 
 NO_MOVE = "The player to move has no legal move, but the game is not over. Offer a pass, or end it."
 ILLEGAL_CHOICE = "A scripted bot chose a move that is not in `moves`."

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from workbench.engine.additions import NewMove
 from workbench.engine.blame import Misplay
-from workbench.engine.checked import CheckedMoves, checked_copy
 from workbench.engine.entries import entry_points
 from workbench.engine.game import Game
-from workbench.engine.layout import struct_of
-from workbench.engine.moves import Move
-from workbench.engine.narration import Told, listening
-from workbench.engine.primitives import copy_into
-from workbench.engine.records import cloned, plain_data
-from workbench.engine.state import MAX_SEATS, NO_SUCH_WINNER, SPECTATOR, State
+from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER, SPECTATOR, State
+from workbench.engine.state.checked import CheckedMoves, checked_copy
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.moves import Move
+from workbench.engine.state.narration import Told, listening
+from workbench.engine.state.primitives import copy_into
+from workbench.engine.state.records import cloned, plain_data
 from workbench.engine.table_dice import TableDice
+from workbench.engine.variants.additions import NewMove
 
 if TYPE_CHECKING:
     from workbench.engine.match import Match

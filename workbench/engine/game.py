@@ -14,26 +14,26 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 import cloudpickle
 from pydantic.fields import FieldInfo
 
-from workbench.engine import rules_file
-from workbench.engine.additions import NewMove, StateField
-from workbench.engine.code_change import BASE, written_out
+from workbench.engine.code.digest import Digest, digest_of
+from workbench.engine.code.linking import is_shipped
+from workbench.engine.code.seal import Seal, sealed
+from workbench.engine.code.snapshot import Snapshot, with_methods
 from workbench.engine.definition import ARGUMENTS, PRESENTATION, RULE_HOOKS, Definition, words
-from workbench.engine.digest import Digest, digest_of
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.files import PathLike, read_text
-from workbench.engine.game_source import source_of
-from workbench.engine.layout import Array, Field, struct_of
-from workbench.engine.linking import is_shipped
-from workbench.engine.logic import Logic
 from workbench.engine.outcome import Outcome, checked_outcome
-from workbench.engine.rules import RuleInfo, describe_rule, make_rules
-from workbench.engine.seal import Seal, sealed
-from workbench.engine.snapshot import Snapshot, with_methods
-from workbench.engine.state import MAX_SEATS
+from workbench.engine.state.base import MAX_SEATS
+from workbench.engine.state.layout import Array, Field, struct_of
+from workbench.engine.state.rules import RuleInfo, describe_rule, make_rules
+from workbench.engine.storage import rules_file
+from workbench.engine.storage.files import PathLike, read_text
+from workbench.engine.variants.additions import NewMove, StateField
+from workbench.engine.variants.code_change import BASE, written_out
+from workbench.engine.variants.game_source import source_of
+from workbench.engine.variants.logic import Logic
 from workbench.engine.version import VERSION
 
 if TYPE_CHECKING:
-    from workbench.engine.scene import Scene
+    from workbench.engine.drawing.scene import Scene
 
 P = ParamSpec("P")
 

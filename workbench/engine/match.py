@@ -8,19 +8,20 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from workbench.engine import frames, registry, replay_file
+from workbench.engine import frames, registry
 from workbench.engine.blame import blaming
-from workbench.engine.dice import PLAY_STREAM, SETUP_STREAM, game_key
+from workbench.engine.drawing.scene import Scene, plain_scene
+from workbench.engine.drawing.viewpoint import Viewpoint
 from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.files import PathLike
 from workbench.engine.frames import Frame, Onward
 from workbench.engine.game import Game
-from workbench.engine.moves import Move
-from workbench.engine.primitives import scramble
-from workbench.engine.scene import Scene, plain_scene
-from workbench.engine.state import SPECTATOR
+from workbench.engine.state.base import SPECTATOR
+from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, game_key
+from workbench.engine.state.moves import Move
+from workbench.engine.state.primitives import scramble
+from workbench.engine.storage import replay_file
+from workbench.engine.storage.files import PathLike
 from workbench.engine.table_dice import TableDice
-from workbench.engine.viewpoint import Viewpoint
 
 _RECENT_MOVES = 48
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from workbench.engine import rules_file
 from workbench.engine.blame import place_of
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.files import PathLike, read_text
 from workbench.engine.game import Game
-from workbench.engine.game_folder import GameFolder
+from workbench.engine.storage import rules_file
+from workbench.engine.storage.files import PathLike, read_text
+from workbench.engine.storage.game_folder import GameFolder
 
 ENTRY_POINT_GROUP = "workbench.games"
 _SHIPPED = Path(__file__).parent.parent / "games"

@@ -3,8 +3,8 @@
 import operator
 from collections.abc import Sequence
 
-from workbench.engine.dice import Dice
 from workbench.engine.errors import BadInput, RollNeeded
+from workbench.engine.state.dice import Dice
 
 
 class WrongRoll(BadInput):

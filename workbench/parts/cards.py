@@ -5,7 +5,7 @@ In the standard pack, 0 to 12 are the two to the ace of clubs. The other `SUITS`
 
 from typing import Any
 
-from workbench.engine.dice import Dice
+from workbench.engine.state.dice import Dice
 
 HIDDEN = -1
 """What a card is in the view of a seat that cannot see it."""

@@ -1,7 +1,7 @@
 """Simultaneous choices: secret moves made in seat order, kept in a `wb.pile` until all are in."""
 
-from workbench.engine.dice import Dice
-from workbench.engine.state import State
+from workbench.engine.state.base import State
+from workbench.engine.state.dice import Dice
 
 HIDDEN = -1
 """What another seat's choice is in a view. Choices themselves are numbers from 0."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from workbench.engine.scene import Scene
+from workbench.engine.drawing.scene import Scene
 from workbench.parts import cards, hexes, squares
 
 Point = tuple[float, float]

@@ -1,6 +1,6 @@
 """Dice pools. Every die is rolled in the open, so players at a board may type in real ones."""
 
-from workbench.engine.dice import Dice
+from workbench.engine.state.dice import Dice
 
 
 def total(count: int, sides: int, dice: Dice) -> int:

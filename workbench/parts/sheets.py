@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from workbench.engine.scene import Scene
+from workbench.engine.drawing.scene import Scene
 
 T = TypeVar("T")
 

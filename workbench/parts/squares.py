@@ -1,6 +1,6 @@
 """Square grids. A square is (x, y), from (0, 0) at the bottom left, and a grid is `grid[x][y]`."""
 
-from workbench.engine.dice import Dice
+from workbench.engine.state.dice import Dice
 
 ORTHOGONAL = ((0, 1), (1, 0), (0, -1), (-1, 0))
 DIAGONAL = ((1, 1), (1, -1), (-1, -1), (-1, 1))

@@ -1,6 +1,6 @@
 """Tracks: race courses, score tracks and the order of turns. Spaces are numbered from 0."""
 
-from workbench.engine.state import State
+from workbench.engine.state.base import State
 
 TIED = -1
 

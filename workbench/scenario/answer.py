@@ -10,9 +10,9 @@ from workbench.engine.errors import BadInput
 from workbench.scenario import session
 from workbench.scenario.expect import NOT_IN_REPORTS
 from workbench.study.compare import Comparison
-from workbench.study.figures import main_keys
 from workbench.study.page import Study
-from workbench.study.results import Results
+from workbench.study.results.figures import main_keys
+from workbench.study.results.results import Results
 
 
 def answer(*paragraphs: str | Comparison | Results | Study) -> None:

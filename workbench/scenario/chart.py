@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from workbench.engine.errors import BadInput
 from workbench.study.estimate import Estimate
 from workbench.study.page import Bars
-from workbench.ui.plots import chart_html
+from workbench.ui.charts.plots import chart_html
 
 
 @dataclass(frozen=True, repr=False)

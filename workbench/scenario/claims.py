@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from workbench.engine.errors import BadInput
 from workbench.scenario.messages import Status
-from workbench.study.baseline import Recorded
-from workbench.study.difference import Difference, within_reach
 from workbench.study.estimate import ALPHA, Estimate
-from workbench.study.intervals import Ends, sum_interval
+from workbench.study.keeping.baseline import Recorded
+from workbench.study.results.difference import Difference, within_reach
+from workbench.study.stats.intervals import Ends, sum_interval
 from workbench.study.text import count_of
 
 FALSE_ALARMS = 0.001

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from workbench.scenario.claims import TOO_FEW, Judgement, games_needed, narrow_reach, too_few
 from workbench.scenario.messages import Finding
-from workbench.study.baseline import Recorded
-from workbench.study.difference import within_reach
 from workbench.study.estimate import ALPHA, Estimate
-from workbench.study.intervals import Ends, Sample, critical_t, hull, two_sided_p
+from workbench.study.keeping.baseline import Recorded
+from workbench.study.results.difference import within_reach
+from workbench.study.stats.intervals import Ends, Sample, critical_t, hull, two_sided_p
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,13 @@ from workbench.scenario import claims, session
 from workbench.scenario.drift import judge_drift
 from workbench.scenario.messages import Finding, Orders
 from workbench.scenario.summary import findings_lines
-from workbench.study.baseline import Record, Recorded, baseline_path, read_baseline
-from workbench.study.baseline_names import Names
 from workbench.study.compare import Comparison
-from workbench.study.difference import Difference
 from workbench.study.estimate import Estimate
+from workbench.study.keeping.baseline import Record, Recorded, baseline_path, read_baseline
+from workbench.study.keeping.baseline_names import Names
 from workbench.study.page import Study
-from workbench.study.results import Results
+from workbench.study.results.difference import Difference
+from workbench.study.results.results import Results
 
 NOT_IN_REPORTS = {"workbench": {"in_report": False}}
 _UNSET: Any = object()

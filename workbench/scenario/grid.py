@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.files import check_format, read_document, read_text
+from workbench.engine.storage.files import check_format, read_document, read_text
 
 GRID_SUFFIXES = (".toml", ".yaml", ".yml")
 FORMAT_VERSION = 1

@@ -15,7 +15,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from markdown_it import MarkdownIt
 
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.files import read_text
+from workbench.engine.storage.files import read_text
 
 LARGEST_NOTEBOOK = 100_000_000
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

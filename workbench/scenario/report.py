@@ -18,7 +18,7 @@ from pydantic import BaseModel, ValidationError
 
 from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput
-from workbench.engine.files import (
+from workbench.engine.storage.files import (
     SEAL,
     SEAL_COMMENT,
     check_replaceable,
@@ -34,7 +34,7 @@ from workbench.scenario.rule_tables import rule_tables
 from workbench.scenario.runner import Outcome
 from workbench.scenario.templating import render
 from workbench.study.text import count_of
-from workbench.ui.static_html import CHART_MARK, page_head
+from workbench.ui.pages.static_html import CHART_MARK, page_head
 
 INDEX = "index.html"
 _REPORT = same_export("a report", '<meta name="workbench-summary"')

@@ -12,7 +12,13 @@ from workbench.scenario.kernel import execute
 from workbench.scenario.messages import Log
 from workbench.scenario.plan import Job
 from workbench.scenario.summary import findings_lines
-from workbench.study.baseline import Record, Size, baseline_path, read_baseline, write_baseline
+from workbench.study.keeping.baseline import (
+    Record,
+    Size,
+    baseline_path,
+    read_baseline,
+    write_baseline,
+)
 
 DEFAULT_TIMEOUT = 1800.0
 Standing = Literal["passed", "failed", "bad input", "skipped"]

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
-from workbench.engine.files import read_document, write_scratch
+from workbench.engine.storage.files import read_document, write_scratch
 from workbench.scenario.messages import Log, Orders, Played, RuleNote
-from workbench.study import ambient
+from workbench.study.running import ambient
 
 if TYPE_CHECKING:
     from workbench.engine.game import Game
-    from workbench.study.results import Results
+    from workbench.study.results.results import Results
 
 ORDERS_FILE = "orders.json"
 LOG_FILE = "log.json"

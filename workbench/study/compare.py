@@ -12,15 +12,16 @@ from typing import TYPE_CHECKING, Any
 from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput, RuleError, unknown
 from workbench.engine.game import Game
-from workbench.study import ambient
-from workbench.study.difference import Difference
-from workbench.study.figures import change_in, figure_key, labels_of, measure
-from workbench.study.precision import PreciseRun, Precision
-from workbench.study.progress import in_report
-from workbench.study.provenance import differences
-from workbench.study.results import Results
-from workbench.study.run import MOST_GAMES
-from workbench.study.runner import Folder, Job, Runner
+from workbench.study.results.difference import Difference
+from workbench.study.results.figures import change_in, figure_key, labels_of, measure
+from workbench.study.results.provenance import differences
+from workbench.study.results.results import Results
+from workbench.study.results.untried import cannot_judge, untried_between
+from workbench.study.running import ambient
+from workbench.study.running.precision import PreciseRun, Precision
+from workbench.study.running.progress import in_report
+from workbench.study.running.run import MOST_GAMES
+from workbench.study.running.runner import Folder, Job, Runner
 from workbench.study.simulate import (
     DEFAULT_BOTS,
     DEFAULT_GAMES,
@@ -28,7 +29,6 @@ from workbench.study.simulate import (
     require_game,
 )
 from workbench.study.text import text_table
-from workbench.study.untried import cannot_judge, untried_between
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.study.digits import MOST_DECIMALS, decimals_for, differ
-from workbench.study.intervals import ALPHA as ALPHA
-from workbench.study.intervals import ANYWHERE, SHARES, Ends, Sample, clipped, critical_t
+from workbench.study.stats.digits import MOST_DECIMALS, decimals_for, differ
+from workbench.study.stats.intervals import ALPHA as ALPHA
+from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends, Sample, clipped, critical_t
 
 if TYPE_CHECKING:
-    from workbench.study.provenance import Provenance
+    from workbench.study.results.provenance import Provenance
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What a study has to say, as plain data: sentences, charts and example games.
 
-A terminal shows it as text, and ui/study_html.py draws it for notebooks, the lab and reports.
+A terminal shows it as text, and ui/pages/study_html.py draws it for notebooks, the lab and reports.
 """
 
 from __future__ import annotations

@@ -6,11 +6,11 @@ from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.study import ambient
-from workbench.study.precision import PreciseRun, Precision
-from workbench.study.results import Results
-from workbench.study.run import MOST_GAMES
-from workbench.study.runner import Folder, Job, Runner
+from workbench.study.results.results import Results
+from workbench.study.running import ambient
+from workbench.study.running.precision import PreciseRun, Precision
+from workbench.study.running.run import MOST_GAMES
+from workbench.study.running.runner import Folder, Job, Runner
 
 DEFAULT_BOTS = "search"
 DEFAULT_GAMES = 1_000

@@ -15,21 +15,21 @@ from IPython.display import HTML, display
 
 from workbench import classroom, herotable
 from workbench.engine import registry
+from workbench.engine.drawing.svg import scene_svg, tag
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.engine.svg import scene_svg, tag
-from workbench.ui import paths
-from workbench.ui.assets import static_file, stylesheet
-from workbench.ui.board import play
-from workbench.ui.editors.subversion.editor import edit_map
-from workbench.ui.lab import lab
-from workbench.ui.lab_rules import rules_documents
-from workbench.ui.lab_verdict import rules_text
-from workbench.ui.markup import box, error_text, words
-from workbench.ui.playtesting import DEFAULT_FOLDER
-from workbench.ui.printing import page_html, pages_html
-from workbench.ui.static_html import game_name
+from workbench.games.subversion.tools.editor import edit_map
+from workbench.ui.board.playtesting import DEFAULT_FOLDER
+from workbench.ui.board.widget import play
+from workbench.ui.kit import paths
+from workbench.ui.kit.assets import static_file, stylesheet
+from workbench.ui.kit.markup import box, error_text, words
+from workbench.ui.lab.rules import rules_documents
+from workbench.ui.lab.verdict import rules_text
+from workbench.ui.lab.widget import lab
+from workbench.ui.pages.printing import page_html, pages_html
+from workbench.ui.pages.static_html import game_name
 
 PICTURE_PIXELS = 170
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from workbench.study import ambient
-from workbench.study.progress import in_report
+from workbench.study.running import ambient
+from workbench.study.running.progress import in_report
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from workbench.engine.drawing.scene import Scene
     from workbench.engine.game import Game
     from workbench.engine.match import Match
-    from workbench.engine.scene import Scene
     from workbench.study.compare import Comparison
     from workbench.study.estimate import Estimate
     from workbench.study.page import Study
-    from workbench.study.results import Results
+    from workbench.study.results.results import Results
 
 Bundle = dict[str, Any]
 
@@ -28,9 +28,9 @@ def register(shell: Any) -> None:
     for module, name, show in (
         ("engine.game", "Game", show_game),
         ("engine.match", "Match", show_match),
-        ("engine.scene", "Scene", show_scene),
+        ("engine.drawing.scene", "Scene", show_scene),
         ("study.estimate", "Estimate", show_estimate),
-        ("study.results", "Results", show_results),
+        ("study.results.results", "Results", show_results),
         ("study.compare", "Comparison", show_comparison),
         ("study.page", "Study", show_study),
     ):
@@ -49,42 +49,42 @@ def _cell_onlooker() -> ambient.Onlooker:
 
 
 def show_game(game: Game) -> Bundle:
-    from workbench.ui.summaries import game_html
+    from workbench.ui.pages.summaries import game_html
 
     return _html(game_html(game))
 
 
 def show_scene(scene: Scene) -> Bundle:
-    from workbench.engine.svg import scene_html
+    from workbench.engine.drawing.svg import scene_html
 
     return _html(scene_html(scene)) | {"text/plain": "<A scene>"}
 
 
 def show_estimate(estimate: Estimate) -> Bundle:
-    from workbench.ui.summaries import estimate_html
+    from workbench.ui.pages.summaries import estimate_html
 
     return _html(estimate_html(estimate))
 
 
 def show_match(match: Match) -> Bundle:
-    from workbench.ui.static_html import match_html
+    from workbench.ui.pages.static_html import match_html
 
     if in_report():
         return {"text/html": match_html(match)}
-    from workbench.ui.board import replay_board
+    from workbench.ui.board.widget import replay_board
 
     return _view_of(replay_board(match)._widget)
 
 
 def show_results(results: Results) -> Bundle:
-    from workbench.ui import summaries
+    from workbench.ui.pages import summaries
 
     below = summaries.results_table(results) + summaries.maps_html([results])
     return _with_charts([results], summaries.results_heading(results), below)
 
 
 def show_comparison(comparison: Comparison) -> Bundle:
-    from workbench.ui import summaries
+    from workbench.ui.pages import summaries
 
     series, names = (comparison.after, comparison.before), comparison.names[::-1]
     above = summaries.comparison_heading(comparison) + summaries.legend(names)
@@ -93,7 +93,7 @@ def show_comparison(comparison: Comparison) -> Bundle:
 
 
 def show_study(study: Study) -> Bundle:
-    from workbench.ui.study_html import example_inline, study_html
+    from workbench.ui.pages.study_html import example_inline, study_html
 
     if in_report() or not any(section.example for section in study._page().sections):
         return _html(study_html(study, example_inline))
@@ -105,7 +105,7 @@ def show_study(study: Study) -> Bundle:
 
 
 def _with_charts(series: Sequence[Results], above: str, below: str) -> Bundle:
-    from workbench.ui.static_html import charts_html
+    from workbench.ui.pages.static_html import charts_html
 
     if in_report():
         return _html(above + charts_html(series) + below)
@@ -121,7 +121,7 @@ def _view_of(widget: Any) -> Bundle:
 
 
 def _html(body: str) -> Bundle:
-    from workbench.ui.assets import stylesheet
+    from workbench.ui.kit.assets import stylesheet
 
     style = "" if in_report() else f"<style>{stylesheet()}</style>"
     return {"text/html": f'{style}<div class="wb">{body}</div>'}

@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 import ipywidgets
 
 from workbench.engine.match import Match
-from workbench.study.results import Results
-from workbench.ui.board import Board, replay_board
-from workbench.ui.chart_widget import Charts
+from workbench.study.results.results import Results
+from workbench.ui.board.widget import Board, replay_board
+from workbench.ui.charts.widget import Charts
 from workbench.ui.kit.beacon import Beacon
-from workbench.ui.markup import error_text, words
-from workbench.ui.surface import Surface
+from workbench.ui.kit.markup import error_text, words
+from workbench.ui.kit.surface import Surface
 
 
 class Replays:

@@ -8,12 +8,12 @@ from typing import Any
 
 import ipywidgets
 
-from workbench.study.ambient import Onlooker
 from workbench.study.page import Page, Study
+from workbench.study.running.ambient import Onlooker
 from workbench.ui.explorer import Replays
-from workbench.ui.markup import words
-from workbench.ui.study_html import example_button, page_html, study_html
-from workbench.ui.surface import Surface
+from workbench.ui.kit.markup import words
+from workbench.ui.kit.surface import Surface
+from workbench.ui.pages.study_html import example_button, page_html, study_html
 
 REDRAW_SECONDS = 0.5
 PLAY_PER_REDRAW = 10

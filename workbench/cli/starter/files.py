@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from workbench.study.scenario_file import KERNEL, notebook_text
+from workbench.study.keeping.scenario_file import KERNEL, notebook_text
 
 _TEST = '''\
 """Run these with `python -m pytest`."""

@@ -13,13 +13,16 @@ import llvmlite.binding as llvm
 import numba
 import platformdirs
 
-from workbench.engine.digest import digest_of
+from workbench.engine.code.digest import digest_of
 from workbench.engine.errors import BadInput
-from workbench.engine.files import write_scratch
+from workbench.engine.storage.files import write_scratch
 
 SIZE_LIMIT = 500_000_000
 _CHECKSUM_BYTES = 32
-_BUILT_ON = ("endless", "layout", "moves", "packing", "primitives", "records", "syntax")
+_BUILT_ON = (
+    *("code/endless", "code/syntax", "state/layout", "state/moves", "state/packing"),
+    *("state/primitives", "state/records"),
+)
 """The engine's files that shape machine code without being compiled; the rest are in the key."""
 
 

@@ -13,10 +13,14 @@ from numba.core.typing import signature
 from numba.core.typing.templates import fold_arguments
 from numba.core.typing.typeof import typeof
 
-from workbench.engine.digest import digest_of, function_digest
-from workbench.engine.linking import hollow_copy, is_game_code, nested_code, populate, references
-from workbench.engine.moves import Move
-from workbench.engine.narration import only_narrates
+from workbench.engine.code.digest import digest_of, function_digest
+from workbench.engine.code.linking import (
+    hollow_copy,
+    is_game_code,
+    nested_code,
+    populate,
+    references,
+)
 from workbench.engine.native import disk_cache, pipeline
 from workbench.engine.native.idioms import spelt_out
 from workbench.engine.native.reasons import reason
@@ -30,6 +34,8 @@ from workbench.engine.native.types import (
     as_pointer,
     widened,
 )
+from workbench.engine.state.moves import Move
+from workbench.engine.state.narration import only_narrates
 
 PRIMITIVES: dict[Any, Native] = {}
 """What compiled code calls in place of each of the engine's primitives."""

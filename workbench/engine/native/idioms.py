@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from types import FunctionType
 from typing import Any
 
-from workbench.engine.linking import is_shipped, nested_code, references
-from workbench.engine.narration import only_narrates
-from workbench.engine.native import arithmetic, list_methods, unset
-from workbench.engine.syntax import (
+from workbench.engine.code.linking import is_shipped, nested_code, references
+from workbench.engine.code.syntax import (
     definition,
     expression,
     filled,
@@ -17,6 +15,8 @@ from workbench.engine.syntax import (
     rebuilt,
     tree_of,
 )
+from workbench.engine.native import arithmetic, list_methods, unset
+from workbench.engine.state.narration import only_narrates
 
 _KEEP_THE_BEST = """
 _item = ITEM

@@ -11,7 +11,6 @@ from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing import signature
 
-from workbench.engine import layout, primitives
 from workbench.engine.native import list_methods, memory
 from workbench.engine.native.functions import PRIMITIVES, STACK_USERS, draft_of, emit_call
 from workbench.engine.native.memory import I64
@@ -25,7 +24,8 @@ from workbench.engine.native.types import (
     unless_none,
     widened,
 )
-from workbench.engine.packing import pack
+from workbench.engine.state import layout, primitives
+from workbench.engine.state.packing import pack
 
 MOST_SCRATCH_BYTES = 200_000
 """Scratch lives on the thread's stack, which can be as small as half a megabyte."""

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from workbench.engine.moves import OFFERED, Move
-from workbench.engine.primitives import resize
+from workbench.engine.state.moves import OFFERED, Move
+from workbench.engine.state.primitives import resize
 
 
 def contains(items: Any, value: Any) -> bool:

@@ -11,8 +11,8 @@ from numba.core.errors import TypingError
 from numba.core.typed_passes import NativeLowering, NoPythonSupportedFeatureValidation
 from numba.core.untyped_passes import IRProcessing
 
-from workbench.engine.endless import MOST_REPEATS
-from workbench.engine.linking import is_shipped
+from workbench.engine.code.endless import MOST_REPEATS
+from workbench.engine.code.linking import is_shipped
 from workbench.engine.native import exact, memory
 from workbench.engine.native.functions import draft_of, emit_call
 from workbench.engine.native.memory import I64

@@ -11,11 +11,11 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from workbench.engine.layout import Shape
 from workbench.engine.native import disk_cache, intrinsics, operators  # noqa: F401
 from workbench.engine.native.functions import draft_key, draft_of
 from workbench.engine.native.types import type_of
-from workbench.engine.rules import Rules
+from workbench.engine.state.layout import Shape
+from workbench.engine.state.rules import Rules
 
 _SUCCESS = (0, -2)  # Numba's statuses for "returned a value" and "returned None"
 _loaded: dict[str, tuple[int, Any]] = {}

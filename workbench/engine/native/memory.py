@@ -10,9 +10,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 
-from workbench.engine import layout
-from workbench.engine.layout import Shape
 from workbench.engine.native.types import MOVE, ListType, RecordType, type_of, unless_none, widened
+from workbench.engine.state import layout
+from workbench.engine.state.layout import Shape
 
 I8, I16, I64 = ir.IntType(8), ir.IntType(16), ir.IntType(64)
 

@@ -15,7 +15,7 @@ from numba.core.typing.templates import (
     infer_global,
 )
 
-from workbench.engine.digest import methods_of
+from workbench.engine.code.digest import methods_of
 from workbench.engine.errors import unknown
 from workbench.engine.native import arithmetic, list_methods, memory
 from workbench.engine.native.functions import Function, draft_of, emit_call

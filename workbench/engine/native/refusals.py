@@ -8,10 +8,10 @@ from typing import Any
 from numba.core import analysis, ir, types
 from numba.core.errors import TypingError
 
-from workbench.engine import layout
-from workbench.engine.linking import nested_code
+from workbench.engine.code.linking import nested_code
 from workbench.engine.native.functions import PRIMITIVES, STACK_USERS
 from workbench.engine.native.types import Native, Place, unless_none
+from workbench.engine.state import layout
 
 _LOSES_A_FRACTION = "a fraction goes where only whole numbers fit; start that list with 0.0"
 _LOSES_A_NUMBER = "a number goes into a list of True and False; start that list with 0"

@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.imputils import lower_constant
 
-from workbench.engine.layout import Int, Pile, Shape
 from workbench.engine.native.types import ListType
+from workbench.engine.state.layout import Int, Pile, Shape
 
 _ROWS = (list, tuple, range)
 

@@ -9,10 +9,10 @@ from numba.core.imputils import lower_constant
 from numba.core.typing import signature
 from numba.extending import lower_builtin, models, register_model
 
-from workbench.engine import layout
-from workbench.engine.digest import shape_digest
-from workbench.engine.layout import Shape
-from workbench.engine.moves import Move
+from workbench.engine.code.digest import shape_digest
+from workbench.engine.state import layout
+from workbench.engine.state.layout import Shape
+from workbench.engine.state.moves import Move
 
 MOVE = types.NamedUniTuple(types.int64, 4, Move)
 _by_name: dict[str, Any] = {}

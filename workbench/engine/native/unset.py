@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from workbench.engine.syntax import expression, filled
+from workbench.engine.code.syntax import expression, filled
 
 _SCOPES = ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _ENDS = ast.Return, ast.Raise, ast.Break, ast.Continue

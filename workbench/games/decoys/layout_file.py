@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import PathLike, check_format, read_text, same_export, save
+from workbench.engine.storage.files import PathLike, check_format, read_text, same_export, save
 from workbench.games.decoys.layout import parse_layout
 
 VERSION = 1

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import workbench as wb
-from workbench.engine.scene import Point, Style
+from workbench.engine.drawing.scene import Point, Style
 from workbench.games.goblins.state import State
 from workbench.games.goblins.survey import TRAP, Cell, Survey, noise, survey
 from workbench.games.goblins.terms import DICE, Feature, key_of, site_name, word

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import workbench as wb
-from workbench.engine.scene import Point
+from workbench.engine.drawing.scene import Point
 from workbench.games.goblins.metrics import BANDS
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.terms import Ending

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Unpack
 
 import workbench as wb
-from workbench.engine.scene import Style
+from workbench.engine.drawing.scene import Style
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.terms import HOME, SPAN, SQUARES, Lurker, square_name

@@ -1,7 +1,7 @@
 """The sheet, which is the board."""
 
 import workbench as wb
-from workbench.engine.scene import Style
+from workbench.engine.drawing.scene import Style
 from workbench.games.goblins import (
     cave_map,
     chronicle,

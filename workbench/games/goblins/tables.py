@@ -8,7 +8,7 @@ from typing import Any
 
 import workbench as wb
 from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.files import (
+from workbench.engine.storage.files import (
     PathLike,
     check_format,
     never,

@@ -12,7 +12,7 @@ import pydantic
 import tomli_w
 
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.files import (
+from workbench.engine.storage.files import (
     PathLike,
     check_format,
     parse_document,

@@ -78,7 +78,7 @@ GAME = wb.define(
     charts=scene.charts,
     map_field="battle",
     read_map=load_battle,
-    editors={"battle": "workbench.ui.herotable.editor:BattleEditor"},
+    editors={"battle": "workbench.games.herotable.tools.editor:BattleEditor"},
     presets={
         "full": wb.Preset("Every idea.", hero_risk=0.05, **dict.fromkeys(IDEAS, True)),
         "balanced": wb.Preset(

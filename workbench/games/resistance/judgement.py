@@ -1,7 +1,7 @@
 """How a bot turns a belief into a team, a vote, a claim or the use of a power card."""
 
 import workbench as wb
-from workbench.engine.state import SPECTATOR
+from workbench.engine.state.base import SPECTATOR
 from workbench.games.resistance.deduction import first_belief, normalise, spy_chances, weigh_event
 from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, has, only, size
 from workbench.games.resistance.play import is_last_chance, sabotages_needed, team_size

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import workbench as wb
-from workbench.engine.state import SPECTATOR
+from workbench.engine.state.base import SPECTATOR
 from workbench.games.resistance import wording
 from workbench.games.resistance.deduction import first_belief, spy_chances, weigh_event
 from workbench.games.resistance.drawing import WIDTH, clipped

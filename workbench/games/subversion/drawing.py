@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Unpack
 
-from workbench.engine.scene import Scene, Style
+from workbench.engine.drawing.scene import Scene, Style
 from workbench.games.subversion.maps.model import (
     NEUTRAL,
     SEAT_NAMES,

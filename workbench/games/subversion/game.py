@@ -41,7 +41,7 @@ GAME = wb.define(
     charts=scene.charts,
     map_field="map",
     read_map=maps.load,
-    editors={"map": "workbench.ui.editors.subversion.editor:RuleEditor"},
+    editors={"map": "workbench.games.subversion.tools.editor:RuleEditor"},
     presets={
         "example": wb.Preset(
             "The designer's example: two nodes, two routes, and no generation.",

@@ -11,8 +11,8 @@ from workbench.bots.trace import Trace
 from workbench.study.audit.finding import ALARM_ALPHA, Finding, unmeasured
 from workbench.study.audit.survey import Survey
 from workbench.study.estimate import ALPHA, Estimate
-from workbench.study.ledger import Column
 from workbench.study.page import Bars, Curves
+from workbench.study.results.ledger import Column
 from workbench.study.text import count_of
 
 FEWEST_DECISIONS = 0.1

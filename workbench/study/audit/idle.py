@@ -10,23 +10,23 @@ from typing import Any
 import numpy as np
 
 from workbench.bots import arena, loop
+from workbench.bots.backends import Interpreted
 from workbench.bots.lineup import Bots, read_bot
 from workbench.bots.seating import lay_table
-from workbench.bots.speeds import Interpreted
 from workbench.bots.trace import Trace
-from workbench.engine.dice import game_key
+from workbench.engine.code.linking import is_game_code, references
 from workbench.engine.errors import RuleError
 from workbench.engine.game import Game
-from workbench.engine.linking import is_game_code, references
+from workbench.engine.state.dice import game_key
 from workbench.study.audit.finding import Finding
 from workbench.study.audit.survey import Survey
 from workbench.study.estimate import Estimate
-from workbench.study.ledger import Column
 from workbench.study.page import Bars, Status
-from workbench.study.ranking import nudges
-from workbench.study.results import Results
-from workbench.study.runner import Job, Runner
+from workbench.study.results.ledger import Column
+from workbench.study.results.results import Results
+from workbench.study.running.runner import Job, Runner
 from workbench.study.text import count_of, listed
+from workbench.study.tuning.ranking import nudges
 
 FIRST_GAMES, MOST_GAMES = 8, 200
 MOVES_A_NUDGE = 20_000

@@ -14,12 +14,12 @@ from workbench.engine.game import Game
 from workbench.study.audit.finding import ALARM_ALPHA, Finding
 from workbench.study.audit.survey import Survey
 from workbench.study.estimate import Estimate
-from workbench.study.intervals import SHARES
-from workbench.study.ledger import Column
-from workbench.study.matchup import EVEN, Matchup, Score
 from workbench.study.page import Bars, Example, Status
-from workbench.study.ratings import RESAMPLES, resampled
-from workbench.study.runner import Runner
+from workbench.study.results.ledger import Column
+from workbench.study.running.runner import Runner
+from workbench.study.skill.matchup import EVEN, Matchup, Score
+from workbench.study.skill.ratings import RESAMPLES, resampled
+from workbench.study.stats.intervals import SHARES
 
 LEAST_EDGE = 0.1
 """Choices do not matter if thought shows no edge, and clearly less than this over 50%."""

@@ -10,10 +10,10 @@ import numpy as np
 from workbench.study.audit.finding import ALARM_ALPHA, Finding
 from workbench.study.audit.survey import UNFINISHED, Survey
 from workbench.study.estimate import ALPHA, Estimate
-from workbench.study.figures import largest_gap
-from workbench.study.ledger import Column
-from workbench.study.outcome import Way, seat_ways
 from workbench.study.page import Bars, Curves, Status
+from workbench.study.results.figures import largest_gap
+from workbench.study.results.ledger import Column
+from workbench.study.results.outcome import Way, seat_ways
 from workbench.study.text import count_of
 
 UNFAIR_GAP = 0.2

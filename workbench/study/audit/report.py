@@ -9,7 +9,6 @@ from typing import Any
 from workbench.bots.lineup import Bots
 from workbench.engine.errors import RuleError, unknown
 from workbench.engine.game import Game
-from workbench.study import ambient
 from workbench.study.audit import course, outcomes
 from workbench.study.audit.finding import UNMEASURED, Finding, unmeasured
 from workbench.study.audit.idle import idle_rules
@@ -18,7 +17,8 @@ from workbench.study.audit.survey import Survey, take_survey
 from workbench.study.audit.unused import unused_moves
 from workbench.study.estimate import Estimate
 from workbench.study.page import Page, Section, Study
-from workbench.study.runner import Job, Runner, never_ends
+from workbench.study.running import ambient
+from workbench.study.running.runner import Job, Runner, never_ends
 from workbench.study.simulate import DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 

@@ -15,10 +15,10 @@ from workbench.bots.trace import Trace, trace_games
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
-from workbench.study.ledger import Column
-from workbench.study.outcome import Way, ways, won_by_way
 from workbench.study.page import Example
-from workbench.study.runner import Job, Runner
+from workbench.study.results.ledger import Column
+from workbench.study.results.outcome import Way, ways, won_by_way
+from workbench.study.running.runner import Job, Runner
 
 UNFINISHED = -1
 SCOUTS = 16

@@ -13,11 +13,11 @@ from workbench.engine.errors import RuleError
 from workbench.study.audit.finding import Finding
 from workbench.study.audit.survey import UNFINISHED, Survey
 from workbench.study.estimate import Estimate
-from workbench.study.matchup import EVEN, Matchup
 from workbench.study.page import Bars, Status
-from workbench.study.runner import Runner
+from workbench.study.results.untried import cannot_judge
+from workbench.study.running.runner import Runner
+from workbench.study.skill.matchup import EVEN, Matchup
 from workbench.study.text import count_of, listed
-from workbench.study.untried import cannot_judge
 
 ENOUGH_GAMES = 30
 SELDOM = 0.1

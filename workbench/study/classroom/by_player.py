@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
-from workbench.study.intervals import Ends, hull
-from workbench.study.ledger import Column
+from workbench.study.results.ledger import Column
+from workbench.study.stats.intervals import Ends, hull
 
 
 def by_player(

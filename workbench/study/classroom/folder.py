@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import pydantic
 
 from workbench.engine.errors import BadInput, WorkbenchError, shorten
-from workbench.engine.files import PathLike
 from workbench.engine.game import Game
+from workbench.engine.storage.files import PathLike
 from workbench.study.page import Section
 from workbench.study.simulate import require_game
 from workbench.study.text import count_of

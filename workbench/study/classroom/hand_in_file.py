@@ -1,6 +1,7 @@
 """A student's variant as one TOML file. Any code in it is text until a teacher says to run it."""
 
 import linecache
+import re
 import tempfile
 import unicodedata
 from collections.abc import Sequence
@@ -11,10 +12,13 @@ import pydantic
 import tomli_w
 
 import workbench
-from workbench.engine import registry, rules_file
+from workbench.engine import registry
 from workbench.engine.blame import place_of
+from workbench.engine.code.linking import is_installed, is_library
 from workbench.engine.errors import BadInput, WorkbenchError, upgrade_step
-from workbench.engine.files import (
+from workbench.engine.game import Game
+from workbench.engine.storage import rules_file
+from workbench.engine.storage.files import (
     Guard,
     PathLike,
     check_format,
@@ -24,8 +28,7 @@ from workbench.engine.files import (
     save,
     write_scratch,
 )
-from workbench.engine.game import Game
-from workbench.engine.game_source import source_of
+from workbench.engine.variants.game_source import source_of
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
 from workbench.study.simulate import require_game
 
@@ -87,6 +90,10 @@ def hand_in(
     values = rules_file.describe(game) | {"student": student, "aim": aim, "evidence": evidence}
     if game.code_changes:
         values["code"] = game._python_from("base", "game") + "\n"
+        # The file holds the code itself, unless that imports a module which may differ elsewhere.
+        imported = re.findall(r"^(?:from|import) (\w+)", values["code"], re.MULTILINE)
+        if all(is_library(name) or is_installed(name) for name in imported):
+            del values["needs"], values["code_hashes"]
     if game._home.own_code and not _is_installed(game):
         values |= {"base": game.base.fingerprint, **_own_files(game)}
     filled = validated(HandIn, values, "The hand-in")

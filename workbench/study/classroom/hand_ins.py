@@ -10,17 +10,17 @@ from pathlib import Path
 
 from workbench.bots.lineup import Player
 from workbench.engine.errors import BadInput, WorkbenchError, unknown
-from workbench.engine.files import PathLike, save
 from workbench.engine.game import Game
+from workbench.engine.storage.files import PathLike, save
 from workbench.study.classroom import hand_in_file
 from workbench.study.classroom.folder import given_games, problem_sections, read_all
 from workbench.study.classroom.hand_in_file import HandIn
 from workbench.study.compare import Comparison
 from workbench.study.estimate import Estimate
-from workbench.study.figures import outcome_table
 from workbench.study.page import Example, Page, Section, Study, Table, value_text
-from workbench.study.results_csv import as_text
-from workbench.study.runner import Job, Runner
+from workbench.study.results.figures import outcome_table
+from workbench.study.results.results_csv import as_text
+from workbench.study.running.runner import Job, Runner
 from workbench.study.text import count_of, listed
 
 RUBRIC = {

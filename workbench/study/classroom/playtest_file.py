@@ -7,11 +7,12 @@ from typing import Any
 
 import pydantic
 
-from workbench.engine import registry, replay_file
+from workbench.engine import registry
 from workbench.engine.errors import BadInput, WorkbenchError
-from workbench.engine.files import PathLike, check_format, read_document, same_format, save
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.engine.storage import replay_file
+from workbench.engine.storage.files import PathLike, check_format, read_document, same_format, save
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
 
 VERSION = 1

@@ -12,20 +12,20 @@ import numpy as np
 
 from workbench.bots.lineup import Player
 from workbench.engine.errors import RuleError, unknown
-from workbench.engine.files import PathLike
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.engine.storage.files import PathLike
 from workbench.study.classroom import playtest_file
 from workbench.study.classroom.by_player import by_player
 from workbench.study.classroom.folder import given_games, problem_sections, read_all
 from workbench.study.classroom.playtest_file import HUMAN, RATINGS, Remarks
-from workbench.study.difference import paired_change
-from workbench.study.digits import percent_text
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
-from workbench.study.outcome import Figure, common_figures, outcome_text, ways
 from workbench.study.page import Bars, Example, Page, Section, Study, Table
-from workbench.study.results import Results
-from workbench.study.runner import Job, Runner
+from workbench.study.results.difference import paired_change
+from workbench.study.results.outcome import Figure, common_figures, outcome_text, ways
+from workbench.study.results.results import Results
+from workbench.study.running.runner import Job, Runner
+from workbench.study.stats.digits import percent_text
 from workbench.study.text import count_of, listed
 
 if TYPE_CHECKING:

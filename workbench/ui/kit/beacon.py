@@ -5,7 +5,7 @@ from itertools import count
 import anywidget
 import traitlets
 
-from workbench.ui.assets import static_file
+from workbench.ui.kit.assets import static_file
 
 _CALLS = count(1)
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from workbench.engine.errors import BadInput, FileTaken, WorkbenchError
-from workbench.engine.files import read_bytes
-from workbench.study.progress import in_report
+from workbench.engine.storage.files import read_bytes
+from workbench.study.running.progress import in_report
 from workbench.ui.kit.drafts import Bookmark, Draft, Drafts
-from workbench.ui.paths import is_shared, short
+from workbench.ui.kit.paths import is_shared, short
 
 T = TypeVar("T")
 

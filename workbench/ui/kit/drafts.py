@@ -11,8 +11,8 @@ from typing import Any, Literal
 import pydantic
 
 from workbench.engine.errors import BadInput
-from workbench.engine.files import read_bytes, write_scratch
-from workbench.ui.paths import drafts_folder
+from workbench.engine.storage.files import read_bytes, write_scratch
+from workbench.ui.kit.paths import drafts_folder
 
 
 class Draft(pydantic.BaseModel):

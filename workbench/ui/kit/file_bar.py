@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from workbench.engine.drawing.svg import tag
 from workbench.engine.errors import WorkbenchError
-from workbench.engine.files import first_free, never
-from workbench.engine.svg import tag
+from workbench.engine.storage.files import first_free, never
 from workbench.ui.kit.document import Document, Documents
 from workbench.ui.kit.file_forms import OpenForm, SaveForm, download_of
-from workbench.ui.markup import badge, box, button, words
-from workbench.ui.paths import short
-from workbench.ui.surface import Reply
+from workbench.ui.kit.markup import badge, box, button, words
+from workbench.ui.kit.paths import short
+from workbench.ui.kit.surface import Reply
 
 T = TypeVar("T")
 

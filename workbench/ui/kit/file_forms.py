@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from workbench.engine.errors import BadInput, FileTaken, WorkbenchError
-from workbench.engine.files import write_scratch
-from workbench.ui import markup
-from workbench.ui.markup import box, button, words
-from workbench.ui.paths import is_allowed, is_shared, name_to_open, name_to_save, short
-from workbench.ui.surface import Download, Reply
+from workbench.engine.storage.files import write_scratch
+from workbench.ui.kit import markup
+from workbench.ui.kit.markup import box, button, words
+from workbench.ui.kit.paths import is_allowed, is_shared, name_to_open, name_to_save, short
+from workbench.ui.kit.surface import Download, Reply
 
 MOST_FILES_TRIED = 300
 MOST_FOLDERS, DEEPEST = 200, 3

@@ -5,8 +5,8 @@ from html import escape
 
 import ipywidgets
 
-from workbench.engine.svg import tag
-from workbench.ui.surface import Surface
+from workbench.engine.drawing.svg import tag
+from workbench.ui.kit.surface import Surface
 
 
 class Tabs:

@@ -1,5 +1,5 @@
 // Embeds Bokeh figures once, then streams `data` into their sources by name.
-// ui/chart_widget.py puts BokehJS ahead of this file, so nothing is fetched.
+// ui/charts/widget.py puts BokehJS ahead of this file, so nothing is fetched.
 
 // A canvas cannot follow CSS, so copy the page's colours into the figures.
 function followTheme(el, documents) {

@@ -1,4 +1,4 @@
-// Steps through a game in a report, with no kernel. ui/static_html.py writes the frames:
+// Steps through a game in a report, with no kernel. ui/pages/static_html.py writes the frames:
 // each is the number of pieces it shares with the one before, then its other pieces.
 (() => {
   function show(replay, wanted) {

@@ -1,5 +1,5 @@
 // Shows HTML made in Python and reports clicks, keys and brush strokes. It knows no game:
-// the data-* attributes written by engine/svg.py and ui/markup.py say what each element does.
+// the data-* attributes written by engine/drawing/svg.py and ui/kit/markup.py say what each element does.
 // It follows connection.js.
 
 const TARGETS = ".wb-scene :is([data-move], [data-select], [data-paint])";

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.files import check_format
+from workbench.engine.storage.files import check_format
 from workbench.games.subversion.maps.model import (
     NEUTRAL,
     SEAT_NAMES,

@@ -4,10 +4,16 @@ from pathlib import Path
 
 import networkx as nx
 
-from workbench.engine import files
+from workbench.engine.drawing.svg import scene_svg
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.files import PathLike, parse_document, read_text, same_export, same_format
-from workbench.engine.svg import scene_svg
+from workbench.engine.storage import files
+from workbench.engine.storage.files import (
+    PathLike,
+    parse_document,
+    read_text,
+    same_export,
+    same_format,
+)
 from workbench.games.subversion.maps import document, tiled_export, tiled_import
 from workbench.games.subversion.maps.graph import map_graph
 from workbench.games.subversion.maps.model import HexMap

@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from workbench.engine.dice import Dice, game_key
+from workbench.engine.state.dice import Dice, game_key
 from workbench.games.subversion.maps import edits
 from workbench.games.subversion.maps.model import (
     FEWEST_PLAYERS,

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from workbench.engine.drawing.palette import SEAT_COLOURS, THEME
 from workbench.engine.errors import BadInput
-from workbench.engine.files import SEAL, never, same_export, save
-from workbench.engine.palette import SEAT_COLOURS, THEME
+from workbench.engine.storage.files import SEAL, never, same_export, save
 from workbench.games.subversion.maps.document import OWNERS, VERSION, site_fields
 from workbench.games.subversion.maps.model import NEUTRAL, TILES, HexMap, Tile, track_name
 from workbench.games.subversion.maps.tiled_import import MOST_SQUARES, Grid

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from workbench.engine.errors import BadInput, shorten
-from workbench.engine.files import parse_document, read_text
+from workbench.engine.storage.files import parse_document, read_text
 
 Fields = dict[str, Any]
 TILE_NUMBER = (1 << 28) - 1

@@ -1,0 +1,161 @@
+"""The two ways to run the game loop: on Python objects, or as machine code on bytes."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.bots import loop
+from workbench.bots.context import NODES, OUTCOMES, Flag, Node, Order, Outcome, Table
+from workbench.engine.entries import EntryPoint
+from workbench.engine.game import Game
+from workbench.engine.state.checked import CheckedMoves, checked_copy
+from workbench.engine.state.layout import MOVES, Shape, Struct, struct_of
+from workbench.engine.state.moves import Moves
+from workbench.engine.state.packing import pack, pack_rules, unpack
+from workbench.engine.state.primitives import copy_into
+from workbench.engine.state.records import Record
+
+_LOOP_ARGUMENTS = struct_of(Table), struct_of(Order)
+PLAY = EntryPoint(loop.play_order, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
+CHOOSE = EntryPoint(loop.choose_once, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
+
+
+class Stop:
+    """Set it, from any thread, and running games give up within a move."""
+
+    def __init__(self) -> None:
+        self.flag, self.byte = Flag(), np.zeros(1, bool)
+
+    def set(self) -> None:
+        self.flag.is_set = self.byte[0] = True
+
+    def is_set(self) -> bool:
+        return self.flag.is_set
+
+
+class CompiledFailure(Exception):
+    """Machine code met an error. It cannot say which."""
+
+
+class Interpreted:
+    """With `checked`, records refuse what would not fit in compiled code."""
+
+    def __init__(self, checked: bool = False) -> None:
+        self.checked = checked
+
+    def function(self, entry: EntryPoint) -> Any:
+        return entry.interpreted
+
+    def rules(self, game: Game) -> Any:
+        return game.rules
+
+    def stop(self, stop: Stop) -> Any:
+        return stop.flag
+
+    def space(self, shape: Shape) -> Any:
+        if shape is NODES:
+            return defaultdict(Node)
+        if isinstance(shape, Struct):
+            return checked_copy(shape.cls, shape.cls()) if self.checked else shape.cls()
+        return CheckedMoves() if self.checked and shape is MOVES else Moves()
+
+    def holding(self, struct: Struct, record: Record) -> Any:
+        twin = self.space(struct)
+        copy_into(twin, record)
+        return twin
+
+    def read(self, _shape: Shape, held: Any) -> Any:
+        return held
+
+    def write(self, _struct: Struct, held: Any, record: Record) -> None:
+        copy_into(held, record)
+
+    def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:
+        """Make room in the order; give a function that reads the finished games as arrays."""
+        struct = struct_of(type(metrics))
+        order.outcomes = [Outcome() for _ in range(order.count)]
+        order.metrics = [self.holding(struct, metrics) for _ in range(order.count)]
+
+        def packed(shape: Struct, records: list[Any]) -> NDArray[Any]:
+            rows = [pack(shape, record) for record in records[: order.finished]]
+            return np.array([row[0] for row in rows], shape.dtype)
+
+        return lambda: (packed(struct_of(Outcome), order.outcomes), packed(struct, order.metrics))
+
+    def invoke(self, entry: EntryPoint, *held: Any) -> int:
+        result: int = entry.interpreted(*held)
+        return result
+
+    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
+        return self.invoke(entry, table, order)
+
+
+class Compiled:
+    """Stands for each record by its address, and keeps the bytes there alive."""
+
+    def __init__(self) -> None:
+        # Importing Numba takes a second, which a board or an interpreted run need not wait for.
+        from workbench.engine.native import machine_code
+
+        self._machine_code = machine_code
+        self._held: dict[int, NDArray[Any]] = {}
+
+    def _hold(self, array: NDArray[Any]) -> int:
+        self._held[array.ctypes.data] = array
+        return array.ctypes.data
+
+    def function(self, entry: EntryPoint) -> Any:
+        return self._machine_code.address_of(entry.function, entry.arguments)
+
+    def rules(self, game: Game) -> Any:
+        known = vars(game)
+        if "_packed_rules" not in known:
+            known["_packed_rules"] = pack_rules(game.rules)
+        return self._hold(known["_packed_rules"])
+
+    def stop(self, stop: Stop) -> Any:
+        return self._hold(stop.byte)
+
+    def space(self, shape: Shape) -> Any:
+        if isinstance(shape, Struct):
+            return self.holding(shape, shape.cls())
+        space = np.empty(shape.dtype.itemsize, np.uint8)  # untouched pages cost nothing
+        space[:8] = 0
+        return self._hold(space)
+
+    def holding(self, struct: Struct, record: Record) -> Any:
+        return self._hold(pack(struct, record))
+
+    def read(self, shape: Shape, held: Any) -> Any:
+        return unpack(shape, self._held[held].view(shape.dtype)[0])
+
+    def write(self, struct: Struct, held: Any, record: Record) -> None:
+        self._held[held][:] = pack(struct, record)
+
+    def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:
+        outcomes = np.zeros(order.count, OUTCOMES.item.dtype)
+        figures = np.repeat(pack(struct_of(type(metrics)), metrics), order.count)
+        starts = np.arange(order.count, dtype=np.uint64) * np.uint64(figures.itemsize)
+        self._addresses = starts + np.uint64(figures.ctypes.data)
+        vars(order).update(outcomes=outcomes.ctypes.data, metrics=self._addresses.ctypes.data)
+        return lambda: (outcomes[: order.finished], figures[: order.finished])
+
+    def invoke(self, entry: EntryPoint, *held: Any) -> int:
+        result = self._machine_code.run(self.function(entry), *held)
+        if result is None:
+            raise CompiledFailure
+        return result
+
+    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
+        packed = pack(struct_of(Table), table), pack(struct_of(Order), order)
+        try:
+            return self.invoke(entry, *(each.ctypes.data for each in packed))
+        finally:
+            order.finished = int(packed[1]["finished"][0])
+            table.thinking.simulations = int(packed[0]["thinking"]["simulations"][0])
+
+
+Speed = Interpreted | Compiled

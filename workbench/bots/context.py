@@ -1,0 +1,170 @@
+"""What the game loop and the search work on.
+
+They know a game only by these entry points, so they are compiled once for all games. Interpreted,
+the same fields hold Python functions and objects; compiled, they hold addresses.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Annotated, Any
+
+from workbench.engine.definition import MOST_MOVES
+from workbench.engine.entries import Playout
+from workbench.engine.state.base import MAX_SEATS, State
+from workbench.engine.state.dice import Dice
+from workbench.engine.state.layout import (
+    MOVES,
+    Array,
+    Int8,
+    Int16,
+    Int64,
+    MoveShape,
+    Pile,
+    Pointer,
+    array,
+    struct_of,
+)
+from workbench.engine.state.moves import Move, Moves
+from workbench.engine.state.records import Record
+
+MOST_NODES = 1 << 20
+DEEPEST_PATH = 512
+UNFINISHED = -1
+
+Function = Callable[..., int]
+Opaque = Annotated[Any, Pointer(struct_of(Record))]
+AnyState = Annotated[State, Pointer(struct_of(State))]
+AnyMoves = Annotated[Moves, Pointer(MOVES)]
+
+
+class Node(Record):
+    """A move in the search tree. Node 0 is no node."""
+
+    move: Move
+    first_child: int
+    sibling: int
+    visits: int
+    offered: int
+    """Simulations in which the move was legal here."""
+    children: Int16
+    """Of a position that neither dice nor secrets can change: how many lie side by side."""
+    tried: Int16
+    urge: float
+    mean: float
+    """Of the rewards for whoever made the move."""
+    doubt: float
+    """1 / sqrt(visits), kept because it is read far more often than it changes."""
+
+
+class Flag(Record):
+    is_set: bool
+
+
+class Outcome(Record):
+    winners: list[bool] = array(MAX_SEATS)
+    ending: int
+    length: int
+    moves: int
+    choices: Int64
+    """How many moves were legal, summed over the game."""
+    kinds: Int64
+    """A bit for each kind of move that was made."""
+    signature: Int64
+
+
+class Method(IntEnum):
+    RANDOM = 0
+    SCRIPTED = 1
+    SEARCH = 2
+
+
+class Seat(Record):
+    method: Method
+    script: Function
+    """The scripted bot, or the search's guide."""
+    budget: int
+    banned: Int64
+    memory: Opaque
+    decisions: int
+
+
+NODES = Array(struct_of(Node), MOST_NODES)
+HISTORY = Pile(MoveShape(), MOST_MOVES)
+
+
+class Thinking(Record):
+    """The search's settings and working space."""
+
+    guided: bool
+    by_standing: bool
+    exploration: float
+    caution: float
+    draw_value: float
+    world: AnyState
+    moves: AnyMoves
+    nodes: Annotated[list[Node], Pointer(NODES)]
+    nodes_used: int
+    playout: Playout
+    depth: int
+    path: list[int] = array(DEEPEST_PATH)
+    path_seats: list[Int8] = array(DEEPEST_PATH)
+    rewards: list[float] = array(MAX_SEATS)
+    simulations: Int64
+
+
+class Table(Record):
+    rules: Opaque
+    setup: Function
+    legal_moves: Function
+    apply: Function
+    observe: Function
+    conceal: Function
+    imagine: Function
+    is_secret: Function
+    standing: Callable[..., float]
+    suggest: Function
+    playout: Function
+    copy: Function
+    forget: Function
+    has_secrets: bool
+    seat_count: int
+    kind_count: int
+    ending_count: int
+    max_moves: int
+    may_stall: bool
+    """Whether a game that reaches `max_moves` is given the ending `UNFINISHED`, not an error."""
+    seats: list[Seat] = array(MAX_SEATS)
+    thinking: Thinking
+    state: AnyState
+    view: AnyState
+    moves: AnyMoves
+    dice: Dice
+    bot_dice: Dice
+    key: Int64
+    """Of the game in hand."""
+    dice_key: Int64 = -1
+    """If not negative, every game has the deal and dice of the game with this key."""
+    history: Annotated[list[Move], Pointer(HISTORY)]
+    retraced: int
+    """Moves to take from the history and not from the bots."""
+    choices: Int64
+    from_position: bool
+    position: AnyState
+    seen_by: int = -1
+    stop: Annotated[Flag, Pointer(struct_of(Flag))]
+
+
+GAMES_PER_CALL = 8192
+OUTCOMES = Array(struct_of(Outcome), GAMES_PER_CALL)
+METRICS = Array(Pointer(struct_of(Record)), GAMES_PER_CALL)
+
+
+class Order(Record):
+    """Some games to play, and where their results go."""
+
+    seed: Int64
+    first: Int64
+    count: int
+    finished: int
+    outcomes: Annotated[list[Outcome], Pointer(OUTCOMES)]
+    metrics: Annotated[list[Any], Pointer(METRICS)]

@@ -1,0 +1,103 @@
+"""Information-set Monte Carlo tree search, for any game.
+
+With no guide it is UCT. A small budget is too noisy to rank moves outright, so a guide's move is
+kept unless sequential halving finds another that beats it on the same imagined worlds.
+"""
+
+import math
+
+from workbench.bots.context import Seat, Table
+from workbench.bots.search import tree
+from workbench.bots.search.simulation import simulate
+from workbench.engine.entries import position_of
+from workbench.engine.state.moves import Move
+from workbench.engine.state.primitives import empty_list, floats
+
+ROOT = 1
+MOST_RIVALS = 63
+ROOT_NODES = MOST_RIVALS + 3
+FEWEST_WORLDS = 2
+"""That each rival meets before any is dropped."""
+
+
+def search(t: Table, seat: Seat) -> int:
+    """The position, in `t.moves`, of the best move from `t.view`."""
+    think = t.thinking
+    think.nodes_used = 0
+    tree.new_node(think, Move(0, 0, 0, 0))
+    think.playout.searcher, think.playout.banned = t.view.player, seat.banned
+    key = t.bot_dice._key
+    think.playout.choices._restart(key)
+    best = improve_on_guide(t, seat, key) if think.guided else most_visited(t, seat.budget, key)
+    return position_of(think.nodes[best].move, t.moves)
+
+
+def most_visited(t: Table, budget: int, key: int) -> int:
+    think, nodes = t.thinking, t.thinking.nodes
+    for _ in range(budget):
+        simulate(t, tree.select(think, ROOT, t.moves, think.exploration), key)
+        if t.stop.is_set:
+            break
+    best = child = nodes[ROOT].first_child
+    while child:
+        if nodes[child].visits + nodes[child].mean > nodes[best].visits + nodes[best].mean:
+            best = child
+        child = nodes[child].sibling
+    return best
+
+
+def improve_on_guide(t: Table, seat: Seat, key: int) -> int:
+    think = t.thinking
+    t.copy(think.world, t.view)
+    guess = seat.script(think.world, t.rules, t.moves, t.bot_dice, seat.memory)
+    favourite = tree.new_node(think, t.moves[guess])
+    rivals = empty_list(MOST_RIVALS)
+    choose_rivals(t, guess, seat.budget, rivals)
+    gains, squares = floats(ROOT_NODES), floats(ROOT_NODES)
+    left, worlds = seat.budget, 0
+    for rounds_to_go in range(rounds_for(len(rivals)), 0, -1):
+        for _ in range(left // rounds_to_go // (len(rivals) + 1)):
+            if t.stop.is_set:
+                return favourite
+            par = simulate(t, favourite, key)
+            for rival in rivals:
+                gain = simulate(t, rival, key) - par
+                gains[rival] += gain
+                squares[rival] += gain * gain
+            left, worlds = left - len(rivals) - 1, worlds + 1
+        keep_better_half(rivals, gains)
+    if worlds < FEWEST_WORLDS:
+        return favourite
+    mean = gains[rivals[0]] / worlds
+    variance = max(0.0, squares[rivals[0]] / worlds - mean * mean) / (worlds - 1)
+    return rivals[0] if mean > think.caution * math.sqrt(variance) + 1e-9 else favourite
+
+
+def rounds_for(rivals: int) -> int:
+    """Halvings that bring the rivals down to one, and a last round for that one."""
+    rounds = 1
+    while rivals > 1:
+        rivals, rounds = (rivals + 1) // 2, rounds + 1
+    return rounds
+
+
+def choose_rivals(t: Table, guess: int, budget: int, rivals: list[int]) -> None:
+    """Every other move if the budget stretches that far, or else a fair sample of them."""
+    others = len(t.moves) - 1
+    wanted = min(others, MOST_RIVALS)
+    while wanted > 1 and (wanted + 1) * FEWEST_WORLDS * rounds_for(wanted) > budget:
+        wanted -= 1
+    for position in range(len(t.moves)):
+        if position != guess:
+            if t.bot_dice.below(others) < wanted - len(rivals):
+                rivals.append(tree.new_node(t.thinking, t.moves[position]))
+            others -= 1
+
+
+def keep_better_half(rivals: list[int], gains: list[float]) -> None:
+    for _ in range(len(rivals) // 2):
+        worst = 0
+        for position in range(len(rivals)):
+            if gains[rivals[position]] <= gains[rivals[worst]]:
+                worst = position
+        rivals.pop(worst)

@@ -1,0 +1,1 @@
+"""Working on Python functions: following, freezing, hashing and writing out what they use."""

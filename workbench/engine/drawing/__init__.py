@@ -1,0 +1,1 @@
+"""Scenes, their colours, and the SVG that shows them."""

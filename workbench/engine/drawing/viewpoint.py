@@ -1,0 +1,23 @@
+"""What a game's `scene` is told, beside the concealed state."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from workbench.engine.state.moves import Move
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    seat: int | None
+    """Who is looking; None for a spectator."""
+    moves: Mapping[Move, str]
+    """The moves that this seat may make now, with their names."""
+    last: Move | None
+    """The last move that this seat saw."""
+    overlays: frozenset[str]
+    names: tuple[str, ...]
+    """A name for each seat."""
+    revealed: bool
+    """Whether the state holds every secret, as it does once the game is over."""
+    recent: tuple[tuple[int, Move], ...] = ()
+    """The last few dozen moves that this seat saw, each with its mover, oldest first."""

@@ -1,0 +1,1 @@
+"""What rules are written with: records, moves, dice, rule values and the log."""

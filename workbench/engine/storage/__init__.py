@@ -1,0 +1,1 @@
+"""Reading and saving files, and the formats of rules and replays."""

@@ -1,0 +1,1 @@
+"""What a variant changes in a game's code, and the game that results."""

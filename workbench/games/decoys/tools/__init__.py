@@ -1,0 +1,1 @@
+"""The layout painter and the lesson. They are loaded only when they are used."""

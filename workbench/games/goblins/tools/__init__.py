@@ -1,0 +1,1 @@
+"""The adventure site, the studies and the lesson. They are loaded only when they are used."""

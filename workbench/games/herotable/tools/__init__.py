@@ -1,0 +1,1 @@
+"""The battle editor, bout calculator, report and lesson, loaded only when they are used."""

@@ -1,0 +1,57 @@
+"""A table in which bands are edited, one row each."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from workbench.engine.drawing.svg import tag
+from workbench.games.herotable.battle import FEATS, SIDES, TRAITS, Heroband, checked_bands
+from workbench.ui.kit import markup
+
+_WIDTHS = {"name": 9, "rank": 5.6, "traits": 7.5, "feats": 7.5, "square": 3.4}
+_HINTS = {
+    "traits": ", ".join(TRAITS),
+    "feats": ", ".join(FEATS),
+    "square": "Empty: its player places it",
+}
+
+
+def band_table(
+    bands: Sequence[Heroband], columns: Sequence[str], buttons: Callable[[int], str]
+) -> str:
+    """Each cell reports the action "band <row> <column>"."""
+    head = "".join(tag("th", {}, escape(column.title())) for column in columns)
+    rows = "".join(
+        tag(
+            "tr",
+            {},
+            "".join(tag("td", {}, cell) for cell in (*_cells(band, row, columns), buttons(row))),
+        )
+        for row, band in enumerate(bands)
+    )
+    return tag("div", {"style": "overflow-x:auto"}, tag("table", {}, tag("tr", {}, head) + rows))
+
+
+def _cells(band: Heroband, row: int, columns: Sequence[str]) -> list[str]:
+    cells = []
+    for column in columns:
+        action, label, value = (
+            f"band {row} {column}",
+            f"Band {row + 1} {column}",
+            getattr(band, column),
+        )
+        if column == "side":
+            cells.append(markup.choice(label, action, {side: side for side in SIDES}, value))
+        else:
+            kind = "number" if isinstance(value, int) else "text"
+            text = ", ".join(value) if isinstance(value, tuple) else value
+            look = {"style": f"width:{_WIDTHS.get(column, 4.2)}em", "title": _HINTS.get(column)}
+            cells.append(markup.field(kind, action, label, value=str(text), **look))
+    return cells
+
+
+def edited(bands: Sequence[Heroband], action: str, value: object) -> tuple[Heroband, ...]:
+    """The bands after a cell's action. Raises BadInput, naming the row and column."""
+    _, row, column = action.split()
+    rows = [band.model_dump() for band in bands]
+    rows[int(row)][column] = value
+    return checked_bands([(f"Band {number}", each) for number, each in enumerate(rows, 1)])

@@ -1,0 +1,118 @@
+"""The odds of one bout, sampled from the game's own rule functions, replaced ones included."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import workbench as wb
+from workbench.bots import compiling
+from workbench.bots.backends import Compiled, CompiledFailure, Interpreted, Speed
+from workbench.engine.blame import blaming
+from workbench.engine.entries import EntryPoint
+from workbench.engine.errors import unknown
+from workbench.engine.match import whole_number
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.primitives import scramble
+from workbench.engine.state.rules import rules_struct
+from workbench.games.herotable.battle import Heroband
+from workbench.games.herotable.bouts import melee, missile_harm, skirmish
+from workbench.games.herotable.fighting import roll_shocks
+from workbench.games.herotable.rules import Rules
+from workbench.games.herotable.state import State
+
+KINDS = ("melee", "missiles", "skirmish")
+MELEE, MISSILES, SKIRMISH = range(3)
+MOST_HARM = 999
+MOST_BOUTS = 10_000_000
+INTERPRETED_BOUTS = 5_000
+
+
+class Trial(wb.Record):
+    kind: int
+    bouts: int
+    moving: list[bool] = wb.array(2)
+    dice: wb.Dice
+    counts: list[list[int]] = wb.array(2, MOST_HARM + 1)
+    shocked: list[int] = wb.array(2)
+
+
+@dataclass(frozen=True, eq=False)
+class Harm:
+    """The exhaustion that one band takes in a bout, before any shock."""
+
+    counts: NDArray[np.int64]
+    """How many of the sampled bouts did 0, 1, 2... harm."""
+    shocked: int
+
+
+def run_trial(s: State, rules: Rules, trial: Trial) -> int:
+    for _ in range(trial.bouts):
+        now = wb.copy_of(s)
+        one, other = now.bands[0], now.bands[1]
+        if trial.kind == MELEE:
+            melee(now, rules, one.square(), trial.dice)
+        elif trial.kind == MISSILES:
+            other.harm = missile_harm(now, rules, one, other, trial.dice)
+            one.harm = missile_harm(now, rules, other, one, trial.dice)
+        else:
+            skirmish(now, rules, one, other, trial.moving[0], trial.moving[1], trial.dice)
+        for seat in range(2):
+            harm = min(max(now.bands[seat].harm, 0), MOST_HARM)
+            trial.counts[seat][harm] += 1
+            trial.shocked[seat] += roll_shocks(rules, harm, trial.dice) > 0
+    return 0
+
+
+def sample_bout(
+    game: wb.Game,
+    pair: tuple[Heroband, Heroband],
+    kind: str,
+    moving: tuple[bool, bool],
+    bouts: int,
+    seed: int,
+) -> tuple[Harm, Harm]:
+    """What each of two fresh bands takes from the other on open ground. Both shoot, bows or not."""
+    if game.base_name != "herotable":
+        raise wb.BadInput(f"Bouts are fought in herotable, not in {game.base_name}.")
+    if kind not in KINDS:
+        raise unknown("kind of bout", kind, KINDS)
+    if not whole_number(bouts, "bouts", MOST_BOUTS + 1) >= 2:
+        raise wb.BadInput("An average needs at least 2 bouts.")
+    places: list[dict[str, Any]] = [
+        {"side": "attacker", "square": "d4", "arrives": 1},
+        {"side": "defender", "square": "d4" if kind == "melee" else "d5", "arrives": 1},
+    ]
+    bands = [band.model_dump() | place for band, place in zip(pair, places, strict=True)]
+    duel = game.variant(game.name, battle={"bands": bands}, attacker_seat=0)
+    s = wb.copy_of(wb.Match(duel)._state)
+    s.bands[0].in_melee = s.bands[1].in_melee = kind == "melee"
+    trial = Trial(kind=KINDS.index(kind), bouts=bouts, moving=list(moving))
+    trial.dice._restart(scramble(whole_number(seed, "A seed"), 1))
+    done = _run(duel, s, trial, seed)
+    first, second = (
+        Harm(np.trim_zeros(np.array(done.counts[n]), "b"), done.shocked[n]) for n in (0, 1)
+    )
+    return first, second
+
+
+def _run(game: wb.Game, s: State, trial: Trial, seed: int) -> Any:
+    logic = game._logic
+    shapes = struct_of(logic.state), rules_struct(logic.rules), struct_of(Trial)
+    entry = EntryPoint(logic.link(run_trial), shapes)
+
+    def at(speed: Speed) -> Any:
+        held = speed.holding(shapes[2], trial)
+        speed.invoke(entry, speed.holding(shapes[0], s), speed.rules(game), held)
+        return speed.read(shapes[2], held)
+
+    if reason := compiling.compile_entry(entry):
+        compiling.warn_once(game, reason)
+        trial.bouts = min(trial.bouts, INTERPRETED_BOUTS)
+    else:
+        with suppress(CompiledFailure):
+            return at(Compiled())
+    with blaming(game, seed, 0):
+        return at(Interpreted(checked=True))

@@ -1,0 +1,1 @@
+"""The importer of real games, and the lesson. They are loaded only when they are used."""

@@ -1,0 +1,1 @@
+"""The map editor and the lesson. They are loaded only when they are used."""

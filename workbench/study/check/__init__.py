@@ -1,0 +1,1 @@
+"""`wb.check`: the conformance suite that every game passes."""

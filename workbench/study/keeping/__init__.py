@@ -1,0 +1,1 @@
+"""Keeping an experiment: scenario notebooks, and their baseline files."""

@@ -1,0 +1,193 @@
+"""Baselines: a scenario's recorded figures, in a TOML file beside its notebook."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from workbench.engine.errors import BadInput
+from workbench.engine.storage.files import check_format, read_document, same_format, save
+from workbench.engine.version import VERSION
+from workbench.study.estimate import Estimate
+from workbench.study.results.provenance import Provenance, rule_differences
+
+FORMAT_VERSION = 1
+Size = Literal["full", "quick"]
+SIZES: tuple[Size, ...] = ("full", "quick")
+Scalar = bool | int | float | str
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="constants")
+
+
+class Setup(_Data):
+    """What was played to get a figure."""
+
+    variant: str
+    fingerprint: str
+    bots: str
+    seed: int
+    rules: dict[str, Scalar]
+    former_fingerprint: str = Field("", exclude=True)
+
+    @classmethod
+    def of(cls, about: Provenance) -> Self:
+        rules = about.code_changes | about.rules
+        return cls(
+            variant=about.variant,
+            fingerprint=about.fingerprint,
+            former_fingerprint=about.former_fingerprint,
+            bots=about.bots_text,
+            seed=about.seed,
+            rules={name: brief(value) for name, value in rules.items()},
+        )
+
+    def differences_from(self, old: Setup) -> list[str]:
+        is_same = old.fingerprint in (self.fingerprint, self.former_fingerprint)
+        is_known = old.fingerprint == self.former_fingerprint != self.fingerprint
+        lines = [] if is_known else rule_differences(old.rules, self.rules)
+        if not (lines or is_same):
+            lines = [f"the game's code (fingerprint {old.fingerprint} → {self.fingerprint})"]
+        if old.bots != self.bots:
+            lines.append(f"bots: {old.bots} → {self.bots}")
+        return lines
+
+
+class Recorded(_Data):
+    """One figure: the `share` of games, a `mean` with its `spread`, or an `exact` value."""
+
+    share: float | None = Field(None, ge=0, le=1)
+    mean: float | None = Field(None, allow_inf_nan=False)
+    spread: float = Field(0.0, ge=0, allow_inf_nan=False)
+    exact: Scalar | None = None
+    games: int = Field(0, ge=0)
+    setup: Setup | None = None
+
+    @classmethod
+    def of(cls, figure: object) -> Self:
+        if not isinstance(figure, Estimate):
+            return cls(exact=brief(figure, longest=500))
+        setup = None if figure.source is None else Setup.of(figure.source)
+        if not figure.games:
+            return cls(setup=setup)
+        value = _rounded(figure.value)
+        if figure.is_binary:
+            return cls(share=value, games=figure.games, setup=setup)
+        spread = _rounded(figure.spread) if figure.games > 1 else 0.0
+        return cls(mean=value, spread=spread, games=figure.games, setup=setup)
+
+    def model_post_init(self, _: object) -> None:
+        if self.games and (self.share is None) == (self.mean is None):
+            raise ValueError("a figure needs either a share or a mean")
+
+
+class Record(_Data):
+    """The figures of one size of a scenario."""
+
+    workbench: str = VERSION
+    figures: dict[str, Recorded]
+
+
+def brief(value: object, longest: int = 60) -> Scalar:
+    """A value as TOML can hold it in one line. Long data, such as a map, becomes a digest."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, bool | int | float):
+        return value
+    text = value if isinstance(value, str) else json.dumps(value, default=_plain)
+    if len(text) <= longest and "\n" not in text:
+        return text
+    return f"data {hashlib.sha256(text.encode()).hexdigest()[:8]}"
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _rounded(number: float) -> float:
+    return float(f"{number:.7g}")
+
+
+def baseline_path(notebook: Path) -> Path:
+    return notebook.with_suffix(".baseline.toml")
+
+
+def read_baseline(path: Path) -> dict[Size, Record]:
+    """The records in a baseline file, or none if there is no such file."""
+    if not path.exists():
+        return {}
+    document = read_document(path)
+    check_format(document, path, "baseline", FORMAT_VERSION)
+    try:
+        return {size: _record(document[size]) for size in SIZES if size in document}
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"{' '.join(map(str, first['loc']))}: {first['msg']}"
+    except KeyError as error:
+        problem = f"{error} is missing"
+    except (TypeError, AttributeError):
+        problem = "a table is not where one should be"
+    raise BadInput(f"The baseline {path} is damaged ({problem}).")
+
+
+def _record(section: dict[str, Any]) -> Record:
+    setups = {
+        key: setup | {"rules": section["rules"] | setup.get("rules", {})}
+        for key, setup in section["setups"].items()
+    }
+    figures = {
+        name: figure | ({"setup": setups[str(figure["setup"])]} if "setup" in figure else {})
+        for name, figure in section["figures"].items()
+    }
+    return Record.model_validate({"workbench": section["workbench"], "figures": figures})
+
+
+def write_baseline(path: Path, records: Mapping[Size, Record]) -> None:
+    lines = [
+        "# Recorded by `workbench scenario run --accept`.",
+        _pair("format", "workbench-baseline"),
+        _pair("version", FORMAT_VERSION),
+    ]
+    for size in SIZES:
+        if size in records:
+            lines += _section(size, records[size])
+    save(path, "\n".join(lines) + "\n", same_format("baseline", FORMAT_VERSION))
+
+
+def _section(size: Size, record: Record) -> list[str]:
+    """One line a figure, so that a diff shows just the figures that moved."""
+    setups: list[Setup] = []
+    figures = {}
+    for name, figure in record.figures.items():
+        figures[name] = figure.model_dump(exclude={"setup"}, exclude_defaults=True)
+        if figure.setup is not None:
+            if figure.setup not in setups:
+                setups.append(figure.setup)
+            figures[name]["setup"] = setups.index(figure.setup) + 1
+    first = setups[0].rules if setups else {}
+    common = {name: value for name, value in first.items() if all(name in s.rules for s in setups)}
+    listed = {
+        str(number): setup.model_dump()
+        | {"rules": {name: v for name, v in setup.rules.items() if common.get(name) != v}}
+        for number, setup in enumerate(setups, 1)
+    }
+    lines = ["", f"[{size}]", _pair("workbench", record.workbench)]
+    for title, table in (("figures", figures), ("setups", listed), ("rules", common)):
+        lines += ["", f"[{size}.{title}]", *(_pair(key, value) for key, value in table.items())]
+    return lines
+
+
+def _pair(key: str, value: object) -> str:
+    if not isinstance(value, dict):
+        return tomli_w.dumps({key: value}).strip()
+    inside = ", ".join(_pair(*item) for item in value.items())
+    return f"{_pair(key, 0).removesuffix('0')}{{{inside}}}"

@@ -1,0 +1,1 @@
+"""Importing and exporting logs of games that people played."""

@@ -1,1 +1,0 @@
-"""Real games of The Resistance: reading logs, replaying them, and setting bots beside them."""

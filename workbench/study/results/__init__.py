@@ -1,0 +1,1 @@
+"""What games gave: their table, their figures, and the results file."""

@@ -1,0 +1,131 @@
+"""Where a set of results came from, as plain data that outlives the game object."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from workbench.engine.outcome import Outcome
+from workbench.engine.variants.additions import NewMove
+from workbench.engine.version import VERSION
+
+if TYPE_CHECKING:
+    from workbench.engine.game import Game
+    from workbench.engine.match import Match
+
+
+class Provenance(BaseModel):
+    """The rules, bots, seed and version behind some games, and the names of their columns."""
+
+    model_config = ConfigDict(frozen=True)
+
+    game: str
+    variant: str
+    title: str
+    fingerprint: str
+    rules: dict[str, Any]
+    changes: dict[str, Any]
+    code_changes: dict[str, str]
+    code_hashes: dict[str, str] = {}
+    own_code: str = ""
+    """A hash of the rules' code, if the game is a user's."""
+    revision: int = 1
+    former_fingerprint: str = ""
+    """What a file of format version 1 calls the same rules."""
+    kinds: tuple[str, ...] = ()
+    new_rules: tuple[str, ...] = ()
+    """The added moves and replaced rules: what games must use if they are to judge the variant."""
+    bots: tuple[str, ...]
+    seed: int
+    start_step: int | None = None
+    """For games played onward from a position, how many moves had been made."""
+    seen_by: int | None = None
+    workbench: str = VERSION
+    seat_names: tuple[str, ...]
+    endings: tuple[str, ...]
+    outcome: Outcome = "seats"
+    length_unit: str
+    metrics: dict[str, str]
+    shares: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, game: Game, bots: tuple[str, ...], seed: int, start: Match | None, seen_by: int | None
+    ) -> Self:
+        return cls(
+            game=game.base_name,
+            variant=game.name,
+            title=game.title,
+            fingerprint=game.fingerprint,
+            rules={name: info.value for name, info in game.fields.items()},
+            changes={name: game.fields[name].value for name in game.changes},
+            code_changes=dict(game.code_changes),
+            code_hashes={name: c.seal.lasting for name, c in game._logic.changes.items()},
+            own_code=game._home.own_code,
+            revision=game._definition.revision,
+            former_fingerprint=game._fingerprints_over(game._values)[1],
+            kinds=game.kinds,
+            new_rules=(*game._logic.added(NewMove), *game._logic.replaced_rules),
+            bots=bots,
+            seed=seed,
+            start_step=None if start is None else len(start.history),
+            seen_by=seen_by,
+            seat_names=tuple(game.seat_names),
+            endings=tuple(game.endings),
+            outcome=game.outcome,
+            length_unit=game.length_unit,
+            metrics=dict(game.metrics),
+            shares=tuple(sorted(game.shares)),
+        )
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.variant == self.game else f"{self.title} ({self.variant})"
+
+    @property
+    def bots_text(self) -> str:
+        return self.bots[0] if len(set(self.bots)) == 1 else ", ".join(self.bots)
+
+    def __str__(self) -> str:
+        parts = [f"bots {self.bots_text}", f"seed {self.seed}", f"rules {self.fingerprint}"]
+        if self.start_step is not None:
+            seen = "" if self.seen_by is None else f" as {self.seat_names[self.seen_by]} sees it"
+            parts.append(f"onward from a position{seen}")
+        return "; ".join([*parts, f"Workbench {self.workbench}"])
+
+
+def differences(before: Provenance, after: Provenance) -> list[str]:
+    """One line for each value, addition and function in which two variants differ."""
+    code = (
+        {name: text for name, text in side.code_changes.items() if text != f"the added rule {name}"}
+        for side in (before, after)
+    )
+    lines = rule_differences(before.rules, after.rules) + rule_differences(*code)
+    for name, digest in before.code_hashes.items():
+        if after.code_hashes.get(name, digest) != digest:
+            lines.append(f"{name}: one version of its code → another")
+    if before.revision != after.revision:
+        lines.append(f"revision of the rules: {before.revision} → {after.revision}")
+    if before.own_code != after.own_code and before.own_code and after.own_code:
+        lines.append("the game's own code: one version → another")
+    is_explained = lines or before.fingerprint in (after.fingerprint, after.former_fingerprint)
+    if not is_explained and after.fingerprint != before.former_fingerprint:
+        lines.append(f"the rules' code: {before.fingerprint} → {after.fingerprint}")
+    return lines
+
+
+def rule_differences(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    """One line for each rule that differs, such as "move_points: 3 → 6"."""
+    return [
+        f"{name}: {_brief(before, name)} → {_brief(after, name)}"
+        if _brief(before, name) != _brief(after, name)
+        else f"{name}: changed"
+        for name in before | after
+        if before.get(name) != after.get(name)
+    ]
+
+
+def _brief(rules: dict[str, Any], name: str) -> str:
+    text = str(rules.get(name, "as shipped"))
+    return text if len(text) <= 60 and "\n" not in text else "…"

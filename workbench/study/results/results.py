@@ -1,0 +1,258 @@
+"""What a simulation found: one row a game, and estimates drawn from them."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.bots import arena
+from workbench.engine.errors import BadInput, unknown
+from workbench.engine.version import VERSION
+from workbench.study.estimate import ALPHA, Estimate, estimate_mean
+from workbench.study.results.ledger import Column, Outcomes
+from workbench.study.results.outcome import Figure, common_figures, ways, won_by_way
+from workbench.study.results.provenance import Provenance
+from workbench.study.text import count_of, text_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from workbench.engine.game import Game
+    from workbench.engine.match import Match
+
+
+def metric_columns(about: Provenance) -> dict[str, str]:
+    """Each metric's column: its own name, unless one of ours has that name already."""
+    taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
+    taken |= {f"won_{seat}" for seat in range(len(about.seat_names))}
+    taken |= {f"ending_{name}" for name in about.endings}
+    return {name: f"metric_{name}" if name in taken else name for name in about.metrics}
+
+
+def _named(flags: Column, names: Sequence[str]) -> Any:
+    """For each row, the names of its true columns, such as "Blue & Green"."""
+    import pandas as pd
+
+    sets, set_of_row = np.unique(flags @ (1 << np.arange(len(names))), return_inverse=True)
+    labels = [
+        " & ".join(name for at, name in enumerate(names) if bits >> at & 1) or "nobody"
+        for bits in sets
+    ]
+    return pd.Categorical(labels).take(set_of_row)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """The games of one simulation. Every figure is an `Estimate` with a 95% interval."""
+
+    about: Provenance
+    outcomes: Outcomes
+    requested: int
+    """How many games were asked for: more than `games` if the run was stopped."""
+    game: Game | None = None
+    """The rules played, or None for a file whose variant cannot be rebuilt from data alone."""
+    start: Match | None = None
+    is_loaded: bool = False
+    alpha: float = ALPHA
+    """How often each interval may miss: under 5% where the run had several chances to stop."""
+    remark: str = ""
+
+    @property
+    def games(self) -> int:
+        return len(self.outcomes.length)
+
+    @property
+    def seed(self) -> int:
+        return self.about.seed
+
+    @property
+    def bots(self) -> tuple[str, ...]:
+        return self.about.bots
+
+    @property
+    def fingerprint(self) -> str:
+        return self.about.fingerprint
+
+    @property
+    def tallies(self) -> dict[str, Column]:
+        """The game's counts, such as visits to each square, summed over all games."""
+        return dict(self.outcomes.tallies)
+
+    def __len__(self) -> int:
+        return self.games
+
+    def win_rate(self, seat: int | str) -> Estimate:
+        """The share of games won by a side, or by a seat, alone or with its team."""
+        names = self.about.seat_names
+        if isinstance(seat, str):
+            sides = {way.name: way.key for way in ways(self.about)[:-1]}
+            if seat in sides:
+                return self._estimate(sides[seat])
+            if seat not in names:
+                raise unknown("seat", seat, list(sides | dict.fromkeys(names)))
+            seat = names.index(seat)
+        if seat not in range(len(names)):
+            raise BadInput(f"There is no seat {seat}: the seats are 0 to {len(names) - 1}.")
+        return self._estimate(f"won_{int(seat)}")
+
+    def draw_rate(self) -> Estimate:
+        """The share of games that nobody won, those stopped by a limit included."""
+        return self._estimate(ways(self.about)[-1].key)
+
+    @property
+    def outcome(self) -> dict[str, Estimate]:
+        """How often the game came out in each way: by seat, by side, or won and lost."""
+        return {way.key: self._estimate(way.key) for way in ways(self.about)}
+
+    def ending_rate(self, ending: str) -> Estimate:
+        """The share of games that ended in the named way."""
+        if ending not in self.about.endings:
+            raise unknown("ending", ending, self.about.endings)
+        return self._estimate(f"ending_{ending}")
+
+    def mean(self, column: str) -> Estimate:
+        """The mean of "length" or of a metric, over the games to which it applies."""
+        if column in self.about.metrics and column != "length":
+            return self._estimate(metric_columns(self.about)[column])
+        if column != "length":
+            raise unknown("metric", column, ["length", *self.about.metrics])
+        return self._estimate(column)
+
+    def estimate(self, name: str, values: ArrayLike, *, share: bool = False) -> Estimate:
+        """A figure of your own, from one number or one yes-or-no for each game that counts.
+
+        For example, `results.estimate("Long games", results.table.length > 20)`.
+        With `share`, numbers from 0 to 1 read as a percentage, as yes-or-no values always do.
+        """
+        column = np.asarray(values)
+        if column.ndim != 1 or column.dtype.kind not in "biuf" or len(column) > self.games:
+            raise BadInput(f"'{name}' needs at most one number, or one True or False, a game.")
+        if share and ((column < 0) | (column > 1)).any():
+            raise BadInput(f"'{name}' is a share, so its values must run from 0 to 1.")
+        is_share = share or column.dtype.kind == "b"
+        return estimate_mean(column, name, is_share=is_share, source=self.about, alpha=self.alpha)
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        """Everything measured, by key: the outcome, won_0, ending_exit, length and each metric."""
+        about, games = self.about, self.outcomes
+        figures = common_figures(about, games.winners, games.ending, games.length)
+        for name, column in metric_columns(self.about).items():
+            figures[column] = Figure("metrics", name, name in about.shares, games.metrics[name])
+        return figures
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        """An estimate for each of `figures`."""
+        return {key: self._estimate(key) for key in self.figures}
+
+    def _estimate(self, key: str) -> Estimate:
+        _, label, is_share, values = self.figures[key]
+        return estimate_mean(
+            values, label, is_share=is_share, source=self.about, alpha=self.alpha, key=key
+        )
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row a game: winner, won_0, won_1..., ending, length, moves and each metric."""
+        # pandas copies a shallow copy's data on the first write, so edits never reach the figures.
+        return self._table.copy(deep=False)
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
+        import pandas as pd
+
+        about, games, names = self.about, self.outcomes, self.about.seat_names
+        columns: dict[str, Any] = {}
+        if about.outcome != "seats" and "outcome" not in about.metrics:
+            came_out = np.column_stack(won_by_way(about, games.winners, games.ending))
+            columns["outcome"] = _named(came_out, [way.name for way in ways(about)])
+        columns |= {
+            "winner": _named(games.winners, names),
+            **{f"won_{seat}": games.winners[:, seat] for seat in range(len(names))},
+            "ending": pd.Categorical.from_codes(games.ending, pd.Index(self.about.endings)),
+            "length": games.length,
+            "moves": games.moves,
+            **{column: games.metrics[name] for name, column in metric_columns(self.about).items()},
+        }
+        return pd.DataFrame(columns, index=pd.RangeIndex(self.games, name="game"), copy=False)
+
+    def replay(self, index: int) -> Match:
+        """Game number `index`, played again. A notebook shows it on the board."""
+        index = operator.index(index)
+        if not 0 <= index < self.games:
+            raise BadInput(f"There is no game {index}: these are games 0 to {self.games - 1}.")
+        about = self.about
+        if self.game is None:
+            raise BadInput(
+                f"The rules of these games ({about.heading}, {about.fingerprint}) cannot be "
+                "rebuilt from the file alone. Pass them: Results.load(path, game=variant)."
+            )
+        if about.start_step is not None and self.start is None:
+            raise BadInput("These games began from a position, which could not be rebuilt.")
+        setup = (self.game, about.bots, about.seed, index)
+        if self.is_loaded:
+            again = arena.play_games(*setup, 1, start=self.start, seen_by=about.seen_by)
+            if again.signature[0] != self.outcomes.signature[index]:
+                raise BadInput(
+                    f"Game {index} cannot be replayed: the bots now play its seed differently "
+                    f"(saved by Workbench {about.workbench}; this is {VERSION}). "
+                    "The saved figures still stand."
+                )
+        return arena.replay_game(*setup, start=self.start, seen_by=about.seen_by)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain data, as `workbench simulate --json` prints them."""
+        about = self.about
+        plain = {key: estimate.to_dict() for key, estimate in self.estimates.items()}
+        return {
+            "game": about.game,
+            "variant": about.variant,
+            "bots": list(about.bots),
+            "workbench": about.workbench,
+            "games": self.games,
+            "seed": about.seed,
+            "fingerprint": about.fingerprint,
+            "outcome": {way.key: plain[way.key] for way in ways(about)},
+            "seats": [plain[f"won_{seat}"] for seat in range(len(about.seat_names))],
+            "draws": plain[ways(about)[-1].key],
+            "endings": {name: plain[f"ending_{name}"] for name in about.endings},
+            "length": plain["length"],
+            "metrics": {name: plain[column] for name, column in metric_columns(self.about).items()},
+        }
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the table, and where it came from, as .csv or .parquet."""
+        from workbench.study.results.results_file import write_results
+
+        write_results(self, path, overwrite)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str], game: Game | None = None) -> Results:
+        """Read what `save` wrote. `game` is needed only to replay a variant with its own code."""
+        from workbench.study.results.results_file import read_results
+
+        return read_results(path, game)
+
+    @property
+    def games_text(self) -> str:
+        stopped = f" (stopped before {self.requested:,})" if self.games < self.requested else ""
+        return count_of(self.games, "game") + stopped + f" ({self.remark})" * bool(self.remark)
+
+    def __repr__(self) -> str:
+        heading = f"{self.about.heading}: {self.games_text}\n{self.about}"
+        if not self.games:
+            return heading
+        rows = [("", "Estimate", "95% interval", "")]
+        for figure in self.estimates.values():
+            partial = f"in {count_of(figure.games, 'game')}" if figure.games < self.games else ""
+            ends = figure.interval_text if figure.games else ""
+            rows.append((figure.name, figure.show(figure.value), ends, partial))
+        return f"{heading}\n\n{text_table(rows, '<><<')}"

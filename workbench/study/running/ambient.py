@@ -1,0 +1,56 @@
+"""What a scenario run, a notebook or the lab arranges for every study that runs in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from workbench.study.page import Study
+    from workbench.study.results.results import Results
+
+workers: int | None = None
+"""The threads of a run that names no number."""
+
+scheduler: str | None = None
+"""The cluster of a study that names none."""
+
+checkpoint: Path | None = None
+"""The checkpoint folder of a study that names none."""
+
+listeners: list[Callable[[Results, int], None]] = []
+"""Each is told of the results that a study's figures rest on, and of how many games."""
+
+
+class Onlooker:
+    """Follows one study as it runs. This one sees nothing and stops nothing."""
+
+    wants_stop = False
+
+    def count(self, games: int, compiling: bool) -> None:
+        """So many games have been played."""
+
+    def say(self, text: str) -> bool:
+        """Pass on a remark, and tell whether anyone will see it."""
+        return False
+
+    def show(self, draft: Callable[[], Study]) -> None:
+        """The findings so far have changed."""
+
+    def close(self) -> None:
+        """The study is over."""
+
+
+new_onlooker: Callable[[], Onlooker] = Onlooker
+"""Makes the onlooker of a study that shows its progress."""
+
+onlooker: ContextVar[Onlooker | None] = ContextVar("onlooker", default=None)
+"""Whoever follows all the studies of this thread."""
+
+
+def announce(results: Results, games: int | None = None) -> Results:
+    for listener in listeners:
+        listener(results, results.games if games is None else games)
+    return results

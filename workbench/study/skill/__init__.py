@@ -1,0 +1,1 @@
+"""`wb.skill`: bots against each other."""

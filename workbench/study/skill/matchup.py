@@ -1,0 +1,100 @@
+"""One bot against another, with seats rotated, at a table of any size."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.engine.errors import RuleError
+from workbench.study.estimate import ALPHA, Estimate, estimate_mean
+from workbench.study.results.ledger import Column
+from workbench.study.results.results import Results
+from workbench.study.running.runner import Job, Runner, other_seed
+
+EVEN = 0.5
+SAMPLE_GAMES = 64
+
+
+def is_one_sided(base: Job, runner: Runner) -> bool:
+    """Whether everyone plays against the game: alone, or all winning and losing together."""
+    if base.game.outcome != "seats":
+        return base.game.outcome == "won-lost"
+    for bots in (base.game.quick_bot, "search:20"):
+        try:
+            winners = runner.one(replace(base, bots=bots, games=SAMPLE_GAMES)).outcomes.winners
+        except RuleError:  # a weak bot may never finish; a real fault shows in the study itself
+            continue
+        if winners.any():
+            return bool((winners.any(axis=1) == winners.all(axis=1)).all())
+    return False
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """The bot takes each seat among rivals, and then a rival takes that seat among such bots."""
+
+    base: Job
+    bot: str
+    rival: str
+    is_one_sided: bool
+
+    @cached_property
+    def jobs(self) -> list[Job]:
+        """In pairs, each of which shares its deals and dice."""
+        seats, jobs = self.base.game.seats, []
+        rotated = 1 if self.is_one_sided or seats == 2 else seats
+        games = math.ceil(self.base.unplayed.requested / (2 * rotated))
+        for seat in range(rotated):
+            seed = other_seed(self.base.seed, seat) if seat else self.base.seed
+            for one, rest in ((self.bot, self.rival), (self.rival, self.bot)):
+                bots = [one if at == seat or self.is_one_sided else rest for at in range(seats)]
+                jobs.append(replace(self.base, bots=bots, games=games, seed=seed))
+        return jobs
+
+    def score(self, runner: Runner) -> Score:
+        played = [runner.so_far(job) for job in self.jobs]
+        edges = []
+        for seat, sides in enumerate(zip(played[::2], played[1::2], strict=True)):
+            count = min(side.games for side in sides)
+            ours, theirs = (side.outcomes.winners[:count].astype(float) for side in sides)
+            edge = ours[:, seat] - theirs[:, seat]
+            if ours.shape[1] == 2 and not self.is_one_sided:
+                edge = (edge + theirs[:, 1] - ours[:, 1]) / 2
+            edges.append(edge)
+        return Score(self.bot, self.rival, EVEN + np.concatenate(edges) / 2, played)
+
+
+@dataclass(frozen=True)
+class Score:
+    """Half, plus half of how much more often the bot wins than its rival in the same place.
+
+    Between two players, that is the share of wins with a draw as half.
+    """
+
+    bot: str
+    rival: str
+    values: Column
+    """One for each pair of games."""
+    played: list[Results]
+
+    def estimate(self, alpha: float = ALPHA) -> Estimate:
+        name = f"{self.bot} against {self.rival}"
+        pairs = estimate_mean(self.values, name, is_share=True, alpha=alpha)
+        return replace(pairs, games=2 * pairs.games, spread=pairs.spread * 2**0.5, is_binary=False)
+
+    def side(self, among: int) -> int:
+        """1 if the bot is clearly the better, -1 if the worse, allowing for so many scores."""
+        figure = self.estimate(ALPHA / among)
+        return int(figure.low > EVEN) - int(figure.high < EVEN)
+
+    def reversed(self) -> Score:
+        return Score(self.rival, self.bot, 1 - self.values, self.played)
+
+    def plausible(self, count: int, chance: np.random.Generator) -> Column:
+        """Scores that the games leave possible, by the Bayesian bootstrap."""
+        levels, times = np.unique(np.append(self.values, [0, 1]), return_counts=True)
+        weights = times - 0.5 * np.isin(levels, (0, 1))
+        return np.asarray(chance.dirichlet(weights, count) @ levels)

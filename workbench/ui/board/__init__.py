@@ -1,0 +1,1 @@
+"""`wb.play`: the live board."""

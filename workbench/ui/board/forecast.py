@@ -1,0 +1,51 @@
+"""Who wins from here? Search bots play a position onward while the board stays free."""
+
+import threading
+from collections.abc import Callable
+
+from workbench.engine.drawing.svg import table_html
+from workbench.engine.match import Match
+from workbench.study.running.run import Run
+from workbench.ui.kit.markup import box, error_text, words
+
+GAMES = 200
+REFRESH_SECONDS = 0.3
+
+
+class Forecast:
+    """`html` is the answer so far. What `seen_by` cannot know is imagined afresh in each game."""
+
+    def __init__(self, match: Match, seen_by: int | None, on_change: Callable[[], None]) -> None:
+        self._run = Run(match.game, "search", GAMES, 0, start=match, seen_by=seen_by).start()
+        self._knowledge = ""
+        if match.game.has_secrets:
+            self._knowledge = (
+                ", from the true position"
+                if seen_by is None
+                else f", from what {match.game.seat_names[seen_by]} knows"
+            )
+        self.html = self._describe()
+        threading.Thread(target=self._follow, args=[on_change], daemon=True).start()
+
+    def cancel(self) -> None:
+        self._run.cancel()
+
+    def _follow(self, on_change: Callable[[], None]) -> None:
+        done = False
+        while not done:
+            done = self._run.wait(REFRESH_SECONDS)
+            self.html = self._describe()
+            on_change()
+
+    def _describe(self) -> str:
+        run = self._run
+        results = run.results()
+        if run.error is not None:
+            body = words("wb-error", error_text(run.error))
+        elif not results.games:
+            body = words("wb-muted", "Compiling the rules…" if run.compiling else "Playing…")
+        else:
+            rates = results.outcome.values()
+            body = table_html([], [[rate.name, repr(rate)] for rate in rates])
+            body += words("wb-muted", f"{results.games} of {GAMES} search games{self._knowledge}")
+        return box("wb-forecast", words("wb-heading", "Who wins from here?"), body)

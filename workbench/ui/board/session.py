@@ -1,0 +1,242 @@
+"""A match being played at a board: who sits where, who may look, bots' turns and real dice."""
+
+from __future__ import annotations
+
+import math
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from workbench.bots import arena
+from workbench.bots.lineup import Player
+from workbench.bots.own import MARK
+from workbench.engine.errors import BadInput, RollNeeded, unknown
+from workbench.engine.game import Game
+from workbench.engine.match import Match
+from workbench.ui.kit.markup import error_text
+
+HUMAN = "human"
+BEAT_SECONDS = 0.4
+
+Attempt = Callable[[list[int] | None], Match]
+
+
+@dataclass(frozen=True)
+class PendingRoll:
+    """A step that waits for a real die. `attempt` takes all of the step's rolls."""
+
+    sides: int
+    rolls: list[int]
+    attempt: Attempt
+    is_setup: bool = False
+
+
+def fits(game: Game, player: str) -> bool:
+    """Whether this is a human, a user's own bot, or one of the game's, with any settings."""
+    return MARK in player or re.split("[: ]", player)[0] in (HUMAN, *game.bots)
+
+
+def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
+    """One "human" or bot for each seat. By default a human has the first, and `search` the rest."""
+    if seats is None:
+        return [HUMAN] + ["search"] * (game.seats - 1)
+    given = seats.split(",") if isinstance(seats, str) else [seats] if callable(seats) else seats
+    names = [arena.lineup(game, each)[0] if callable(each) else str(each).strip() for each in given]
+    if len(names) == 1:
+        names *= game.seats
+    if len(names) != game.seats:
+        raise BadInput(f"{game.title} has {game.seats} seats, but {len(names)} players were given.")
+    for name in names:
+        if name != HUMAN:
+            if not fits(game, name):
+                raise unknown("player", name, [HUMAN, *game.bots])
+            arena.lineup(game, name)
+    return names
+
+
+class Table:
+    """Hold `lock` to call any method. `match` is replaced by each move, never changed in place.
+
+    Bots play on a thread, which calls `on_change` with the lock held.
+    """
+
+    def __init__(self, match: Match, seats: list[str], on_change: Callable[[], None]) -> None:
+        self.match = match
+        self.seats = seats
+        self.real_dice = False
+        self.paused = False
+        self.roll: PendingRoll | None = None
+        self.error = ""
+        self.lock = threading.RLock()
+        self._on_change = on_change
+        self._unveiled: int | None = None
+        self._stale = threading.Event()
+
+    @property
+    def humans(self) -> list[int]:
+        return [seat for seat, name in enumerate(self.seats) if name == HUMAN]
+
+    @property
+    def viewer(self) -> int | None:
+        """The seat whose knowledge the screen may show; None for a spectator's."""
+        humans, player = self.humans, self.match.player
+        if len(humans) == 1:
+            return humans[0]
+        if player in humans and (player == self._unveiled or not self.match.game.has_secrets):
+            return player
+        return None
+
+    @property
+    def curtain(self) -> bool:
+        """Whether the screen waits to be passed to the human whose turn it is."""
+        return self.match.player in self.humans and self.viewer is None and self.roll is None
+
+    @property
+    def awaits_click(self) -> bool:
+        return self.viewer is not None and self.viewer == self.match.player and self.roll is None
+
+    @property
+    def undo_step(self) -> int | None:
+        """Where the last move by a human began."""
+        humans = self.humans
+        steps = [step for step, seat in enumerate(self.match.movers) if seat in humans]
+        return steps[-1] if steps else None
+
+    def lift_curtain(self) -> None:
+        self._unveiled = self.match.player
+
+    def deal(self, game: Game, seed: int, index: int) -> None:
+        """Begin a new game."""
+        self.match, self._unveiled = Match(game, seed, index), None
+        self.stop()
+        self._attempt(lambda rolls: Match(game, seed, index, rolls), [], is_setup=True)
+
+    def play(self, move: str) -> None:
+        if self.awaits_click:
+            self.paused = False
+            self._attempt(_playing(self.match, move), [])
+
+    def type_roll(self, text: str) -> None:
+        """Take one or more faces, such as "5" or "5 4 4 1"."""
+        faces = text.replace(",", " ").split()
+        for face in faces or [""]:
+            if (roll := self.roll) is None:
+                return
+            if not (face.isdecimal() and len(face) < 10 and 1 <= int(face) <= roll.sides):
+                raise BadInput(f"A d{roll.sides} shows 1 to {roll.sides}, not '{face[:20]}'.")
+            self._attempt(roll.attempt, [*roll.rolls, int(face)], is_setup=roll.is_setup)
+
+    def use_real_dice(self, real: bool) -> None:
+        self.real_dice = real
+        if self.roll is not None and not real:
+            self._attempt(self.roll.attempt, [])
+
+    def undo(self) -> None:
+        if self.roll is not None and self.match.player in self.humans and not self.roll.is_setup:
+            self.roll = None
+        elif (step := self.undo_step) is not None:
+            self.go_to(self.match.at(step))
+
+    def go_to(self, match: Match) -> None:
+        """Carry on from a position, dropping whatever a bot had in mind."""
+        self.stop()
+        self.roll, self.error = None, ""
+        self._show(match)
+        if not (self.paused or match.over or match.player in self.humans):
+            self._stale = threading.Event()
+            arguments = (match, list(self.seats), self._stale)
+            threading.Thread(target=self._run_bots, args=arguments, daemon=True).start()
+
+    def resume(self) -> None:
+        """Take up the game again after `seats` or `paused` changed."""
+        if self.roll is None:
+            self.go_to(self.match)
+
+    def stop(self) -> None:
+        self._stale.set()
+
+    def _show(self, match: Match) -> None:
+        self.match = match
+        if match.player != self._unveiled:
+            self._unveiled = None
+
+    def _attempt(self, attempt: Attempt, rolls: list[int], *, is_setup: bool = False) -> None:
+        try:
+            self.go_to(attempt(rolls if self.real_dice else None))
+        except RollNeeded as needed:
+            self.roll = PendingRoll(needed.sides, rolls, attempt, is_setup)
+
+    def _run_bots(self, match: Match, seats: list[str], stale: threading.Event) -> None:
+        try:
+            self._play_bots(match, seats, stale)
+        except Exception as error:  # noqa: BLE001 - a designer's rule or bot may raise anything
+            with self.lock:
+                if not stale.is_set():
+                    self.error = error_text(error)
+                    self._on_change()
+
+    def _play_bots(self, match: Match, seats: list[str], stale: threading.Event) -> None:
+        while _bot_to_move(match, seats) and not stale.is_set():
+            began = time.monotonic()
+            positions, unrolled = self._think(match, seats, stale)
+            # Whole beats only, so that a quick or forced secret move takes as long as any other.
+            spent = time.monotonic() - began
+            pause = math.ceil(spent / BEAT_SECONDS) * BEAT_SECONDS - spent
+            for position in positions:
+                if stale.wait(pause):
+                    return
+                with self.lock:
+                    if not stale.is_set():
+                        self._show(position)
+                        self._on_change()
+                match, pause = position, BEAT_SECONDS
+            if unrolled is not None:
+                with self.lock:
+                    if not stale.is_set():
+                        self._attempt(unrolled, [])
+                        self._on_change()
+                return
+
+    def _think(
+        self, match: Match, seats: list[str], stale: threading.Event
+    ) -> tuple[list[Match], Attempt | None]:
+        """The positions to show next, and the move after them if it waits for real dice.
+
+        Against a human with secrets about, all bots' moves up to that human's turn are made
+        first and only those that look different are shown, so no pause marks a secret move.
+        """
+        viewer, positions = self.viewer, list[Match]()
+        seen = _appearance(match, viewer)
+        while not stale.is_set():
+            assert match.player is not None
+            attempt = _playing(match, arena.choose_move(match, seats[match.player]))
+            try:
+                match = attempt([] if self.real_dice else None)
+            except RollNeeded:
+                return positions, attempt
+            before, seen = seen, _appearance(match, viewer)
+            if seen != before or not _bot_to_move(match, seats):
+                positions.append(match)
+            hiding = match.game.has_secrets and HUMAN in seats
+            if not _bot_to_move(match, seats) or (positions and not hiding):
+                break
+        return positions, None
+
+
+def _bot_to_move(match: Match, seats: list[str]) -> bool:
+    return match.player is not None and seats[match.player] != HUMAN
+
+
+def _appearance(match: Match, viewer: int | None) -> object:
+    return match.scene(viewer), [line.text for line in match.log(viewer)]
+
+
+def _playing(match: Match, move: str) -> Attempt:
+    def attempt(rolls: list[int] | None) -> Match:
+        after = match.copy()
+        after.play(move, rolls)
+        return after
+
+    return attempt

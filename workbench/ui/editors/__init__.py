@@ -1,1 +1,0 @@
-"""Editors for the rules that are data, such as maps. A game names them in `editors`."""

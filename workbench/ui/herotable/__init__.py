@@ -1,1 +1,0 @@
-"""Herotable's battle editor and bout calculator."""

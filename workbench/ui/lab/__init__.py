@@ -1,0 +1,1 @@
+"""`wb.lab`: rule controls, live figures and studies."""

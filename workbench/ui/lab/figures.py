@@ -1,0 +1,94 @@
+"""The lab's figures: a status line, live charts, heat maps and a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import ipywidgets
+
+from workbench.engine.drawing.svg import tag
+from workbench.study.compare import Comparison
+from workbench.study.results.results import Results
+from workbench.study.text import count_of
+from workbench.ui.charts.widget import Charts
+from workbench.ui.kit.markup import box, folded, words
+from workbench.ui.kit.surface import Surface
+from workbench.ui.lab.measuring import Reading
+from workbench.ui.lab.verdict import disagreement, verdict_html
+from workbench.ui.pages import summaries
+
+
+class LabFigures:
+    def __init__(self, on_pick: Callable[[Results, int], None]) -> None:
+        self.status, self.details = Surface(), Surface()
+        self.echo = Surface()
+        """The verdict again, to stand above an editor that is far from the charts."""
+        self.charts = Charts(on_pick)
+        self._figures = ipywidgets.VBox([self.charts, self.details])
+        self.widget = ipywidgets.VBox([self.status, self._figures])
+        self.widget.add_class("wb-lab-figures")
+
+    def wait(self) -> None:
+        """Fade the figures, which belong to the rules as they were."""
+        self._figures.add_class("wb-stale")
+        self._tell("waiting", "Measuring…", 0, words("wb-muted", "Measuring…"))
+
+    def fail(self, message: str) -> None:
+        self.charts.show(())
+        self.details.html = ""
+        self._figures.add_class("wb-stale")
+        self._tell("failed", "No figures", 0, words("wb-error", message))
+
+    def show(self, reading: Reading) -> None:
+        if reading.error:
+            self.fail(reading.error)
+            return
+        series, question = reading.series, reading.question
+        unchanged = question.against == question.against.base
+        names = ["these rules", "unchanged rules" if unchanged else question.against.name]
+        if series:
+            self.charts.show(series)
+            self.details.html = _table(series, names) + summaries.maps_html(series, names)
+            self._figures.remove_class("wb-stale")
+        phase = "done" if reading.done else "figures" if series else "waiting"
+        answer = verdict_html(reading) + words("wb-muted", _warning(reading))
+        progress, legend = reading.played / question.games, summaries.legend(names[: len(series)])
+        self._tell(phase, _progress_text(reading), progress, answer, legend)
+
+    def _tell(self, phase: str, text: str, progress: float, answer: str, legend: str = "") -> None:
+        bar = tag("span", {"class": "wb-track"}, tag("i", {"style": f"width:{progress:.0%}"}))
+        line = box("wb-row", tag("div", {"role": "status"}, words("wb-status", text)), legend)
+        self.echo.html = box("wb-answer", answer)
+        parts = line + bar + self.echo.html
+        self.status.html = tag("div", {"class": "wb-progress", "data-phase": phase}, parts)
+
+
+def _warning(reading: Reading) -> str:
+    """Whether the quick bot, which played first, gave any verdict the other way."""
+    if not reading.done or len(reading.series) < 2 or len(reading.first) < 2:
+        return ""
+    quick = Comparison(reading.first[1], reading.first[0])
+    return disagreement(Comparison(reading.series[1], reading.series[0], quick))
+
+
+def _progress_text(reading: Reading) -> str:
+    parts = []
+    if reading.series:
+        shown = reading.series[0]
+        games = f"{count_of(shown.games, 'game')} by {shown.about.bots_text}"
+        parts.append(f"First figures: {games}." if reading.is_quick else f"{games}.")
+    if reading.compiling:
+        parts.append("Compiling the rules…")
+    elif not reading.done:
+        question = reading.question
+        bots = ", ".join(dict.fromkeys(question.bots))
+        parts.append(f"Playing {bots}: {reading.played:,} of {question.games:,}…")
+    return " ".join(parts)
+
+
+def _table(series: tuple[Results, ...], names: list[str]) -> str:
+    if len(series) == 1:
+        table = summaries.results_table(series[0])
+    else:
+        table = summaries.comparison_table(Comparison(series[1], series[0]), names[::-1])
+    return box("", folded("Every figure", table, words("wb-muted", str(series[0].about))))

@@ -1,0 +1,156 @@
+"""The lab's simulations: quick figures first, then the chosen bots', and never a stale one."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from workbench.engine.game import Game
+from workbench.study.results.results import Results
+from workbench.study.running.run import Run
+from workbench.ui.kit.markup import error_text
+
+SETTLE_SECONDS = 0.12  # a slider that is still moving starts nothing
+REFRESH_SECONDS = 0.3
+QUICK_GAMES = 2_000
+QUICK_SECONDS = 1.0
+ENOUGH_TO_SHOW = 20  # the first figures stay until the chosen bots have played this many
+REMEMBERED_RUNS = 24
+
+
+@dataclass(frozen=True)
+class Question:
+    game: Game
+    against: Game
+    bots: tuple[str, ...]
+    games: int
+    seed: int
+
+    @property
+    def sides(self) -> list[Game]:
+        return [self.game] if self.game == self.against else [self.game, self.against]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The answer so far. `series` is the variant's results, then those it is set against."""
+
+    question: Question
+    series: tuple[Results, ...] = ()
+    is_quick: bool = True
+    played: int = 0  # by the chosen bots, on the side that is behind
+    compiling: bool = False
+    done: bool = False
+    error: str = ""
+    first: tuple[Results, ...] = ()  # the quick bot's series, once the chosen bots' replace them
+
+
+class Measurer:
+    """Answers the latest question on a thread. `on_reading` is called with `lock` held."""
+
+    def __init__(self, on_reading: Callable[[Reading], None]) -> None:
+        self.lock = threading.RLock()
+        self._on_reading = on_reading
+        self._stale = threading.Event()
+        self._runs: list[Run] = []
+        self._known: dict[object, Results] = {}
+
+    def ask(self, question: Question) -> None:
+        with self.lock:
+            self.cancel()
+            self._stale = threading.Event()
+            threading.Thread(target=self._answer, args=(question, self._stale), daemon=True).start()
+
+    def cancel(self) -> None:
+        with self.lock:
+            self._stale.set()
+            self._end_runs()
+
+    def _answer(self, question: Question, stale: threading.Event) -> None:
+        reading = Reading(question)
+        try:
+            if stale.wait(SETTLE_SECONDS):
+                return
+            quick = (question.game.quick_bot,)
+            if question.bots != quick and not self._is_known(question):
+                reading = self._follow(reading, quick, QUICK_GAMES, stale, is_quick=True)
+                reading = replace(reading, first=reading.series)
+            self._follow(reading, question.bots, question.games, stale, is_quick=False)
+        except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
+            with self.lock:
+                if not stale.is_set():
+                    self._end_runs()
+                    self._on_reading(Reading(question, done=True, error=error_text(error)))
+
+    def _follow(
+        self,
+        reading: Reading,
+        bots: tuple[str, ...],
+        games: int,
+        stale: threading.Event,
+        *,
+        is_quick: bool,
+    ) -> Reading:
+        """Play each side with these bots, and report as the games come in."""
+        with self.lock:
+            if stale.is_set():
+                return reading
+            self._end_runs()
+            seed = reading.question.seed
+            runs = self._runs = [self._run(g, bots, games, seed) for g in reading.question.sides]
+        began, done = time.monotonic(), False
+        while not done:
+            next((run for run in runs if not run.done), runs[0]).wait(REFRESH_SECONDS)
+            done = all(run.done for run in runs)
+            for run in runs:
+                if run.error is not None:
+                    raise run.error
+            compiling = any(run.compiling for run in runs)
+            played = min(run.played for run in runs)
+            reading = replace(reading, compiling=compiling)
+            if not is_quick:
+                reading = replace(reading, played=played, done=done)
+            if played and (is_quick or done or played >= ENOUGH_TO_SHOW or not reading.series):
+                series = tuple(run.results() for run in runs)
+                reading = replace(reading, series=series, is_quick=is_quick)
+            with self.lock:
+                if stale.is_set():
+                    return reading
+                self._on_reading(reading)
+            began = time.monotonic() if compiling else began
+            done |= is_quick and played > 0 and time.monotonic() - began > QUICK_SECONDS
+        return reading
+
+    def _run(self, game: Game, bots: tuple[str, ...], games: int, seed: int) -> Run:
+        """A started run, which carries on from any games that are already played."""
+        seated = _seated(game, bots)
+        known = self._known.get(_key(game, seated, seed))
+        run = Run(game, seated, games, seed)
+        if known is not None and known.games <= games:
+            run = Run(game, seated, games, seed, resume=replace(known, about=run.about))
+        return run.start()
+
+    def _is_known(self, question: Question) -> bool:
+        keys = (_key(game, _seated(game, question.bots), question.seed) for game in question.sides)
+        return all(key in self._known and self._known[key].games == question.games for key in keys)
+
+    def _end_runs(self) -> None:
+        for run in self._runs:
+            run.cancel()
+            key = _key(run.game, run.about.bots, run.about.seed)
+            self._known.pop(key, None)
+            if run.error is None and run.played:
+                self._known[key] = run.results()
+        self._runs = []
+        self._known = dict(list(self._known.items())[-REMEMBERED_RUNS:])
+
+
+def _seated(game: Game, bots: tuple[str, ...]) -> tuple[str, ...]:
+    """One bot a seat, even where a rule changes the number of seats."""
+    return tuple(bots[seat % len(bots)] for seat in range(game.seats))
+
+
+def _key(game: Game, bots: tuple[str, ...], seed: int) -> object:
+    return game, bots, seed

@@ -1,0 +1,1 @@
+"""HTML that needs no kernel: summaries, studies, replays and pages to print."""

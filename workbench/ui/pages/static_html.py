@@ -1,0 +1,90 @@
+"""Boards and charts as HTML that needs no kernel and no network, only `page_head` once a page."""
+
+from __future__ import annotations
+
+import json
+import operator
+import re
+from collections.abc import Sequence
+from html import escape
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from workbench.engine.drawing.svg import scene_html, tag
+from workbench.study.running.progress import in_report as in_report
+from workbench.ui.kit import markup
+from workbench.ui.kit.assets import bokeh_script, static_file, stylesheet
+from workbench.ui.kit.markup import box, button, seat_label, words
+
+if TYPE_CHECKING:
+    from workbench.engine.game import Game
+    from workbench.engine.match import Match
+    from workbench.study.results.results import Results
+
+CHART_MARK = "data-workbench-charts"
+
+
+def page_head(charts: bool = True) -> str:
+    """Styles and scripts for a page's <head>. `charts` adds BokehJS, which is 1.3 MB."""
+    scripts = [static_file("replay.js"), *([bokeh_script()] if charts else [])]
+    return tag("style", {}, stylesheet()) + "".join(tag("script", {}, code) for code in scripts)
+
+
+def charts_html(series: Sequence[Results]) -> str:
+    from bokeh.embed import components
+
+    from workbench.ui.charts.data import Axes, chart_data
+    from workbench.ui.charts.simulation import figures
+
+    script, cells = components(figures(Axes.of(series), chart_data(series), clickable=False))
+    grid = "".join(box("", cell) for cell in cells)
+    return tag("div", {"class": "wb-charts", CHART_MARK: ""}, grid) + script
+
+
+def game_name(game: Game) -> str:
+    return game.title if game.name == game.base_name else f"{game.title} ({game.name})"
+
+
+def outcome_html(match: Match) -> str:
+    names = " and ".join(seat_label(seat, match.game.seat_names[seat]) for seat in match.winners)
+    nobody = "Lost" if match.game.outcome == "won-lost" else "Nobody wins"
+    verdict = f"{names} {'wins' if len(match.winners) == 1 else 'win'}" if names else nobody
+    ending = str(match.ending).replace("_", " ")
+    return verdict + escape(f": {ending}, after {match.length} {match.game.length_unit}")
+
+
+def position_after(match: Match, seat: int | None, lines: int) -> Match:
+    """The match once the first `lines` of a seat's log have happened."""
+    return match.at(match._log(seat)[lines - 1][0] if lines else 0)
+
+
+def match_html(match: Match) -> str:
+    """A game to step through. Unless it is over, it shows only what a spectator knows."""
+    log = match._log(None)
+    frames = []
+    for number, (step, line) in enumerate([(0, None), *log]):
+        position = match.at(step)
+        said = seat_label(line.seat, line.text) if line else "The start"
+        status = outcome_html(position) if position.over else f"{number} of {len(log)}"
+        drawing = scene_html(position.scene(None, reveal=match.over))
+        frames.append(drawing + box("wb-status", status) + box("", said))
+    scrubber = box(
+        "wb-row",
+        button("◀", "step", -1, tip="Back"),
+        markup.field("range", None, "Position in the game", min=0, max=len(log), value=len(log)),
+        button("▶", "step", 1, tip="Forward"),
+    )
+    body = words("wb-title", game_name(match.game)) + scrubber + box("wb-frame", frames[-1])
+    return tag("div", {"class": "wb wb-replay", "data-game": _packed(frames)}, body)
+
+
+def _packed(frames: list[str]) -> str:
+    """Frames are mostly alike, so store each element once. static/replay.js unpacks them."""
+    pieces: dict[str, int] = {}
+    packed, before = [], list[int]()
+    for frame in frames:
+        numbers = [pieces.setdefault(piece, len(pieces)) for piece in re.split("(?=<[a-z])", frame)]
+        shared = sum(takewhile(bool, map(operator.eq, before, numbers)))
+        packed.append([shared, *numbers[shared:]])
+        before = numbers
+    return json.dumps({"pieces": list(pieces), "frames": packed}, separators=(",", ":"))
