@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -176,3 +177,12 @@ def test_a_sliders_rounding_error_is_no_change(open_lab):
     lab = open_lab(game)
     lab._controls["fortune"].entry.value = 0.7000000000000002
     assert lab.game == game
+
+
+def test_the_verdict_is_a_sentence_about_the_change(open_lab):
+    lab = open_lab(bots="first")
+    set_rule(lab, "luck", 0.25)
+    assert "With luck at 0.25, no figure clearly differs after 60 games by first." in settled(lab)
+    set_rule(lab, "luck", 0.5)
+    set_rule(lab, "handicap", 10)
+    assert re.search(r"With handicap at 10: Blue wins falls from [\d.]+% to [\d.]+%", settled(lab))

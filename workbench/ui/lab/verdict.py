@@ -59,13 +59,15 @@ def verdict_html(reading: Reading) -> str:
     subject = f"With {changes_text(question.game, question.against) or 'these rules'}"
     opening = subject if reading.done else f"So far, with {subject.removeprefix('With ')}"
     basis = f"{count_of(after.games, 'game')} by {after.about.bots_text}"
+    if comparison.untried and not comparison.changed:
+        return words("", comparison.untried if reading.done else "Measuring…")
     if not comparison.changed:
         return box("", escape(f"{opening}, no figure clearly differs after {basis}."))
     keys = _worth_naming(comparison)
     moves = [_move(comparison, key) for key in keys[:MOST_NAMED]]
     rest = len(keys) - MOST_NAMED
     more = f" {count_of(rest, 'more figure')} moved: see Every figure." * (rest > 0)
-    return box("", f"{escape(opening)}: {'; '.join(moves)}.{more}")
+    return box("", f"{escape(opening)}: {'; '.join(moves)}.{more} {escape(comparison.untried)}")
 
 
 def _worth_naming(comparison: Comparison) -> list[str]:
