@@ -52,9 +52,11 @@ def test_editing_playing_and_calculating_by_mouse(notebook, page):
     calculator.get_by_label("Pick band 2").select_option("footmen")
     expect(calculator).to_contain_text("Footmen take 18.")
     strength = calculator.get_by_label("Band 1 strength")
+    melee = calculator.locator(".wb-prompt").first
+    before = melee.inner_text()
     strength.fill("20")
     strength.press("Enter")
-    expect(calculator).not_to_contain_text("Footmen take 18.")
+    expect(melee).not_to_have_text(before)
     odds = calculator.locator(".wb-prompt").all_inner_texts()
     strength.fill("40")
     strength.press("Enter")

@@ -175,7 +175,8 @@ def test_the_designers_cut_is_played_by_clicking(notebook, page):
     )
     board = notebook.run("wb.play")
     board.get_by_role("button", name="Connect from Blue to the east").click()
-    expect(board.get_by_role("button", name="Connect from Blue")).to_have_count(0)
+    expect(board.locator(".wb-log")).to_contain_text("connect from Blue to the east")
+    expect(board.locator("svg").get_by_role("button", name="Connect from Blue")).to_have_count(0)
     for turn in range(10):
         expect(board.locator(".wb-status")).to_contain_text(["Blue", "Red"][turn % 2])
         if turn == 9:

@@ -57,6 +57,7 @@ def test_the_verdict_is_in_view_and_nothing_moves_under_the_mouse(lab, page):
     page.keyboard.press("Control+z")
     expect(verdict).to_contain_text("With move_points at 6")
     assert page.evaluate("tops.size") == 1
+    expect(lab.locator(".wb-echo", has_text="With move_points at 6")).to_be_in_viewport(ratio=0.9)
 
 
 def test_rules_are_saved_to_one_file_and_unsaved_ones_outlive_a_restart(lab, notebook, page):

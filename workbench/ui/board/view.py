@@ -80,9 +80,11 @@ class BoardState:
 
 def board_html(state: BoardState, forecast: str, files: str, reports: str) -> str:
     table = state.table
-    parts = [_heading(state), _toolbar(state), _banners(state)]
-    if table.roll is None or not table.roll.is_setup:
-        stage = box("wb-stage", box("wb-status", _status(state)), _scene(state))
+    parts = [_heading(state), _toolbar(state)]
+    if table.roll is not None and table.roll.is_setup:
+        parts.append(_banners(state))
+    else:
+        stage = box("wb-stage", _banners(state), box("wb-status", _status(state)), _scene(state))
         asking = table.match.over and table.humans and not state.reviewing
         verdict = box("", state.playtest.html(table.match) if asking else "")
         # What comes and goes is below the log, so that its slider stays under the mouse.

@@ -21,8 +21,8 @@ from workbench.ui.pages import summaries
 class LabFigures:
     def __init__(self, on_pick: Callable[[Results, int], None]) -> None:
         self.status, self.details = Surface(), Surface()
-        self.echo = Surface()
-        """The verdict again, to stand above an editor that is far from the charts."""
+        self.echo = Surface().add_class("wb-echo")
+        """The verdict again, to stand under an editor that is far from the charts."""
         self.charts = Charts(on_pick)
         self._figures = ipywidgets.VBox([self.charts, self.details])
         self.widget = ipywidgets.VBox([self.status, self._figures])

@@ -143,7 +143,7 @@ class Lab:
         }
         self._rules.children = [control.widget for control in self._controls.values()]
         editors = {
-            editor_title(name): [self._figures.echo, control.editor.widget]
+            editor_title(name): [control.editor.widget, self._figures.echo]
             for name, control in self._controls.items()
             if control.editor is not None
         }
