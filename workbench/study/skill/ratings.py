@@ -72,7 +72,8 @@ def _trace_interval(scores: Sequence[Estimate], alpha: float) -> Ends:
     """The trace grows with the foreseen score and with each rung's, so its ends are at theirs."""
     ends = [score.interval(alpha) for score in scores]
     terms = zip(_foresight(len(scores)), (score.value for score in scores), ends, strict=True)
-    low, high = map(_trace, sum_interval(terms), zip(*ends, strict=True))
+    together = (score.interval(alpha / len(scores)) for score in scores)
+    low, high = map(_trace, sum_interval(terms), zip(*together, strict=True))
     return low, high
 
 
