@@ -13,7 +13,8 @@ import time
 from timing import moves_a_second
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
+from workbench.bots.compiling import prepare
 from workbench.engine.native.machine_code import assembled
 
 REPLACED = {
@@ -39,16 +40,16 @@ def replacing(game: wb.Game) -> str:
     began = time.process_time()
     variant, report = game.variant(**{name: scope["replacement"]}), []
     for bot in (game.quick_bot, "search:2"):
-        arena.play_games(variant, bot, 1, 0, 1)
+        Arena(variant, bot, 1).play(0, 1)
         report.append(f"{time.process_time() - began:.1f} s")
     return f"replacing {name}: {report[0]} to the quick bot's first game, {report[1]} the search's"
 
 
 def games_a_second(game: wb.Game, bot: str) -> float:
-    arena.prepare(game, bot)
+    prepare(game, bot)
     games, began = 0, time.thread_time()
     while (taken := time.thread_time() - began) < (8 if bot == "search" else 1):
-        games += arena.play_games(game, bot, 1, games, 1 + games // 2).count
+        games += Arena(game, bot, 1).play(games, 1 + games // 2).count
     return games / taken
 
 
@@ -57,7 +58,7 @@ def compiling(game: wb.Game) -> str:
     report = []
     for bot in (game.quick_bot, "search"):
         before, began = len(assembled), time.process_time()
-        arena.prepare(game, bot)
+        prepare(game, bot)
         taken = time.process_time() - began
         report.append(f"{bot} {taken:.1f} s ({len(assembled) - before} compiled)")
     return ", ".join(report)

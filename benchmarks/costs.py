@@ -4,11 +4,12 @@ import time
 
 import workbench as wb
 from workbench.bots import recheck
+from workbench.bots.arena import Arena
 from workbench.ui.pages.static_html import match_html
 
 
 def share_spent_checking(name: str, bots: str, games: int) -> float:
-    game, usual, spent = wb.game(name), recheck._recheck, []
+    game, usual, spent = wb.game(name), Arena._play_again, []
 
     def timed(*arguments, **options):
         began = time.perf_counter()
@@ -16,9 +17,9 @@ def share_spent_checking(name: str, bots: str, games: int) -> float:
         spent.append(time.perf_counter() - began)
 
     wb.simulate(game, bots, 2, progress=False)
-    recheck._recheck, recheck._seconds_in_hand, began = timed, 0.0, time.perf_counter()
+    Arena._play_again, recheck.ALLOWANCE.seconds, began = timed, 0.0, time.perf_counter()
     wb.simulate(game, bots, games, workers=1, progress=False)
-    recheck._recheck = usual
+    Arena._play_again = usual
     return sum(spent) / (time.perf_counter() - began)
 
 

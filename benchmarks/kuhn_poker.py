@@ -13,7 +13,9 @@ from open_spiel.python import policy
 from open_spiel.python.algorithms import expected_game_score, exploitability
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena
+from workbench.bots.compiling import prepare
 
 SIMULATIONS, SAMPLES = 1000, 100
 OURS, THEIRS = wb.game("kuhn-poker"), pyspiel.load_game("kuhn_poker")
@@ -27,7 +29,7 @@ def our_bets(card: int, history: str, bot: str) -> Iterator[bool]:
         if match.view(seat)["hands"][seat] == [card]:
             for move in HISTORIES[history]:
                 match.play(move)
-            yield arena.decide(match, bot) in ("bet", "call")
+            yield decide(match, bot) in ("bet", "call")
 
 
 def their_bets(card: int, history: str) -> Iterator[bool]:
@@ -74,9 +76,9 @@ def their_rate(games: int) -> float:
 
 def main() -> None:
     search = f"search:{SIMULATIONS}"
-    arena.prepare(OURS, search)
+    prepare(OURS, search)
     began = time.thread_time()
-    ours = arena.play_games(OURS, search, 1, 0, 6000).simulations / (time.thread_time() - began)
+    ours = Arena(OURS, search, 1).play(0, 6000).simulations / (time.thread_time() - began)
     theirs = their_rate(600)
     print(f"Simulations a second: {ours:,.0f}, theirs {theirs:,.0f}: {ours / theirs:.1f} times")
     policies = {

@@ -12,7 +12,9 @@ import pyspiel
 from timing import share
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena
+from workbench.bots.compiling import prepare
 
 SIMULATIONS = 5000
 OURS, THEIRS = wb.game("connect-four"), pyspiel.load_game("connect_four")
@@ -37,7 +39,7 @@ def their_rate(seed: int) -> float:
 
 def our_rate(first: int, games: int) -> float:
     began = time.thread_time()
-    batch = arena.play_games(OURS, f"search:{SIMULATIONS}", 1, first, games)
+    batch = Arena(OURS, f"search:{SIMULATIONS}", 1).play(first, games)
     return batch.simulations / (time.thread_time() - began)
 
 
@@ -49,9 +51,7 @@ def score(budget: int, games: int) -> str:
         bot, seat = their_bot(index, solve=True), index % 2
         while not match.over:
             ours, began = match.player == seat, time.thread_time()
-            move = (
-                arena.decide(match, f"search:{budget}") if ours else f"drop {bot.step(state) + 1}"
-            )
+            move = decide(match, f"search:{budget}") if ours else f"drop {bot.step(state) + 1}"
             thought[ours] += time.thread_time() - began
             match.play(move)
             state.apply_action(int(move.split()[1]) - 1)
@@ -60,7 +60,7 @@ def score(budget: int, games: int) -> str:
 
 
 def main(games: int = 200, rounds: int = 9) -> None:
-    arena.prepare(OURS, "search")
+    prepare(OURS, "search")
     pairs = [(our_rate(8 * each, 8), their_rate(each)) for each in range(rounds)]
     ours, theirs = (statistics.harmonic_mean(rates) for rates in zip(*pairs, strict=True))
     ratios = sorted(a / b for a, b in pairs)

@@ -7,7 +7,7 @@ import statistics
 import time
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.games.crazy_eights import CALL, DRAW, PASS, PLAY
 
 FROM_PARTS = wb.game("crazy-eights")
@@ -70,7 +70,7 @@ def imagine(s, rules, seat, dice):
 
 def timed(game: wb.Game, bot: str, games: int) -> tuple[float, list[int]]:
     began = time.thread_time()
-    batch = arena.play_games(game, bot, 1, 0, games)
+    batch = Arena(game, bot, 1).play(0, games)
     return time.thread_time() - began, list(batch.signature)
 
 

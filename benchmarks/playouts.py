@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import pgx
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 GAMES = {"connect-four": "connect_four", "tic-tac-toe": "tic_tac_toe", "kuhn-poker": "kuhn_poker"}
 
@@ -48,7 +48,7 @@ def rate(play: Callable[[int], int]) -> float:
 def main() -> None:
     for name, their_name in GAMES.items():
         game = wb.game(name)
-        ours = rate(lambda seed, game=game: arena.play_games(game, "random", seed, 0, 20_000).count)
+        ours = rate(lambda seed, game=game: Arena(game, "random", seed).play(0, 20_000).count)
         theirs = max(rate(pgx_player(their_name, batch)) for batch in (128, 1024, 8192))
         print(f"{name}: {ours:,.0f} games a second, pgx {theirs:,.0f}: {ours / theirs:.1f} times")
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.study.logs.importing import read_games
 
 LEAST_SPEED_UP, MOST_GROWTH = 50, 11
@@ -24,7 +24,11 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def speed_up(players: int, bot: str) -> float:
-    play = partial(arena.play_games, wb.game("resistance").variant(players=players), bot, 1, 0)
+    def play(games: int, compiled: bool = True) -> None:
+        Arena(wb.game("resistance").variant(players=players), bot, 1, compiled=compiled).play(
+            0, games
+        )
+
     play(1)
     fast = seconds(lambda: play(4_000)) / 4_000
     slow = seconds(lambda: play(30, compiled=False)) / 30

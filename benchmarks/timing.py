@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -16,11 +16,11 @@ def seconds(work: Callable[[], object]) -> float:
 
 def moves_a_second(game: wb.Game, bots: str, *, compiled: bool, at_least: float = 1.0) -> float:
     """On one thread, over doubling numbers of games until a run lasts long enough."""
-    arena.play_games(game, bots, 0, 0, 0, compiled=compiled)
+    Arena(game, bots, 0, compiled=compiled).play(0, 0)
     games = 1
     while True:
         began = time.thread_time()
-        batch = arena.play_games(game, bots, 1, 0, games, compiled=compiled)
+        batch = Arena(game, bots, 1, compiled=compiled).play(0, games)
         if (taken := time.thread_time() - began) >= at_least:
             return int(batch.moves.sum()) / taken
         games *= 2

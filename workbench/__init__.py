@@ -5,11 +5,12 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from workbench import games
+from workbench.engine.define import define
 from workbench.engine.definition import Preset, Search
 from workbench.engine.drawing.scene import Scene
 from workbench.engine.drawing.viewpoint import Viewpoint
 from workbench.engine.errors import BadInput, CompileWarning, RollNeeded, RuleError, WorkbenchError
-from workbench.engine.game import Game, define
+from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.outcome import Side
 from workbench.engine.registry import game

@@ -8,9 +8,9 @@ import numpy as np
 
 from workbench.bots.move_survey import survey
 from workbench.engine import registry
-from workbench.engine.errors import BadInput, shorten
+from workbench.engine.errors import BadInput, shorten, whole_number
 from workbench.engine.game import Game
-from workbench.engine.match import Match, whole_number
+from workbench.engine.match import Match
 from workbench.engine.state.layout import Array, MoveShape, Pile, Shape, Struct, struct_of
 from workbench.engine.state.moves import Move
 from workbench.engine.state.records import blank_value
@@ -68,7 +68,9 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.metadata = self.metadata | {"name": game.base_name}
         known, needed = survey(game)
         self._known = {move: action for action, move in enumerate(known)}
-        self._size = len(known) + (needed if spare is None else whole_number(spare, "spare", 4097))
+        self._size = len(known) + (
+            needed if spare is None else whole_number("spare", spare, 0, 4096)
+        )
         self._shape = struct_of(game._logic.state)
         self._seed, self._index = random.SystemRandom().getrandbits(62), -1
         self.possible_agents = [f"seat_{seat}" for seat in range(game.seats)]

@@ -5,7 +5,11 @@ import pytest
 
 import workbench as wb
 from tests.toys import coins, played
-from workbench.bots import arena
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena
+from workbench.bots.backends import Stop
+from workbench.bots.compiling import prepare
+from workbench.bots.lineup import lineup
 
 DECOYS = wb.game("decoys")
 
@@ -74,16 +78,14 @@ def test_search_plays_for_its_team_alone_or_among_ten(seats):
 
 
 def test_search_does_not_see_the_true_secret():
-    moves = {
-        arena.decide(played(coins(), "hide 1", f"hide {coin}"), "search:200") for coin in (1, 2, 3)
-    }
+    moves = {decide(played(coins(), "hide 1", f"hide {coin}"), "search:200") for coin in (1, 2, 3)}
     assert len(moves) == 1
 
 
 def test_a_match_gets_the_moves_of_the_simulated_game():
-    simulated, match = arena.replay_game(DECOYS, "search:30,bluffer", 4, 2), wb.Match(DECOYS, 4, 2)
+    simulated, match = Arena(DECOYS, "search:30,bluffer", 4).replay(2), wb.Match(DECOYS, 4, 2)
     while not match.over:
-        match.play(arena.decide(match, ["search:30", "bluffer"][match.player]))
+        match.play(decide(match, ["search:30", "bluffer"][match.player]))
     assert match == simulated
 
 
@@ -92,9 +94,7 @@ def test_a_deep_guided_search_is_the_same_at_both_speeds():
         return moves[-1]
 
     game = coins(bots={"roller": roller}, search=wb.Search(guide="roller"))
-    slow, fast = (
-        arena.play_games(game, "search:600", 1, 0, 3, compiled=each) for each in (False, True)
-    )
+    slow, fast = (Arena(game, "search:600", 1, compiled=each).play(0, 3) for each in (False, True))
     assert (list(slow.signature), slow.simulations) == (list(fast.signature), fast.simulations)
 
 
@@ -107,8 +107,8 @@ def test_a_bots_memory_lasts_one_game():
         return moves[memory.asked % 3]
 
     game = coins(bots={"counter": counter}, memory=Count)
-    assert len(set(arena.play_games(game, "counter", 1, 0, 4).signature)) == 1
-    assert arena.replay_game(game, "counter", 1, 3).history[:5:2] == [
+    assert len(set(Arena(game, "counter", 1).play(0, 4).signature)) == 1
+    assert Arena(game, "counter", 1).replay(3).history[:5:2] == [
         "hide 2",
         "guess 3",
         "guess 1",
@@ -116,26 +116,26 @@ def test_a_bots_memory_lasts_one_game():
 
 
 def test_a_bot_can_be_denied_a_kind_of_move():
-    batch = arena.play_games(DECOYS, "hunter without attack", 1, 0, 50)
+    batch = Arena(DECOYS, "hunter without attack", 1).play(0, 50)
     assert DECOYS.endings.index("spy_caught") not in batch.ending
 
 
 def test_seeds_share_no_games_and_bots_leave_the_dice_alone():
     chance = DECOYS.preset("chance")
-    one, two = (arena.play_games(chance, "random", seed, 0, 500).signature for seed in (1, 2))
+    one, two = (Arena(chance, "random", seed).play(0, 500).signature for seed in (1, 2))
     assert len(np.unique([one, two])) > 995  # a first-turn catch can repeat by chance
     rolls = [
-        [roll for frame in arena.replay_game(chance, bots, 1, 0)._frames for roll in frame.rolls]
+        [roll for frame in Arena(chance, bots, 1).replay(0)._frames for roll in frame.rolls]
         for bots in ("rusher", "bluffer")
     ]
     assert rolls[0] == rolls[1][: len(rolls[0])]
 
 
 def test_a_stop_ends_a_long_search_and_keeps_no_half_game():
-    stop = arena.Stop()
-    arena.prepare(DECOYS, "search")
+    stop = Stop()
+    prepare(DECOYS, "search")
     threading.Timer(0.2, stop.set).start()
-    assert arena.play_games(DECOYS, "search:1000000", 1, 0, 5, stop=stop).count == 0
+    assert Arena(DECOYS, "search:1000000", 1, stop=stop).play(0, 5).count == 0
 
 
 @pytest.mark.parametrize(
@@ -145,4 +145,4 @@ def test_a_stop_ends_a_long_search_and_keeps_no_half_game():
 )  # fmt: skip
 def test_bad_bots_are_refused(bots, message):
     with pytest.raises(wb.BadInput, match=message):
-        arena.lineup(DECOYS, bots)
+        lineup(DECOYS, bots)

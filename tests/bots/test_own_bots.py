@@ -6,7 +6,9 @@ import random
 import pytest
 
 import workbench as wb
-from workbench.bots import arena, own
+from workbench.bots import own
+from workbench.bots.arena import Arena
+from workbench.bots.lineup import lineup
 
 NOUGHTS = wb.game("tic-tac-toe")
 
@@ -33,7 +35,7 @@ def test_it_is_given_what_a_match_shows_its_seat():
         given.append((view, moves))
         return moves[-1]
 
-    match = arena.replay_game(game, [watcher, "random"], 1, 0, compiled=False)
+    match = Arena(game, [watcher, "random"], 1, compiled=False).replay(0)
     asked = [match.at(step) for step, seat in enumerate(match.movers) if seat == 0]
     assert given == [(each.view(0), each.moves()) for each in asked if len(each.moves()) > 1]
     assert len(given) > 2
@@ -50,7 +52,7 @@ def test_one_that_uses_random_repeats_and_leaves_random_alone():
 
 def test_the_search_plays_it_as_it_would_interpreted():
     bots = [anything, "search:40"]
-    fast, slow = (arena.play_games(NOUGHTS, bots, 2, 0, 8, compiled=c) for c in (True, False))
+    fast, slow = (Arena(NOUGHTS, bots, 2, compiled=c).play(0, 8) for c in (True, False))
     assert list(fast.signature) == list(slow.signature)
     assert fast.winners[:, 1].sum() > fast.winners[:, 0].sum()
 
@@ -59,17 +61,17 @@ def test_bots_that_differ_only_in_a_setting_have_different_names():
     def nth(n):
         return lambda view, moves: moves[n % len(moves)]
 
-    assert arena.lineup(NOUGHTS, nth(1)) == arena.lineup(NOUGHTS, nth(1))
-    assert len(set(arena.lineup(NOUGHTS, [nth(1), nth(2)]))) == 2
+    assert lineup(NOUGHTS, nth(1)) == lineup(NOUGHTS, nth(1))
+    assert len(set(lineup(NOUGHTS, [nth(1), nth(2)]))) == 2
 
 
 def test_its_name_carries_it_to_another_process(monkeypatch):
-    names = arena.lineup(NOUGHTS, first)
+    names = lineup(NOUGHTS, first)
     sent = pickle.dumps(names)
     monkeypatch.setattr(own, "_known", {})
     with pytest.raises(wb.BadInput, match="not loaded here"):
-        arena.lineup(NOUGHTS, str(names[0]))
-    assert arena.play_games(NOUGHTS, pickle.loads(sent), 0, 0, 1).length[0] == 7
+        lineup(NOUGHTS, str(names[0]))
+    assert Arena(NOUGHTS, pickle.loads(sent), 0).play(0, 1).length[0] == 7
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from workbench.bots import arena, compiling
+from workbench.bots import compiling
+from workbench.bots.arena import Arena
 from workbench.bots.trace import trace_games
 
 
@@ -12,7 +13,7 @@ from workbench.bots.trace import trace_games
 def test_a_trace_agrees_with_the_replay(name):
     game = wb.game(name)
     trace = trace_games(game, game.quick_bot, 4, 2, 1, playouts=2, points=3)[0]
-    match = arena.replay_game(game, game.quick_bot, 4, 2)
+    match = Arena(game, game.quick_bot, 4).replay(2)
     steps = range(len(match.history))
     assert list(trace.seat) == match.movers
     assert list(trace.legal) == [len(match.at(step).moves()) for step in steps]
@@ -38,8 +39,8 @@ def test_both_speeds_give_one_trace(monkeypatch):
 
 def test_with_fixed_dice_only_the_bots_vary():
     game = wb.game("resistance")
-    plain = arena.play_games(game, "random", 1, 0, 30)
-    fixed = arena.play_games(game, "random", 1, 0, 30, dice_of=9)
+    plain = Arena(game, "random", 1).play(0, 30)
+    fixed = Arena(game, "random", 1, dice_of=9).play(0, 30)
     assert fixed.signature[9] == plain.signature[9]
     assert len(set(fixed.signature)) == 30
     assert len(np.unique(fixed.winners, axis=0)) == 2  # one deal: its spies win, or its rebels

@@ -118,9 +118,9 @@ def test_dice_are_even_and_never_change():
 def test_a_second_process_compiles_nothing_and_a_damaged_cache_is_rebuilt(tmp_path):
     script = (
         "import workbench as wb\n"
-        "from workbench.bots import arena\n"
+        "from workbench.bots.arena import Arena\n"
         "from workbench.engine.native.machine_code import assembled\n"
-        "batch = arena.play_games(wb.game('tic-tac-toe'), 'search:9', 1, 0, 9)\n"
+        "batch = Arena(wb.game('tic-tac-toe'), 'search:9', 1).play(0, 9)\n"
         "print(len(assembled), batch.signature.sum())"
     )
 

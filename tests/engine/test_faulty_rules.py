@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.toys import coins, played
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 BASE = coins()
 
@@ -85,7 +85,7 @@ def test_the_error_points_at_the_rule(gain, message):
 
 def test_an_error_met_only_in_the_searchs_imagination_is_traced_too():
     with pytest.raises(wb.RuleError, match=r"game 0 of seed 1(?s:.*)s.coins\[move.a\]"):
-        arena.play_games(BASE.variant(gain=out_of_bounds), "search:50", 1, 0, 1)
+        Arena(BASE.variant(gain=out_of_bounds), "search:50", 1).play(0, 1)
 
 
 def test_a_failed_move_leaves_the_match_as_it_was():
@@ -113,11 +113,11 @@ def test_a_rule_that_cannot_compile_runs_with_one_warning():
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        slow = [arena.play_games(BASE.variant(gain=gain), "search:5", 1, 0, 9) for _ in range(2)]
+        slow = [Arena(BASE.variant(gain=gain), "search:5", 1).play(0, 9) for _ in range(2)]
     assert [each.category for each in caught] == [wb.CompileWarning]
     assert "return sum(map(abs, (coin for coin in s.coins)))" in str(caught[0].message)
     assert "make a list, with [square brackets]" in str(caught[0].message)
-    fast = arena.play_games(BASE.variant(gain=same_in_a_loop), "search:5", 1, 0, 9)
+    fast = Arena(BASE.variant(gain=same_in_a_loop), "search:5", 1).play(0, 9)
     assert list(slow[0].signature) == list(fast.signature)
 
 
@@ -127,7 +127,7 @@ def test_recursion_never_reaches_machine_code():
 
     game = BASE.variant(gain=lambda s, rules, move, dice: deeper(0))
     with pytest.warns(wb.CompileWarning, match="calls itself"), pytest.raises(wb.RuleError):
-        arena.play_games(game, "random", 1, 0, 1)
+        Arena(game, "random", 1).play(0, 1)
 
 
 class Wordy(wb.State):

@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.toys import coins, played
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 STORED = Path(__file__).parents[1] / "stored"
 DECOYS = wb.game("decoys")
@@ -55,8 +55,8 @@ def test_a_replay_keeps_typed_rolls_and_goes_on(tmp_path):
 
 
 def test_a_game_played_onward_from_a_view_is_saved_with_its_past(tmp_path):
-    start = arena.replay_game(DECOYS, "bluffer", 1, 0).at(20)
-    onward = arena.replay_game(DECOYS.preset("fast"), "rusher", 2, 3, start=start, seen_by=0)
+    start = Arena(DECOYS, "bluffer", 1).replay(0).at(20)
+    onward = Arena(DECOYS.preset("fast"), "rusher", 2, start=start, seen_by=0).replay(3)
     assert wb.Match.load(onward.save(tmp_path / "onward.json")) == onward
 
 

@@ -11,7 +11,8 @@ import pytest
 import workbench as wb
 from tests.engine import fuzzing
 from tests.toys import coins
-from workbench.bots import arena, recheck
+from workbench.bots import recheck
+from workbench.bots.arena import Arena
 from workbench.engine.native.functions import CannotCompile
 
 
@@ -148,8 +149,8 @@ def test_the_check_compares_the_metrics():
 
 def test_later_games_are_checked_as_time_allows(monkeypatch):
     game = coins().variant(gain=gain, goal=21)
-    monkeypatch.setattr(recheck, "_seconds_in_hand", -100.0)
-    assert arena.play_games(game, "random", 0, 500, 50).count == 50
-    monkeypatch.setattr(recheck, "_seconds_in_hand", 0.0)
+    monkeypatch.setattr(recheck.ALLOWANCE, "seconds", -100.0)
+    assert Arena(game, "random", 0).play(500, 50).count == 50
+    monkeypatch.setattr(recheck.ALLOWANCE, "seconds", 0.0)
     with pytest.raises(wb.RuleError, match="game 549 of seed 0"):
-        arena.play_games(game, "random", 0, 500, 50)
+        Arena(game, "random", 0).play(500, 50)

@@ -4,7 +4,8 @@ import pytest
 
 import workbench as wb
 from tests.toys import coins, played
-from workbench.bots import arena
+from workbench.bots.arena import Arena
+from workbench.bots.compiling import prepare
 from workbench.engine.native.machine_code import assembled
 
 DECOYS = wb.game("decoys")
@@ -131,7 +132,7 @@ def test_the_python_of_a_variant_rebuilds_it(tmp_path):
 def test_a_pickled_variant_plays_the_same_games():
     game = banking(coins())
     sent = pickle.loads(pickle.dumps(game))
-    here, there = (arena.play_games(each, "search:20", 1, 0, 20) for each in (game, sent))
+    here, there = (Arena(each, "search:20", 1).play(0, 20) for each in (game, sent))
     assert list(here.signature) == list(there.signature)
 
 
@@ -140,11 +141,11 @@ def test_only_a_change_of_code_compiles_and_only_what_it_touches():
         return 2
 
     base = coins()
-    arena.prepare(base, "random")
+    prepare(base, "random")
     assembled.clear()
-    short = arena.play_games(base.variant(goal=1), "random", 1, 0, 5)
+    short = Arena(base.variant(goal=1), "random", 1).play(0, 5)
     assert (assembled, set(short.length)) == ([], {3})
-    steady = arena.play_games(base.variant(gain=gain), "random", 1, 0, 5)
+    steady = Arena(base.variant(gain=gain), "random", 1).play(0, 5)
     assert set(steady.length) == {2 + 11}
     assert set(assembled) <= {"apply"}
 
@@ -158,6 +159,6 @@ def test_a_rule_that_falls_off_its_end_means_no():
         return 3 if is_lucky(move) else 1
 
     game = coins().variant(name="lucky", gain=gain)
-    assert arena.prepare(game, "random")
-    slow, fast = (arena.play_games(game, "random", 1, 0, 30, compiled=c) for c in (False, True))
+    assert prepare(game, "random")
+    slow, fast = (Arena(game, "random", 1, compiled=c).play(0, 30) for c in (False, True))
     assert (game.name, list(slow.length)) == ("lucky", list(fast.length))

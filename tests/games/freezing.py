@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 FOLDER = Path(__file__).parents[1] / "stored" / "frozen-v1"
 GAMES_OF_A_PRESET, GAMES_OF_A_SMALL_GAME, VIEWS, RANDOM_MOVES = 6, 12, 4, 100
@@ -30,7 +30,7 @@ def views(match, step):
 def frozen(game, number):
     scripts = game.bots[1:-1] or ["random"]
     bot = "random" if number % 3 == 2 else scripts[-1 - number % len(scripts)]
-    match = arena.replay_game(game, bot, 2026, number, compiled=False)
+    match = Arena(game, bot, 2026, compiled=False).replay(number)
     if bot == "random" and game.bots[1:-1]:  # it reaches odd corners, but takes long to end
         match = match.at(min(len(match.history), RANDOM_MOVES))
     with tempfile.TemporaryDirectory() as folder:

@@ -4,7 +4,8 @@ import pytest
 
 import workbench as wb
 from tests.toys import played
-from workbench.bots import arena
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena
 from workbench.games import crazy_eights
 
 GAMES = 200_000
@@ -45,13 +46,13 @@ def test_the_search_plays_kuhn_poker_for_chips():
     for seed in range(20):
         match = wb.Match(wb.game("kuhn-poker"), seed)
         match.play("bet")
-        answers.setdefault(match.view(1)["hands"][1][0], set()).add(arena.decide(match, "search"))
+        answers.setdefault(match.view(1)["hands"][1][0], set()).add(decide(match, "search"))
     assert answers == {0: {"fold"}, 1: {"call"}, 2: {"call"}}
 
 
 def test_crazy_eights_offers_the_cards_that_match_and_loses_none():
     game = wb.game("crazy-eights").variant(players=3)
-    whole = arena.replay_game(game, "random", 2, 0)
+    whole = Arena(game, "random", 2).replay(0)
     for match in map(whole.at, range(len(whole.history))):
         view = match.view(match.player)
         hand, top = view["hands"][match.player], view["discards"][-1]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.games.subversion import maps
 
 REPLAYS = sorted((Path(__file__).parents[1] / "stored").glob("replays-v*/*.json"))
@@ -43,14 +43,15 @@ def test_a_shipped_map_never_changes(name):
 
 def test_stored_goblin_tables_open_and_play():
     game = wb.game("goblins").with_map(REPLAYS[0].parents[1] / "goblin-tables-v1.toml")
-    assert arena.replay_game(game, "balanced", 1, 0, compiled=False).over
+    assert Arena(game, "balanced", 1, compiled=False).replay(0).over
 
 
-@pytest.mark.parametrize(
-    ("name", "bots"), [("connect-four", "search:700"), ("decoys", "search:20")]
-)
-def test_stored_results_of_the_search_still_replay(name, bots):
-    """A better search may change these. A faster one should not."""
-    results = wb.Results.load(REPLAYS[0].parents[1] / f"results-v1-{name}.csv")
-    assert results.bots == (bots, bots)
-    assert [results.replay(index).length for index in range(3)] == list(results.table.length)
+def test_stored_results_open_whether_or_not_the_bots_still_play_their_games():
+    folder = REPLAYS[0].parents[1]
+    same, changed = (
+        wb.Results.load(folder / f"results-v1-{n}.csv") for n in ("decoys", "connect-four")
+    )
+    assert [same.replay(index).length for index in range(3)] == list(same.table.length)
+    assert changed.games == 3
+    with pytest.raises(wb.BadInput, match="The saved figures still stand"):
+        changed.replay(0)

@@ -3,7 +3,7 @@ import pytest
 import workbench as wb
 from tests.goblins.tribes import BASE, EXAMPLE, play, settled
 from workbench import goblins
-from workbench.bots import arena
+from workbench.bots.compiling import prepare
 from workbench.engine.native.machine_code import assembled
 
 EXIT = {"passage D": {"exit": 1}}
@@ -78,7 +78,7 @@ def test_bad_tables_name_their_place(tmp_path, old, new, message):
 
 
 def test_edited_tables_compile_nothing_and_travel_with_a_saved_game(tmp_path):
-    arena.prepare(EXAMPLE, "balanced")
+    prepare(EXAMPLE, "balanced")
     before = len(assembled)
     path = edited(tmp_path, "A stag laughs", "Ein Hirsch lächelt", "utf-16")
     game = EXAMPLE.with_map(path)

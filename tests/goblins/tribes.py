@@ -3,7 +3,7 @@
 import dataclasses
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 BASE = wb.game("goblins")
 EXAMPLE = BASE.preset("example")
@@ -38,4 +38,4 @@ def play(match, move, *rolls):
 
 
 def whole_game(game, bot="balanced", index=0):
-    return arena.replay_game(game, bot, 1, index, compiled=False)
+    return Arena(game, bot, 1, compiled=False).replay(index)

@@ -6,7 +6,7 @@ import pytest
 import workbench as wb
 from tests.herotable.little_battles import BASE, band, battle
 from workbench import herotable
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 STORED = Path(__file__).parents[1] / "stored"
 HEADER = "name,side,rank,strength,skill,defense,traits,square\n"
@@ -85,7 +85,7 @@ def test_a_battle_comes_back_whole(tmp_path):
 
 def test_the_survivors_are_the_next_roster(tmp_path):
     game = battle(band("<B>|*", "d4", "knights", strength=30), band("mob", "d5", "mob"))
-    match = arena.replay_game(game, "aggressor", 1, 0)
+    match = Arena(game, "aggressor", 1).replay(0)
     report = herotable.after_action(match)
     assert (report.winner, report.bands[1].fate) == ("attacker", "scattered; the hero fell")
     assert report.story[-1].endswith("the hero of mob fell.")

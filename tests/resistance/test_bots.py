@@ -2,7 +2,8 @@ import pytest
 
 import workbench as wb
 from tests.resistance.tables import BASE, COURT, EVERYTHING
-from workbench.bots import arena
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena
 from workbench.engine.state.moves import Moves
 from workbench.games.resistance.bots import instinct
 
@@ -50,7 +51,7 @@ def test_win_rates_by_side_and_role_agree_with_those_by_seat():
 
 
 def test_the_playout_bot_reads_only_its_own_part_of_an_imagined_world():
-    whole = arena.replay_game(EVERYTHING, "logician", 1, 0)
+    whole = Arena(EVERYTHING, "logician", 1).replay(0)
     for step in range(len(whole.history)):
         match = whole.at(step)
         choices = [
@@ -61,6 +62,6 @@ def test_the_playout_bot_reads_only_its_own_part_of_an_imagined_world():
 
 
 def test_a_bots_memory_does_not_change_its_moves():
-    whole = arena.replay_game(COURT.variant(table_talk=True), "logician", 2, 0)
-    afresh = [arena.decide(whole.at(step), "logician") for step in range(len(whole.history))]
+    whole = Arena(COURT.variant(table_talk=True), "logician", 2).replay(0)
+    afresh = [decide(whole.at(step), "logician") for step in range(len(whole.history))]
     assert afresh == whole.history

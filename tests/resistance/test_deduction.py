@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import pytest
 
 from tests.resistance.tables import BASE, COURT, EVERYTHING, mission, rebels, spies, start, state
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.games.resistance import deduction as model
 from workbench.games.resistance.groups import members
 from workbench.games.resistance.state import Event, Role
@@ -96,7 +96,7 @@ def brute_force(s, rules, seat):
 )
 def test_every_seats_belief_is_exact(game):
     for bot in ("random", "logician"):
-        match = arena.replay_game(game, bot, 1, 0)
+        match = Arena(game, bot, 1).replay(0)
         match.undo()
         for seat in range(-1, game.seats):
             exact = brute_force(state(match), game.rules, seat)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 import workbench as wb
 from tests.resistance.tables import BASE, EVERYTHING, mission, rebels, spies, start
 from tests.ui.driver import attributes, record, send, text
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_the_panel_shows_what_an_event_changed():
 
 
 def test_the_table_offers_each_move_itself():
-    whole = arena.replay_game(EVERYTHING, "logician", 1, 0)
+    whole = Arena(EVERYTHING, "logician", 1).replay(0)
     for match in map(whole.at, range(len(whole.history))):
         missing = set(match.moves()) - match.scene(match.player).moves()
         assert all(

@@ -10,7 +10,7 @@ import workbench as wb
 from tests.study.planted import DASH
 from tests.study.test_sweep import Watcher, watch
 from tests.ui.driver import until
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.engine.storage import files
 
 __all__ = ["watch"]
@@ -28,13 +28,13 @@ def same_games(a, b):
 @pytest.fixture
 def played(monkeypatch):
     """The number of each game that is played from now on."""
-    numbers, play_games = [], arena.play_games
+    numbers, play = [], Arena.play
 
-    def counting(game, bots, seed, first, count, **options):
+    def counting(arena, first, count):
         numbers.extend(range(first, first + count))
-        return play_games(game, bots, seed, first, count, **options)
+        return play(arena, first, count)
 
-    monkeypatch.setattr(arena, "play_games", counting)
+    monkeypatch.setattr(Arena, "play", counting)
     return numbers
 
 

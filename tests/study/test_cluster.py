@@ -70,7 +70,7 @@ def test_rules_and_bots_from_a_notebook_reach_the_workers(client, cell, monkeypa
     game = wb.game("tic-tac-toe").variant(has_line=cell["has_line"], line_loses=True)
     runs = [(game, "random", 500), (game, [cell["corner"], "random"], 30)]
     local = [wb.simulate(*run, progress=False) for run in runs]
-    monkeypatch.setattr("workbench.bots.arena.play_games", None)  # so none is played here
+    monkeypatch.setattr("workbench.bots.arena.Arena.play", None)  # so none is played here
     for run, expected in zip(runs, local, strict=True):
         same_games(wb.simulate(*run, scheduler=client, progress=False), expected)
 
@@ -104,7 +104,7 @@ def test_an_error_in_a_rule_comes_back(client, cell):
 )
 def test_every_study_finds_the_same_on_a_cluster(client, study, monkeypatch):
     local = repr(study(progress=False))
-    monkeypatch.setattr("workbench.bots.arena.sit_down", None)
+    monkeypatch.setattr("workbench.bots.arena.Arena.outcomes", None)
     assert repr(study(scheduler=client, progress=False)) == local
 
 
@@ -114,7 +114,7 @@ def test_commands_and_scenarios_take_an_address(client, command, tmp_path):
     assert json.loads(command(*run, "--scheduler", address).out) == json.loads(command(*run).out)
     cells = [
         "games = 50",
-        "import workbench as wb, workbench.bots.arena as arena\narena.play_games = None",
+        "import workbench as wb, workbench.bots.arena as arena\narena.Arena.play = None",
         "sweep = wb.sweep(wb.game('connect-four'), rows=[4, 6], bots='random', games=games)\nsweep",
         "wb.answer(sweep)\nwb.expect(sweep)",
     ]

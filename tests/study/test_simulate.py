@@ -9,16 +9,18 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from workbench.bots import arena
+from workbench.bots.arena import Arena
+from workbench.bots.compiling import prepare
 from workbench.engine.errors import BadInput, RuleError
 from workbench.study.results.ledger import Ledger
-from workbench.study.running.run import MOST_GAMES, Run
+from workbench.study.running.job import MOST_GAMES, Job
+from workbench.study.running.run import Run
 
 
 @pytest.fixture(scope="module")
 def game():
     game = wb.game("tic-tac-toe")
-    arena.prepare(game, ("random", "search"))
+    prepare(game, ("random", "search"))
     return game
 
 
@@ -40,14 +42,14 @@ def test_early_batches_wait_for_the_games_before_them(game):
     ledger = Ledger(whole.about, 30)
     counts = []
     for first in (20, 0, 10):
-        ledger.add(arena.play_games(game, whole.bots, 1, first, 10))
+        ledger.add(Arena(game, whole.bots, 1).play(first, 10))
         counts.append(ledger.count)
     assert counts == [0, 10, 30]
     assert np.array_equal(ledger.outcomes().signature, whole.outcomes.signature)
 
 
 def test_a_cancelled_run_keeps_the_first_games_and_can_be_resumed(game):
-    run = Run(game, "search:50", MOST_GAMES, 1, workers=3).start()
+    run = Run(Job(game, "search:50", MOST_GAMES, 1), workers=3).start()
     while run.played < 50 and not run.done:
         time.sleep(0.01)
     run.cancel()
@@ -55,7 +57,7 @@ def test_a_cancelled_run_keeps_the_first_games_and_can_be_resumed(game):
     kept = run.results()
     assert "stopped before" in repr(kept)
     assert_same_games(kept, wb.simulate(game, "search:50", kept.games, 1))
-    resumed = Run(game, "search:50", kept.games + 40, 1, resume=kept).start()
+    resumed = Run(Job(game, "search:50", kept.games + 40, 1), resume=kept).start()
     resumed.wait()
     assert_same_games(resumed.results(), wb.simulate(game, "search:50", kept.games + 40, 1))
 
@@ -63,9 +65,9 @@ def test_a_cancelled_run_keeps_the_first_games_and_can_be_resumed(game):
 def test_interpreted_games_come_in_while_compiling_and_are_the_same(game, monkeypatch):
     expected = wb.simulate(game, "random", 100_000, 2)
     compiled = threading.Event()
-    monkeypatch.setattr(arena, "is_compiled", lambda *_: False)
-    monkeypatch.setattr(arena, "prepare", lambda *_: compiled.wait(60))
-    run = Run(game, "random", 100_000, 2).start()
+    monkeypatch.setattr("workbench.study.running.run.is_compiled", lambda *_: False)
+    monkeypatch.setattr("workbench.study.running.run.prepare", lambda *_: compiled.wait(60))
+    run = Run(Job(game, "random", 100_000, 2)).start()
     while not run.played and not run.done:
         time.sleep(0.01)
     assert run.compiling
@@ -77,14 +79,14 @@ def test_interpreted_games_come_in_while_compiling_and_are_the_same(game, monkey
 
 @pytest.fixture
 def interrupt_after_some_games(monkeypatch):
-    play, once = arena.play_games, threading.Lock()
+    play, once = Arena.play, threading.Lock()
 
-    def play_and_interrupt(game, bots, seed, first, *rest, **options):
+    def play_and_interrupt(arena, first, count):
         if first > 2000 and once.acquire(blocking=False):
             _thread.interrupt_main()
-        return play(game, bots, seed, first, *rest, **options)
+        return play(arena, first, count)
 
-    monkeypatch.setattr(arena, "play_games", play_and_interrupt)
+    monkeypatch.setattr(Arena, "play", play_and_interrupt)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     yield
     signal.signal(signal.SIGINT, before)
@@ -115,7 +117,7 @@ def test_a_rule_that_raises_gives_no_figures(game, monkeypatch):
     def fail(*_, **__):
         raise RuleError("no such square")
 
-    monkeypatch.setattr(arena, "play_games", fail)
+    monkeypatch.setattr(Arena, "play", fail)
     with pytest.raises(RuleError, match="no such square"):
         wb.simulate(game, "random")
 

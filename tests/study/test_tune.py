@@ -5,7 +5,8 @@ import pytest
 
 import workbench as wb
 from tests.study.planted import DASH
-from workbench.study.running.runner import Job, Runner
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Runner
 from workbench.study.tuning.targets import read_targets
 
 LOPSIDED = DASH.variant(handicap=9, goal=40)

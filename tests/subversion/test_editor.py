@@ -10,7 +10,7 @@ import pytest
 import workbench as wb
 from tests.subversion.table import BASE
 from tests.ui.driver import send
-from workbench.bots import arena
+from workbench.bots.compiling import is_compiled, prepare
 from workbench.games.subversion import maps
 from workbench.games.subversion.maps.graph import survey
 from workbench.ui.kit.paths import drafts_folder
@@ -60,10 +60,10 @@ def test_one_start_drawn_with_symmetry_makes_a_whole_map(edit, symmetry, players
 
 
 def test_an_edit_compiles_nothing_and_is_tried(edit):
-    arena.prepare(BASE, BASE.quick_bot)
+    prepare(BASE, BASE.quick_bot)
     editor = edit("triad")
     do(editor, ("select", [[2, -4]]), ("amount", "70"))
-    assert arena.is_compiled(editor.game, BASE.quick_bot)
+    assert is_compiled(editor.game, BASE.quick_bot)
     until(lambda: editor._trial and editor._trial.done)
     assert "Unfair: Blue" in editor._sheet.fairness
 

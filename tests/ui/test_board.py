@@ -5,7 +5,8 @@ import pytest
 import workbench as wb
 from tests.ui.driver import attributes, picture, record, send, text, until
 from tests.ui.race import RACE
-from workbench.bots import arena, compiling
+from workbench.bots import compiling
+from workbench.bots.adviser import choose_move
 
 
 @pytest.fixture
@@ -135,7 +136,7 @@ def test_looking_back_and_playing_on(play):
 def test_a_hint_is_the_search_bots_move(play):
     board, surface = play(RACE, ["human", "first"], seed=1)
     send(surface, "hint")
-    until(lambda: f"would play {arena.choose_move(board.match, 'search')}" in text(surface))
+    until(lambda: f"would play {choose_move(board.match, 'search')}" in text(surface))
 
 
 def test_the_forecast_knows_only_what_my_seat_knows(play):

@@ -2,7 +2,7 @@ import pytest
 
 import workbench as wb
 from tests.ui.driver import send, text
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.engine.drawing.svg import scene_html
 from workbench.ui.lab.controls import RuleControl
 
@@ -24,7 +24,7 @@ def panels(scene):
 
 @pytest.mark.parametrize("preset", DECOYS.presets)
 def test_the_scene_offers_exactly_the_legal_moves(preset):
-    game = arena.replay_game(DECOYS.preset(preset).variant(max_turns=8), "hunter", 1, 0)
+    game = Arena(DECOYS.preset(preset).variant(max_turns=8), "hunter", 1).replay(0)
     for step in range(len(game.history)):
         match = game.at(step)
         assert match.scene(match.player, ["suspicion"]).moves() == set(match.moves())

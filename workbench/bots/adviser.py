@@ -3,49 +3,103 @@
 from collections.abc import Callable
 from typing import Any
 
-from workbench.bots.backends import CHOOSE, Speed, Stop
-from workbench.bots.context import Order, Table
-from workbench.bots.lineup import Bot
-from workbench.bots.seating import lay_table
-from workbench.engine.entries import position_of
+from workbench.bots import compiling
+from workbench.bots.backends import (
+    CHOOSE,
+    DISAGREEMENT,
+    Backend,
+    Compiled,
+    CompiledFailure,
+    Interpreted,
+    Stop,
+)
+from workbench.bots.context import Context, Request
+from workbench.bots.lineup import Bot, Player, read_bot
+from workbench.bots.seating import new_context
+from workbench.engine.blame import rule_error
+from workbench.engine.errors import BadInput, Misplay, WorkbenchError
 from workbench.engine.game import Game
-from workbench.engine.state.dice import Dice
+from workbench.engine.match import Match
+from workbench.engine.state.dice import Dice, game_key
 from workbench.engine.state.layout import MOVES, struct_of
 from workbench.engine.state.moves import Move, Moves
 from workbench.engine.state.primitives import copy_into
 from workbench.engine.state.records import Record
+from workbench.engine.variants.entries import position_of
+
+INTERPRETED_BUDGET = 30
+"""The most that a board's search bot simulates while it has no machine code."""
 
 
 class Adviser:
+    """One bot, ready to choose a move in any position of one variant."""
+
     def __init__(
         self,
         game: Game,
         bot: Bot,
-        speed: Speed,
+        backend: Backend,
         stop: Stop | None = None,
         copies: dict[Any, Any] | None = None,
     ) -> None:
-        self._speed = speed
+        self._backend = backend
         self._state, self._memory = struct_of(game._logic.state), struct_of(game._definition.memory)
-        self._table = lay_table(game, [bot] * game.seats, speed, stop, copies)
+        self._context = new_context(game, [bot] * game.seats, backend, stop, copies)
 
     def choose(self, state: Any, key: int, decisions: int, memory: Record) -> Move:
         """The move that it makes in the game with this key. `memory` is brought up to date."""
-        speed, table = self._speed, self._table
-        seat = table.seats[state.player]
-        seat.decisions, table.key = decisions, key
-        speed.write(self._state, table.state, state)
-        speed.write(self._memory, seat.memory, memory)
-        position = speed.call(CHOOSE, table, Order())
-        copy_into(memory, speed.read(self._memory, seat.memory))
-        move: Move = speed.read(MOVES, table.moves)[position]
+        backend, context = self._backend, self._context
+        seat = context.seats[state.player]
+        seat.decisions, context.key = decisions, key
+        backend.write(self._state, context.state, state)
+        backend.write(self._memory, seat.memory, memory)
+        position = backend.call(CHOOSE, context, Request())
+        copy_into(memory, backend.read(self._memory, seat.memory))
+        move: Move = backend.read(MOVES, context.moves)[position]
         return move
 
-    def as_script(self, table: Table) -> Callable[..., int]:
-        """For a seat at an interpreted table, so that a search there keeps its compiled speed."""
+    def as_script(self, context: Context) -> Callable[..., int]:
+        """For a seat in an interpreted loop, so that a search there keeps its compiled speed."""
 
         def script(view: Any, rules: Any, moves: Moves, dice: Dice, memory: Record) -> int:
-            decisions = table.seats[view.player].decisions - 1
-            return position_of(self.choose(table.state, table.key, decisions, memory), moves)
+            decisions = context.seats[view.player].decisions - 1
+            return position_of(self.choose(context.state, context.key, decisions, memory), moves)
 
         return script
+
+
+def choose_move(match: Match, bot: Player) -> str:
+    """The bot's move for a board: a search thinks less, interpreted, until it is compiled."""
+    seated = [read_bot(match.game, bot)]
+    if not seated[0].budget or compiling.is_ready(match.game, seated, CHOOSE):
+        return decide(match, bot)
+    compiling.start_compiling(match.game, seated)
+    hurried = seated[0]._replace(budget=min(seated[0].budget, INTERPRETED_BUDGET))
+    return _choice(match, hurried, Interpreted())
+
+
+def decide(match: Match, bot: Player, *, compiled: bool = True) -> str:
+    """The bot's move for the player, from that seat's view: the one it makes in a simulation."""
+    game, seated = match.game, read_bot(match.game, bot)
+    if not (compiled and seated.budget) or compiling.obstacle(game, [seated], CHOOSE):
+        return _choice(match, seated, Interpreted())
+    try:
+        return _choice(match, seated, Compiled())
+    except CompiledFailure:
+        _choice(match, seated, Interpreted(checked=True))
+        raise rule_error(Misplay(DISAGREEMENT), game, match.seed, match.index) from None
+
+
+def _choice(match: Match, bot: Bot, backend: Backend) -> str:
+    if match.over:
+        raise BadInput("The game is over, so there is no move to choose.")
+    game, player, legal = match.game, match._state.player, match._legal()
+    memory = match._memories.setdefault((player, bot.name), game._definition.memory())
+    key, decisions = game_key(match.seed, match.index), match.movers.count(player)
+    try:
+        adviser = Adviser(game, bot, backend, copies=match._memories)
+        return legal[adviser.choose(match._state, key, decisions, memory)]
+    except (CompiledFailure, WorkbenchError):
+        raise
+    except Exception as error:
+        raise rule_error(error, game, match.seed, match.index) from error

@@ -1,50 +1,42 @@
 """Playing numbered games between bots. Game i depends only on the variant, bots, seed and i."""
 
+import copy
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bots import compiling
+from workbench.bots import compiling, recheck
 from workbench.bots.adviser import Adviser
 from workbench.bots.backends import (
-    CHOOSE,
+    DISAGREEMENT,
     PLAY,
+    Backend,
     Compiled,
     CompiledFailure,
     Interpreted,
-    Speed,
     Stop,
 )
-from workbench.bots.context import Method
-from workbench.bots.lineup import Bot, Bots, Player, lineup, read_bot
-from workbench.bots.recheck import checked_games
-from workbench.bots.sitting import DISAGREEMENT, NO_REPEAT, Sitting
-from workbench.engine.blame import Misplay, rule_error
-from workbench.engine.entries import EntryPoint
-from workbench.engine.errors import BadInput, WorkbenchError
-from workbench.engine.frames import Onward
+from workbench.bots.context import GAMES_PER_CALL, HISTORY, Method, Request
+from workbench.bots.lineup import Bots, seated_bots
+from workbench.bots.recheck import NO_REPEAT, Played
+from workbench.bots.seating import new_context
+from workbench.engine import frames
+from workbench.engine.blame import blaming, rule_error
+from workbench.engine.errors import BadInput, Misplay, RuleError, WorkbenchError, whole_number
 from workbench.engine.game import Game
-from workbench.engine.match import Match
+from workbench.engine.match import Match, StartPosition
 from workbench.engine.state.dice import game_key
+from workbench.engine.state.layout import struct_of
+from workbench.engine.state.moves import Move, Moves
+from workbench.engine.state.narration import listening
+from workbench.engine.state.primitives import marks
+from workbench.engine.variants.entries import ILLEGAL_CHOICE
 from workbench.engine.variants.logic import MOST_KINDS
 
-__all__ = [
-    "Batch",
-    "Stop",
-    "choose_move",
-    "decide",
-    "is_compiled",
-    "lineup",
-    "play_games",
-    "prepare",
-    "replay_game",
-    "sit_down",
-]
-
-INTERPRETED_BUDGET = 30
-"""The most that a board's search bot simulates while it has no machine code."""
+FEWEST_PER_CALL, METRIC_BYTES = 256, 1 << 20
 
 
 @dataclass(frozen=True)
@@ -65,178 +57,190 @@ class Batch:
     simulations: int = 0
 
 
-def _bots(game: Game, bots: Bots) -> list[Bot]:
-    return [read_bot(game, name) for name in lineup(game, bots)]
-
-
-def _to_compile(game: Game, bots: Bots) -> tuple[list[Bot], EntryPoint]:
-    """With a plain Python bot the loop is interpreted, and only asks a compiled search."""
-    seated = _bots(game, bots)
-    if any(bot.is_own for bot in seated):
-        return [bot for bot in seated if bot.budget], CHOOSE
-    return seated, PLAY
-
-
-def is_compiled(game: Game, bots: Bots) -> bool:
-    needed, loop = _to_compile(game, bots)
-    return not needed or compiling.is_ready(game, needed, loop)
-
-
-def prepare(game: Game, bots: Bots) -> bool:
-    """Compile what these bots need. False, with one warning, if the game must run interpreted."""
-    needed, loop = _to_compile(game, bots)
-    if reason := needed and compiling.obstacle(game, needed, loop):
-        compiling.warn_once(game, reason)
-    return not reason
-
-
-def _onward(game: Game, start: Match | None, seen_by: int | None) -> Onward | None:
+def start_position(game: Game, start: Match | None, seen_by: int | None) -> StartPosition | None:
     if start is None:
         if seen_by is not None:
-            raise BadInput("seen_by needs a match to start from.")
+            raise BadInput("seen_by needs a position to see: pass start=match as well.")
         return None
-    if (start.game.base_name, start.game.seats) != (game.base_name, game.seats):
-        raise BadInput(
-            f"A match of {start.game.base_name} for {start.game.seats} cannot go on as "
-            f"{game.base_name} for {game.seats}."
-        )
-    return Onward(start.copy(), start._seat(seen_by))
+    if not isinstance(start, Match):
+        raise BadInput(f"start must be a Match, not {type(start).__name__}.")
+    if start.over:
+        raise BadInput("That match is over. Play on from an earlier position: match.at(step).")
+    if start.game.base_name != game.base_name:
+        raise BadInput(f"That is a match of {start.game.title}, not of {game.title}.")
+    if start.game.seats != game.seats:
+        raise BadInput(f"A match for {start.game.seats} cannot go on as a game for {game.seats}.")
+    seat = None if seen_by is None else whole_number("seen_by", seen_by, 0, game.seats - 1)
+    return StartPosition(start.copy(), seat)
 
 
-def _speed(game: Game, bots: Bots, compiled: bool) -> Speed:
-    if compiled and prepare(game, bots):
-        return Compiled()
-    return Interpreted(checked=game._has_users_code)
-
-
-def sit_down(
-    game: Game,
-    bots: Bots,
-    seed: int,
-    onward: Onward | None = None,
-    *,
-    compiled: bool = True,
-    stop: Stop | None = None,
-) -> Sitting:
-    seated, speed = _bots(game, bots), _speed(game, bots, compiled)
-    if any(bot.is_own for bot in seated):
-        sitting = Sitting(game, seated, seed, onward, Interpreted(game._has_users_code), stop)
-        for seat, bot in zip(sitting.table.seats, seated, strict=False):
-            if bot.budget and isinstance(speed, Compiled):
-                seat.method = Method.SCRIPTED
-                seat.script = Adviser(game, bot, speed, stop).as_script(sitting.table)
-        return sitting
-    return Sitting(game, seated, seed, onward, speed, stop)
-
-
-def play_games(
-    game: Game,
-    bots: Bots,
-    seed: int,
-    first: int,
-    count: int,
-    *,
-    start: Match | None = None,
-    seen_by: int | None = None,
-    compiled: bool = True,
-    stop: Stop | None = None,
-    dice_of: int | None = None,
-) -> Batch:
-    """Safe on many threads at once. After `stop`, the batch has only the games that finished.
+class Arena:
+    """Some bots seated at one variant, ready to play any game of one seed. Use one on each thread.
 
     With `dice_of`, every game has that game's deal and dice, and only the bots' chance varies.
     """
-    onward = _onward(game, start, seen_by)
-    sitting = sit_down(game, bots, seed, onward, compiled=compiled, stop=stop)
-    if dice_of is not None:
-        sitting.table.dice_key = game_key(seed, dice_of)
-    # Metrics so far would tell a seat what it cannot know, so a view's games have none.
-    measured = seen_by is None or not game.has_secrets
-    outcomes: list[NDArray[Any]] = []
-    figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
-    tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
-    ran = bytearray(1 + len(game._logic.replaced_rules))
-    for played, metrics in checked_games(sitting, first, count, ran):
-        outcomes.append(played)
-        for name, parts in figures.items():
-            parts.append(metrics[name] + (0.0 if measured else np.nan))
-        for name in tallies:
-            tallies[name] += metrics[name].sum(axis=0, dtype=np.int64) * measured
-        if stop and stop.is_set():
-            break
-    every = np.concatenate(outcomes)
-    kinds = int(np.bitwise_or.reduce(every["kinds"]))
-    used = [kind for at, kind in enumerate(game.kinds) if kinds >> min(at, MOST_KINDS) & 1]
-    used += [rule for slot, rule in enumerate(game._logic.replaced_rules) if ran[slot]]
-    return Batch(
-        first=first,
-        count=len(every),
-        winners=every["winners"][:, : game.seats].copy(),
-        ending=every["ending"].copy(),
-        length=every["length"].copy(),
-        moves=every["moves"].copy(),
-        signature=every["signature"].astype(np.uint64),
-        metrics={name: np.concatenate(parts) for name, parts in figures.items()},
-        tallies=tallies,
-        used=frozenset(used),
-        simulations=sitting.table.thinking.simulations,
-    )
 
+    def __init__(
+        self,
+        game: Game,
+        bots: Bots,
+        seed: int,
+        start: Match | None = None,
+        seen_by: int | None = None,
+        *,
+        compiled: bool = True,
+        stop: Stop | None = None,
+        dice_of: int | None = None,
+    ) -> None:
+        self.game, self.bots, self.seed = game, seated_bots(game, bots), whole_number("seed", seed)
+        self._start, self._stop = start_position(game, start, seen_by), stop or Stop()
+        compiled = compiled and compiling.prepare(game, bots)
+        # A plain Python bot needs the interpreted loop, which then asks a compiled search.
+        is_mixed = any(bot.is_own for bot in self.bots)
+        self._use(Compiled() if compiled and not is_mixed else Interpreted(game._has_users_code))
+        for seat, bot in zip(self.context.seats, self.bots, strict=False):
+            if bot.budget and compiled and is_mixed:
+                seat.method = Method.SCRIPTED
+                seat.script = Adviser(game, bot, Compiled(), stop).as_script(self.context)
+        if dice_of is not None:
+            self.context.dice_key = game_key(seed, dice_of)
 
-def replay_game(
-    game: Game,
-    bots: Bots,
-    seed: int,
-    index: int,
-    *,
-    start: Match | None = None,
-    seen_by: int | None = None,
-    compiled: bool = True,
-) -> Match:
-    """One game of a run as a match, with every move and roll."""
-    onward = _onward(game, start, seen_by)
-    sitting = sit_down(game, bots, seed, onward, compiled=compiled)
-    sitting.play(index, 1)
-    match = Match._started(game, seed, index, onward)
-    for move in sitting.history():
-        if move not in match._legal():
-            raise rule_error(Misplay(NO_REPEAT), game, seed, index)
-        match._play(move)
-    return match
+    def _use(self, backend: Backend) -> None:
+        game, self._backend = self.game, backend
+        self._metrics = game._definition.metrics()
+        with blaming(game, self.seed, 0):
+            self.context = new_context(game, self.bots, backend, self._stop)
+            if self._start is None:
+                return
+            before, seen_by = self._start
+            position, _ = frames.changed_state(game, before._state, lambda _: None)
+            self.context.from_position = True
+            self.context.position = backend.holding(struct_of(game._logic.state), position)
+            if seen_by is None:
+                for frame in before._frames[1:]:
+                    seen = frame.state, before.game.rules, frame.move
+                    frames.run(before.game, "observe", *seen, self._metrics)
+            elif game.has_secrets:
+                self.context.seen_by = seen_by
 
+    def play(self, first: int, count: int) -> Batch:
+        """After `stop`, the batch has only the games that finished."""
+        game, ran = self.game, bytearray(1 + len(self.game._logic.replaced_rules))
+        # Metrics so far would tell a seat what it cannot know, so a view's games have none.
+        measured = self.context.seen_by < 0
+        outcomes: list[NDArray[Any]] = []
+        figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
+        tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
+        token = marks.set(ran)
+        try:
+            for played, metrics in self._checked_outcomes(first, first + count):
+                outcomes.append(played)
+                for name, parts in figures.items():
+                    parts.append(metrics[name] + (0.0 if measured else np.nan))
+                for name in tallies:
+                    tallies[name] += metrics[name].sum(axis=0, dtype=np.int64) * measured
+        finally:
+            marks.reset(token)
+        every = np.concatenate(outcomes)
+        kinds = int(np.bitwise_or.reduce(every["kinds"]))
+        used = [kind for at, kind in enumerate(game.kinds) if kinds >> min(at, MOST_KINDS) & 1]
+        used += [rule for slot, rule in enumerate(game._logic.replaced_rules) if ran[slot]]
+        return Batch(
+            first=first,
+            count=len(every),
+            winners=every["winners"][:, : game.seats].copy(),
+            ending=every["ending"].copy(),
+            length=every["length"].copy(),
+            moves=every["moves"].copy(),
+            signature=every["signature"].astype(np.uint64),
+            metrics={name: np.concatenate(parts) for name, parts in figures.items()},
+            tallies=tallies,
+            used=frozenset(used),
+            simulations=self.context.thinking.simulations,
+        )
 
-def choose_move(match: Match, bot: Player) -> str:
-    """The bot's move for a board: a search thinks less, interpreted, until it is compiled."""
-    seated = [read_bot(match.game, bot)]
-    if not seated[0].budget or compiling.is_ready(match.game, seated, CHOOSE):
-        return decide(match, bot)
-    compiling.start_compiling(match.game, seated)
-    hurried = seated[0]._replace(budget=min(seated[0].budget, INTERPRETED_BUDGET))
-    return _choice(match, hurried, Interpreted())
+    def replay(self, index: int) -> Match:
+        """One game as a match, with every move and roll."""
+        self.outcomes(index, 1)
+        match = Match._started(self.game, self.seed, index, self._start)
+        for move in self.last_moves():
+            if move not in match._legal():
+                raise rule_error(Misplay(NO_REPEAT), self.game, self.seed, index)
+            match._play(move)
+        return match
 
+    def outcomes(self, first: int, count: int) -> Played:
+        """One call of the game loop."""
+        request = Request(seed=self.seed, first=first, count=count)
+        finished = self._backend.results(request, self._metrics)
+        try:
+            self._backend.call(PLAY, self.context, request)
+            return finished()
+        except WorkbenchError:
+            raise
+        except Exception as error:
+            index = first + min(request.finished, count - 1)
+            if isinstance(self._backend, Interpreted) and self._backend.checked:
+                raise rule_error(error, self.game, self.seed, index) from error
+            failure = Misplay(DISAGREEMENT) if isinstance(error, CompiledFailure) else error
+        # With every check on, the game raises its real error. A bot's may need the whole game.
+        for moves in (self.last_moves(), []):
+            self._retracing(moves).outcomes(index, 1)
+        raise rule_error(failure, self.game, self.seed, index)
 
-def decide(match: Match, bot: Player, *, compiled: bool = True) -> str:
-    """The bot's move for the player, from that seat's view: the one it makes in a simulation."""
-    game, seated = match.game, read_bot(match.game, bot)
-    if not (compiled and seated.budget) or compiling.obstacle(game, [seated], CHOOSE):
-        return _choice(match, seated, Interpreted())
-    try:
-        return _choice(match, seated, Compiled())
-    except CompiledFailure:
-        _choice(match, seated, Interpreted(checked=True))
-        raise rule_error(Misplay(DISAGREEMENT), game, match.seed, match.index) from None
+    def last_moves(self) -> list[Move]:
+        return list(self._backend.read(HISTORY, self.context.history))
 
+    def last_state(self) -> Any:
+        return self._backend.read(struct_of(self.game._logic.state), self.context.state)
 
-def _choice(match: Match, bot: Bot, speed: Speed) -> str:
-    if match.over:
-        raise BadInput("The game is over, so there is no move to choose.")
-    game, player, legal = match.game, match._state.player, match._legal()
-    memory = match._memories.setdefault((player, bot.name), game._definition.memory())
-    key, decisions = game_key(match.seed, match.index), match.movers.count(player)
-    try:
-        adviser = Adviser(game, bot, speed, copies=match._memories)
-        return legal[adviser.choose(match._state, key, decisions, memory)]
-    except (CompiledFailure, WorkbenchError):
-        raise
-    except Exception as error:
-        raise rule_error(error, game, match.seed, match.index) from error
+    def _retracing(self, moves: list[Move]) -> "Arena":
+        """An interpreted twin with every check on, which makes these moves before it asks a bot."""
+        twin = copy.copy(self)
+        twin._stop = Stop()
+        twin._use(Interpreted(checked=True))
+        twin.context.history, twin.context.retraced = Moves(moves), len(moves)
+        for setting in ("dice_key", "max_moves", "may_stall"):
+            setattr(twin.context, setting, getattr(self.context, setting))
+        return twin
+
+    def _checked_outcomes(self, index: int, end: int) -> Iterator[Played]:
+        """As many games at a time as make a call's cost vanish, with their metrics in the cache."""
+        fitting = min(METRIC_BYTES // struct_of(type(self._metrics)).dtype.itemsize, GAMES_PER_CALL)
+        at_once = max(FEWEST_PER_CALL, fitting * isinstance(self._backend, Compiled))
+        is_users = self.game._has_users_code
+        singly = recheck.FIRST_GAMES if is_users else 1
+        while True:
+            size = min(end - index, 1 if index < singly else at_once)
+            with recheck.ALLOWANCE.earning():
+                played = self.outcomes(index, size)
+            recheck.refuse_nonsense(self.game, self.seed, index, played)
+            if 0 < size == len(played[0]):  # the context still holds the last of them
+                if index < singly and index * played[0]["moves"][0] < recheck.FIRST_MOVES:
+                    self._play_again(index, played, ask_bots=is_users)
+                elif recheck.ALLOWANCE.seconds > 0:
+                    with recheck.ALLOWANCE.spending():
+                        self._play_again(index + size - 1, played, ask_bots=False)
+            yield played
+            if (index := index + size) >= end or self._stop.is_set():
+                return
+
+    def _play_again(self, index: int, played: Played, *, ask_bots: bool) -> None:
+        """Scripted bots can be asked again. A search is too slow, so its moves are just made."""
+        moves = self.last_moves()
+        ask_bots = ask_bots and not any(bot.budget or bot.is_own for bot in self.bots)
+        twin = self._retracing([] if ask_bots else moves)
+        twin.context.max_moves, twin.context.may_stall = len(moves), True
+        twin.context.legal_moves = recheck.refusing_twins(twin.context.legal_moves)
+        try:
+            with listening():
+                again = twin.outcomes(index, 1)
+        except RuleError as error:
+            if ask_bots or ILLEGAL_CHOICE not in str(error):
+                raise
+            odd = "its legal moves"
+        else:
+            odd = recheck.difference(self.last_state(), played, twin.last_state(), again)
+        if odd:
+            fault = Misplay(f"{NO_REPEAT} It differs in {odd}.")
+            raise rule_error(fault, self.game, self.seed, index)

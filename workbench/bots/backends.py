@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots import loop
-from workbench.bots.context import NODES, OUTCOMES, Flag, Node, Order, Outcome, Table
-from workbench.engine.entries import EntryPoint
+from workbench.bots.context import NODES, OUTCOMES, Context, Flag, Node, Outcome, Request
 from workbench.engine.game import Game
 from workbench.engine.state.checked import CheckedMoves, checked_copy
 from workbench.engine.state.layout import MOVES, Shape, Struct, struct_of
@@ -17,10 +16,16 @@ from workbench.engine.state.moves import Moves
 from workbench.engine.state.packing import pack, pack_rules, unpack
 from workbench.engine.state.primitives import copy_into
 from workbench.engine.state.records import Record
+from workbench.engine.variants.entries import EntryPoint
 
-_LOOP_ARGUMENTS = struct_of(Table), struct_of(Order)
-PLAY = EntryPoint(loop.play_order, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
+_LOOP_ARGUMENTS = struct_of(Context), struct_of(Request)
+PLAY = EntryPoint(loop.play_request, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
 CHOOSE = EntryPoint(loop.choose_once, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
+
+DISAGREEMENT = (
+    "Compiled, it meets an error that it does not meet interpreted. Look for a scratch list that "
+    "overflows, a number beyond 64 bits, or a whole number to a negative power."
+)
 
 
 class Stop:
@@ -73,24 +78,27 @@ class Interpreted:
     def write(self, _struct: Struct, held: Any, record: Record) -> None:
         copy_into(held, record)
 
-    def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:
-        """Make room in the order; give a function that reads the finished games as arrays."""
+    def results(self, request: Request, metrics: Record) -> Callable[[], tuple[Any, Any]]:
+        """Make room in the request; give a function that reads the finished games as arrays."""
         struct = struct_of(type(metrics))
-        order.outcomes = [Outcome() for _ in range(order.count)]
-        order.metrics = [self.holding(struct, metrics) for _ in range(order.count)]
+        request.outcomes = [Outcome() for _ in range(request.count)]
+        request.metrics = [self.holding(struct, metrics) for _ in range(request.count)]
 
         def packed(shape: Struct, records: list[Any]) -> NDArray[Any]:
-            rows = [pack(shape, record) for record in records[: order.finished]]
+            rows = [pack(shape, record) for record in records[: request.finished]]
             return np.array([row[0] for row in rows], shape.dtype)
 
-        return lambda: (packed(struct_of(Outcome), order.outcomes), packed(struct, order.metrics))
+        return lambda: (
+            packed(struct_of(Outcome), request.outcomes),
+            packed(struct, request.metrics),
+        )
 
     def invoke(self, entry: EntryPoint, *held: Any) -> int:
         result: int = entry.interpreted(*held)
         return result
 
-    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
-        return self.invoke(entry, table, order)
+    def call(self, entry: EntryPoint, context: Context, request: Request) -> int:
+        return self.invoke(entry, context, request)
 
 
 class Compiled:
@@ -135,13 +143,13 @@ class Compiled:
     def write(self, struct: Struct, held: Any, record: Record) -> None:
         self._held[held][:] = pack(struct, record)
 
-    def results(self, order: Order, metrics: Record) -> Callable[[], tuple[Any, Any]]:
-        outcomes = np.zeros(order.count, OUTCOMES.item.dtype)
-        figures = np.repeat(pack(struct_of(type(metrics)), metrics), order.count)
-        starts = np.arange(order.count, dtype=np.uint64) * np.uint64(figures.itemsize)
+    def results(self, request: Request, metrics: Record) -> Callable[[], tuple[Any, Any]]:
+        outcomes = np.zeros(request.count, OUTCOMES.item.dtype)
+        figures = np.repeat(pack(struct_of(type(metrics)), metrics), request.count)
+        starts = np.arange(request.count, dtype=np.uint64) * np.uint64(figures.itemsize)
         self._addresses = starts + np.uint64(figures.ctypes.data)
-        vars(order).update(outcomes=outcomes.ctypes.data, metrics=self._addresses.ctypes.data)
-        return lambda: (outcomes[: order.finished], figures[: order.finished])
+        vars(request).update(outcomes=outcomes.ctypes.data, metrics=self._addresses.ctypes.data)
+        return lambda: (outcomes[: request.finished], figures[: request.finished])
 
     def invoke(self, entry: EntryPoint, *held: Any) -> int:
         result = self._machine_code.run(self.function(entry), *held)
@@ -149,13 +157,13 @@ class Compiled:
             raise CompiledFailure
         return result
 
-    def call(self, entry: EntryPoint, table: Table, order: Order) -> int:
-        packed = pack(struct_of(Table), table), pack(struct_of(Order), order)
+    def call(self, entry: EntryPoint, context: Context, request: Request) -> int:
+        packed = pack(struct_of(Context), context), pack(struct_of(Request), request)
         try:
             return self.invoke(entry, *(each.ctypes.data for each in packed))
         finally:
-            order.finished = int(packed[1]["finished"][0])
-            table.thinking.simulations = int(packed[0]["thinking"]["simulations"][0])
+            request.finished = int(packed[1]["finished"][0])
+            context.thinking.simulations = int(packed[0]["thinking"]["simulations"][0])
 
 
-Speed = Interpreted | Compiled
+Backend = Interpreted | Compiled

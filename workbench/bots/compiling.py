@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from workbench.bots.backends import CHOOSE, PLAY, Compiled
-from workbench.bots.lineup import Bot
+from workbench.bots.lineup import Bot, Bots, seated_bots
 from workbench.bots.seating import entries_needed
 from workbench.engine.blame import place
-from workbench.engine.entries import EntryPoint
 from workbench.engine.errors import CompileWarning
 from workbench.engine.game import Game
+from workbench.engine.variants.entries import EntryPoint
 
 NO_COMPILER = "Numba cannot be loaded"
 _ready: WeakKeyDictionary[EntryPoint, str] = WeakKeyDictionary()
@@ -76,3 +76,24 @@ def start_compiling(game: Game, bots: Sequence[Bot]) -> None:
 
     _in_background.add(job)
     threading.Thread(target=work, name="workbench-compile", daemon=True).start()
+
+
+def _to_compile(game: Game, bots: Bots) -> tuple[list[Bot], EntryPoint]:
+    """With a plain Python bot the loop is interpreted, and only asks a compiled search."""
+    seated = seated_bots(game, bots)
+    if any(bot.is_own for bot in seated):
+        return [bot for bot in seated if bot.budget], CHOOSE
+    return seated, PLAY
+
+
+def is_compiled(game: Game, bots: Bots) -> bool:
+    needed, loop = _to_compile(game, bots)
+    return not needed or is_ready(game, needed, loop)
+
+
+def prepare(game: Game, bots: Bots) -> bool:
+    """Compile what these bots need. False, with one warning, if the game must run interpreted."""
+    needed, loop = _to_compile(game, bots)
+    if reason := needed and obstacle(game, needed, loop):
+        warn_once(game, reason)
+    return not reason

@@ -9,7 +9,6 @@ from enum import IntEnum
 from typing import Annotated, Any
 
 from workbench.engine.definition import MOST_MOVES
-from workbench.engine.entries import Playout
 from workbench.engine.state.base import MAX_SEATS, State
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import (
@@ -26,6 +25,7 @@ from workbench.engine.state.layout import (
 )
 from workbench.engine.state.moves import Move, Moves
 from workbench.engine.state.records import Record
+from workbench.engine.variants.entries import Playout
 
 MOST_NODES = 1 << 20
 DEEPEST_PATH = 512
@@ -49,11 +49,12 @@ class Node(Record):
     children: Int16
     """Of a position that neither dice nor secrets can change: how many lie side by side."""
     tried: Int16
-    urge: float
+    bonus: float
+    """The scale of its children's exploration bonus."""
     mean: float
     """Of the rewards for whoever made the move."""
-    doubt: float
-    """1 / sqrt(visits), kept because it is read far more often than it changes."""
+    inverse_sqrt_visits: float
+    """Kept, because it is read far more often than it changes."""
 
 
 class Flag(Record):
@@ -112,7 +113,9 @@ class Thinking(Record):
     simulations: Int64
 
 
-class Table(Record):
+class Context(Record):
+    """All that the loop needs to play games: the game's functions, the seats, and working space."""
+
     rules: Opaque
     setup: Function
     legal_moves: Function
@@ -159,7 +162,7 @@ OUTCOMES = Array(struct_of(Outcome), GAMES_PER_CALL)
 METRICS = Array(Pointer(struct_of(Record)), GAMES_PER_CALL)
 
 
-class Order(Record):
+class Request(Record):
     """Some games to play, and where their results go."""
 
     seed: Int64

@@ -90,3 +90,7 @@ def lineup(game: Game, bots: Bots) -> tuple[str, ...]:
             "were given. Name one bot for all, or one for each seat."
         )
     return tuple(names * (game.seats // len(names)))
+
+
+def seated_bots(game: Game, bots: Bots) -> list[Bot]:
+    return [read_bot(game, name) for name in lineup(game, bots)]

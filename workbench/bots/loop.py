@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from workbench.bots.context import UNFINISHED, Method, Order, Outcome, Table
+from workbench.bots.context import UNFINISHED, Context, Method, Outcome, Request
 from workbench.bots.search.ismcts import search
-from workbench.engine.blame import Misplay
-from workbench.engine.entries import position_of, without_kinds
+from workbench.engine.errors import Misplay
 from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
 from workbench.engine.state.primitives import scramble
+from workbench.engine.variants.entries import position_of, without_kinds
 from workbench.engine.variants.logic import MOST_KINDS
 
 NEVER_ENDS = (
@@ -19,16 +19,16 @@ NO_SUCH_KIND = "A move has a kind that is not one of the game's `kinds`."
 NO_SUCH_ENDING = "s.ending is not one of the game's `endings`."
 
 
-def play_order(t: Table, order: Order) -> int:
-    for slot in range(order.count):
-        if not play_game(t, game_key(order.seed, order.first + slot), order.metrics[slot]):
+def play_request(t: Context, request: Request) -> int:
+    for slot in range(request.count):
+        if not play_game(t, game_key(request.seed, request.first + slot), request.metrics[slot]):
             break
-        write_outcome(t, order.outcomes[slot])
-        order.finished = slot + 1
+        write_outcome(t, request.outcomes[slot])
+        request.finished = slot + 1
     return 0
 
 
-def play_game(t: Table, key: int, metrics: Any) -> bool:
+def play_game(t: Context, key: int, metrics: Any) -> bool:
     """False if it was stopped before its end."""
     s = t.state
     begin(t, key)
@@ -53,7 +53,7 @@ def play_game(t: Table, key: int, metrics: Any) -> bool:
     return True
 
 
-def begin(t: Table, key: int) -> None:
+def begin(t: Context, key: int) -> None:
     t.key, t.choices = key, 0
     luck = key if t.dice_key < 0 else t.dice_key
     if not t.retraced:
@@ -72,14 +72,14 @@ def begin(t: Table, key: int) -> None:
         t.forget(t.seats[seat].memory)
 
 
-def list_moves(t: Table) -> None:
+def list_moves(t: Context) -> None:
     if not 0 <= t.state.player < t.seat_count:
         raise Misplay(NO_SUCH_SEAT)
     t.legal_moves(t.state, t.rules, t.moves)
     t.choices += len(t.moves)
 
 
-def choose(t: Table) -> int:
+def choose(t: Context) -> int:
     """Fill `t.moves`, and give the position of the one that the player's bot picks."""
     list_moves(t)
     player = t.state.player
@@ -98,11 +98,11 @@ def choose(t: Table) -> int:
     return seat.script(t.view, t.rules, t.moves, t.bot_dice, seat.memory)
 
 
-def choose_once(t: Table, order: Order) -> int:
+def choose_once(t: Context, request: Request) -> int:
     return choose(t)
 
 
-def write_outcome(t: Table, outcome: Outcome) -> None:
+def write_outcome(t: Context, outcome: Outcome) -> None:
     s = t.state
     if s.over and not 0 <= s.ending < t.ending_count:
         raise Misplay(NO_SUCH_ENDING)

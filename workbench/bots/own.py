@@ -12,12 +12,11 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from workbench.bots.context import Table
+from workbench.bots.context import Context
 from workbench.engine import frames
-from workbench.engine.blame import Misplay
 from workbench.engine.code.seal import hash_of_bot
 from workbench.engine.definition import check_arguments
-from workbench.engine.errors import BadInput, shorten
+from workbench.engine.errors import BadInput, Misplay, shorten
 from workbench.engine.game import Game
 from workbench.engine.state.dice import MOST_OUTCOMES, Dice
 from workbench.engine.state.moves import Moves
@@ -75,14 +74,16 @@ def function_named(name: str) -> OwnBot:
     return _known[name]
 
 
-def as_script(name: str, game: Game, table: Table, copies: dict[Any, Any]) -> Callable[..., int]:
+def as_script(
+    name: str, game: Game, context: Context, copies: dict[Any, Any]
+) -> Callable[..., int]:
     """The bot as the interpreted loop calls it. `copies` keeps one for each seat, for one game."""
     original = function_named(name)
 
     def script(view: Any, rules: Any, moves: Moves, dice: Dice, memory: Any) -> int:
-        place = "copy", name, table.state.player
-        if copies.get(place, [None])[0] != table.key:
-            copies[place] = table.key, _fresh(original)
+        place = "copy", name, context.state.player
+        if copies.get(place, [None])[0] != context.key:
+            copies[place] = context.key, _fresh(original)
         bot = copies[place][1]
         names = [frames.name_of(game, view, move, moves) for move in moves]
         with _seeded(dice.below(MOST_OUTCOMES)):

@@ -1,15 +1,15 @@
-"""Laying a table for some bots to play one variant."""
+"""Filling in the context with which the loop plays one variant between some bots."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from workbench.bots import own
-from workbench.bots.backends import Speed, Stop
-from workbench.bots.context import HISTORY, NODES, Method, Table
+from workbench.bots.backends import Backend, Stop
+from workbench.bots.context import HISTORY, NODES, Context, Method
 from workbench.bots.lineup import Bot
-from workbench.engine.entries import EntryPoint, entry_points
 from workbench.engine.game import Game
 from workbench.engine.state.layout import MOVES, struct_of
+from workbench.engine.variants.entries import EntryPoint, entry_points
 
 _FOR_ANY_BOT = ("setup", "legal_moves", "apply", "observe", "copy", "forget")
 _FOR_SECRETS = ("conceal", "imagine")
@@ -34,51 +34,53 @@ def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
     return {name: entries[name] for name in names}
 
 
-def lay_table(
+def new_context(
     game: Game,
     bots: Sequence[Bot],
-    speed: Speed,
+    backend: Backend,
     stop: Stop | None,
     copies: dict[Any, Any] | None = None,
-) -> Table:
+) -> Context:
     definition, state = game._definition, struct_of(game._logic.state)
-    functions = {name: speed.function(entry) for name, entry in entries_needed(game, bots).items()}
-    table = Table(
+    functions = {
+        name: backend.function(entry) for name, entry in entries_needed(game, bots).items()
+    }
+    context = Context(
         **{name: function for name, function in functions.items() if " " not in name},
-        rules=speed.rules(game),
+        rules=backend.rules(game),
         has_secrets=game.has_secrets,
         seat_count=game.seats,
         kind_count=len(game.kinds),
         ending_count=len(game.endings),
         max_moves=definition.max_moves,
-        state=speed.space(state),
-        view=speed.space(state),
-        moves=speed.space(MOVES),
-        history=speed.space(HISTORY),
-        stop=speed.stop(stop or Stop()),
+        state=backend.space(state),
+        view=backend.space(state),
+        moves=backend.space(MOVES),
+        history=backend.space(HISTORY),
+        stop=backend.stop(stop or Stop()),
     )
-    for seat, bot in zip(table.seats, bots, strict=False):
+    for seat, bot in zip(context.seats, bots, strict=False):
         script = _script_of(game, bot)
         seat.method = Method.SEARCH if bot.budget else Method.SCRIPTED if script else Method.RANDOM
         if script:
             seat.script = functions[script]
         elif bot.is_own:
             seat.method = Method.SCRIPTED
-            seat.script = own.as_script(bot.name, game, table, {} if copies is None else copies)
-        seat.budget, seat.memory = bot.budget, speed.space(struct_of(definition.memory))
+            seat.script = own.as_script(bot.name, game, context, {} if copies is None else copies)
+        seat.budget, seat.memory = bot.budget, backend.space(struct_of(definition.memory))
         seat.banned = sum(1 << game.kinds.index(kind) for kind in set(bot.without))
     if any(bot.budget for bot in bots):
-        _prepare_search(table, game, speed)
-    return table
+        _prepare_search(context, game, backend)
+    return context
 
 
-def _prepare_search(table: Table, game: Game, speed: Speed) -> None:
-    settings, think = game._definition.search, table.thinking
+def _prepare_search(context: Context, game: Game, backend: Backend) -> None:
+    settings, think = game._definition.search, context.thinking
     think.guided = game._definition.playout is not None
     think.by_standing = settings.by_standing
     think.exploration, think.caution = settings.exploration, settings.caution
     equal_share = 1 / game.seats if game.seats > 1 else 0.0
     think.draw_value = equal_share if settings.draw_value is None else settings.draw_value
     think.playout.horizon = settings.horizon
-    think.world = speed.space(struct_of(game._logic.state))
-    think.moves, think.nodes = speed.space(MOVES), speed.space(NODES)
+    think.world = backend.space(struct_of(game._logic.state))
+    think.moves, think.nodes = backend.space(MOVES), backend.space(NODES)

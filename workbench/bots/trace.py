@@ -6,16 +6,23 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bots import arena, compiling, loop
-from workbench.bots.backends import Compiled, CompiledFailure, Interpreted, Speed, Stop
-from workbench.bots.context import HISTORY, Table
+from workbench.bots import compiling, loop
+from workbench.bots.arena import Arena
+from workbench.bots.backends import (
+    DISAGREEMENT,
+    Backend,
+    Compiled,
+    CompiledFailure,
+    Interpreted,
+    Stop,
+)
+from workbench.bots.context import HISTORY, Context
 from workbench.bots.lineup import Bots, read_bot
 from workbench.bots.search.simulation import value_for
-from workbench.bots.seating import lay_table
-from workbench.bots.sitting import DISAGREEMENT
-from workbench.engine.blame import Misplay, blaming
+from workbench.bots.seating import new_context
+from workbench.engine.blame import blaming
 from workbench.engine.definition import MOST_MOVES
-from workbench.engine.entries import EntryPoint
+from workbench.engine.errors import Misplay
 from workbench.engine.game import Game
 from workbench.engine.state.base import MAX_SEATS
 from workbench.engine.state.dice import game_key
@@ -24,6 +31,7 @@ from workbench.engine.state.moves import Move
 from workbench.engine.state.packing import pack
 from workbench.engine.state.primitives import scramble
 from workbench.engine.state.records import Record
+from workbench.engine.variants.entries import EntryPoint
 
 STANDING_STREAM = 1 << 20
 
@@ -80,44 +88,44 @@ def trace_games(
     max_moves: int = MOST_MOVES,
     stop: Stop | None = None,
 ) -> list[Trace]:
-    """The games that `play_games` plays. Safe on many threads at once.
+    """The games that an `Arena` plays. Safe on many threads at once.
 
     Up to `points` evenly spaced positions of each are judged: by the mean of `playouts` games that
     the search's playout bot finishes, or with 0 by the game's `standing` (NaN if it has none).
     A game is cut short at `max_moves`, or at its own.
     """
-    sitting = arena.sit_down(game, bots, seed, stop=stop)
-    sitting.table.may_stall = True
-    sitting.table.max_moves = min(max_moves, sitting.table.max_moves)
+    arena = Arena(game, bots, seed, stop=stop)
+    arena.context.may_stall = True
+    arena.context.max_moves = min(max_moves, arena.context.max_moves)
     searcher = [read_bot(game, "search")]
-    speed = Interpreted() if compiling.obstacle(game, searcher, RETRACE) else Compiled()
-    table = lay_table(game, searcher * game.seats, speed, None)
+    backend = Interpreted() if compiling.obstacle(game, searcher, RETRACE) else Compiled()
+    context = new_context(game, searcher * game.seats, backend, None)
     traces = []
     for index in range(first, first + count):
-        for outcome in sitting.play(index, 1)[0]:
-            table.key = game_key(seed, index)
+        for outcome in arena.outcomes(index, 1)[0]:
+            context.key = game_key(seed, index)
             with blaming(game, seed, index):
                 how = Retracing(points=points, playouts=playouts)
-                steps = _steps(speed, table, sitting.history(), how)
+                steps = _steps(backend, context, arena.last_moves(), how)
             traces.append(_trace(game, index, steps, outcome))
         if stop and stop.is_set():
             break
     return traces
 
 
-def _steps(speed: Speed, table: Table, history: list[Move], how: Retracing) -> NDArray[Any]:
+def _steps(backend: Backend, context: Context, history: list[Move], how: Retracing) -> NDArray[Any]:
     steps = np.zeros(len(history), STEPS.item.dtype)
-    if isinstance(speed, Interpreted):
-        table.history, how.steps = history, [Step() for _ in history]
-        speed.invoke(RETRACE, table, how)
+    if isinstance(backend, Interpreted):
+        context.history, how.steps = history, [Step() for _ in history]
+        backend.invoke(RETRACE, context, how)
         steps[:] = [pack(struct_of(Step), step)[0] for step in how.steps]
         return steps
     moves = np.zeros(1, HISTORY.dtype)
     moves["count"], moves["items"][0, : len(history)] = len(history), [*map(tuple, history)]
-    vars(table)["history"], vars(how)["steps"] = moves.ctypes.data, steps.ctypes.data
-    packed = pack(struct_of(Table), table), pack(struct_of(Retracing), how)
+    vars(context)["history"], vars(how)["steps"] = moves.ctypes.data, steps.ctypes.data
+    packed = pack(struct_of(Context), context), pack(struct_of(Retracing), how)
     try:
-        speed.invoke(RETRACE, *(each.ctypes.data for each in packed))
+        backend.invoke(RETRACE, *(each.ctypes.data for each in packed))
     except CompiledFailure:
         raise Misplay(DISAGREEMENT) from None
     return steps
@@ -140,7 +148,7 @@ def _trace(game: Game, index: int, steps: NDArray[Any], outcome: Any) -> Trace:
     )
 
 
-def retrace(t: Table, how: Retracing) -> int:
+def retrace(t: Context, how: Retracing) -> int:
     s, total = t.state, len(t.history)
     t.retraced = total
     loop.begin(t, t.key)
@@ -157,7 +165,7 @@ def retrace(t: Table, how: Retracing) -> int:
     return 0
 
 
-def judge(t: Table, step: Step, playouts: int, key: int) -> None:
+def judge(t: Context, step: Step, playouts: int, key: int) -> None:
     think = t.thinking
     if playouts == 0:
         for seat in range(t.seat_count):
@@ -172,4 +180,4 @@ def judge(t: Table, step: Step, playouts: int, key: int) -> None:
             step.standing[seat] += value_for(t, seat) / playouts
 
 
-RETRACE = EntryPoint(retrace, (struct_of(Table), struct_of(Retracing)))  # type: ignore[arg-type]
+RETRACE = EntryPoint(retrace, (struct_of(Context), struct_of(Retracing)))  # type: ignore[arg-type]

@@ -54,7 +54,7 @@ def number(answer: Any) -> float:
     return float(answer)
 
 
-def whole_number(answer: Any, what: str, low: int, high: int) -> int:
+def whole_answer(answer: Any, what: str, low: int, high: int) -> int:
     """11.0 will do, and so will a number that came out of NumPy."""
     if not (number(answer).is_integer() and low <= answer <= high):
         raise Wrong(f"The answer is {what}: a whole number from {low} to {high}.")

@@ -8,20 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from workbench.engine.errors import RuleError, WorkbenchError
-
-if TYPE_CHECKING:
-    from workbench.engine.game import Game
+from workbench.engine.errors import Misplay, RuleError, WorkbenchError
+from workbench.engine.game import Game
 
 _PACKAGE = str(Path(__file__).parent.parent)
 _NOT_THE_USERS = (_PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
 _MADE_BY_DATACLASS = ("<string>", "__init__")
-
-
-class Misplay(Exception):
-    """The engine found a game's code at fault, though that code raised nothing itself."""
 
 
 def place(filename: str, line: int, function: str = "") -> str:
@@ -52,7 +46,7 @@ def place_of(error: BaseException) -> str:
     return f"  at {place(frame.filename, frame.lineno or 0, frame.name)}" if frame else ""
 
 
-def rule_error(error: BaseException, game: "Game", seed: int, index: int) -> RuleError:
+def rule_error(error: BaseException, game: Game, seed: int, index: int) -> RuleError:
     what = str(error) if isinstance(error, Misplay) else f"{type(error).__name__}: {error}"
     if isinstance(error, AttributeError) and getattr(error.obj, "_is_record", False):
         what += f". Declare `{error.name}` in that class, or correct its spelling."
@@ -67,7 +61,7 @@ def rule_error(error: BaseException, game: "Game", seed: int, index: int) -> Rul
     return RuleError("\n".join(filter(None, lines)))
 
 
-def _suspects(game: "Game") -> list[CodeType]:
+def _suspects(game: Game) -> list[CodeType]:
     logic = game._logic
     functions: list[Any] = [each for change in logic.changes.values() for each in change.functions]
     if not functions and game._home.own_code:
@@ -76,7 +70,7 @@ def _suspects(game: "Game") -> list[CodeType]:
 
 
 @contextmanager
-def blaming(game: "Game", seed: int, index: int) -> Iterator[None]:
+def blaming(game: Game, seed: int, index: int) -> Iterator[None]:
     try:
         yield
     except WorkbenchError:

@@ -178,6 +178,11 @@ class Definition:
                 raise BadInput("The guide has a memory, so wb.Search needs a `playout=` without.")
 
     @property
+    def without_presentation(self) -> dict[str, Any]:
+        parts = {name: part for name, part in vars(self).items() if name not in PRESENTATION}
+        return parts | {"kinds": words(self.kinds), "endings": words(self.endings)}
+
+    @property
     def playout(self) -> Hook | None:
         return self.search.playout or self.bots.get(self.search.guide or "")
 

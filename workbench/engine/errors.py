@@ -1,9 +1,11 @@
 """The errors that Workbench raises on purpose. Each message names the cause and the place."""
 
+import numbers
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+LARGEST_SEED = 2**63 - 1
 _MOST_CHOICES_LISTED = 12
 
 
@@ -28,6 +30,10 @@ class FileTaken(BadInput):
 
 class RuleError(WorkbenchError):
     """A game's own code raised an error or never finished."""
+
+
+class Misplay(Exception):
+    """The engine found a game's code at fault, though that code raised nothing itself."""
 
 
 class RollNeeded(WorkbenchError):
@@ -69,3 +75,15 @@ def upgrade_step(message: str) -> str:
         "\nThat was a private part of Workbench. Take a game's rule from "
         'wb.game(NAME).functions["name"], and its types and constants from wb.game(NAME).names.'
     )
+
+
+def whole_number(name: str, value: object, low: int = 0, high: int = LARGEST_SEED) -> int:
+    """`value` as an int, or an error that names the argument. 1e6 counts as whole."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    if not is_whole or not low <= (number := int(str(value))) <= high:
+        raise BadInput(
+            f"{name} must be a whole number from {low:,} to {high:,}, not {shorten(repr(value))}."
+        )
+    return number

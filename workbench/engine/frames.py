@@ -3,10 +3,9 @@
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
-from workbench.engine.blame import Misplay
-from workbench.engine.entries import entry_points
+from workbench.engine.errors import Misplay
 from workbench.engine.game import Game
 from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER, SPECTATOR, State
 from workbench.engine.state.checked import CheckedMoves, checked_copy
@@ -17,9 +16,7 @@ from workbench.engine.state.primitives import copy_into
 from workbench.engine.state.records import cloned, plain_data
 from workbench.engine.table_dice import TableDice
 from workbench.engine.variants.additions import NewMove
-
-if TYPE_CHECKING:
-    from workbench.engine.match import Match
+from workbench.engine.variants.entries import entry_points
 
 
 @dataclass(frozen=True)
@@ -44,13 +41,6 @@ class Frame:
 
     def is_seen_by(self, seat: int | None) -> bool:
         return self.secret_line is None or self.mover == seat
-
-
-class Onward(NamedTuple):
-    """The position that a match was started from, in place of the game's set-up."""
-
-    match: "Match"
-    seen_by: int | None
 
 
 def run(game: Game, entry: str, *arguments: Any) -> Any:

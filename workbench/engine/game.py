@@ -4,21 +4,19 @@ import copy
 import dataclasses
 import hashlib
 import json
-import pprint
-import re
 from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec
+from types import FunctionType
+from typing import Any
 
 import cloudpickle
 from pydantic.fields import FieldInfo
 
 from workbench.engine.code.digest import Digest, digest_of
-from workbench.engine.code.linking import is_shipped
-from workbench.engine.code.seal import Seal, sealed
-from workbench.engine.code.snapshot import Snapshot, with_methods
-from workbench.engine.definition import ARGUMENTS, PRESENTATION, RULE_HOOKS, Definition, words
+from workbench.engine.code.seal import Seal
+from workbench.engine.definition import Definition, words
+from workbench.engine.drawing.scene import Scene
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.outcome import Outcome, checked_outcome
 from workbench.engine.state.base import MAX_SEATS
@@ -27,15 +25,9 @@ from workbench.engine.state.rules import RuleInfo, describe_rule, make_rules
 from workbench.engine.storage import rules_file
 from workbench.engine.storage.files import PathLike, read_text
 from workbench.engine.variants.additions import NewMove, StateField
-from workbench.engine.variants.code_change import BASE, written_out
-from workbench.engine.variants.game_source import source_of
+from workbench.engine.variants.game_source import source_of, variant_source
 from workbench.engine.variants.logic import Logic
 from workbench.engine.version import VERSION
-
-if TYPE_CHECKING:
-    from workbench.engine.drawing.scene import Scene
-
-P = ParamSpec("P")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -115,7 +107,7 @@ class Game:
 
     def with_rules(self, path: PathLike) -> "Game":
         """This game with the values in a TOML or JSON rules file."""
-        return rules_file.apply(self, rules_file.read(path), path)
+        return self._with_document(rules_file.read(path), path)
 
     def with_map(self, path: PathLike) -> "Game":
         """This game on the map or layout in a file."""
@@ -129,7 +121,32 @@ class Game:
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write every rule's value to a .toml or .json file."""
-        return rules_file.write(self, path, overwrite)
+        return rules_file.write(self._to_document(), path, overwrite)
+
+    def _to_document(self) -> dict[str, Any]:
+        """Every value is kept, so that the file means the same if a default changes."""
+        code = {
+            "own_code": self._home.own_code,
+            "needs": self.code_changes,
+            "code_hashes": {
+                name: change.seal.lasting for name, change in self._logic.changes.items()
+            },
+        }
+        return {
+            "game": self.base_name,
+            "name": self.name,
+            "revision": self._definition.revision,
+            **{key: value for key, value in code.items() if value},
+            "rules": {name: info.value for name, info in self.fields.items()},
+        }
+
+    def _with_document(self, document: Mapping[str, Any], path: PathLike) -> "Game":
+        rule_code = self._logic.rule_changes
+        name = rules_file.check_fit(document, self._to_document(), rule_code, path)
+        try:
+            return self.variant(name, **document.get("rules", {}))
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from None
 
     def python(self, variable: str = "game") -> str:
         """Source that builds this variant again, after `import workbench as wb`."""
@@ -146,25 +163,9 @@ class Game:
         return is_in_main and not self._home.address.lower().endswith(".py")
 
     def _python_from(self, base: str, variable: str) -> str:
-        statements: list[str] = []
-        for change in self._logic.changes.values():
-            if change.unwritable:
-                raise BadInput(f"Cannot write out {change.description}: {change.unwritable}.")
-            statements += [
-                re.sub(rf"\A(\w+ = ){BASE}", lambda m: m[1] + base, each)
-                for each in change.statements
-            ]
-        start = f"{variable} = {base}"
-        code = [f"{key}={change.expression}" for key, change in self._logic.changes.items()]
-        added = {key: value for key, value in self.changes.items() if key in self._logic.changes}
-        values = [f"{k}={_source(v)}" for k, v in self.changes.items() if k not in added]
-        if code or values:
-            start += _call("variant", [repr(self.name), *values, *code])
-        if added:
-            start += _call("variant", [repr(self.name), *(f"{k}={v!r}" for k, v in added.items())])
-        return "\n\n".join([*dict.fromkeys(statements), start])
+        return variant_source(self.name, self.changes, self._logic.changes, base, variable)
 
-    def charts(self, tallies: Mapping[str, Any], games: int) -> dict[str, "Scene"]:
+    def charts(self, tallies: Mapping[str, Any], games: int) -> dict[str, Scene]:
         """The game's own pictures of a run's tallies, such as a heat map, by title."""
         draw = self._logic.hooks["charts"]
         return draw(self.rules, tallies, games) if draw and games else {}
@@ -230,7 +231,7 @@ class Game:
     def functions(self) -> dict[str, Callable[..., Any]]:
         """The functions that a variant may replace, as they now stand."""
         logic = self._logic
-        return logic.surface.functions | logic.added(type(_call))
+        return logic.surface.functions | logic.added(FunctionType)
 
     @property
     def names(self) -> dict[str, Any]:
@@ -275,7 +276,7 @@ class Game:
     def _cache_key_of_ours(self) -> str:
         base = self.base
         return (
-            Digest().of(_all_that_counts(self._definition))
+            Digest().of(self._definition.without_presentation)
             if base is self
             else base._cache_key_of_ours
         )
@@ -369,59 +370,3 @@ class Game:
 
 def _unpickled(pickled: bytes) -> Game:
     return Game(*cloudpickle.loads(pickled))
-
-
-def _source(value: Any) -> str:
-    if isinstance(value, str) and "\n" in value and not any(mark in value for mark in '"\\\r\0'):
-        return f'"""\\\n{value}"""'
-    return pprint.pformat(value, width=90, sort_dicts=False, compact=True)
-
-
-def _call(method: str, arguments: list[str]) -> str:
-    line = ", ".join(arguments)
-    if len(line) > 60 or "\n" in line:
-        line = "".join(f"\n    {argument}," for argument in arguments) + "\n"
-    return f".{method}({line})"
-
-
-def _defining(parts: Callable[P, Definition]) -> Callable[P, Game]:
-    def define(*args: P.args, **kwargs: P.kwargs) -> Game:
-        for name in kwargs.keys() - {field.name for field in dataclasses.fields(Definition)}:
-            raise unknown("part of a game", name, Definition.__dataclass_fields__)
-        definition = _frozen(parts(*args, **kwargs))
-        home = Home(definition.name, _seal_of(definition))
-        return Game(definition.name, Logic(definition, {}), {}, home, None)
-
-    define.__doc__, define.__wrapped__ = parts.__doc__, parts  # type: ignore[attr-defined]
-    return define
-
-
-def _frozen(definition: Definition) -> Definition:
-    freeze = Snapshot()
-    classes = ("state", "rules", "memory", "metrics")
-    return dataclasses.replace(
-        definition,
-        replaceable=definition.replaceable and [freeze(each) for each in definition.replaceable],
-        bots={name: freeze(bot) for name, bot in definition.bots.items()},
-        search=dataclasses.replace(definition.search, playout=freeze(definition.search.playout)),
-        **{name: freeze(getattr(definition, name)) for name in (*ARGUMENTS, "seats", "outcome")},
-        **{name: with_methods(getattr(definition, name), freeze) for name in classes},
-    )
-
-
-def _all_that_counts(definition: Definition) -> object:
-    parts = {name: part for name, part in vars(definition).items() if name not in PRESENTATION}
-    return parts | {"kinds": words(definition.kinds), "endings": words(definition.endings)}
-
-
-def _seal_of(definition: Definition) -> Seal:
-    hooks = {name: getattr(definition, name) for name in RULE_HOOKS}
-    if all(is_shipped(part) for part in (definition.state, *hooks.values()) if part):
-        return Seal()
-    first_three = {name: hooks[name] for name in RULE_HOOKS[:3] if not is_shipped(hooks[name])}
-    rules = definition.state, definition.rules, definition.seats, definition.length_unit == "moves"
-    former = written_out(first_three)[2] if first_three else ""
-    return sealed(_all_that_counts(definition), [rules, hooks], former, {})
-
-
-define = _defining(Definition)

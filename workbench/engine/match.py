@@ -1,7 +1,6 @@
 """One game, step by step, with no user interface."""
 
 import copy
-import operator
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
@@ -12,16 +11,18 @@ from workbench.engine import frames, registry
 from workbench.engine.blame import blaming
 from workbench.engine.drawing.scene import Scene, plain_scene
 from workbench.engine.drawing.viewpoint import Viewpoint
-from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.frames import Frame, Onward
+from workbench.engine.errors import BadInput, shorten, unknown, whole_number
+from workbench.engine.frames import Frame
 from workbench.engine.game import Game
 from workbench.engine.state.base import SPECTATOR
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, game_key
 from workbench.engine.state.moves import Move
 from workbench.engine.state.primitives import scramble
-from workbench.engine.storage import replay_file
-from workbench.engine.storage.files import PathLike
+from workbench.engine.storage import replay_file, rules_file
+from workbench.engine.storage.files import PathLike, read_document
+from workbench.engine.storage.replay_file import Replay
 from workbench.engine.table_dice import TableDice
+from workbench.engine.version import VERSION
 
 _RECENT_MOVES = 48
 
@@ -34,11 +35,11 @@ class LogLine(NamedTuple):
     text: str
 
 
-def whole_number(value: Any, what: str, limit: int = 1 << 63) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not 0 <= value < limit:
-        most = "2**63 - 1" if limit == 1 << 63 else limit - 1
-        raise BadInput(f"{what} is a whole number from 0 to {most}, not {shorten(repr(value))}.")
-    return operator.index(value)
+class StartPosition(NamedTuple):
+    """Where a match begins in place of the game's set-up: another match, as a seat sees it."""
+
+    match: "Match"
+    seen_by: int | None
 
 
 class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
@@ -53,32 +54,32 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         self._begin(registry.game(game), seed, index, None, typed=rolls)
 
     def _begin(
-        self, game: Game, seed: int, index: int, onward: Onward | None, **rolls: Any
+        self, game: Game, seed: int, index: int, start: StartPosition | None, **rolls: Any
     ) -> Self:
-        self.game, self._onward = game, onward
-        self.seed, self.index = whole_number(seed, "A seed"), whole_number(index, "A game's index")
+        self.game, self._start = game, start
+        self.seed, self.index = whole_number("seed", seed), whole_number("index", index)
         self._named: tuple[Frame, dict[Move, str]] | None = None
         self._memories: dict[Any, Any] = {}
         dice = TableDice(self._stream(SETUP_STREAM), **rolls)
 
         def set_up(s: Any) -> None:
-            if onward is None:
+            if start is None:
                 frames.run(game, "setup", s, game.rules, dice)
-            elif onward.seen_by is not None and not s.over:
-                frames.run(game, "conceal", s, game.rules, onward.seen_by)
-                frames.run(game, "imagine", s, game.rules, onward.seen_by, dice)
+            elif start.seen_by is not None and not s.over:
+                frames.run(game, "conceal", s, game.rules, start.seen_by)
+                frames.run(game, "imagine", s, game.rules, start.seen_by, dice)
 
         with self._blaming():
-            state, told = frames.changed_state(game, onward and onward.match._state, set_up)
+            state, told = frames.changed_state(game, start and start.match._state, set_up)
         dice.check_all_used()
         self._frames = [Frame(state, tuple(dice.results), told)]
         return self
 
     @classmethod
     def _started(
-        cls, game: Game, seed: int, index: int, onward: Onward | None, **rolls: Any
+        cls, game: Game, seed: int, index: int, start: StartPosition | None, **rolls: Any
     ) -> "Match":
-        return cls.__new__(cls)._begin(game, seed, index, onward, **rolls)
+        return cls.__new__(cls)._begin(game, seed, index, start, **rolls)
 
     def _stream(self, stream: int) -> int:
         return scramble(game_key(self.seed, self.index), stream)
@@ -166,7 +167,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
     def at(self, step: int) -> "Match":
         """A separate match, as this one was after `step` moves."""
         twin = type(self).__new__(type(self))
-        kept = self._frames[: whole_number(step, "A step", len(self._frames)) + 1]
+        kept = self._frames[: whole_number("step", step, 0, len(self._frames) - 1) + 1]
         vars(twin).update(vars(self), _frames=kept, _memories={})
         return twin
 
@@ -174,7 +175,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         return self.at(len(self._frames) - 1)
 
     def _seat(self, seat: int | None) -> int | None:
-        return None if seat is None else whole_number(seat, "A seat", self.game.seats)
+        return None if seat is None else whole_number("seat", seat, 0, self.game.seats - 1)
 
     def _seen(self, seat: int | None, reveal: bool = False) -> Any:
         seat = self._seat(seat)
@@ -247,12 +248,55 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write the rules, moves and rolls as JSON. The file holds every secret."""
-        return replay_file.write(self, path, overwrite)
+        return replay_file.write(self._to_document(), path, overwrite)
 
     @classmethod
     def load(cls, path: PathLike, game: Game | None = None) -> "Match":
         """Open a replay. Give `game` if it is your own, or a variant with code of its own."""
-        return replay_file.read(cls, path, game)
+        return cls._from_document(read_document(path), [game] if game else [], path)
+
+    def _to_document(self) -> dict[str, Any]:
+        first, *rest = self._frames
+        start, rules = self._start, self.game._to_document()
+        if hashes := rules.get("code_hashes"):  # a replay owes nothing to a bot or a picture
+            rules["code_hashes"] = {name: hashes[name] for name in self.game._logic.rule_changes}
+        steps = [{"move": f.name} | ({"rolls": list(f.rolls)} if f.rolls else {}) for f in rest]
+        return {
+            "format": "workbench-replay",
+            "version": replay_file.VERSION,
+            "workbench": VERSION,
+            **rules,
+            "seed": self.seed,
+            "index": self.index,
+            **({"after": start.match._to_document(), "seen_by": start.seen_by} if start else {}),
+            "setup_rolls": list(first.rolls),
+            "result": {"ending": self.ending, "winners": [*self.winners]} if self.over else None,
+            "check": replay_file.check_of(first.rolls, steps, self._as_data(self._state)),
+            "moves": steps,
+        }
+
+    @classmethod
+    def _from_document(cls, document: Any, games: Sequence[Game], path: PathLike) -> "Match":
+        """`games` has its variant, and then that of the match which it went on from."""
+        replay = document if isinstance(document, Replay) else replay_file.parse(document, path)
+        game, start = _variant_for(replay, games[0] if games else None, path), None
+        if replay.after:
+            before = cls._from_document(replay.after, games[1:] or games, path)
+            start = StartPosition(before, before._seat(replay.seen_by))
+        if len(replay.moves) > game._definition.max_moves:
+            raise BadInput(f"{path} has more than {game._definition.max_moves:,} moves, the limit.")
+        place = "the set-up"
+        try:
+            match = cls._started(
+                game, replay.seed, replay.index, start, replayed=replay.setup_rolls
+            )
+            for number, step in enumerate(replay.moves, 1):
+                place = f"move {number}"
+                match._play(match._find(step.move), replayed=step.rolls)
+        except BadInput as error:
+            raise BadInput(f"{path} does not replay at {place}: {error}") from None
+        replay.verify(match._as_data(match._state), game._definition.revision, path)
+        return match
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Match) and (self.game, self._frames) == (other.game, other._frames)
@@ -265,10 +309,10 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     def __reduce__(self) -> tuple[Any, ...]:
         games, match = [self.game], self
-        while match._onward:
-            match = match._onward.match
+        while match._start:
+            match = match._start.match
             games.append(match.game)
-        return replay_file.restore, (Match, replay_file.describe(self), games, "a copied match")
+        return Match._from_document, (self._to_document(), games, "a copied match")
 
     def __repr__(self) -> str:
         names = self.game.seat_names
@@ -278,3 +322,18 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             winners = " and ".join(names[seat] for seat in self.winners) or "nobody"
             status = f"won by {winners} ({self.ending})"
         return f"<Match of {self.game.name}: {status}>"
+
+
+def _variant_for(replay: Replay, given: Game | None, path: PathLike) -> Game:
+    if given is None:
+        try:
+            given = registry.by_name(replay.game)
+        except BadInput as error:
+            advice = "If it is your own, pass it: wb.Match.load(path, game)."
+            raise BadInput(f"{path}: {error} {advice}") from None
+    stored = replay.model_dump(include=set(rules_file.KEYS), exclude_unset=True)
+    if "code_hashes" in stored:
+        stored["needs"] = {k: v for k, v in replay.needs.items() if k in replay.code_hashes}
+    if not replay.needs or (given._logic.rule_changes and not stored["needs"]):
+        given = given.base
+    return given._with_document(stored, path)

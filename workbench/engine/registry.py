@@ -50,7 +50,7 @@ def _find(name: PathLike) -> Game:
         document = rules_file.read(path)
         if not isinstance(document.get("game"), str):
             raise BadInput(f"{path} does not name its game. Use wb.game(NAME).with_rules(path).")
-        return rules_file.apply(by_name(document["game"]), document, path)
+        return by_name(document["game"])._with_document(document, path)
     if path.suffix.lower() == ".py":
         return _from_file(path)
     if _tidied(str(name)) not in names() and (path / "game.py").is_file():

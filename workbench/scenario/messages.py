@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from workbench.study.keeping.baseline import Recorded, Size
-from workbench.study.results.provenance import Provenance
+from workbench.study.provenance import Provenance
 
 Status = Literal["held", "recorded", "unsure", "failed", "no baseline"]
 STATUS_WORDS: dict[Status, str] = {

@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Any
 from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput, RuleError, unknown
 from workbench.engine.game import Game
+from workbench.study.provenance import differences
 from workbench.study.results.difference import Difference
 from workbench.study.results.figures import change_in, figure_key, labels_of, measure
-from workbench.study.results.provenance import differences
 from workbench.study.results.results import Results
 from workbench.study.results.untried import cannot_judge, untried_between
 from workbench.study.running import ambient
+from workbench.study.running.job import MOST_GAMES, Job
 from workbench.study.running.precision import PreciseRun, Precision
 from workbench.study.running.progress import in_report
-from workbench.study.running.run import MOST_GAMES
-from workbench.study.running.runner import Folder, Job, Runner
+from workbench.study.running.runner import Folder, Runner
 from workbench.study.simulate import (
     DEFAULT_BOTS,
     DEFAULT_GAMES,

@@ -15,7 +15,7 @@ from workbench.study.stats.intervals import ALPHA as ALPHA
 from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends, Sample, clipped, critical_t
 
 if TYPE_CHECKING:
-    from workbench.study.results.provenance import Provenance
+    from workbench.study.provenance import Provenance
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.results.results import Results
 from workbench.study.running import ambient
+from workbench.study.running.job import MOST_GAMES, Job
 from workbench.study.running.precision import PreciseRun, Precision
-from workbench.study.running.run import MOST_GAMES
-from workbench.study.running.runner import Folder, Job, Runner
+from workbench.study.running.runner import Folder, Runner
 
 DEFAULT_BOTS = "search"
 DEFAULT_GAMES = 1_000

@@ -6,12 +6,12 @@ kept unless sequential halving finds another that beats it on the same imagined 
 
 import math
 
-from workbench.bots.context import Seat, Table
+from workbench.bots.context import Context, Seat
 from workbench.bots.search import tree
 from workbench.bots.search.simulation import simulate
-from workbench.engine.entries import position_of
 from workbench.engine.state.moves import Move
 from workbench.engine.state.primitives import empty_list, floats
+from workbench.engine.variants.entries import position_of
 
 ROOT = 1
 MOST_RIVALS = 63
@@ -20,7 +20,7 @@ FEWEST_WORLDS = 2
 """That each rival meets before any is dropped."""
 
 
-def search(t: Table, seat: Seat) -> int:
+def search(t: Context, seat: Seat) -> int:
     """The position, in `t.moves`, of the best move from `t.view`."""
     think = t.thinking
     think.nodes_used = 0
@@ -32,7 +32,7 @@ def search(t: Table, seat: Seat) -> int:
     return position_of(think.nodes[best].move, t.moves)
 
 
-def most_visited(t: Table, budget: int, key: int) -> int:
+def most_visited(t: Context, budget: int, key: int) -> int:
     think, nodes = t.thinking, t.thinking.nodes
     for _ in range(budget):
         simulate(t, tree.select(think, ROOT, t.moves, think.exploration), key)
@@ -46,7 +46,7 @@ def most_visited(t: Table, budget: int, key: int) -> int:
     return best
 
 
-def improve_on_guide(t: Table, seat: Seat, key: int) -> int:
+def improve_on_guide(t: Context, seat: Seat, key: int) -> int:
     think = t.thinking
     t.copy(think.world, t.view)
     guess = seat.script(think.world, t.rules, t.moves, t.bot_dice, seat.memory)
@@ -81,7 +81,7 @@ def rounds_for(rivals: int) -> int:
     return rounds
 
 
-def choose_rivals(t: Table, guess: int, budget: int, rivals: list[int]) -> None:
+def choose_rivals(t: Context, guess: int, budget: int, rivals: list[int]) -> None:
     """Every other move if the budget stretches that far, or else a fair sample of them."""
     others = len(t.moves) - 1
     wanted = min(others, MOST_RIVALS)

@@ -1,10 +1,10 @@
 """One simulation of the search: imagine a world, walk down the tree, play on, and score it."""
 
-from workbench.bots.context import DEEPEST_PATH, Table
+from workbench.bots.context import DEEPEST_PATH, Context
 from workbench.bots.search import tree
-from workbench.engine.entries import without_kinds
 from workbench.engine.state.moves import Move
 from workbench.engine.state.primitives import scramble
+from workbench.engine.variants.entries import without_kinds
 
 HASTE = 0.2
 """The most by which a distant win counts for less than one now, so that a won game is finished."""
@@ -14,7 +14,7 @@ UNSEEN, SUGGESTION = -2, -3
 """Kinds for the nodes that are not moves."""
 
 
-def simulate(t: Table, node: int, key: int) -> float:
+def simulate(t: Context, node: int, key: int) -> float:
     """Try one of the searcher's moves, and give its reward.
 
     The nth visit to each move meets the same world and dice, so moves are compared on equal luck.
@@ -41,7 +41,7 @@ def simulate(t: Table, node: int, key: int) -> float:
     return think.rewards[searcher]
 
 
-def descend_while_certain(t: Table, node: int) -> tuple[int, int]:
+def descend_while_certain(t: Context, node: int) -> tuple[int, int]:
     """Until a die is rolled, a node is one position, so its moves need be listed only once."""
     think = t.thinking
     world, how = think.world, think.playout
@@ -62,7 +62,7 @@ def descend_while_certain(t: Table, node: int) -> tuple[int, int]:
     return node, DEEPEST_PATH
 
 
-def descend(t: Table, node: int) -> int:
+def descend(t: Context, node: int) -> int:
     """Follow the tree to a node that is too new to choose from; give the number of moves made."""
     think = t.thinking
     world, moves, how = think.world, think.moves, think.playout
@@ -89,12 +89,12 @@ def descend(t: Table, node: int) -> int:
     return t.max_moves
 
 
-def unguided_child(t: Table, node: int) -> int:
+def unguided_child(t: Context, node: int) -> int:
     think = t.thinking
     return tree.select(think, node, think.moves, think.exploration)
 
 
-def guided_child(t: Table, node: int) -> int:
+def guided_child(t: Context, node: int) -> int:
     """Branch first on the playout bot's suggestion, which stands in for the mover's secrets."""
     think = t.thinking
     moves = think.moves
@@ -112,13 +112,13 @@ def guided_child(t: Table, node: int) -> int:
     return tree.select(think, branch, moves, think.exploration if visits % 4 == 0 else -1.0)
 
 
-def score(t: Table, made: int) -> None:
+def score(t: Context, made: int) -> None:
     certainty = 1 - HASTE * made / (made + 100)
     for seat in range(t.seat_count):
         t.thinking.rewards[seat] = 0.5 + (value_for(t, seat) - 0.5) * certainty
 
 
-def value_for(t: Table, seat: int) -> float:
+def value_for(t: Context, seat: int) -> float:
     """What the imagined game is worth to a seat, from 0 to 1."""
     world = t.thinking.world
     if not world.over or t.thinking.by_standing:

@@ -13,7 +13,7 @@ def new_node(think: Thinking, move: Move) -> int:
     node = think.nodes[think.nodes_used]
     node.move = move
     node.first_child = node.sibling = node.visits = node.offered = node.children = node.tried = 0
-    node.mean, node.doubt = 0.0, UNTRIED
+    node.mean, node.inverse_sqrt_visits = 0.0, UNTRIED
     return think.nodes_used
 
 
@@ -37,7 +37,7 @@ def child_for(think: Thinking, parent: int, move: Move) -> int:
     return child
 
 
-def urge(offered: int) -> float:
+def bonus_scale(offered: int) -> float:
     """Within 15% of UCB's sqrt(ln n) up to 10,000, and unlike ln the same on every machine."""
     return math.sqrt(math.sqrt(math.sqrt(offered)))
 
@@ -56,8 +56,8 @@ def select(think: Thinking, parent: int, moves: Moves, exploration: float) -> in
         expected = node.sibling
         node.offered += 1
         if node.offered != weighed_for:
-            weighed_for, weight = node.offered, exploration * urge(node.offered)
-        score = node.mean + weight * node.doubt
+            weighed_for, weight = node.offered, exploration * bonus_scale(node.offered)
+        score = node.mean + weight * node.inverse_sqrt_visits
         if node.visits == 0:
             score = weight * UNTRIED * (1 + think.playout.choices.fraction())
         if score > best_score:
@@ -69,29 +69,24 @@ def expand(think: Thinking, parent: int, moves: Moves) -> None:
     """Give a certain position all its children at once."""
     think.nodes[parent].first_child = think.nodes_used + 1
     think.nodes[parent].children = len(moves)
-    think.nodes[parent].urge = urge(1)
-    for move in moves:
-        new_node(think, move)
+    think.nodes[parent].bonus = bonus_scale(1)
+    for last in range(len(moves)):  # shuffled as they are made, so they can be tried in order
+        other = think.nodes[think.nodes[parent].first_child + think.playout.choices.below(last + 1)]
+        made = think.nodes[new_node(think, moves[last])]
+        made.move, other.move = other.move, made.move
 
 
 def select_certain(think: Thinking, parent: int) -> int:
     """As `select`, for an expanded position, where every child is legal every time."""
     nodes = think.nodes
     above = nodes[parent]
-    first, count = above.first_child, above.children
-    best, best_score, weight = 0, -math.inf, think.exploration * above.urge
-    above.urge = urge(above.visits + 1)  # now, so that the next visit need not wait for it
-    if above.tried < count:
-        for child in range(first, first + count):
-            score = nodes[child].mean + weight * nodes[child].doubt
-            if nodes[child].visits == 0:
-                score = weight * UNTRIED * (1 + think.playout.choices.fraction())
-            if score > best_score:
-                best, best_score = child, score
-        above.tried += nodes[best].visits == 0
-        return best
-    for child in range(first, first + count):
-        score = nodes[child].mean + weight * nodes[child].doubt
+    best, best_score, weight = 0, -math.inf, think.exploration * above.bonus
+    above.bonus = bonus_scale(above.visits + 1)  # now, so that the next visit need not wait for it
+    if above.tried < above.children:
+        above.tried += 1
+        return above.first_child + above.tried - 1
+    for child in range(above.first_child, above.first_child + above.children):
+        score = nodes[child].mean + weight * nodes[child].inverse_sqrt_visits
         if score > best_score:
             best, best_score = child, score
     return best
@@ -108,6 +103,6 @@ def record(think: Thinking) -> None:
     for depth in range(think.depth):
         node = think.nodes[think.path[depth]]
         node.visits += 1
-        node.doubt = 1 / math.sqrt(node.visits)
+        node.inverse_sqrt_visits = 1 / math.sqrt(node.visits)
         reward = think.rewards[think.path_seats[depth]]
-        node.mean += (reward - node.mean) * node.doubt * node.doubt
+        node.mean += (reward - node.mean) * node.inverse_sqrt_visits * node.inverse_sqrt_visits

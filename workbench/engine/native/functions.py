@@ -87,10 +87,8 @@ def _new_draft(function: FunctionType, arguments: tuple[Any, ...], key: str) -> 
     populate(twin, plain, _for_numba, fallback={"print": print})
     twin.__qualname__ = f"{function.__name__}_{key}"  # symbols from other processes cannot clash
     _under_way.add(function_digest(function))
-    from workbench.engine.native.lowering import Pipeline
-
     try:
-        result = pipeline.draft(twin, arguments, Pipeline)
+        result = pipeline.draft(twin, arguments)
     except CannotCompile:
         raise
     except Exception as error:  # where Numba itself fails, the rule can still run interpreted

@@ -4,7 +4,7 @@ import operator
 from functools import cached_property, partial
 from typing import Any
 
-from numba.core import cgutils, compiler, ir, lowering, types
+from numba.core import cgutils, ir, lowering, types
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import register_pass
 from numba.core.errors import TypingError
@@ -13,7 +13,7 @@ from numba.core.untyped_passes import IRProcessing
 
 from workbench.engine.code.endless import MOST_REPEATS
 from workbench.engine.code.linking import is_shipped
-from workbench.engine.native import exact, memory
+from workbench.engine.native import exact, memory, pipeline
 from workbench.engine.native.functions import draft_of, emit_call
 from workbench.engine.native.memory import I64
 from workbench.engine.native.refusals import operation_of, plain_type, refuse_what_differs
@@ -118,14 +118,11 @@ class _CheckedLowering(NativeLowering):
     lowering_class = _CheckedLower
 
 
-class Pipeline(compiler.CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.passes = [
-            (_CheckedLowering if step is NativeLowering else step, purpose)
-            for step, purpose in passes.passes
-            if step is not NoPythonSupportedFeatureValidation  # it refuses any field named `view`
-        ]
-        passes.add_pass_after(SpellOutWords, IRProcessing)
-        passes.finalize()
-        return [passes]
+@pipeline.STEPS.append
+def _use_our_passes(passes: Any) -> None:
+    passes.passes = [
+        (_CheckedLowering if step is NativeLowering else step, purpose)
+        for step, purpose in passes.passes
+        if step is not NoPythonSupportedFeatureValidation  # it refuses any field named `view`
+    ]
+    passes.add_pass_after(SpellOutWords, IRProcessing)

@@ -4,6 +4,7 @@ Numba optimises and assembles each function together with all that it calls. Her
 becomes a draft in LLVM's language, and an entry point is optimised once, whole.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -32,7 +33,20 @@ class DraftLibrary(JITCodeLibrary):
         return bitcode
 
 
-def draft(function: Any, arguments: tuple[Any, ...], passes: type) -> Any:
+STEPS: list[Callable[[Any], None]] = []
+"""Each adjusts Numba's passes. They are added from `lowering`, which itself calls for drafts."""
+
+
+class Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        for adjust in STEPS:
+            adjust(passes)
+        passes.finalize()
+        return [passes]
+
+
+def draft(function: Any, arguments: tuple[Any, ...]) -> Any:
     """Numba's compile result for one function, with a finished `DraftLibrary`."""
     flags = compiler.Flags()
     flags.nrt = flags.boundscheck = True
@@ -47,7 +61,7 @@ def draft(function: Any, arguments: tuple[Any, ...], passes: type) -> Any:
         flags,
         {},
         library=library,
-        pipeline_class=passes,
+        pipeline_class=Pipeline,
     )
     library._ensure_finalized()
     return result

@@ -13,7 +13,7 @@ from workbench.engine.state.layout import Int, Pile, Shape
 _ROWS = (list, tuple, range)
 
 
-class Table:
+class RaggedList:
     """A tuple of tuples can be indexed by a variable only if all have one length; piles always."""
 
     def __init__(self, rows: Any, shape: Pile) -> None:
@@ -22,7 +22,7 @@ class Table:
         _fill(self.packed[0], rows)
 
 
-def ragged_table(rows: Any) -> Table | None:
+def ragged_table(rows: Any) -> RaggedList | None:
     """None unless these are rows of whole numbers, all equally deep but not all equally long."""
     level, lengths = [rows], []
     while level and all(type(each) in _ROWS for each in level):
@@ -35,7 +35,7 @@ def ragged_table(rows: Any) -> Table | None:
     for each in reversed(lengths):
         shape = Pile(shape, max(each))
     assert isinstance(shape, Pile)
-    return Table(rows, shape)
+    return RaggedList(rows, shape)
 
 
 def _fill(pile: Any, items: Any) -> None:
@@ -48,7 +48,7 @@ def _fill(pile: Any, items: Any) -> None:
 
 
 @lower_constant(ListType)
-def _table(context: Any, builder: Any, _type: ListType, table: Table) -> Any:
+def _table(context: Any, builder: Any, _type: ListType, table: RaggedList) -> Any:
     content = bytearray(table.packed.tobytes())
     value = ir.Constant(ir.ArrayType(ir.IntType(8), len(content)), content)
     stored = cgutils.global_constant(builder, builder.module.get_unique_name(".table"), value)

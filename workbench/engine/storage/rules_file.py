@@ -1,17 +1,14 @@
 """A variant's values as a TOML or JSON file. Code is only named there, never stored or run."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import tomli_w
 
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.storage.files import PathLike, check_format, read_document, same_format, save
-
-if TYPE_CHECKING:
-    from workbench.engine.game import Game
 
 VERSION = 2
 KEYS = {
@@ -27,24 +24,8 @@ KEYS = {
 }
 
 
-def describe(game: "Game") -> dict[str, Any]:
-    """Every value is kept, so that the file means the same if a default changes."""
-    code = {
-        "own_code": game._home.own_code,
-        "needs": game.code_changes,
-        "code_hashes": {name: change.seal.lasting for name, change in game._logic.changes.items()},
-    }
-    return {
-        "game": game.base_name,
-        "name": game.name,
-        "revision": game._definition.revision,
-        **{key: value for key, value in code.items() if value},
-        "rules": {name: info.value for name, info in game.fields.items()},
-    }
-
-
-def write(game: "Game", path: PathLike, overwrite: bool = False) -> Path:
-    document = {"format": "workbench-rules", "version": VERSION, **describe(game)}
+def write(described: Mapping[str, Any], path: PathLike, overwrite: bool = False) -> Path:
+    document = {"format": "workbench-rules", "version": VERSION, **described}
     match Path(path).suffix.lower():
         case ".toml":
             text = tomli_w.dumps(without_nulls(document), multiline_strings=True)
@@ -78,34 +59,37 @@ def read(path: PathLike) -> dict[str, Any]:
     return document
 
 
-def apply(game: "Game", document: Mapping[str, Any], path: PathLike) -> "Game":
-    """The game under the document's values, once it is known to have the code that they need."""
+def check_fit(
+    document: Mapping[str, Any], game: Mapping[str, Any], rule_code: Collection[str], path: PathLike
+) -> str:
+    """See that a game, given as its own document, has the code that these values need.
+
+    Gives the name for the game with those values.
+    """
     for key, kind in KEYS.items():
         if key in document and not isinstance(document[key], kind):
             wanted = {dict: "names and values", int: "a whole number", str: "text"}[kind]
             raise BadInput(f"{path} is damaged: {key!r} should hold {wanted}.")
-    if (named := document.get("game", game.base_name)).strip().lower() != game.base_name.lower():
-        raise BadInput(f"{path} is for the game {shorten(named)!r}, not {game.base_name!r}.")
-    needs = document.get("needs", {})
-    if missing := [name for name in needs if name not in game.code_changes]:
+    if document.get("game", game["game"]).strip().lower() != game["game"].lower():
+        named = shorten(document["game"])
+        raise BadInput(f"{path} is for the game {named!r}, not {game['game']!r}.")
+    name, needs = str(document.get("name") or Path(path).stem), document.get("needs", {})
+    hashes = game.get("code_hashes", {})
+    if missing := [key for key in needs if key not in hashes]:
         raise BadInput(
-            f"{path} needs {' and '.join(shorten(str(needs[name])) for name in missing)}, and "
+            f"{path} needs {' and '.join(shorten(str(needs[key])) for key in missing)}, and "
             f"files never hold code. Build that variant, as in base.variant({missing[0]}=...), "
             "and open the file with it: variant.with_rules(path), or wb.Match.load(path, variant)."
         )
-    name, changes = document.get("name") or Path(path).stem, game._logic.changes
     for key, stored in document.get("code_hashes", {}).items():
-        if key in needs and changes[key].seal.lasting != stored:
+        if key in needs and hashes[key] != stored:
             raise BadInput(
                 f"{path} holds {shorten(name)!r}, whose {key} has other code than that of "
-                f"{game.name!r}. Open it with the variant that saved it. To use its values with "
+                f"{game['name']!r}. Open it with the variant that saved it. To use its values with "
                 f"this code, delete {key} from its code_hashes, and change its name."
             )
-    has_more_code = "revision" in document and game._logic.rule_changes.keys() - needs.keys()
-    own_code = game._home.own_code
-    if has_more_code or (document.get("own_code", own_code) != own_code and name != game.base_name):
-        name = f"{game.name} with the values of {name}"  # it is not the game that had that name
-    try:
-        return game.variant(name, **document.get("rules", {}))
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
+    has_more_code = "revision" in document and any(key not in needs for key in rule_code)
+    is_edited = "own_code" in document and document["own_code"] != game.get("own_code")
+    if has_more_code or (is_edited and name != game["game"]):
+        return f"{game['name']} with the values of {name}"  # it is not the game that had that name
+    return name

@@ -1,8 +1,10 @@
-"""Python source for a whole game that was written in notebook cells."""
+"""Python source for a variant, and for a whole game that was written in notebook cells."""
 
 import ast
 import dataclasses
 import inspect
+import pprint
+import re
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -16,6 +18,7 @@ from workbench.engine.definition import Definition, Preset, Search
 from workbench.engine.errors import BadInput
 from workbench.engine.outcome import Side
 from workbench.engine.state.layout import struct_of
+from workbench.engine.variants.code_change import BASE, CodeChange
 
 
 def source_of(definition: Definition, variable: str) -> str:
@@ -36,6 +39,39 @@ def source_of(definition: Definition, variable: str) -> str:
             "that with wb.game."
         ) from None
     return text
+
+
+def variant_source(
+    name: str, values: Mapping[str, Any], code: Mapping[str, CodeChange], base: str, variable: str
+) -> str:
+    """Statements that make `variable` from the expression `base`."""
+    statements: list[str] = []
+    for change in code.values():
+        if change.unwritable:
+            raise BadInput(f"Cannot write out {change.description}: {change.unwritable}.")
+        statements += [
+            re.sub(rf"\A(\w+ = ){BASE}", lambda found: found[1] + base, each)
+            for each in change.statements
+        ]
+    # An added rule's value needs a second call, since its keyword is taken in the first.
+    first = [f"{key}={_source(value)}" for key, value in values.items() if key not in code]
+    first += [f"{key}={change.expression}" for key, change in code.items()]
+    second = [f"{key}={value!r}" for key, value in values.items() if key in code]
+    calls = [_call("variant", [repr(name), *each]) for each in (first, second) if each]
+    return "\n\n".join([*dict.fromkeys(statements), "".join([f"{variable} = {base}", *calls])])
+
+
+def _source(value: Any) -> str:
+    if isinstance(value, str) and "\n" in value and not any(mark in value for mark in '"\\\r\0'):
+        return f'"""\\\n{value}"""'
+    return pprint.pformat(value, width=90, sort_dicts=False, compact=True)
+
+
+def _call(method: str, arguments: list[str]) -> str:
+    line = ", ".join(arguments)
+    if len(line) > 60 or "\n" in line:
+        line = "".join(f"\n    {argument}," for argument in arguments) + "\n"
+    return f".{method}({line})"
 
 
 class _Writer:

@@ -22,8 +22,7 @@ from workbench.engine.errors import BadInput
 from workbench.engine.state.base import State
 from workbench.engine.state.layout import array, struct_of
 from workbench.engine.state.rules import Rules
-from workbench.engine.variants import composing
-from workbench.engine.variants.additions import NewMove, StateField
+from workbench.engine.variants.additions import NewMove, StateField, woven
 from workbench.engine.variants.code_change import CodeChange, code_change
 from workbench.engine.variants.surface import Surface, methods_in
 
@@ -169,17 +168,5 @@ class Logic:
         hooks: dict[str, Any] = {
             name: getattr(self.definition, name) or _WHEN_ABSENT.get(name) for name in ARGUMENTS
         }
-        for name, field in self.added(StateField).items():
-            if field.secret:
-                hooks["conceal"] = composing.concealing(hooks["conceal"], name, field)
-            if field.imagine:
-                hooks["imagine"] = composing.imagining(hooks["imagine"], field.imagine)
-        weavers = {
-            "legal_moves": composing.offering,
-            "apply": composing.applying,
-            "is_secret": composing.keeping_secret,
-        }
-        for name, move in self.added(NewMove).items():
-            for hook, weave in weavers.items():
-                hooks[hook] = weave(hooks[hook], move, self.kinds.index(name))
+        hooks = woven(hooks, self.added(object), self.kinds)
         return {name: self.link(hook) for name, hook in hooks.items()}

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 import workbench as wb
-from workbench.games.decoys.layout import Square, square_name
+from workbench.games.decoys.layout import Square
+from workbench.parts import squares
 
 LABELS = 0.45  # room for the names of rows and columns
 
@@ -31,7 +32,7 @@ class Ground:
             self.scene.rect(*self.corner(square), fill=fill, stroke="line")
         for x in range(self.width):
             across, down = self.centre((x, 0))
-            self.scene.text(across, down + 0.74, square_name(x, 0)[0], size=0.27, fill="muted")
+            self.scene.text(across, down + 0.74, squares.name(x, 0)[0], size=0.27, fill="muted")
         for y in range(self.height):
             across, down = self.centre((0, y))
             self.scene.text(across - 0.74, down, y + 1, size=0.27, fill="muted")

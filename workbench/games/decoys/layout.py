@@ -77,11 +77,6 @@ class Layout:
         return "".join(" ".join(marks.get((x, y), _FILLER) for x in xs) + "\n" for y in ys[::-1])
 
 
-def square_name(x: int, y: int) -> str:
-    """As on a chessboard: (0, 0) is a1."""
-    return squares.name(x, y)
-
-
 @lru_cache(maxsize=64)
 def parse_layout(text: str) -> Layout:
     """Raises ValueError, naming the line or the square."""
@@ -176,8 +171,8 @@ def check_routes(layout: Layout, diagonal: bool) -> None:
     needed = layout.squares("AB123")
     for square in needed:
         if not doorsteps & nx.node_connected_component(graph, square):
-            name = f"the {layout.cells[square]} on {square_name(*square)}"
+            name = f"the {layout.cells[square]} on {squares.name(*square)}"
             raise ValueError(f"the layout has no way to the Exit from {name}")
         if not nx.has_path(graph, square, needed[0]):
-            ends = square_name(*needed[0]), square_name(*square)
+            ends = squares.name(*needed[0]), squares.name(*square)
             raise ValueError("the layout has no way from {} to {}".format(*ends))

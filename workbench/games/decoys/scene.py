@@ -8,11 +8,12 @@ from typing import Any
 import workbench as wb
 from workbench.games.decoys.board import coordinates
 from workbench.games.decoys.drawing import Ground
-from workbench.games.decoys.layout import NUMBERS, Square, parse_layout, square_name
+from workbench.games.decoys.layout import NUMBERS, Square, parse_layout
 from workbench.games.decoys.rules import Rules
 from workbench.games.decoys.secrets import GUESSES, weigh_guesses
 from workbench.games.decoys.state import Kind, Piece, Role, State
 from workbench.games.decoys.wording import PIECE_LETTERS
+from workbench.parts import squares
 
 ROLE_MARKS = {Role.SPY: "★", Role.SOLDIER: "So", Role.TAILOR: "Ta", Role.TINKER: "Ti"}
 HOTTEST = 0.08  # one scale for every heat map, so that two can be compared by eye
@@ -199,7 +200,7 @@ def add_secrets(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, s
         if piece.role in ROLE_MARKS
     ]
     captures = sorted(
-        (side.captured_on[objective], square_name(*coordinates(square)))
+        (side.captured_on[objective], squares.name(*coordinates(square)))
         for objective, square in enumerate(rules.board.objectives)
         if side.captured >> objective & 1
     )
@@ -232,7 +233,7 @@ def charts(rules: Rules, tallies: Mapping[str, Any], games: int) -> dict[str, wb
     ground.draw_squares(layout.cells)
     ground.draw_exit(layout.exit)
     for square, mark in layout.cells.items():
-        tip = f"{square_name(*square)}: {heat[square] / total:.1%} of piece-turns"
+        tip = f"{squares.name(*square)}: {heat[square] / total:.1%} of piece-turns"
         # The root keeps quiet squares visible beside the start squares, where decoys may idle.
         strength = math.sqrt(min(1, heat[square] / total / HOTTEST))
         picture.rect(*ground.corner(square), fill="accent", opacity=strength, tip=tip)

@@ -2,9 +2,9 @@
 
 import workbench as wb
 from workbench.games.decoys.board import square_at
-from workbench.games.decoys.layout import square_name
 from workbench.games.decoys.rules import Rules
 from workbench.games.decoys.state import Kind, Piece, Role, State
+from workbench.parts import squares
 
 SEAT_NAMES = ("Blue", "Orange")
 PIECE_LETTERS = ("ABCDEF", "UVWXYZ")
@@ -21,7 +21,7 @@ def move_name(s: State, rules: Rules, move: wb.Move) -> str:
         case Kind.STEP if square_at(move.b, move.c) == rules.board.exit:
             return f"{own[move.a]} to the Exit"
         case Kind.STEP:
-            return f"{own[move.a]} to {square_name(move.b, move.c)}"
+            return f"{own[move.a]} to {squares.name(move.b, move.c)}"
         case Kind.ATTACK:
             return f"{own[move.a]} attacks {enemy[move.b]}"
         case Kind.DISGUISE:
@@ -38,7 +38,7 @@ def secret_line(s: State, rules: Rules, move: wb.Move) -> str:
 @wb.narration
 def tell_capture(s: State, piece: Piece) -> None:
     name = SEAT_NAMES[s.player]
-    wb.log(f"{name}'s Spy captures {square_name(piece.x, piece.y)}, unannounced.", to=s.player)
+    wb.log(f"{name}'s Spy captures {squares.name(piece.x, piece.y)}, unannounced.", to=s.player)
 
 
 @wb.narration

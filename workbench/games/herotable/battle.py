@@ -7,7 +7,6 @@ from typing import Annotated, Any, Self
 import pydantic
 
 from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.parts import squares
 
 SIZE = 8
 MOST_PER_SIDE = 6
@@ -40,10 +39,6 @@ STOCK: dict[str, dict[str, Any]] = {
 _NOTHING = ("", "-", "–", "—", "none", "n/a")
 
 Score = Annotated[int, pydantic.Field(ge=0, le=30)]
-
-
-def square_name(x: int, y: int) -> str:
-    return squares.name(x, y)
 
 
 def square_of(name: str) -> tuple[int, int]:

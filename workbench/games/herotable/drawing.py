@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 import workbench as wb
-from workbench.games.herotable.battle import SIZE, square_name
+from workbench.games.herotable.battle import SIZE
+from workbench.parts import squares
 
 MARGIN = 0.4
 LOOKS = {"rough": ("gold", "≈ ≈"), "woods": ("good", "♣ ♣"), "high": ("wall", "▲")}
@@ -28,7 +29,7 @@ def draw_field(picture: wb.Scene, ground: dict[tuple[int, int], str]) -> None:
             picture.rect(left, top, fill="board" if (x + y) % 2 else "shade")
             if (kind := ground.get((x, y), "open")) in LOOKS:
                 colour, mark = LOOKS[kind]
-                tip = f"{square_name(x, y)}: {kind}"
+                tip = f"{squares.name(x, y)}: {kind}"
                 picture.rect(left, top, fill=colour, opacity=0.3, tip=tip)
                 picture.text(left + 0.5, top + 0.15, mark, size=0.22, fill="ink", opacity=0.6)
 

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 import workbench as wb
-from workbench.games.herotable.battle import SIZE, Heroband, square_name
+from workbench.games.herotable.battle import SIZE, Heroband
 from workbench.games.herotable.deployment import next_to_place
 from workbench.games.herotable.drawing import MARGIN, centre, corner, draw_field, initials, spots
 from workbench.games.herotable.orders import planned_square
@@ -25,6 +25,7 @@ from workbench.games.herotable.state import (
 )
 from workbench.games.herotable.story import band_name
 from workbench.games.herotable.timeline import stretches
+from workbench.parts import squares
 
 WIDTH = SIZE + MARGIN
 ROW = 0.42
@@ -268,6 +269,6 @@ def charts(rules: Rules, tallies: Mapping[str, Any], games: int) -> dict[str, wb
     draw_field(picture, ground_of(rules))
     for x, y in product(range(SIZE), range(SIZE)):
         share = melees[x, y] / max(1, melees.sum())
-        tip = f"{square_name(x, y)}: {share:.1%} of melee"
+        tip = f"{squares.name(x, y)}: {share:.1%} of melee"
         picture.rect(*corner(x, y), fill="accent", opacity=min(1, 4 * share) ** 0.5, tip=tip)
     return {"Where melees are fought": picture}

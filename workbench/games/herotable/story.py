@@ -1,9 +1,10 @@
 """The lines of the log. What happens out of the enemy's sight is told only to a band's own side."""
 
 import workbench as wb
-from workbench.games.herotable.battle import FEATS, SIDES, square_name
+from workbench.games.herotable.battle import FEATS, SIDES
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import Band, Kind, Question, State, Status
+from workbench.parts import squares
 
 ANSWERS = {
     Kind.PRESS_ON: "go on with the order",
@@ -43,7 +44,7 @@ def tell_moves(s: State, rules: Rules) -> None:
         if band.plan.finishing and band.status == Status.RETREATED:
             _tell(rules, band, "off the field.")
         elif band.on_board() and (band.x, band.y) != (band.from_x, band.from_y):
-            _tell(rules, band, f"to {square_name(band.x, band.y)}.")
+            _tell(rules, band, f"to {squares.name(band.x, band.y)}.")
 
 
 @wb.narration

@@ -1,13 +1,14 @@
 """The names of moves."""
 
 import workbench as wb
-from workbench.games.herotable.battle import FEATS, square_name
+from workbench.games.herotable.battle import FEATS
 from workbench.games.herotable.deployment import next_to_place
 from workbench.games.herotable.orders import planned_square
 from workbench.games.herotable.play import next_to_answer
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import NEAREST, Kind, Stage, State
 from workbench.games.herotable.story import ANSWERS
+from workbench.parts import squares
 
 
 def compass(across: int, up: int) -> str:
@@ -18,7 +19,7 @@ def order_name(rules: Rules, order: wb.Move, x: int, y: int) -> str:
     """For a band that will stand on (x, y) by then."""
     match order.kind:
         case Kind.MOVE:
-            return f"{'march' if order.c else 'move'} to {square_name(x + order.a, y + order.b)}"
+            return f"{'march' if order.c else 'move'} to {squares.name(x + order.a, y + order.b)}"
         case Kind.LEAVE:
             return f"leave the field to the {compass(order.a, order.b)}"
         case Kind.EDGE:
@@ -38,7 +39,7 @@ def move_name(s: State, rules: Rules, move: wb.Move) -> str:
     if move.kind == Kind.APPROACH:
         return f"attack from the {compass(move.a, move.b)}"
     if move.kind == Kind.PLACE:
-        return f"{bands[next_to_place(s, rules)].name}: start on {square_name(move.a, move.b)}"
+        return f"{bands[next_to_place(s, rules)].name}: start on {squares.name(move.a, move.b)}"
     if s.stage == Stage.COMMAND:
         order = order_name(rules, move, *planned_square(s.bands[s.writing]))
         return f"{bands[s.writing].name}: {order}"

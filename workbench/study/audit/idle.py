@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots import arena, loop
-from workbench.bots.backends import Interpreted
+from workbench.bots import loop
+from workbench.bots.arena import Arena
+from workbench.bots.backends import Interpreted, Stop
 from workbench.bots.lineup import Bots, read_bot
-from workbench.bots.seating import lay_table
+from workbench.bots.seating import new_context
 from workbench.bots.trace import Trace
 from workbench.engine.code.linking import is_game_code, references
 from workbench.engine.errors import RuleError
@@ -24,7 +25,8 @@ from workbench.study.estimate import Estimate
 from workbench.study.page import Bars, Status
 from workbench.study.results.ledger import Column
 from workbench.study.results.results import Results
-from workbench.study.running.runner import Job, Runner
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Runner
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.ranking import nudges
 
@@ -131,22 +133,22 @@ def _worth_watching(traces: list[Trace]) -> list[Trace]:
 
 
 def _uncalled(
-    game: Game, bots: Bots, seed: int, indexes: list[int], stop: arena.Stop | None
+    game: Game, bots: Bots, seed: int, indexes: list[int], stop: Stop | None
 ) -> list[str]:
     """Go through some games interpreted, and name the branches of the rules that none entered."""
-    sitting = arena.sit_down(game, bots, seed, stop=stop)
-    table = lay_table(game, [read_bot(game, "random")] * game.seats, Interpreted(), None)
+    arena = Arena(game, bots, seed, stop=stop)
+    context = new_context(game, [read_bot(game, "random")] * game.seats, Interpreted(), None)
     called: set[CodeType] = set()
     for index in indexes:
-        if not len(sitting.play(index, 1)[0]):
+        if not len(arena.outcomes(index, 1)[0]):
             return []
-        history, profiler = sitting.history(), sys.getprofile()
+        history, profiler = arena.last_moves(), sys.getprofile()
         sys.setprofile(lambda frame, *_: called.add(frame.f_code))
         try:
-            loop.begin(table, game_key(seed, index))
+            loop.begin(context, game_key(seed, index))
             for move in history:
-                table.legal_moves(table.state, table.rules, table.moves)
-                table.apply(table.state, table.rules, move, table.dice)
+                context.legal_moves(context.state, context.rules, context.moves)
+                context.apply(context.state, context.rules, move, context.dice)
         finally:
             sys.setprofile(profiler)
     functions = game._logic.surface.named_functions | game.functions

@@ -8,7 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from workbench.bots import arena
+from workbench.bots.arena import Arena
+from workbench.bots.backends import Stop
 from workbench.bots.lineup import Bots
 from workbench.engine.game import Game
 from workbench.study.audit.finding import ALARM_ALPHA, Finding
@@ -107,11 +108,11 @@ def _variances(rates: Column, weights: Column, deals: int) -> Column:
     return np.array([between / np.maximum(between + within, 1e-12), np.sqrt(between)])
 
 
-def _has_chance(game: Game, bots: Bots, seed: int, stop: arena.Stop | None) -> bool:
+def _has_chance(game: Game, bots: Bots, seed: int, stop: Stop | None) -> bool:
     """Whether any of a few games goes otherwise when nothing but its dice are changed."""
     for index in range(FEWEST_DEALS):
         one, other = (
-            arena.play_games(game, bots, seed, index, 1, stop=stop, dice_of=deal)
+            Arena(game, bots, seed, stop=stop, dice_of=deal).play(index, 1)
             for deal in (index, index + FEWEST_DEALS)
         )
         if not all(
@@ -122,6 +123,6 @@ def _has_chance(game: Game, bots: Bots, seed: int, stop: arena.Stop | None) -> b
     return False
 
 
-def _win_rates(game: Game, bots: Bots, seed: int, deal: int, stop: arena.Stop | None) -> Column:
-    batch = arena.play_games(game, bots, seed, deal * REPLAYS, REPLAYS, stop=stop, dice_of=deal)
+def _win_rates(game: Game, bots: Bots, seed: int, deal: int, stop: Stop | None) -> Column:
+    batch = Arena(game, bots, seed, stop=stop, dice_of=deal).play(deal * REPLAYS, REPLAYS)
     return np.asarray(batch.winners.sum(axis=0) / REPLAYS)

@@ -18,7 +18,8 @@ from workbench.study.audit.unused import unused_moves
 from workbench.study.estimate import Estimate
 from workbench.study.page import Page, Section, Study
 from workbench.study.running import ambient
-from workbench.study.running.runner import Job, Runner, never_ends
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Runner, never_ends
 from workbench.study.simulate import DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 

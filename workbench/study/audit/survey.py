@@ -9,8 +9,10 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.bots import arena
-from workbench.bots.lineup import Bots, read_bot
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena
+from workbench.bots.backends import Stop
+from workbench.bots.lineup import Bots, lineup, read_bot
 from workbench.bots.trace import Trace, trace_games
 from workbench.engine.game import Game
 from workbench.engine.match import Match
@@ -18,7 +20,8 @@ from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.page import Example
 from workbench.study.results.ledger import Column
 from workbench.study.results.outcome import Way, ways, won_by_way
-from workbench.study.running.runner import Job, Runner
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Runner
 
 UNFINISHED = -1
 SCOUTS = 16
@@ -97,7 +100,7 @@ class Survey:
         if not traces:
             return None
         trace = sorted(traces, key=lambda each: len(each.kind))[(len(traces) - 1) // 2]
-        replay = _opening if trace.ending == UNFINISHED else arena.replay_game
+        replay = _opening if trace.ending == UNFINISHED else _whole
         setup = self.game, self.job.bots, self.job.seed, trace.index
         return Example(f"game {trace.index}, {caption}", partial(replay, *setup))
 
@@ -117,7 +120,7 @@ def take_survey(
     if bots is None:
         budget = max(LEAST_BUDGET, int(SURVEY_SECONDS / WANTED_GAMES / cost))
         bots = "search" if budget >= read_bot(game, "search").budget else f"search:{budget}"
-    bots = arena.lineup(game, bots)
+    bots = lineup(game, bots)
     if games is None:
         budget = max(1, *(read_bot(game, bot).budget for bot in bots))
         games = min(max(int(SURVEY_SECONDS / (cost * budget)), FEWEST_GAMES), MOST_GAMES)
@@ -159,16 +162,20 @@ def _trace_chunk(
     count: int,
     patience: int,
     points: int,
-    stop: arena.Stop | None,
+    stop: Stop | None,
 ) -> list[Trace]:
     games = game, bots, seed, first, count
     return trace_games(*games, playouts=PLAYOUTS, points=points, max_moves=patience, stop=stop)
 
 
+def _whole(game: Game, bots: Bots, seed: int, index: int) -> Match:
+    return Arena(game, bots, seed).replay(index)
+
+
 def _opening(game: Game, bots: Bots, seed: int, index: int) -> Match:
     """The first moves of a game that has no end."""
-    match, seated = Match(game, seed, index), arena.lineup(game, bots)
+    match, seated = Match(game, seed, index), lineup(game, bots)
     for _ in range(MOVES_OF_A_STALL):
         if match.player is not None:
-            match.play(arena.decide(match, seated[match.player]))
+            match.play(decide(match, seated[match.player]))
     return match

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots import arena, compiling
+from workbench.bots import compiling
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena, Batch
 from workbench.bots.lineup import read_bot
 from workbench.engine import frames
 from workbench.engine.blame import blaming
@@ -67,13 +69,13 @@ def _is_compiled(sample: Sample, bot: str) -> bool:
     return not compiling.obstacle(sample.game, [read_bot(sample.game, bot)])
 
 
-def _batch(sample: Sample, bot: str, seed: int = 0, first: int = 0, share: int = 1) -> arena.Batch:
+def _batch(sample: Sample, bot: str, seed: int = 0, first: int = 0, share: int = 1) -> Batch:
     compiled = _is_compiled(sample, bot)
     count = (BATCH if compiled else 8) // share
-    return arena.play_games(sample.game, bot, sample.seed + seed, first, count, compiled=compiled)
+    return Arena(sample.game, bot, sample.seed + seed, compiled=compiled).play(first, count)
 
 
-def _outcomes(batch: arena.Batch) -> list[bytes]:
+def _outcomes(batch: Batch) -> list[bytes]:
     columns: list[Any] = [batch.signature, batch.ending, batch.length, *batch.winners.T]
     columns += [np.nan_to_num(values, nan=-1).round(9) for values in batch.metrics.values()]
     return [b"".join(column[row].tobytes() for column in columns) for row in range(batch.count)]
@@ -91,7 +93,7 @@ def speeds_agree(sample: Sample) -> None:
         slow, fast = (
             _endgame(sample, start, bot, compiled)
             if start
-            else _outcomes(arena.play_games(game, bot, seed, 0, count, compiled=compiled))
+            else _outcomes(Arena(game, bot, seed, compiled=compiled).play(0, count))
             for compiled in (False, True)
         )
         for index, (one, other) in enumerate(zip(slow, fast, strict=True)):
@@ -107,7 +109,7 @@ def _endgame(sample: Sample, start: Match, bot: str, compiled: bool) -> list[byt
     match, whole = start.copy(), sample.matches[start.index]
     choices = []
     for move in whole.history[len(start.history) :]:
-        choices.append(arena.decide(match, bot, compiled=compiled))
+        choices.append(decide(match, bot, compiled=compiled))
         match.play(move)
     return ["\n".join(choices).encode()]
 
@@ -136,9 +138,9 @@ def bots_leave_dice_alone(sample: Sample) -> None:
     """Whichever bots play, a seed deals and rolls the same."""
     for bot in dict.fromkeys(["random", sample.game.quick_bot]):
         compiled = _is_compiled(sample, bot)
-        played = arena.play_games(sample.game, bot, sample.seed, 0, 1, compiled=compiled)
+        played = Arena(sample.game, bot, sample.seed, compiled=compiled).play(0, 1)
         # The replay is given only the moves: its dice come from the seed, with no bot at the table.
-        match = arena.replay_game(sample.game, bot, sample.seed, 0, compiled=compiled)
+        match = Arena(sample.game, bot, sample.seed, compiled=compiled).replay(0)
         winners = tuple(map(int, np.flatnonzero(played.winners[0])))
         if (match.ending, match.winners) != (sample.game.endings[played.ending[0]], winners):
             raise Fault(f"The moves of {bot} give another result without it. {_OUTSIDE_CHANCE}")

@@ -4,10 +4,9 @@ import dataclasses
 import random
 from functools import cached_property
 
-from workbench.bots import arena
-from workbench.engine.frames import Onward
+from workbench.bots.arena import Arena
 from workbench.engine.game import Game
-from workbench.engine.match import Match
+from workbench.engine.match import Match, StartPosition
 
 MOVES_WANTED = 600
 """Short games are played until there are this many moves, and long ones are cut down to two."""
@@ -28,7 +27,7 @@ class Sample:
         played: list[Match] = []
         while len(played) < 2 or sum(len(each._frames) for each in played) < MOVES_WANTED:
             bot = self.game.quick_bot if len(played) % 2 else "random"
-            played.append(arena.replay_game(self.game, bot, self.seed, len(played), compiled=False))
+            played.append(Arena(self.game, bot, self.seed, compiled=False).replay(len(played)))
         return played
 
     @cached_property
@@ -41,7 +40,7 @@ class Sample:
 
 def twin_of(match: Match, seat: int, world: int) -> Match:
     """The same match, with all that this seat cannot know imagined afresh."""
-    imagined = Match._started(match.game, match.seed, world, Onward(match, seat))
+    imagined = Match._started(match.game, match.seed, world, StartPosition(match, seat))
     twin = match.copy()
     twin._frames[-1] = dataclasses.replace(match._frames[-1], state=imagined._state)
     return twin

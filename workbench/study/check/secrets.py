@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from workbench.bots import arena
+from workbench.bots.adviser import decide
+from workbench.bots.arena import Arena
+from workbench.bots.compiling import is_compiled
 from workbench.engine.match import Match
 from workbench.engine.state.records import first_difference
 from workbench.study.check.leaks import nothing_hidden_is_shown
@@ -50,12 +52,11 @@ def worlds_vary_and_are_legal(sample: Sample) -> None:
         hidden |= twins[0]._state != match._state
         twins[0].play(sample.random.choice(twins[0].moves()))
         if number % 8 == 0:
-            compiled = arena.is_compiled(sample.game, "random")
+            compiled = is_compiled(sample.game, "random")
             games = 20 if compiled else 1
-            arena.play_games(
-                sample.game, "random", sample.seed, 0, games, start=match, seen_by=seat,
-                compiled=compiled,
-            )  # fmt: skip
+            Arena(
+                sample.game, "random", sample.seed, start=match, seen_by=seat, compiled=compiled
+            ).play(0, games)
     if hidden and not varied and sample.game._definition.imagine:
         raise Fault("imagine always gives the same world. Fill the blanks by drawing from `dice`.")
 
@@ -107,7 +108,7 @@ def bots_cannot_peek(sample: Sample) -> None:
     for bot in [*sample.game.bots[1:-1], "search:20"]:
         for world, match in enumerate(sample.positions[::3]):
             twin = twin_of(match, match._state.player, world)
-            if arena.decide(match.copy(), bot) != arena.decide(twin, bot):
+            if decide(match.copy(), bot) != decide(twin, bot):
                 raise Fault(f"{bot} moves differently when only secrets differ, {where(match)}.")
 
 

@@ -87,7 +87,7 @@ def hand_in(
     game = require_game(variant)
     if not str(student).strip():
         raise BadInput("A hand-in needs your name.")
-    values = rules_file.describe(game) | {"student": student, "aim": aim, "evidence": evidence}
+    values = game._to_document() | {"student": student, "aim": aim, "evidence": evidence}
     if game.code_changes:
         values["code"] = game._python_from("base", "game") + "\n"
         # The file holds the code itself, unless that imports a module which may differ elsewhere.
@@ -155,8 +155,8 @@ def build(work: HandIn, name: str, games: Sequence[Game]) -> Game:
     except (Exception, SystemExit) as error:
         what = f"{type(error).__name__}: {error}\n{place_of(error)}{upgrade_step(str(error))}"
         raise BadInput(f"{name}: {what}") from error
-    return rules_file.apply(
-        game, work.model_dump(include={"game", "name", "needs", "code_hashes", "rules"}), name
+    return game._with_document(
+        work.model_dump(include={"game", "name", "needs", "code_hashes", "rules"}), name
     )
 
 

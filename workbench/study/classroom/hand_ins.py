@@ -20,7 +20,8 @@ from workbench.study.estimate import Estimate
 from workbench.study.page import Example, Page, Section, Study, Table, value_text
 from workbench.study.results.figures import outcome_table
 from workbench.study.results.results_csv import as_text
-from workbench.study.running.runner import Job, Runner
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Runner
 from workbench.study.text import count_of, listed
 
 RUBRIC = {

@@ -11,7 +11,6 @@ from workbench.engine import registry
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.engine.storage import replay_file
 from workbench.engine.storage.files import PathLike, check_format, read_document, same_format, save
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
 
@@ -44,7 +43,7 @@ def write(folder: PathLike, match: Match, remarks: Remarks) -> Path:
         "version": VERSION,
         **remarks.model_dump(),
         "fingerprint": match.game.fingerprint,
-        "replay": replay_file.describe(match),
+        "replay": match._to_document(),
     }
 
     def same_playtest(path: Path) -> str | None:
@@ -81,7 +80,7 @@ def _replayed(kept: _Playtest, path: Path, games: Sequence[Game]) -> Match:
     ]
     if not fitting:
         try:
-            return replay_file.restore(Match, kept.replay, [], path)
+            return Match._from_document(kept.replay, [], path)
         except BadInput:
             if needs or (isinstance(name, str) and name not in registry.names()):
                 raise BadInput(
@@ -92,7 +91,7 @@ def _replayed(kept: _Playtest, path: Path, games: Sequence[Game]) -> Match:
     failure: WorkbenchError | None = None
     for game in fitting:
         try:
-            match = replay_file.restore(Match, kept.replay, [game], path)
+            match = Match._from_document(kept.replay, [game], path)
         except WorkbenchError as error:
             failure = error
             continue

@@ -24,7 +24,8 @@ from workbench.study.page import Bars, Example, Page, Section, Study, Table
 from workbench.study.results.difference import paired_change
 from workbench.study.results.outcome import Figure, common_figures, outcome_text, ways
 from workbench.study.results.results import Results
-from workbench.study.running.runner import Job, Runner
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Runner
 from workbench.study.stats.digits import percent_text
 from workbench.study.text import count_of, listed
 

@@ -15,7 +15,7 @@ from workbench.engine.errors import BadInput
 from workbench.engine.storage.files import check_format, read_document, same_format, save
 from workbench.engine.version import VERSION
 from workbench.study.estimate import Estimate
-from workbench.study.results.provenance import Provenance, rule_differences
+from workbench.study.provenance import Provenance, rule_differences
 
 FORMAT_VERSION = 1
 Size = Literal["full", "quick"]

@@ -9,8 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from workbench.bots import arena
-from workbench.bots.lineup import Bots, read_bot
+from workbench.bots.lineup import Bots, lineup, read_bot
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.storage.files import never, save
@@ -18,7 +17,7 @@ from workbench.engine.variants.game_source import source_of
 from workbench.parts.markdown import as_text
 from workbench.study.keeping.baseline import Record, Recorded, baseline_path, write_baseline
 from workbench.study.results.results import Results
-from workbench.study.running.run import Run
+from workbench.study.running.job import Job
 from workbench.study.simulate import simulate
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -49,7 +48,7 @@ def save_scenario(
     for taken in filter(os.path.lexists, (path, baseline_path(path), *files.values())):
         raise BadInput(f"{taken} already exists. Choose another name.")
     sources = {file: source_of(base._definition, "GAME") for base, file in files.items()}
-    names = arena.lineup(game, bots)
+    names = lineup(game, bots)
     for name in names:
         if read_bot(game, name).is_own:
             raise BadInput(
@@ -99,7 +98,7 @@ def notebook_text(opening: str, code: Sequence[str]) -> str:
 
 
 def _played(game: Game, bots: Bots, games: int, seed: int, known: list[Results]) -> Results:
-    wanted = Run(game, bots, games, seed).about
+    wanted = Job(game, bots, games, seed).unplayed.about
     fitting = (r for r in known if r.about == wanted and r.games == games)
     return next(fitting, None) or simulate(game, bots, games, seed, progress=False)
 

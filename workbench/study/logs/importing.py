@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.engine import registry
-from workbench.engine.errors import BadInput
+from workbench.engine.errors import BadInput, whole_number
 from workbench.engine.game import Game
-from workbench.engine.match import Match, whole_number
-from workbench.engine.state.layout import struct_of
+from workbench.engine.match import Match
 from workbench.engine.storage.files import PathLike, saving
 from workbench.games.resistance.game import GAME
 from workbench.games.resistance.tools.log_format import read_log, write_log
@@ -92,8 +91,7 @@ class Imported:
         """
         from workbench.games.resistance.tools.beside import bots_table, side_by_side
 
-        if whole_number(repeats, "repeats", MOST_REPEATS + 1) == 0:
-            raise BadInput("repeats must be at least 1.")
+        repeats = whole_number("repeats", repeats, 1, MOST_REPEATS)
         if fixed := sorted(rules.keys() & _LOGGED_RULES):
             raise BadInput(f"The bots sit at the people's tables, so {fixed[0]} cannot be set.")
         return side_by_side(self.table, bots_table(self._some(), bots, repeats, seed, **rules))
@@ -205,7 +203,7 @@ def _last_states(games: Results | Iterable[Match]) -> Iterator[tuple[Game, Any]]
         yield from _last_states(map(games.replay, range(games.games)))
     else:  # a Match for each game would take far longer
         game = games.game
-        sitting = arena.sit_down(game, games.bots, games.seed)
+        arena = Arena(game, games.bots, games.seed)
         for index in range(games.games):
-            sitting.play(index, 1)
-            yield game, sitting.speed.read(struct_of(game._logic.state), sitting.table.state)
+            arena.outcomes(index, 1)
+            yield game, arena.last_state()

@@ -13,10 +13,10 @@ import numpy as np
 from workbench.engine.errors import unknown
 from workbench.study.estimate import Estimate, estimate_mean
 from workbench.study.page import Table
+from workbench.study.provenance import Provenance
 from workbench.study.results.difference import Difference, paired_change, within_reach
 from workbench.study.results.ledger import Column
 from workbench.study.results.outcome import all_ways, seat_ways, ways
-from workbench.study.results.provenance import Provenance
 from workbench.study.results.results import Results
 from workbench.study.results.untried import untried_between
 from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends, Sample

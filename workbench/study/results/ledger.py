@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from workbench.bots.arena import Batch
-    from workbench.study.results.provenance import Provenance
+    from workbench.study.provenance import Provenance
 
 Column = NDArray[Any]
 _TYPES = {"ending": np.int16, "length": np.int32, "moves": np.int32, "signature": np.uint64}

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from workbench.study.estimate import Estimate
+from workbench.study.provenance import Provenance
 from workbench.study.results.ledger import Column
-from workbench.study.results.provenance import Provenance
 
 
 class Figure(NamedTuple):

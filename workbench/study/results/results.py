@@ -5,35 +5,31 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.bots import arena
+from workbench.bots.arena import Arena
+from workbench.engine import registry
 from workbench.engine.errors import BadInput, unknown
+from workbench.engine.game import Game
+from workbench.engine.match import Match
+from workbench.engine.outcome import checked_outcome
+from workbench.engine.storage.files import Guard
 from workbench.engine.version import VERSION
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
+from workbench.study.provenance import Provenance, metric_columns
 from workbench.study.results.ledger import Column, Outcomes
 from workbench.study.results.outcome import Figure, common_figures, ways, won_by_way
-from workbench.study.results.provenance import Provenance
 from workbench.study.text import count_of, text_table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from workbench.engine.game import Game
-    from workbench.engine.match import Match
-
-
-def metric_columns(about: Provenance) -> dict[str, str]:
-    """Each metric's column: its own name, unless one of ours has that name already."""
-    taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
-    taken |= {f"won_{seat}" for seat in range(len(about.seat_names))}
-    taken |= {f"ending_{name}" for name in about.endings}
-    return {name: f"metric_{name}" if name in taken else name for name in about.metrics}
 
 
 def _named(flags: Column, names: Sequence[str]) -> Any:
@@ -197,16 +193,14 @@ class Results:
             )
         if about.start_step is not None and self.start is None:
             raise BadInput("These games began from a position, which could not be rebuilt.")
-        setup = (self.game, about.bots, about.seed, index)
-        if self.is_loaded:
-            again = arena.play_games(*setup, 1, start=self.start, seen_by=about.seen_by)
-            if again.signature[0] != self.outcomes.signature[index]:
-                raise BadInput(
-                    f"Game {index} cannot be replayed: the bots now play its seed differently "
-                    f"(saved by Workbench {about.workbench}; this is {VERSION}). "
-                    "The saved figures still stand."
-                )
-        return arena.replay_game(*setup, start=self.start, seen_by=about.seen_by)
+        arena = Arena(self.game, about.bots, about.seed, self.start, about.seen_by)
+        if self.is_loaded and arena.play(index, 1).signature[0] != self.outcomes.signature[index]:
+            raise BadInput(
+                f"Game {index} cannot be replayed: the bots now play its seed differently "
+                f"(saved by Workbench {about.workbench}; this is {VERSION}). "
+                "The saved figures still stand."
+            )
+        return arena.replay(index)
 
     def to_dict(self) -> dict[str, Any]:
         """The figures as plain data, as `workbench simulate --json` prints them."""
@@ -230,16 +224,49 @@ class Results:
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the table, and where it came from, as .csv or .parquet."""
-        from workbench.study.results.results_file import write_results
+        self._save(Path(path).expanduser(), overwrite)
 
-        write_results(self, path, overwrite)
+    def _save(self, path: Path, overwrite: bool = False, guard: Guard | None = None) -> None:
+        from workbench.study.results import results_file  # it loads pandas
+
+        if not self.games:
+            raise BadInput("There are no games to save.")
+        header = {
+            "games": self.games,
+            "requested": self.requested,
+            "about": self.about.model_dump(mode="json"),
+            "tallies": {name: tally.tolist() for name, tally in self.tallies.items()},
+        }
+        if self.outcomes.used is not None:
+            header["used"] = sorted(self.outcomes.used)
+        if self.alpha != ALPHA:
+            header["alpha"] = self.alpha
+        if self.start is not None:
+            header["start"] = self.start._to_document()
+        table = self.table.assign(signature=self.outcomes.signature).reset_index()
+        is_complete = self.games >= self.requested
+        guard = guard or results_file.earlier_results(self.games, is_complete=is_complete)
+        results_file.write(path, header, table, guard, overwrite)
 
     @staticmethod
     def load(path: str | os.PathLike[str], game: Game | None = None) -> Results:
         """Read what `save` wrote. `game` is needed only to replay a variant with its own code."""
-        from workbench.study.results.results_file import read_results
+        from workbench.study.results import results_file
 
-        return read_results(path, game)
+        path = Path(path).expanduser()
+        header, outcomes = results_file.read(path)
+        about = header["about"]
+        if game is not None and not _has_rules_of(game, about):
+            raise BadInput(
+                f"{path} holds games of {about.heading}, rules {about.fingerprint}, but the game "
+                f"given has rules {game.fingerprint}."
+            )
+        game = game or _rebuilt(about)
+        about = _with_outcome(about, game)
+        start = _position(header.get("start"), game, path)
+        return Results(
+            about, outcomes, header["requested"], game, start, is_loaded=True, alpha=header["alpha"]
+        )
 
     @property
     def games_text(self) -> str:
@@ -256,3 +283,39 @@ class Results:
             ends = figure.interval_text if figure.games else ""
             rows.append((figure.name, figure.show(figure.value), ends, partial))
         return f"{heading}\n\n{text_table(rows, '<><<')}"
+
+
+def _has_rules_of(game: Game, about: Provenance) -> bool:
+    return about.fingerprint in game._fingerprints_over(about.rules)
+
+
+def _with_outcome(about: Provenance, game: Game | None) -> Provenance:
+    """A file that names no outcome takes the one that its game now declares."""
+    if "outcome" in about.model_fields_set:
+        return about
+    outcome = checked_outcome("seats", len(about.seat_names), about.endings)
+    with suppress(BadInput):
+        if game is None:
+            base = registry.by_name(about.game)
+            game = base.variant(**{k: v for k, v in about.rules.items() if k in base.fields})
+        outcome = checked_outcome(game.outcome, len(about.seat_names), about.endings)
+    return about.model_copy(update={"outcome": outcome})
+
+
+def _position(replay: Any, game: Game | None, path: Path) -> Match | None:
+    """The match that the games went on from. The figures stand without it."""
+    if isinstance(replay, dict) and game is not None:
+        with suppress(BadInput):
+            return Match._from_document(replay, [game], path)
+    return None
+
+
+def _rebuilt(about: Provenance) -> Game | None:
+    """The variant, if it only changes an installed game's fields. A file names no code."""
+    if about.code_changes:
+        return None
+    try:
+        game = registry.by_name(about.game).variant(about.variant, **about.rules)
+    except BadInput:
+        return None
+    return game if _has_rules_of(game, about) else None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,18 +12,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from workbench.engine import registry
 from workbench.engine.errors import BadInput
-from workbench.engine.game import Game
-from workbench.engine.match import Match
 from workbench.engine.outcome import checked_outcome
-from workbench.engine.storage import replay_file
 from workbench.engine.storage.files import Guard, check_format, saving
 from workbench.study.estimate import ALPHA
+from workbench.study.provenance import Provenance, metric_columns
 from workbench.study.results import results_csv
 from workbench.study.results.ledger import Outcomes
-from workbench.study.results.provenance import Provenance
-from workbench.study.results.results import Results, metric_columns
 
 FORMAT_VERSION = 1
 _PARQUET_KEY = b"workbench"
@@ -79,33 +73,12 @@ def games_in(path: Path) -> int:
     return int(_outline(path)[1]["games"])
 
 
-def write_results(
-    results: Results,
-    destination: str | os.PathLike[str],
-    overwrite: bool = False,
-    guard: Guard | None = None,
+def write(
+    path: Path, entries: dict[str, Any], table: pd.DataFrame, guard: Guard, overwrite: bool
 ) -> None:
-    path = Path(destination).expanduser()
     check_destination(path)
-    if not results.games:
-        raise BadInput("There are no games to save.")
-    header = {
-        "format": "workbench-results",
-        "version": FORMAT_VERSION,
-        "games": results.games,
-        "requested": results.requested,
-        "about": results.about.model_dump(mode="json"),
-        "tallies": {name: tally.tolist() for name, tally in results.tallies.items()},
-    }
-    if results.outcomes.used is not None:
-        header["used"] = sorted(results.outcomes.used)
-    if results.alpha != ALPHA:
-        header["alpha"] = results.alpha
-    if results.start is not None:
-        header["start"] = replay_file.describe(results.start)
+    header = {"format": "workbench-results", "version": FORMAT_VERSION, **entries}
     about = json.dumps(header, separators=(",", ":"))
-    table = results.table.assign(signature=results.outcomes.signature).reset_index()
-    guard = guard or earlier_results(results.games, is_complete=results.games >= results.requested)
     with saving(path, guard, overwrite) as draft, draft.open("wb") as file:
         if path.suffix.lower() == ".csv":
             results_csv.write(table, about, file)
@@ -122,8 +95,8 @@ def _write_parquet(table: pd.DataFrame, about: str, file: BinaryIO) -> None:
             writer.write_table(pa.Table.from_pandas(rows, schema, preserve_index=False))
 
 
-def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
-    path = Path(source).expanduser()
+def read(path: Path) -> tuple[dict[str, Any], Outcomes]:
+    """The header, with its entries checked, and the games."""
     if not path.is_file():
         raise BadInput(f"There is no file {path}.")
     try:
@@ -146,40 +119,7 @@ def read_results(source: str | os.PathLike[str], game: Game | None) -> Results:
         raise BadInput(f"{path} is damaged: {error} is missing.") from None
     except (ValueError, TypeError, AttributeError, OSError, pa.ArrowException) as error:
         raise BadInput(f"{path} is damaged: {' '.join(str(error).split())[:300]}") from None
-    if game is not None and not _has_rules_of(game, about):
-        raise BadInput(
-            f"{path} holds games of {about.heading}, rules {about.fingerprint}, but the game "
-            f"given has rules {game.fingerprint}."
-        )
-    game = game or _rebuilt(about)
-    about = _with_outcome(about, game)
-    start = _position(header.get("start"), game, path)
-    return Results(about, outcomes, requested, game, start, is_loaded=True, alpha=alpha)
-
-
-def _has_rules_of(game: Game, about: Provenance) -> bool:
-    return about.fingerprint in game._fingerprints_over(about.rules)
-
-
-def _with_outcome(about: Provenance, game: Game | None) -> Provenance:
-    """A file that names no outcome takes the one that its game now declares."""
-    if "outcome" in about.model_fields_set:
-        return about
-    outcome = checked_outcome("seats", len(about.seat_names), about.endings)
-    with suppress(BadInput):
-        if game is None:
-            base = registry.by_name(about.game)
-            game = base.variant(**{k: v for k, v in about.rules.items() if k in base.fields})
-        outcome = checked_outcome(game.outcome, len(about.seat_names), about.endings)
-    return about.model_copy(update={"outcome": outcome})
-
-
-def _position(replay: Any, game: Game | None, path: Path) -> Match | None:
-    """The match that the games went on from. The figures stand without it."""
-    if isinstance(replay, dict) and game is not None:
-        with suppress(BadInput):
-            return replay_file.restore(Match, replay, [game], path)
-    return None
+    return header | {"about": about, "requested": requested, "alpha": alpha}, outcomes
 
 
 def _is_parquet(path: Path) -> bool:
@@ -241,14 +181,3 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
         tallies={name: np.array(tally, np.int64) for name, tally in header["tallies"].items()},
         used=frozenset(header["used"]) if "used" in header else None,
     )
-
-
-def _rebuilt(about: Provenance) -> Game | None:
-    """The variant, if it only changes an installed game's fields. A file names no code."""
-    if about.code_changes:
-        return None
-    try:
-        game = registry.by_name(about.game).variant(about.variant, **about.rules)
-    except BadInput:
-        return None
-    return game if _has_rules_of(game, about) else None

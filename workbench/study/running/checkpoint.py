@@ -52,7 +52,7 @@ class Checkpoint:
         return time.monotonic() >= self._due
 
     def save(self, game: Game, key: str, results: Results) -> None:
-        from workbench.study.results.results_file import earlier_results, games_in, write_results
+        from workbench.study.results.results_file import earlier_results, games_in
 
         def has_as_many(path: Path) -> str | None:
             if reason := earlier_results()(path):
@@ -63,7 +63,7 @@ class Checkpoint:
             began = time.monotonic()
             try:
                 with suppress(FileTaken):  # another run on this folder has got further
-                    write_results(results, self.path(game, key), guard=has_as_many)
+                    results._save(self.path(game, key), guard=has_as_many)
                 self._saved[key] = results.games
             except FileBusy as error:  # the games are worth more than one save of them
                 warnings.warn(f"{error} The study goes on, and that file lags.", stacklevel=1)

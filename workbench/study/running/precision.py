@@ -13,8 +13,8 @@ from workbench.study.results.difference import Difference
 from workbench.study.results.figures import change_in, figure_key, measure
 from workbench.study.results.outcome import seat_ways, ways
 from workbench.study.results.results import Results
-from workbench.study.running.run import MOST_GAMES
-from workbench.study.running.runner import Job, Runner, other_seed
+from workbench.study.running.job import MOST_GAMES, Job
+from workbench.study.running.runner import Runner, other_seed
 from workbench.study.stats.intervals import critical_t
 
 Precision = float | Mapping[str, float]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import sys
 import time
@@ -11,23 +10,21 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from workbench.bots import arena
-from workbench.bots.lineup import Bots, by_name
+from workbench.bots.arena import Arena
+from workbench.bots.backends import Stop
 from workbench.bots.loop import NEVER_ENDS
-from workbench.engine.errors import BadInput, RuleError
+from workbench.engine.errors import LARGEST_SEED, BadInput, RuleError
 from workbench.engine.game import Game
-from workbench.engine.match import Match
-from workbench.engine.storage import replay_file
 from workbench.study.results.results import Results
 from workbench.study.running import ambient
 from workbench.study.running.checkpoint import Checkpoint
 from workbench.study.running.cluster import Cluster, Errands
+from workbench.study.running.job import Job
 from workbench.study.running.progress import POLL_SECONDS, Progress, duration_text, in_report
-from workbench.study.running.run import LARGEST_SEED, Run, thread_count
+from workbench.study.running.run import Run, thread_count
 
 if TYPE_CHECKING:
     from workbench.study.page import Study
@@ -41,38 +38,6 @@ LONG_SECONDS = 30
 """A study that will take longer says so before it starts."""
 MOST_ABREAST = 32
 FIRST_STAGE = 32
-
-
-@dataclass(frozen=True, eq=False)
-class Job:
-    """Games 0 to `games` - 1 of one variant, line-up and seed."""
-
-    game: Game
-    bots: Bots
-    games: int
-    seed: int
-    start: Match | None = None
-    seen_by: int | None = None
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "bots", by_name(self.bots))
-
-    def run(self, workers: int | None = None, **options: Any) -> Run:
-        given = self.game, self.bots, self.games, self.seed, workers, self.start, self.seen_by
-        return Run(*given, preview=False, **options)
-
-    @cached_property
-    def unplayed(self) -> Results:
-        """Its results before any game. Raises if an argument is bad."""
-        return self.run().results()
-
-    @cached_property
-    def key(self) -> str:
-        """The same for jobs that play the same games, however many of them."""
-        about = self.unplayed.about
-        position = self.start and [replay_file.describe(self.start), self.start.game._cache_key]
-        text = json.dumps([self.game._cache_key, about.bots, about.seed, position, about.seen_by])
-        return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def other_seed(seed: int, purpose: object) -> int:
@@ -219,7 +184,7 @@ class Runner:
         self._recall(job)
         known = self.so_far(job)
         if known.games < known.requested and not self.is_endless(job):
-            run = job.run(self._workers, resume=known, cluster=self._cluster)
+            run = Run(job, self._workers, preview=False, resume=known, cluster=self._cluster)
             running[run] = job
             run.start()
 
@@ -231,8 +196,7 @@ class Runner:
         if saved is None:
             return
         last = saved.games - 1
-        bots = arena.lineup(job.game, job.bots)
-        calls = [(bots, saved.seed, game, job.start, job.seen_by) for game in (0, last)]
+        calls = [(job.seating, index) for index in (0, last)]
         if self.each(_signature, job.game, calls) != saved.outcomes.signature[[0, last]].tolist():
             raise BadInput(
                 f"The bots now play differently from those that wrote "
@@ -275,7 +239,7 @@ Answers = Generator[dict[int, Any], None, None]
 
 
 def _on_threads(workers: int, function: Any, game: Game, calls: Sequence[Any]) -> Answers:
-    stop, pool = arena.Stop(), ThreadPoolExecutor(workers, "workbench")
+    stop, pool = Stop(), ThreadPoolExecutor(workers, "workbench")
     try:
         futures = [pool.submit(function, game, *arguments, stop) for arguments in calls]
         for number, future in enumerate(futures):
@@ -303,8 +267,5 @@ def _numbered(game: Game, _number: int, function: Callable[..., T], arguments: A
     return function(game, *arguments, None)
 
 
-def _signature(
-    game: Game, bots: Bots, seed: int, index: int, start: Match | None, seen_by: int | None, _: Any
-) -> int:
-    batch = arena.play_games(game, bots, seed, index, 1, start=start, seen_by=seen_by)
-    return int(batch.signature[0])
+def _signature(game: Game, seating: Any, index: int, _stop: Stop | None) -> int:
+    return int(Arena(game, *seating).play(index, 1).signature[0])

@@ -12,7 +12,8 @@ from workbench.engine.errors import RuleError
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.results.ledger import Column
 from workbench.study.results.results import Results
-from workbench.study.running.runner import Job, Runner, other_seed
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Runner, other_seed
 
 EVEN = 0.5
 SAMPLE_GAMES = 64

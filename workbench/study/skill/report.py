@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots import arena
-from workbench.bots.lineup import MOST_SIMULATIONS, Player, read_bot
-from workbench.engine.errors import BadInput, RuleError, shorten
+from workbench.bots.lineup import MOST_SIMULATIONS, Player, lineup, read_bot
+from workbench.engine.errors import BadInput, RuleError, shorten, whole_number
 from workbench.engine.game import Game
 from workbench.study.estimate import Estimate, estimate_mean
 from workbench.study.page import Bars, Chart, Curves, Grid, Page, Section, Study
@@ -23,8 +22,8 @@ from workbench.study.results.outcome import outcome_text
 from workbench.study.results.results import Results
 from workbench.study.results.untried import cannot_judge
 from workbench.study.running import ambient
-from workbench.study.running.run import whole_number
-from workbench.study.running.runner import Folder, Job, Runner, never_ends
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Folder, Runner, never_ends
 from workbench.study.simulate import DEFAULT_SEED, require_game
 from workbench.study.skill.matchup import EVEN, Matchup, Score, is_one_sided
 from workbench.study.skill.ratings import rate_bots, skill_trace
@@ -323,7 +322,7 @@ def skill(
 
 
 def _name(game: Game, bot: Player) -> str:
-    return arena.lineup(game, [bot])[0]
+    return lineup(game, [bot])[0]
 
 
 def _items(argument: str, given: Any) -> list[Any]:

@@ -26,7 +26,8 @@ from workbench.study.results.outcome import seat_ways
 from workbench.study.results.results import Results
 from workbench.study.results.untried import untried_text
 from workbench.study.running import ambient
-from workbench.study.running.runner import Folder, Job, Runner
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Folder, Runner
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.fields import all_values, changes_text, named_fields, variant_with

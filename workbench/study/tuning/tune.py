@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.bots.lineup import Bots
+from workbench.engine.errors import whole_number
 from workbench.engine.game import Game
 from workbench.study.estimate import Estimate
 from workbench.study.page import Bars, Page, Section, Study, value_text
@@ -14,8 +15,8 @@ from workbench.study.results.outcome import outcome_text
 from workbench.study.results.results import Results
 from workbench.study.results.untried import untried_text
 from workbench.study.running import ambient
-from workbench.study.running.run import whole_number
-from workbench.study.running.runner import Folder, Job, Runner
+from workbench.study.running.job import Job
+from workbench.study.running.runner import Folder, Runner
 from workbench.study.simulate import DEFAULT_GAMES, DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.fields import Fields

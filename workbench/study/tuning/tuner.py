@@ -17,8 +17,8 @@ from workbench.study.results.figures import measure
 from workbench.study.results.outcome import won_by_way
 from workbench.study.results.results import Results
 from workbench.study.running.extras import import_extra
-from workbench.study.running.run import MOST_GAMES
-from workbench.study.running.runner import Job, Runner, other_seed
+from workbench.study.running.job import MOST_GAMES, Job
+from workbench.study.running.runner import Runner, other_seed
 from workbench.study.tuning.fields import variant_with
 from workbench.study.tuning.space import Point, Space
 from workbench.study.tuning.targets import Target, check_together

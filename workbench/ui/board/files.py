@@ -9,7 +9,6 @@ from typing import Any
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.engine.storage import replay_file
 from workbench.engine.storage.files import read_document
 from workbench.ui.kit.document import Documents, Kind
 
@@ -26,10 +25,10 @@ def game_documents(
         *first, last = variants()
         for game in first:
             try:
-                return replay_file.restore(Match, data, [game], str(place))
+                return Match._from_document(data, [game], str(place))
             except BadInput:
                 continue
-        return replay_file.restore(Match, data, [last], str(place))
+        return Match._from_document(data, [last], str(place))
 
     def recognises(path: Path) -> bool:
         data = read_document(path)
@@ -42,7 +41,7 @@ def game_documents(
         suffixes=(".json",),
         read=lambda path: restore(read_document(path), path),
         write=lambda each, path, overwrite: each.save(path, overwrite=overwrite),
-        to_data=replay_file.describe,
+        to_data=Match._to_document,
         from_data=restore,
         recognises=recognises,
         most_drafts=MOST_UNSAVED_GAMES,

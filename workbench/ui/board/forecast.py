@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from workbench.engine.drawing.svg import table_html
 from workbench.engine.match import Match
+from workbench.study.running.job import Job
 from workbench.study.running.run import Run
 from workbench.ui.kit.markup import box, error_text, words
 
@@ -16,7 +17,7 @@ class Forecast:
     """`html` is the answer so far. What `seen_by` cannot know is imagined afresh in each game."""
 
     def __init__(self, match: Match, seen_by: int | None, on_change: Callable[[], None]) -> None:
-        self._run = Run(match.game, "search", GAMES, 0, start=match, seen_by=seen_by).start()
+        self._run = Run(Job(match.game, "search", GAMES, 0, match, seen_by)).start()
         self._knowledge = ""
         if match.game.has_secrets:
             self._knowledge = (

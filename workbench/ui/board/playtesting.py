@@ -13,7 +13,6 @@ from typing import Any
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.engine.storage import replay_file
 from workbench.study.classroom import playtest_file
 from workbench.study.classroom.folder import validated
 from workbench.study.classroom.playtest_file import RATINGS, Remarks
@@ -72,7 +71,7 @@ class Playtesting:
         vars(self).update(json.loads(text))
 
     def _now(self, match: Match) -> dict[str, Any]:
-        game = hashlib.sha256(json.dumps(replay_file.describe(match)).encode()).hexdigest()
+        game = hashlib.sha256(json.dumps(match._to_document()).encode()).hexdigest()
         remarks = {"player": self.player, "rating": self.rating, "comment": self.comment}
         return remarks | {"game": game, "folder": self.typed_folder}
 

@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from workbench.bots import arena
-from workbench.bots.lineup import Player
+from workbench.bots.adviser import choose_move
+from workbench.bots.lineup import Player, lineup
 from workbench.bots.own import MARK
 from workbench.engine.errors import BadInput, RollNeeded, unknown
 from workbench.engine.game import Game
@@ -43,7 +43,7 @@ def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
     if seats is None:
         return [HUMAN] + ["search"] * (game.seats - 1)
     given = seats.split(",") if isinstance(seats, str) else [seats] if callable(seats) else seats
-    names = [arena.lineup(game, each)[0] if callable(each) else str(each).strip() for each in given]
+    names = [lineup(game, each)[0] if callable(each) else str(each).strip() for each in given]
     if len(names) == 1:
         names *= game.seats
     if len(names) != game.seats:
@@ -52,7 +52,7 @@ def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
         if name != HUMAN:
             if not fits(game, name):
                 raise unknown("player", name, [HUMAN, *game.bots])
-            arena.lineup(game, name)
+            lineup(game, name)
     return names
 
 
@@ -211,7 +211,7 @@ class Table:
         seen = _appearance(match, viewer)
         while not stale.is_set():
             assert match.player is not None
-            attempt = _playing(match, arena.choose_move(match, seats[match.player]))
+            attempt = _playing(match, choose_move(match, seats[match.player]))
             try:
                 match = attempt([] if self.real_dice else None)
             except RollNeeded:

@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from workbench.bots import arena, compiling
+from workbench.bots import compiling
+from workbench.bots.adviser import choose_move
 from workbench.bots.backends import CHOOSE
 from workbench.bots.lineup import Player, read_bot
 from workbench.bots.own import MARK
-from workbench.engine.errors import BadInput, WorkbenchError, unknown
+from workbench.engine.errors import LARGEST_SEED, BadInput, WorkbenchError, unknown, whole_number
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.storage.files import PathLike
-from workbench.study.running.run import LARGEST_SEED, whole_number
 from workbench.study.simulate import require_game
 from workbench.ui.board.files import game_documents
 from workbench.ui.board.forecast import Forecast
@@ -374,7 +374,7 @@ class Board:
 
         def think() -> None:
             try:
-                hint, problem = arena.choose_move(match, "search"), ""
+                hint, problem = choose_move(match, "search"), ""
             except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
                 hint, problem = "", error_text(error)
             with self._table.lock:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from workbench.engine.game import Game
 from workbench.study.results.results import Results
+from workbench.study.running.job import Job
 from workbench.study.running.run import Run
 from workbench.ui.kit.markup import error_text
 
@@ -127,10 +128,10 @@ class Measurer:
         """A started run, which carries on from any games that are already played."""
         seated = _seated(game, bots)
         known = self._known.get(_key(game, seated, seed))
-        run = Run(game, seated, games, seed)
-        if known is not None and known.games <= games:
-            run = Run(game, seated, games, seed, resume=replace(known, about=run.about))
-        return run.start()
+        job = Job(game, seated, games, seed)
+        if known is None or known.games > games:
+            return Run(job).start()
+        return Run(job, resume=replace(known, about=job.unplayed.about)).start()
 
     def _is_known(self, question: Question) -> bool:
         keys = (_key(game, _seated(game, question.bots), question.seed) for game in question.sides)

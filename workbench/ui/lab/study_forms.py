@@ -12,7 +12,7 @@ import workbench as wb
 from workbench.engine.errors import BadInput, shorten
 from workbench.engine.game import Game
 from workbench.study.results.figures import GAP_NAMES, gaps
-from workbench.study.running.runner import Job
+from workbench.study.running.job import Job
 from workbench.study.tuning.fields import MOST_VALUES, all_values, checked_values
 from workbench.study.tuning.sweep import WHOLE_RANGE_STEPS
 from workbench.study.tuning.tune import brisk_bot

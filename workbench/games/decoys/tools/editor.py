@@ -16,9 +16,9 @@ from workbench.games.decoys.layout import (
     Layout,
     Square,
     parse_layout,
-    square_name,
 )
 from workbench.games.decoys.layout_file import read_layout, save_layout, tidy_layout
+from workbench.parts import squares
 from workbench.ui.kit import markup
 from workbench.ui.kit.document import Documents, Kind
 from workbench.ui.kit.file_bar import FileBar
@@ -167,6 +167,6 @@ def _scene(layout: Layout) -> Scene:
         elif mark in "AB":
             scene.token(*ground.centre(square), "AB".index(mark), mark)
     for x, y in [*layout.cells, *border]:
-        tip = square_name(x, y) if (x, y) in layout.cells else "Put the Exit here"
+        tip = squares.name(x, y) if (x, y) in layout.cells else "Put the Exit here"
         scene.rect(*ground.corner((x, y)), fill="none", paint=f"{x},{y}", tip=tip)
     return scene

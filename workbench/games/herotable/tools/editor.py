@@ -25,12 +25,12 @@ from workbench.games.herotable.battle import (
     Heroband,
     checked_bands,
     numbered,
-    square_name,
     square_of,
     stock_band,
 )
 from workbench.games.herotable.tools.after_action import after_action
 from workbench.games.herotable.tools.band_table import band_table, edited
+from workbench.parts import squares
 from workbench.ui.board.widget import Board, play
 from workbench.ui.kit import markup
 from workbench.ui.kit.beacon import Beacon
@@ -236,7 +236,7 @@ class BattleEditor:
                 faint = 0.5 if band.arrives > 1 else None
                 scene.token(x, y, SIDES.index(band.side), letter, radius=radius, opacity=faint)
         for square in SQUARES:
-            name = square_name(*square)
+            name = squares.name(*square)
             scene.rect(*drawing.corner(*square), fill="none", paint=name, tip=name)
         return scene
 

@@ -11,7 +11,7 @@ from workbench.course.exercise import (
     close,
     measure,
     number,
-    whole_number,
+    whole_answer,
 )
 from workbench.engine import registry
 
@@ -32,7 +32,7 @@ def shock(answer: Any) -> str:
 
 
 def worth_of_a_d20(answer: Any) -> str:
-    strength = whole_number(answer, "a Strength", 1, 30)
+    strength = whole_answer(answer, "a Strength", 1, 30)
 
     def duel(strength: int, **aim: float) -> Measured:
         rabble = herotable.band("footmen", "attacker", rank="d6", strength=strength)

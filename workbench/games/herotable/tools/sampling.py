@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 import workbench as wb
 from workbench.bots import compiling
-from workbench.bots.backends import Compiled, CompiledFailure, Interpreted, Speed
+from workbench.bots.backends import Backend, Compiled, CompiledFailure, Interpreted
 from workbench.engine.blame import blaming
-from workbench.engine.entries import EntryPoint
-from workbench.engine.errors import unknown
-from workbench.engine.match import whole_number
+from workbench.engine.errors import unknown, whole_number
 from workbench.engine.state.layout import struct_of
 from workbench.engine.state.primitives import scramble
 from workbench.engine.state.rules import rules_struct
+from workbench.engine.variants.entries import EntryPoint
 from workbench.games.herotable.battle import Heroband
 from workbench.games.herotable.bouts import melee, missile_harm, skirmish
 from workbench.games.herotable.fighting import roll_shocks
@@ -79,8 +78,7 @@ def sample_bout(
         raise wb.BadInput(f"Bouts are fought in herotable, not in {game.base_name}.")
     if kind not in KINDS:
         raise unknown("kind of bout", kind, KINDS)
-    if not whole_number(bouts, "bouts", MOST_BOUTS + 1) >= 2:
-        raise wb.BadInput("An average needs at least 2 bouts.")
+    bouts = whole_number("bouts", bouts, 2, MOST_BOUTS)
     places: list[dict[str, Any]] = [
         {"side": "attacker", "square": "d4", "arrives": 1},
         {"side": "defender", "square": "d4" if kind == "melee" else "d5", "arrives": 1},
@@ -90,7 +88,7 @@ def sample_bout(
     s = wb.copy_of(wb.Match(duel)._state)
     s.bands[0].in_melee = s.bands[1].in_melee = kind == "melee"
     trial = Trial(kind=KINDS.index(kind), bouts=bouts, moving=list(moving))
-    trial.dice._restart(scramble(whole_number(seed, "A seed"), 1))
+    trial.dice._restart(scramble(whole_number("seed", seed), 1))
     done = _run(duel, s, trial, seed)
     first, second = (
         Harm(np.trim_zeros(np.array(done.counts[n]), "b"), done.shocked[n]) for n in (0, 1)
@@ -103,10 +101,10 @@ def _run(game: wb.Game, s: State, trial: Trial, seed: int) -> Any:
     shapes = struct_of(logic.state), rules_struct(logic.rules), struct_of(Trial)
     entry = EntryPoint(logic.link(run_trial), shapes)
 
-    def at(speed: Speed) -> Any:
-        held = speed.holding(shapes[2], trial)
-        speed.invoke(entry, speed.holding(shapes[0], s), speed.rules(game), held)
-        return speed.read(shapes[2], held)
+    def at(backend: Backend) -> Any:
+        held = backend.holding(shapes[2], trial)
+        backend.invoke(entry, backend.holding(shapes[0], s), backend.rules(game), held)
+        return backend.read(shapes[2], held)
 
     if reason := compiling.compile_entry(entry):
         compiling.warn_once(game, reason)

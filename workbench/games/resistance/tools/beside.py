@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.bots import arena
+from workbench.bots.arena import Arena
 from workbench.engine import registry
 from workbench.games.resistance.game import GAME
 from workbench.games.resistance.tools.referee import Played, Setup
@@ -40,7 +40,7 @@ def bots_table(
     parts, first = [], 0
     for setup, count in sorted(Counter(game.setup for game in games).items()):
         game = setup.applied_to(registry.game("resistance"), **changes)
-        batch = arena.play_games(game, bots, seed, first, count * repeats)
+        batch = Arena(game, bots, seed).play(first, count * repeats)
         parts.append(pd.DataFrame(batch.metrics).assign(players=setup.players, roles=_cast(setup)))
         first += batch.count
     return pd.concat(parts, ignore_index=True)

@@ -78,24 +78,24 @@ class Played:
         rebels_won = self.ending == "missions_won"
         winners = [seat for seat in range(game.seats) if is_spy(s, seat) != rebels_won]
         steps = [{"move": move_name(s, game.rules, move)} for move in self.moves()]
-        table = _Table(game, list(self.rolls))
+        table = _BareGame(game, list(self.rolls))
         for move in self.moves():
             table.play(move.kind, move.a)
-        replay = replay_file.describe(dealt) | {
+        replay = dealt._to_document() | {
             "result": {"ending": self.ending, "winners": winners},
-            "check": replay_file.check_of(game, self.rolls, steps, table.s),
+            "check": replay_file.check_of(self.rolls, steps, frames.as_data(game, table.s)),
             "moves": steps,
         }
         save(path, json.dumps(replay, ensure_ascii=False) + "\n", IMPORTED_REPLAY, overwrite)
 
     def watch(self, before_move: Callable[[State, Any, Move], None]) -> None:
-        table = _Table(_game_for(self.setup), list(self.rolls))
+        table = _BareGame(_game_for(self.setup), list(self.rolls))
         for move in self.moves():
             before_move(table.s, table.game.rules, move)
             table.play(move.kind, move.a)
 
 
-class _Table:
+class _BareGame:
     """A game under way. It keeps no frames and no log, so it is far quicker than a `Match`."""
 
     def __init__(self, game: Game, rolls: list[int]) -> None:
@@ -134,7 +134,7 @@ class Referee:
     def replay(self, place: str) -> Played:
         try:
             setup, rolls = self._deal()
-            self.table = table = _Table(_game_for(setup), rolls)
+            self.table = table = _BareGame(_game_for(setup), rolls)
             while table.is_at(Phase.BRIEFING):
                 table.play(Kind.READY)
             for number, mission in enumerate(self.log.missions):

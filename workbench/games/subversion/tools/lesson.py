@@ -9,7 +9,7 @@ from workbench.course.exercise import (
     measure,
     one_of,
     variant_of,
-    whole_number,
+    whole_answer,
 )
 from workbench.engine import registry
 from workbench.study.estimate import Estimate, estimate_mean
@@ -23,7 +23,7 @@ class Node(NamedTuple):
 
 
 def threshold(answer: Any) -> str:
-    answer = whole_number(answer, "a number of programs", 2, 999)
+    answer = whole_answer(answer, "a number of programs", 2, 999)
     game = registry.by_name("subversion")
     here, below = (game.functions["connections"](game.rules, Node(n)) for n in (answer, answer - 1))
     if here < 2:

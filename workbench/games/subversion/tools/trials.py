@@ -9,6 +9,7 @@ import numpy as np
 from workbench.engine.game import Game
 from workbench.games.subversion.maps import HexMap
 from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.running.job import Job
 from workbench.study.running.run import Run
 from workbench.ui.kit.markup import error_text
 
@@ -66,7 +67,7 @@ def try_map(
 ) -> Trial | None:
     """None if it went stale first."""
     runs = [
-        Run(game.variant(first_player=seat), bot, games // game.seats, seed, 1, preview=False)
+        Run(Job(game.variant(first_player=seat), bot, games // game.seats, seed), 1, preview=False)
         for seat in range(game.seats)
     ]
     try:

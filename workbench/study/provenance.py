@@ -129,3 +129,11 @@ def rule_differences(before: dict[str, Any], after: dict[str, Any]) -> list[str]
 def _brief(rules: dict[str, Any], name: str) -> str:
     text = str(rules.get(name, "as shipped"))
     return text if len(text) <= 60 and "\n" not in text else "…"
+
+
+def metric_columns(about: Provenance) -> dict[str, str]:
+    """Each metric's column: its own name, unless one of ours has that name already."""
+    taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
+    taken |= {f"won_{seat}" for seat in range(len(about.seat_names))}
+    taken |= {f"ending_{name}" for name in about.endings}
+    return {name: f"metric_{name}" if name in taken else name for name in about.metrics}

@@ -10,9 +10,9 @@ from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from workbench.engine.blame import Misplay
 from workbench.engine.code.endless import guarded
 from workbench.engine.definition import Hook, has_memory
+from workbench.engine.errors import Misplay
 from workbench.engine.state.base import State
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import MOVES, Int, Int64, MoveShape, Shape, struct_of
