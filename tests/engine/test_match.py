@@ -24,7 +24,7 @@ def test_an_illegal_move_changes_nothing():
     assert match.history == ["hide 1"]
     with pytest.raises(wb.BadInput, match="no move to undo"):
         wb.Match(GAME).undo()
-    with pytest.raises(wb.BadInput, match="A seat is a whole number from 0 to 1"):
+    with pytest.raises(wb.BadInput, match="seat must be a whole number from 0 to 1"):
         match.view(2)
 
 

@@ -8,13 +8,12 @@ from typing import Any
 
 import ipywidgets
 
-from workbench.bots import arena
-from workbench.bots.lineup import Bots
-from workbench.engine.errors import BadInput
+from workbench.bots.lineup import Bots, lineup
+from workbench.engine.errors import BadInput, whole_number
 from workbench.engine.game import Game
 from workbench.study.page import Study
 from workbench.study.results.results import Results
-from workbench.study.running.run import LARGEST_SEED, MOST_GAMES, whole_number
+from workbench.study.running.job import MOST_GAMES
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
 from workbench.study.text import listed
 from workbench.ui.board.widget import play
@@ -58,9 +57,9 @@ def lab(
     against = game.base if against is None else require_game(against)
     if against.base_name != game.base_name:
         raise BadInput(f"{game.title} cannot be set against {against.title}, another game.")
-    lineup = tuple(arena.lineup(game, bots))
+    names = lineup(game, bots)
     games = whole_number("games", games, 1, MOST_GAMES)
-    return Lab(Question(game, against, lineup, games, whole_number("seed", seed, 0, LARGEST_SEED)))
+    return Lab(Question(game, against, names, games, whole_number("seed", seed)))
 
 
 class Lab:
