@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from tests.engine.fuzzing import outcomes, random_case
+from tests.engine.native.fuzzing import outcomes, random_case
 from workbench.engine.native.functions import CannotCompile
 
 cases, first = (int(word) for word in [*sys.argv[1:], *["1000", "1000"][len(sys.argv) - 1 :]])

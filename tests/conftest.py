@@ -10,9 +10,10 @@ import secrets
 import pytest
 from hypothesis import settings
 
+from tests.browser import chromium, jupyter, notebook, page
 from tests.commands import command
 
-__all__ = ["command"]
+__all__ = ["chromium", "command", "jupyter", "notebook", "page"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -23,6 +24,11 @@ def own_drafts(tmp_path_factory, monkeypatch):
     """Screens keep drafts in the working folder, where one test would find another's."""
     name = f"drafts-{secrets.token_hex(4)}"
     monkeypatch.setattr("workbench.ui.kit.paths.DRAFTS", tmp_path_factory.getbasetemp() / name)
+
+
+@pytest.fixture(autouse=True)
+def brisk_bots(monkeypatch):
+    monkeypatch.setattr("workbench.ui.board.session.BEAT_SECONDS", 0.01)
 
 
 def fail_if_skipped_in_ci(report):

@@ -10,12 +10,13 @@ import time
 import tomllib
 import urllib.request
 import zipfile
-from pathlib import Path
 
 import pytest
 import yaml
 
-CHECKOUT = Path(__file__).parents[2]
+from tests.paths import ROOT
+
+CHECKOUT = ROOT
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import nbformat
 import numpy as np
@@ -10,9 +9,9 @@ import pytest
 from nbclient import NotebookClient
 
 import workbench as wb
+from tests.paths import ROOT
 from workbench.course import check, exercise, hint, marking, reveal
 
-ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "notebooks" / "lessons").glob("*.ipynb"))
 ANSWER = re.compile(r"^```py\n# Exercise (\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 STEPS = {"Predict", "Play", "Change", "Measure", "Explain"}

@@ -11,9 +11,10 @@ import tempfile
 from pathlib import Path
 
 import workbench as wb
+from tests.paths import STORED
 from workbench.bots.arena import Arena
 
-FOLDER = Path(__file__).parents[1] / "stored" / "frozen-v1"
+FOLDER = STORED / "frozen-v1"
 GAMES_OF_A_PRESET, GAMES_OF_A_SMALL_GAME, VIEWS, RANDOM_MOVES = 6, 12, 4, 100
 
 

@@ -3,14 +3,13 @@
 import inspect
 import linecache
 import re
-from pathlib import Path
 
 import pytest
 
 import workbench as wb
+from tests.paths import ROOT
 from workbench import classroom
 
-ROOT = Path(__file__).parents[2]
 DECOYS = wb.game("decoys")
 USUAL = DECOYS.functions["attack"]
 

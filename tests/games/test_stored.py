@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from tests.paths import STORED
 from workbench.bots.arena import Arena
 from workbench.games.subversion import maps
 
-REPLAYS = sorted((Path(__file__).parents[1] / "stored").glob("replays-v*/*.json"))
+REPLAYS = sorted(STORED.glob("replays-v*/*.json"))
 # Rules and replays give a shipped map by name. To improve one, ship it under a new name.
 SHIPPED_MAPS = {
     "crossfire": "96b3343943",
@@ -42,12 +43,12 @@ def test_a_shipped_map_never_changes(name):
 
 
 def test_stored_goblin_tables_open_and_play():
-    game = wb.game("goblins").with_map(REPLAYS[0].parents[1] / "goblin-tables-v1.toml")
+    game = wb.game("goblins").with_map(STORED / "goblin-tables-v1.toml")
     assert Arena(game, "balanced", 1, compiled=False).replay(0).over
 
 
 def test_stored_results_open_whether_or_not_the_bots_still_play_their_games():
-    folder = REPLAYS[0].parents[1]
+    folder = STORED
     same, changed = (
         wb.Results.load(folder / f"results-v1-{n}.csv") for n in ("decoys", "connect-four")
     )

@@ -1,15 +1,14 @@
 """Files of every format version are still matched with the user's code that wrote them."""
 
 import sys
-from pathlib import Path
 
 import pytest
 
 import workbench as wb
+from tests.paths import STORED
 from workbench import classroom
 from workbench.study.classroom import hand_in_file
 
-STORED = Path(__file__).parents[1] / "stored"
 VERSIONS = sorted(STORED.glob("code-v*"))
 if sys.version_info[:2] != (3, 11):  # version 1 knew `stride` by the bytecode of its own Python
     del VERSIONS[0]

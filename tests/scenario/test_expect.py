@@ -1,10 +1,10 @@
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import workbench as wb
+from tests.paths import STORED
 from workbench.engine.errors import BadInput
 from workbench.scenario import claims
 from workbench.scenario.drift import judge_drift
@@ -16,8 +16,6 @@ from workbench.study.keeping.baseline import (
     read_baseline,
     write_baseline,
 )
-
-STORED = Path(__file__).parents[1] / "stored"
 
 
 def share(yes, games):

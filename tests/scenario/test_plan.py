@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.paths import STORED
 from workbench.engine.errors import BadInput
 from workbench.scenario.grid import Request, read_grid
 from workbench.scenario.notebook import Scenario, Typed
 from workbench.scenario.plan import plan
 from workbench.study.keeping.scenario_file import notebook_text
 
-STORED = Path(__file__).parents[1] / "stored"
 PARAMETERS = """games: int = 100
 code = "a"
 share = 0.5
