@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
+  - beautifulsoup4>=4.12.3
   - bokeh>=3.8,<4
   - cloudpickle>=3
   - ipykernel>=6.29,!=7.0.*

@@ -7,6 +7,7 @@ import workbench as wb
 from tests.paths import STORED
 from tests.toys import coins, played
 from workbench.bots.arena import Arena
+from workbench.engine.storage import files
 
 DECOYS = wb.game("decoys")
 
@@ -122,3 +123,13 @@ def test_version_1_files_open():
         assert wb.game(STORED / name).changes == {"move_points": 6, "diagonal_moves": True}
     match = wb.Match.load(STORED / "replay-v1.json")
     assert (match.game.name, match.ending) == ("chance", "exit")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("name", ["Zoë", "José", "Müller ×2", "€5", "½", "“Ærø”"])
+def test_a_short_file_with_one_accented_name_is_read_as_written(tmp_path, name, encoding):
+    path, text = tmp_path / "short.csv", f"name\n{name}\n"
+    path.write_bytes(text.encode(encoding))
+    assert files.read_text(path) == text
+    with files.open_text(path) as file:
+        assert file.read().removeprefix("\ufeff") == text

@@ -99,3 +99,15 @@ def test_the_survivors_are_the_next_roster(tmp_path):
 )
 def test_version_1_files_open(name):
     assert "Footmen" in {each.name for each in herotable.load_roster(STORED / name)}
+
+
+@pytest.mark.parametrize(("separator", "note"), [(";", "Cost, in gold"), (",", "Notes; mine")])
+def test_a_title_of_your_own_may_hold_another_separator(tmp_path, separator, note):
+    rows = [
+        ["Name, rank and skill of my army"],
+        [note, "Name", "Rank", "Strength", "Skill", "Defence"],
+        ["", "''Tis Zoë", "d8", "3", "2", "1"],
+    ]
+    (tmp_path / "army.csv").write_text("\n".join(map(separator.join, rows)), "cp1252")
+    (band,) = herotable.load_roster(tmp_path / "army.csv")
+    assert (band.name, band.defense) == ("'Tis Zoë", 1)

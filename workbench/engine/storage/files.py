@@ -3,7 +3,6 @@
 Whatever goes to a path that a user chose goes through `save` or `saving`.
 """
 
-import codecs
 import hashlib
 import json
 import os
@@ -15,9 +14,10 @@ import time
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from workbench.engine.errors import BadInput, FileTaken, shorten
 
@@ -180,27 +180,35 @@ def read_bytes(path: PathLike, limit: int = SIZE_LIMIT, top: int | None = None) 
     return raw
 
 
-def encodings_of(raw: bytes) -> list[str]:
-    """Those to try, in order, on a file that begins with these bytes."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ["utf-16"]
-    if b"\0" in raw[:2]:
-        return ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    return ["utf-8-sig", "cp1252"]
+def _decoded(raw: bytes) -> tuple[str, str]:
+    """The text and its encoding, which is Latin-1 if it is not UTF-8, UTF-16 or Windows-1252."""
+    # Not a statistical detector: on short files those misread even valid UTF-8.
+    from bs4.dammit import UnicodeDammit
 
-
-def decode(raw: bytes, source: object) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252 bytes, with plain newlines."""
-    for encoding in encodings_of(raw):
-        with suppress(UnicodeDecodeError):
-            text = raw.decode(encoding).rstrip("\x1a")
-            if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput(f"{source} is not a text file.")
+    if not raw.strip(b"\xef\xbb\xbf\xfe\xff"):  # it logs a warning if there is no text
+        return "", "utf-8"
+    found = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw), "cp1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding or "utf-8"
 
 
 def read_text(path: PathLike, limit: int = SIZE_LIMIT) -> str:
-    return decode(read_bytes(path, limit), path)
+    """A whole text file, with plain newlines."""
+    text, encoding = _decoded(read_bytes(path, limit))
+    if encoding == "latin-1" or "\0" in text:
+        raise BadInput(f"{path} is not a text file.")
+    return text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def open_text(path: Path) -> TextIO:
+    """A text file too long to read whole, in the encoding of its first line that is not ASCII."""
+    try:
+        with path.open("rb") as file:
+            lines = iter(partial(file.readline, 1 << 20), b"")
+            line = next((each for each in lines if b"\0" in each or not each.isascii()), b"")
+        even = line + b" " * (len(line) % 2)  # a line of UTF-16 may be cut inside its newline
+        return path.open(encoding=_decoded(even)[1], errors="replace")
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def read_document(path: PathLike, limit: int = SIZE_LIMIT) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from workbench.engine.storage.files import (
     same_format,
     save,
 )
+from workbench.engine.storage.spreadsheet import find_header, guard_formula, unguard_formula
 from workbench.games.herotable.battle import (
     SIDES,
     Battle,
@@ -38,7 +39,6 @@ _KINDS = ("battle", "roster", "after-action")
 _COLUMNS = tuple(Heroband.model_fields)
 _NEEDED = ("name", "rank", "strength", "skill", "defense")
 _OTHER_SPELLINGS = {"defence": "defense", "band": "name", "trait": "traits", "feat": "feats"}
-_FORMULA_STARTS = ("=", "+", "-", "@", "'")
 # With our columns and no others, since a column of the user's own would be lost.
 _SHEET = same_export("a roster", rf"\Aworkbench-roster version {VERSION}\W*{'.'.join(_COLUMNS)}\n")
 
@@ -129,8 +129,8 @@ def _sheet_rows(text: str, path: PathLike) -> list[tuple[str, dict[str, str]]]:
         if max(filled, default=0) >= len(header):
             raise BadInput(f"{path}, row {line}: it has more cells than there are columns.")
         row = {header[at]: cell for at, cell in filled.items() if header[at] in _COLUMNS}
-        if row.get("name", "")[:1] == "'" and row["name"][1:].startswith(_FORMULA_STARTS):
-            row["name"] = row["name"][1:]
+        if "name" in row:
+            row["name"] = unguard_formula(row["name"])
         if row and [_column(cell) for cell in cells] != header:
             found.append((f"{path}, row {line}", row))
     if not found:
@@ -144,23 +144,22 @@ def _column(title: str) -> str:
 
 
 def _table(text: str, path: PathLike) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header, wherever it stands and whatever parts its cells, and the rows below it."""
+    """The column titles, and the rows below them with their numbers."""
     if stated := re.match(r'"?workbench-roster version (\d{1,9})', text):
         check_format(
             {"format": "workbench-roster", "version": int(stated[1])}, path, "roster", VERSION
         )
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = list(enumerate(reader, 1))
-        except csv.Error as error:
-            raise BadInput(f"{path}, row {reader.line_num}: {error}.") from None
-        for line, cells in rows:
-            header = [_column(cell) for cell in cells]
-            if len(set(header) & set(_NEEDED)) >= 3:
-                _check_header(header, f"{path}, row {line}")
-                return header, rows[line:]
-    raise BadInput(f"{path} has no header row. It needs the columns {', '.join(_NEEDED)}.")
+    lines = io.StringIO(text).readlines()
+    if not (found := find_header(lines, (*_NEEDED, "band", "defence"))):
+        raise BadInput(f"{path} has no header row. It needs the columns {', '.join(_NEEDED)}.")
+    above, separator = found
+    reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True)
+    try:
+        header, rows = [*map(_column, next(reader))], list(enumerate(reader, above + 2))
+    except csv.Error as error:
+        raise BadInput(f"{path}, row {above + reader.line_num}: {error}.") from None
+    _check_header(header, f"{path}, row {above + 1}")
+    return header, rows
 
 
 def _check_header(header: list[str], place: str) -> None:
@@ -190,8 +189,7 @@ def save_roster(bands: Sequence[Heroband], path: PathLike, *, overwrite: bool = 
     writer = csv.writer(sheet)
     writer.writerows([[f"workbench-roster version {VERSION}"], _COLUMNS])
     for band in bands:
-        # A leading apostrophe keeps a spreadsheet from taking a name for a formula.
-        name = "'" * band.name.startswith(_FORMULA_STARTS) + band.name
+        name = guard_formula(band.name)
         listed = {"name": name, "traits": ", ".join(band.traits), "feats": ", ".join(band.feats)}
         writer.writerow((band.model_dump() | listed).values())
     return save(path, "\ufeff" + sheet.getvalue(), _SHEET, overwrite)

@@ -12,6 +12,7 @@ from workbench.bots.lineup import Player
 from workbench.engine.errors import BadInput, WorkbenchError, unknown
 from workbench.engine.game import Game
 from workbench.engine.storage.files import PathLike, save
+from workbench.engine.storage.spreadsheet import guard_formula
 from workbench.study.classroom import hand_in_file
 from workbench.study.classroom.folder import given_games, problem_sections, read_all
 from workbench.study.classroom.hand_in_file import HandIn
@@ -19,7 +20,6 @@ from workbench.study.compare import Comparison
 from workbench.study.estimate import Estimate
 from workbench.study.page import Example, Page, Section, Study, Table, value_text
 from workbench.study.results.figures import outcome_table
-from workbench.study.results.results_csv import as_text
 from workbench.study.running.job import Job
 from workbench.study.running.runner import Runner
 from workbench.study.text import count_of, listed
@@ -126,7 +126,7 @@ class HandIns(Study):
         rows += [["", file, problem] for file, problem in self.problems.items()]
         sheet = io.StringIO()
         csv.writer(sheet).writerows(
-            [*map(as_text, row), *[""] * (len(rows[0]) - len(row))] for row in rows
+            [*map(guard_formula, row), *[""] * (len(rows[0]) - len(row))] for row in rows
         )
         content = sheet.getvalue().encode("utf-8-sig")  # or Excel guesses
         return save(path, content, lambda _: "may hold marks", overwrite)

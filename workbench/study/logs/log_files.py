@@ -1,16 +1,14 @@
 """Finding the JSON documents in a file, a JSON Lines file or a folder, one at a time."""
 
-import codecs
 import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from workbench.engine.errors import BadInput
-from workbench.engine.storage.files import decode, read_text
+from workbench.engine.storage.files import open_text, read_text
 
 LONGEST_LINE = 1_000_000
 LINES_SNIFFED = 20
@@ -55,21 +53,8 @@ def _is_log(file: Path) -> bool:
         return False
     if file.suffix.lower() in ("", ".json", *_LINE_SUFFIXES):
         return True
-    with _opened(file) as text:
+    with open_text(file) as text:
         return text.read(200).lstrip(_PADDING).startswith("{")
-
-
-def _opened(path: Path) -> TextIO:
-    try:
-        with path.open("rb") as file:
-            start = file.read(2)
-        if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-            return path.open(encoding="utf-16", errors="replace")
-        if b"\0" in start:
-            return path.open(encoding="utf-16-le" if start[0] else "utf-16-be", errors="replace")
-        return path.open(encoding="utf-8-sig", errors="surrogateescape")
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def _lines(text: TextIO) -> Iterator[tuple[int, str | None]]:
@@ -87,10 +72,10 @@ def _lines(text: TextIO) -> Iterator[tuple[int, str | None]]:
 
 def _holds_lines(path: Path) -> bool:
     """Whether each line is a document. The first few may be damaged, so more are tried."""
-    with _opened(path) as text:
+    with open_text(path) as text:
         if text.read(200).lstrip(_PADDING).startswith("["):
             return False
-    with _opened(path) as text:
+    with open_text(path) as text:
         lines = [line or "" for _, line in islice(_lines(text), LINES_SNIFFED)]
     if lines[:1] != ["{"] and path.suffix.lower() in _LINE_SUFFIXES:
         return True
@@ -102,7 +87,7 @@ def _in_file(path: Path, place: str) -> Iterator[Entry]:
     if path.exists() and not path.is_file():
         raise BadInput(f"{path} is not an ordinary file or a folder.")
     if _holds_lines(path):
-        with _opened(path) as text:
+        with open_text(path) as text:
             for number, line in _lines(text):
                 yield _in_line(f"{place} line {number}", line)
         return
@@ -119,8 +104,6 @@ def _in_file(path: Path, place: str) -> Iterator[Entry]:
 def _in_line(place: str, line: str | None) -> Entry:
     if line is None:
         return Entry(place, fault=f"The line is over the limit of {LONGEST_LINE:,} characters.")
-    with suppress(BadInput):  # bytes that were not UTF-8 may be Windows-1252
-        line = line if line.isascii() else decode(line.encode(errors="surrogateescape"), place)
     return _parsed(place, line)
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -13,17 +12,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from workbench.engine.errors import BadInput
-from workbench.engine.storage.files import encodings_of, read_bytes
+from workbench.engine.storage.files import open_text, read_bytes
+from workbench.engine.storage.spreadsheet import find_header, guard_formula, unguard_formula
 
 LARGEST_FILE = 2_000_000_000
 _CELLS_AT_ONCE = 100_000
 _LINES_ABOVE, _LONGEST_HEADER = 1_000, 100_000
 _ROWS_AT_ONCE = 50_000
 _CELL_LENGTH = 30_000  # spreadsheets cut a cell at 32,767 characters
-_FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
-_GUARDED = re.compile(r"^'(?='*[=+\-@\t\r])")
-_HEADER = re.compile(r"(?=.*\bgame\b)(?=.*\bending\b)", re.IGNORECASE)
 _TEXT_COLUMNS = ("winner", "ending", "signature", "about")
 _KNOWN = ("game", *_TEXT_COLUMNS)
 
@@ -34,50 +30,42 @@ def write(table: pd.DataFrame, about: str, file: BinaryIO) -> None:
     pieces = [about[start : start + length] for start in range(0, len(about), length)]
     table = table.astype({name: "int8" for name in table if table[name].dtype == bool})
     for name in table.select_dtypes("category"):
-        table[name] = table[name].cat.rename_categories(as_text)
+        table[name] = table[name].cat.rename_categories(guard_formula)
     for start in range(0, len(table), _ROWS_AT_ONCE):
         rows = table.iloc[start : start + _ROWS_AT_ONCE].assign(
             # The letter keeps a spreadsheet from rounding it as a number.
             signature=lambda rows: rows["signature"].map("x{:016x}".format),
             about=pd.Series([f"|{piece}|" for piece in pieces]),
         )
-        rows.rename(columns=as_text).to_csv(
+        rows.rename(columns=guard_formula).to_csv(
             file, index=False, header=not start, lineterminator="\n"
         )
 
 
-def as_text(cell: str) -> str:
-    """Keep a name such as "=SUM(A1)" from being run as a formula."""
-    return _FORMULA.sub("'", cell)
-
-
 def read(path: Path) -> tuple[pd.DataFrame, str]:
     """The table and its `about` text. Raises ValueError or KeyError if the file is damaged."""
-    return _read(path, LARGEST_FILE, None)
+    read_bytes(path, LARGEST_FILE, top=1)  # refuses a file that is too large
+    with open_text(path) as file:
+        return _joined(_blocks(file))
 
 
 def read_top(path: Path) -> tuple[pd.DataFrame, str]:
     """As `read`, but only the first rows, which hold the `about` text."""
-    return _read(path, path.stat().st_size, 1)
-
-
-def _read(path: Path, limit: int, most_blocks: int | None) -> tuple[pd.DataFrame, str]:
-    for encoding in encodings_of(read_bytes(path, limit, top=2)):
-        with suppress(UnicodeError), path.open(encoding=encoding) as file:
-            return _joined(islice(_blocks(file), most_blocks))
-    raise BadInput(f"{path} is not a text file.")
+    with open_text(path) as file:
+        return _joined(islice(_blocks(file), 1))
 
 
 def _blocks(file: TextIO) -> Iterator[pd.DataFrame]:
     """A few thousand rows at a time, since a cell takes far more room as text than as a number."""
-    for _ in range(_LINES_ABOVE):
-        start, header = file.tell(), file.readline(_LONGEST_HEADER)
-        if _HEADER.match(header):
-            break
-    else:
+    lines = iter(partial(file.readline, _LONGEST_HEADER), "")
+    if not (found := find_header(islice(lines, _LINES_ABOVE), _KNOWN)):
         return
+    above, separator = found
+    file.seek(0)
+    for _ in range(above):
+        file.readline(_LONGEST_HEADER)
+    start, header = file.tell(), file.readline(_LONGEST_HEADER)
     file.seek(start)
-    separator = max(",;\t|", key=header.count)
     blocks = pd.read_csv(
         file,
         sep=separator,
@@ -98,7 +86,7 @@ def _blocks(file: TextIO) -> Iterator[pd.DataFrame]:
 
 
 def _column_name(cell: Any) -> str:
-    name = _GUARDED.sub("", cell.strip())
+    name = unguard_formula(cell.strip())
     return name.lower() if name.lower() in _KNOWN else name
 
 
@@ -109,7 +97,7 @@ def _packed(name: str, cells: pd.Series[str], separator: str) -> Any:
             raise ValueError("a row has no valid signature, so it is not one of the games.")
         return np.array([int(cell[1:], 16) for cell in cells.tolist()], np.uint64)
     if name in _TEXT_COLUMNS:
-        return pd.Categorical(cells.str.replace(_GUARDED, "", regex=True))
+        return pd.Categorical(cells.astype("category").map(unguard_formula).astype(str))
     numbers = cells if separator == "," else cells.str.replace(",", ".")
     try:
         values = numbers.replace("", "nan").to_numpy(np.float64)
