@@ -16,11 +16,10 @@ from workbench.study.stats.intervals import ANYWHERE, Ends, clipped, critical_t,
 RESAMPLES = 1_000
 ELO = 400 / math.log(10)
 TAIL_FREEDOM = 10
-NEWTON_STEPS = 40
 
 
 def rate_bots(scores: Sequence[Score]) -> dict[str, Estimate]:
-    """Bradley and Terry's strengths on Elo's scale, averaging 0, the strongest first."""
+    """Bradley–Terry ratings on the Elo scale, averaging 0, the strongest first."""
     bots = list(dict.fromkeys(name for score in scores for name in (score.bot, score.rival)))
     if not bots:
         return {}
@@ -28,13 +27,7 @@ def rate_bots(scores: Sequence[Score]) -> dict[str, Estimate]:
     # Half a made-up pair each way keeps the rating of a bot that never loses finite.
     seen = [(score.values.sum() + 0.5) / (len(score.values) + 1) for score in scores]
     shares = np.vstack([seen, _plausible(scores)])
-    strength = np.zeros((len(shares), len(bots)))
-    for _ in range(NEWTON_STEPS):
-        expected = 1 / (1 + np.exp(-strength @ seating.T))
-        slope = np.einsum("sa,rs,sb->rab", seating, expected * (1 - expected), seating)
-        pull = ((shares - expected) @ seating)[..., None]
-        step = np.linalg.solve(slope + 1e-9 * np.eye(len(bots)) + 1, pull)[..., 0]
-        strength += step / np.maximum(1, abs(step).max(axis=1, keepdims=True))
+    strength = _fit_strengths(seating, shares)
     found, fewest = {}, min(len(score.values) for score in scores)
     for bot, column in zip(bots, ELO * strength.T, strict=True):
         games = sum(2 * len(s.values) for s in scores if bot in (s.bot, s.rival))
@@ -42,6 +35,21 @@ def rate_bots(scores: Sequence[Score]) -> dict[str, Estimate]:
         plausible = column[0] + (column[1:] - column[0]) * (1 + 4 / fewest)
         found[bot] = resampled(f"Rating of {bot}", column[0], plausible[None], games)
     return dict(sorted(found.items(), key=lambda item: -item[1].value))
+
+
+def _fit_strengths(seating: Column, shares: Column) -> Column:
+    """The most likely strengths for each row of `shares`, fitted all at once. They sum to 0."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    def loss_and_gradient(strengths: Column) -> tuple[float, Column]:
+        leads = strengths.reshape(len(shares), -1) @ seating.T
+        loss = np.logaddexp(0, leads) - shares * leads
+        return loss.sum(), ((expit(leads) - shares) @ seating).ravel()
+
+    start = np.zeros(len(shares) * seating.shape[1])
+    fit = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-11)
+    return np.reshape(fit.x, (len(shares), -1))
 
 
 def skill_trace(rungs: Sequence[Score]) -> Estimate:

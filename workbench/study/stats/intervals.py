@@ -43,7 +43,7 @@ def sum_interval(terms: Iterable[tuple[float, float, Ends]], *, independent: boo
 
 
 def exact_share_interval(yes: int, games: int, alpha: float) -> Ends:
-    """Clopper and Pearson's."""
+    """The Clopper–Pearson interval. `binomtest` gives the same, but far more slowly."""
     from scipy.special import betaincinv  # SciPy is slow to import, and a board never needs it
 
     low = betaincinv(yes, games - yes + 1, alpha / 2) if yes else 0.0
@@ -52,14 +52,13 @@ def exact_share_interval(yes: int, games: int, alpha: float) -> Ends:
 
 
 def share_interval(yes: int, games: int, alpha: float) -> Ends:
-    """Wilson's, but exact wherever that is too sure: at strict levels, and beside a rare answer."""
+    """The Wilson interval, or the exact one at strict levels and when either answer is rare."""
+    from scipy.stats import binomtest
+
     if alpha < WILSON_DOWN_TO:
         return exact_share_interval(yes, games, alpha)
-    share, z = yes / games, NormalDist().inv_cdf(1 - alpha / 2)
-    pull = z * z / games
-    centre = (share + pull / 2) / (1 + pull)
-    reach = z * math.sqrt((share * (1 - share) + pull / 4) / games) / (1 + pull)
-    low, high = clipped(hull((centre - reach, centre + reach), (share, share)), SHARES)
+    test = binomtest(yes, games, p=yes / games)  # its p-value is unused, and quickest at this p
+    low, high = map(float, test.proportion_ci(1 - alpha, method="wilson"))
     few = max(2, min(10, games // 4))
     if 0 < yes <= few:
         low = exact_share_interval(yes, games, alpha)[0]
