@@ -21,7 +21,8 @@ from tests.games.subversion.table import (
     turn,
     wait,
 )
-from workbench.bots.arena import choose_move, replay_game
+from workbench.bots.adviser import choose_move
+from workbench.bots.arena import Arena
 from workbench.games.subversion.invariants import invariants
 
 DICE_ONLY = "random without connect without oppose without cut without leave"
@@ -130,7 +131,7 @@ def test_a_map_at_the_limits_plays():
 
 def test_the_prompt_names_what_can_be_done_and_the_log_spells_directions_out():
     words = {"connect": "an arrow", "cut": "a ring", "oppose": "Oppose", "leave": "Leave"}
-    game, seen = replay_game(BASE.variant(max_turns=40), "random", 1, 0), set()
+    game, seen = Arena(BASE.variant(max_turns=40), "random", 1).replay(0), set()
     for step in range(len(game.history)):
         match = game.at(step)
         if "end turn" in match.moves():

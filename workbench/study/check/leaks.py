@@ -161,7 +161,7 @@ def _heard(frame: Frame, seat: int | None) -> list[str]:
         if line.is_heard_by(seat)
         and not (line.reveals or line.audience == frozenset([frame.mover]))
     ]
-    return [frame.name if frame.is_seen_by(seat) else frame.secret_line or "", *lines]
+    return [frame.log_line if frame.is_seen_by(seat) else frame.secret_line or "", *lines]
 
 
 def _judge(
