@@ -19,7 +19,7 @@ from workbench.bots.backends import (
     Interpreted,
     Stop,
 )
-from workbench.bots.context import GAMES_PER_CALL, HISTORY, Method, Request
+from workbench.bots.context import GAMES_PER_CALL, HISTORY, BotKind, Request
 from workbench.bots.lineup import Bots, seated_bots
 from workbench.bots.recheck import NO_REPEAT, Played
 from workbench.bots.seating import new_context
@@ -100,7 +100,7 @@ class Arena:
         self._use(Compiled() if compiled and not is_mixed else Interpreted(game._has_users_code))
         for seat, bot in zip(self.context.seats, self.bots, strict=False):
             if bot.budget and compiled and is_mixed:
-                seat.method = Method.SCRIPTED
+                seat.kind = BotKind.SCRIPTED
                 seat.script = Adviser(game, bot, Compiled(), stop).as_script(self.context)
         if dice_of is not None:
             self.context.dice_key = game_key(seed, dice_of)
@@ -124,7 +124,7 @@ class Arena:
                 self.context.seen_by = seen_by
 
     def play(self, first: int, count: int) -> Batch:
-        """After `stop`, the batch has only the games that finished."""
+        """Play some games, and check a sample. After `stop`, it has only those that finished."""
         game, ran = self.game, bytearray(1 + len(self.game._logic.replaced_rules))
         # Metrics so far would tell a seat what it cannot know, so a view's games have none.
         measured = self.context.seen_by < 0
@@ -156,7 +156,7 @@ class Arena:
             metrics={name: np.concatenate(parts) for name, parts in figures.items()},
             tallies=tallies,
             used=frozenset(used),
-            simulations=self.context.thinking.simulations,
+            simulations=self.context.search.simulations,
         )
 
     def replay(self, index: int) -> Match:
@@ -170,7 +170,7 @@ class Arena:
         return match
 
     def outcomes(self, first: int, count: int) -> Played:
-        """One call of the game loop."""
+        """Play some games in one call of the game loop, with no check."""
         request = Request(seed=self.seed, first=first, count=count)
         finished = self._backend.results(request, self._metrics)
         try:

@@ -29,7 +29,7 @@ DISAGREEMENT = (
 
 
 class Stop:
-    """Set it, from any thread, and running games give up within a move."""
+    """A flag that any thread may set, to make running games give up within a move."""
 
     def __init__(self) -> None:
         self.flag, self.byte = Flag(), np.zeros(1, bool)
@@ -46,7 +46,7 @@ class CompiledFailure(Exception):
 
 
 class Interpreted:
-    """With `checked`, records refuse what would not fit in compiled code."""
+    """The backend that runs the loop as Python. With `checked`, every store is checked."""
 
     def __init__(self, checked: bool = False) -> None:
         self.checked = checked
@@ -102,7 +102,7 @@ class Interpreted:
 
 
 class Compiled:
-    """Stands for each record by its address, and keeps the bytes there alive."""
+    """The backend that runs the loop as machine code. It passes records by their addresses."""
 
     def __init__(self) -> None:
         # Importing Numba takes a second, which a board or an interpreted run need not wait for.
@@ -163,7 +163,7 @@ class Compiled:
             return self.invoke(entry, *(each.ctypes.data for each in packed))
         finally:
             request.finished = int(packed[1]["finished"][0])
-            context.thinking.simulations = int(packed[0]["thinking"]["simulations"][0])
+            context.search.simulations = int(packed[0]["search"]["simulations"][0])
 
 
 Backend = Interpreted | Compiled

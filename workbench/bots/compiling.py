@@ -39,7 +39,7 @@ def obstacle(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> str:
 
 
 def compile_entry(entry: EntryPoint) -> str:
-    """Empty if that worked; otherwise the line that cannot be compiled, and why."""
+    """Compile one entry point. Give the line that cannot be compiled and why, or ""."""
     try:
         from workbench.engine.native.functions import CannotCompile
     except (

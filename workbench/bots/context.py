@@ -62,6 +62,8 @@ class Flag(Record):
 
 
 class Outcome(Record):
+    """How one game ended."""
+
     winners: list[bool] = array(MAX_SEATS)
     ending: int
     length: int
@@ -73,14 +75,16 @@ class Outcome(Record):
     signature: Int64
 
 
-class Method(IntEnum):
+class BotKind(IntEnum):
     RANDOM = 0
     SCRIPTED = 1
     SEARCH = 2
 
 
 class Seat(Record):
-    method: Method
+    """The bot in one seat."""
+
+    kind: BotKind
     script: Function
     """The scripted bot, or the search's guide."""
     budget: int
@@ -93,7 +97,7 @@ NODES = Array(struct_of(Node), MOST_NODES)
 HISTORY = Pile(MoveShape(), MOST_MOVES)
 
 
-class Thinking(Record):
+class SearchState(Record):
     """The search's settings and working space."""
 
     guided: bool
@@ -137,7 +141,7 @@ class Context(Record):
     may_stall: bool
     """Whether a game that reaches `max_moves` is given the ending `UNFINISHED`, not an error."""
     seats: list[Seat] = array(MAX_SEATS)
-    thinking: Thinking
+    search: SearchState
     state: AnyState
     view: AnyState
     moves: AnyMoves

@@ -5,7 +5,7 @@ from types import FunctionType
 from typing import NamedTuple, cast
 
 from workbench.bots import own
-from workbench.engine.code.seal import hash_of_bot
+from workbench.engine.code.hashes import hash_of_bot
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.game import Game
 
@@ -15,6 +15,8 @@ Bots = Player | Sequence[Player]
 
 
 class Bot(NamedTuple):
+    """A bot's name, taken apart."""
+
     name: str
     budget: int
     """Simulations for each decision; 0 for any bot but the search."""
@@ -55,7 +57,7 @@ def read_bot(game: Game, text: Player) -> Bot:
 
 
 def by_name(bots: Bots) -> Bots:
-    """With each function or object as its name, which holds whatever it goes on to remember."""
+    """The bots with each function or object replaced by a name that finds it again."""
     if callable(bots):
         return own.CarryingName(own.name_of(bots))
     if isinstance(bots, str) or not isinstance(bots, Sequence):

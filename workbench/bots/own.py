@@ -14,7 +14,7 @@ import numpy as np
 
 from workbench.bots.context import Context
 from workbench.engine import frames
-from workbench.engine.code.seal import hash_of_bot
+from workbench.engine.code.hashes import hash_of_bot
 from workbench.engine.definition import check_arguments
 from workbench.engine.errors import BadInput, Misplay, shorten
 from workbench.engine.game import Game

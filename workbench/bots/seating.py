@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.bots import own
 from workbench.bots.backends import Backend, Stop
-from workbench.bots.context import HISTORY, NODES, Context, Method
+from workbench.bots.context import HISTORY, NODES, BotKind, Context
 from workbench.bots.lineup import Bot
 from workbench.engine.game import Game
 from workbench.engine.state.layout import MOVES, struct_of
@@ -24,7 +24,7 @@ def _script_of(game: Game, bot: Bot) -> str | None:
 
 
 def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
-    """Only these are compiled, so that scripted bots need not wait for the search's code."""
+    """The game's functions that these bots call. Only those are compiled."""
     names = [*_FOR_ANY_BOT, *_FOR_SECRETS * game.has_secrets]
     if any(bot.budget for bot in bots):
         names += [*_FOR_SEARCH, *["is_secret"] * game.has_secrets]
@@ -61,11 +61,11 @@ def new_context(
     )
     for seat, bot in zip(context.seats, bots, strict=False):
         script = _script_of(game, bot)
-        seat.method = Method.SEARCH if bot.budget else Method.SCRIPTED if script else Method.RANDOM
+        seat.kind = BotKind.SEARCH if bot.budget else BotKind.SCRIPTED if script else BotKind.RANDOM
         if script:
             seat.script = functions[script]
         elif bot.is_own:
-            seat.method = Method.SCRIPTED
+            seat.kind = BotKind.SCRIPTED
             seat.script = own.as_script(bot.name, game, context, {} if copies is None else copies)
         seat.budget, seat.memory = bot.budget, backend.space(struct_of(definition.memory))
         seat.banned = sum(1 << game.kinds.index(kind) for kind in set(bot.without))
@@ -75,12 +75,12 @@ def new_context(
 
 
 def _prepare_search(context: Context, game: Game, backend: Backend) -> None:
-    settings, think = game._definition.search, context.thinking
-    think.guided = game._definition.playout is not None
-    think.by_standing = settings.by_standing
-    think.exploration, think.caution = settings.exploration, settings.caution
+    settings, mcts = game._definition.search, context.search
+    mcts.guided = game._definition.playout is not None
+    mcts.by_standing = settings.by_standing
+    mcts.exploration, mcts.caution = settings.exploration, settings.caution
     equal_share = 1 / game.seats if game.seats > 1 else 0.0
-    think.draw_value = equal_share if settings.draw_value is None else settings.draw_value
-    think.playout.horizon = settings.horizon
-    think.world = backend.space(struct_of(game._logic.state))
-    think.moves, think.nodes = backend.space(MOVES), backend.space(NODES)
+    mcts.draw_value = equal_share if settings.draw_value is None else settings.draw_value
+    mcts.playout.horizon = settings.horizon
+    mcts.world = backend.space(struct_of(game._logic.state))
+    mcts.moves, mcts.nodes = backend.space(MOVES), backend.space(NODES)

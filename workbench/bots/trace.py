@@ -37,6 +37,8 @@ STANDING_STREAM = 1 << 20
 
 
 class Step(Record):
+    """What is noted before each move of a trace."""
+
     seat: int
     legal: int
     offered: Int64
@@ -148,36 +150,36 @@ def _trace(game: Game, index: int, steps: NDArray[Any], outcome: Any) -> Trace:
     )
 
 
-def retrace(t: Context, how: Retracing) -> int:
-    s, total = t.state, len(t.history)
-    t.retraced = total
-    loop.begin(t, t.key)
+def retrace(ctx: Context, how: Retracing) -> int:
+    s, total = ctx.state, len(ctx.history)
+    ctx.retraced = total
+    loop.begin(ctx, ctx.key)
     for made in range(total):
-        step, move = how.steps[made], t.history[made]
-        t.legal_moves(s, t.rules, t.moves)
-        step.seat, step.legal, step.kind = s.player, len(t.moves), move.kind
-        for legal in t.moves:
+        step, move = how.steps[made], ctx.history[made]
+        ctx.legal_moves(s, ctx.rules, ctx.moves)
+        step.seat, step.legal, step.kind = s.player, len(ctx.moves), move.kind
+        for legal in ctx.moves:
             step.offered |= 1 << legal.kind
         step.judged = made * how.points % total < how.points
         if step.judged:
-            judge(t, step, how.playouts, scramble(t.key, STANDING_STREAM))
-        t.apply(s, t.rules, move, t.dice)
+            judge(ctx, step, how.playouts, scramble(ctx.key, STANDING_STREAM))
+        ctx.apply(s, ctx.rules, move, ctx.dice)
     return 0
 
 
-def judge(t: Context, step: Step, playouts: int, key: int) -> None:
-    think = t.thinking
+def judge(ctx: Context, step: Step, playouts: int, key: int) -> None:
+    mcts = ctx.search
     if playouts == 0:
-        for seat in range(t.seat_count):
-            step.standing[seat] = t.standing(t.state, t.rules, seat)
+        for seat in range(ctx.seat_count):
+            step.standing[seat] = ctx.standing(ctx.state, ctx.rules, seat)
     for playout in range(playouts):
         # Every position meets the same luck, so that noise is not taken for a change of lead.
-        think.playout.chance._restart(scramble(key, 2 * playout))
-        think.playout.choices._restart(scramble(key, 2 * playout + 1))
-        t.copy(think.world, t.state)
-        t.playout(think.world, t.rules, think.moves, think.playout)
-        for seat in range(t.seat_count):
-            step.standing[seat] += value_for(t, seat) / playouts
+        mcts.playout.chance._restart(scramble(key, 2 * playout))
+        mcts.playout.choices._restart(scramble(key, 2 * playout + 1))
+        ctx.copy(mcts.world, ctx.state)
+        ctx.playout(mcts.world, ctx.rules, mcts.moves, mcts.playout)
+        for seat in range(ctx.seat_count):
+            step.standing[seat] += value_for(ctx, seat) / playouts
 
 
 RETRACE = EntryPoint(retrace, (struct_of(Context), struct_of(Retracing)))  # type: ignore[arg-type]

@@ -19,7 +19,7 @@ _MADE_BY_DATACLASS = ("<string>", "__init__")
 
 
 def place(filename: str, line: int, function: str = "") -> str:
-    """'can_attack, Cell In[3], line 2: <the line>'."""
+    """A line of code for a message, such as 'can_attack, Cell In[3], line 2: <the line>'."""
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     cell = shell.compile.format_code_name(filename) if shell else None
     text = linecache.getline(filename, line).strip()

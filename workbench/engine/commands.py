@@ -12,7 +12,7 @@ _SPECIAL_TO_CMD = re.compile(r'[()%!^"<>&|]')
 
 
 def command_text(words: Iterable[str]) -> str:
-    """With double quotes, where needed, which every shell reads: cmd.exe keeps single ones."""
+    """A command line in double quotes where needed, since cmd.exe keeps single ones."""
     return " ".join(map(_quoted, words))
 
 

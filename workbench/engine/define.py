@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Callable
 from typing import ParamSpec
 
+from workbench.engine.code.hashes import Hashes, hashes_of
 from workbench.engine.code.linking import is_shipped
-from workbench.engine.code.seal import Seal, sealed
 from workbench.engine.code.snapshot import Snapshot, with_methods
 from workbench.engine.definition import ARGUMENTS, RULE_HOOKS, Definition
 from workbench.engine.errors import unknown
@@ -21,7 +21,7 @@ def _defining(parts: Callable[P, Definition]) -> Callable[P, Game]:
         for name in kwargs.keys() - {field.name for field in dataclasses.fields(Definition)}:
             raise unknown("part of a game", name, Definition.__dataclass_fields__)
         definition = _frozen(parts(*args, **kwargs))
-        home = Home(definition.name, _seal_of(definition))
+        home = Home(definition.name, _hashes_for(definition))
         return Game(definition.name, Logic(definition, {}), {}, home, None)
 
     define.__doc__, define.__wrapped__ = parts.__doc__, parts  # type: ignore[attr-defined]
@@ -41,14 +41,14 @@ def _frozen(definition: Definition) -> Definition:
     )
 
 
-def _seal_of(definition: Definition) -> Seal:
+def _hashes_for(definition: Definition) -> Hashes:
     hooks = {name: getattr(definition, name) for name in RULE_HOOKS}
     if all(is_shipped(part) for part in (definition.state, *hooks.values()) if part):
-        return Seal()
+        return Hashes()
     first_three = {name: hooks[name] for name in RULE_HOOKS[:3] if not is_shipped(hooks[name])}
     rules = definition.state, definition.rules, definition.seats, definition.length_unit == "moves"
     former = written_out(first_three)[2] if first_three else ""
-    return sealed(definition.without_presentation, [rules, hooks], former, {})
+    return hashes_of(definition.without_presentation, [rules, hooks], former, {})
 
 
 define = _defining(Definition)

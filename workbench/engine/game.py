@@ -14,7 +14,7 @@ import cloudpickle
 from pydantic.fields import FieldInfo
 
 from workbench.engine.code.digest import Digest, digest_of
-from workbench.engine.code.seal import Seal
+from workbench.engine.code.hashes import Hashes
 from workbench.engine.definition import Definition, words
 from workbench.engine.drawing.scene import Scene
 from workbench.engine.errors import BadInput, unknown
@@ -36,14 +36,14 @@ class Home:
 
     address: str
     """What `wb.game` is given to find it again."""
-    seal: Seal = dataclasses.field(default_factory=Seal)
+    hashes: Hashes = dataclasses.field(default_factory=Hashes)
     """Empty for a game of ours, whose `revision` stands for its code."""
     files: Mapping[Path, str] = dataclasses.field(default_factory=dict)
     """The text of its file, and of the modules beside it that it uses."""
 
     @property
     def own_code(self) -> str:
-        return self.seal.lasting
+        return self.hashes.stored
 
 
 class Game:
@@ -81,7 +81,7 @@ class Game:
         values = {key: value for key, value in changes.items() if key not in code}
         logic = self._logic.changed(code)
         for key in values.keys() - logic.rules.model_fields.keys():
-            if key in logic.surface.functions:
+            if key in logic.public.functions:
                 raise BadInput(f"{key} is a rule function: replace it with a function.")
         kept = {k: v for k, v in self._values.items() if not isinstance(code.get(k), FieldInfo)}
         made = Game(name or self.name, logic, kept | values, self._home, self.base)
@@ -129,7 +129,7 @@ class Game:
             "own_code": self._home.own_code,
             "needs": self.code_changes,
             "code_hashes": {
-                name: change.seal.lasting for name, change in self._logic.changes.items()
+                name: change.hashes.stored for name, change in self._logic.changes.items()
             },
         }
         return {
@@ -231,12 +231,12 @@ class Game:
     def functions(self) -> dict[str, Callable[..., Any]]:
         """The functions that a variant may replace, as they now stand."""
         logic = self._logic
-        return logic.surface.functions | logic.added(FunctionType)
+        return logic.public.functions | logic.added(FunctionType)
 
     @property
     def names(self) -> dict[str, Any]:
         """The types, constants and helpers that a replacement may use with no import."""
-        return dict(self._logic.surface.names)
+        return dict(self._logic.public.names)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -258,18 +258,20 @@ class Game:
             text = json.dumps([self.base_name, own, values, code, *revision], sort_keys=True)
             return hashlib.sha256(text.encode()).hexdigest()[:12]
 
-        logic, seal = self._logic, self._home.seal
+        logic, hashes = self._logic, self._home.hashes
         return (
-            hashed(seal.lasting, {name: c.seal.lasting for name, c in logic.rule_changes.items()}),
-            hashed(seal.former, {name: c.seal.former for name, c in logic.changes.items()}),
+            hashed(
+                hashes.stored, {name: c.hashes.stored for name, c in logic.rule_changes.items()}
+            ),
+            hashed(hashes.former, {name: c.hashes.former for name, c in logic.changes.items()}),
         )
 
     @cached_property
     def _cache_key(self) -> str:
         """Equal only for games that give the same figures, with any bots. Every cache uses it."""
-        if not (code := self._home.seal.key):
+        if not (code := self._home.hashes.key):
             code = self._cache_key_of_ours
-        changes = [(name, change.seal.key) for name, change in self._logic.changes.items()]
+        changes = [(name, change.hashes.key) for name, change in self._logic.changes.items()]
         return digest_of(VERSION, code, changes, self._values)
 
     @cached_property
@@ -286,8 +288,11 @@ class Game:
         return bool(self._home.own_code or self._logic.changes)
 
     def _check_unchanged(self) -> None:
-        for seal in (self._home.seal, *(change.seal for change in self._logic.changes.values())):
-            seal.check(self.name)
+        for hashes in (
+            self._home.hashes,
+            *(change.hashes for change in self._logic.changes.values()),
+        ):
+            hashes.check(self.name)
 
     @property
     def presets(self) -> dict[str, str]:

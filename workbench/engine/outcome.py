@@ -44,7 +44,7 @@ Declared = Literal["seats", "won-lost"] | Sequence[Side]
 
 
 def checked_outcome(declared: object, seats: int, endings: Sequence[str]) -> Outcome:
-    """Someone who plays alone wins or loses, so one seat needs no declaring."""
+    """A declared outcome, validated. A game for one is won or lost by default."""
     if declared == "won-lost" or (declared == "seats" and seats == 1):
         return "won-lost"
     if declared == "seats":

@@ -63,7 +63,7 @@ def _tidied(name: str) -> str:
 
 
 def by_name(name: str) -> Game:
-    """Never runs a file, so a name that was read from a stored file is safe here."""
+    """An installed game. This never runs a file, so a name from a stored file is safe here."""
     if module := _shipped().get(_tidied(name)):
         found: Game = importlib.import_module(module).GAME
         return found

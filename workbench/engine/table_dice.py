@@ -12,7 +12,7 @@ class WrongRoll(BadInput):
 
 
 class TableDice(Dice):
-    """With `typed`, open rolls come from that list. With `replayed`, every result does."""
+    """Dice that note each result. Open rolls come from `typed`, or all from `replayed`."""
 
     def __init__(
         self,

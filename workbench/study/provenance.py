@@ -61,7 +61,7 @@ class Provenance(BaseModel):
             rules={name: info.value for name, info in game.fields.items()},
             changes={name: game.fields[name].value for name in game.changes},
             code_changes=dict(game.code_changes),
-            code_hashes={name: c.seal.lasting for name, c in game._logic.changes.items()},
+            code_hashes={name: c.hashes.stored for name, c in game._logic.changes.items()},
             own_code=game._home.own_code,
             revision=game._definition.revision,
             former_fingerprint=game._fingerprints_over(game._values)[1],

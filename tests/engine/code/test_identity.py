@@ -88,6 +88,7 @@ WAYS = {
         "top": "class H(enum.Enum):\n B = 0\n def f(s): return X",
         "bonus": "H.B.f()",
     },
+    "a read-only dict": {"top": "D = types.MappingProxyType({0: X})", "bonus": "D[0]"},
     "an array": {"top": "A = np.zeros(5000, int)\nA[2500] = X", "bonus": "A[2500]"},
     "a library's function": {"top": "f = [min, max][X - 1]", "bonus": "f(1, 2)"},
     "a module": {"top": "import cards", "bonus": "cards.bonus()"},

@@ -127,9 +127,12 @@ def test_commands_and_scenarios_take_an_address(client, command, tmp_path):
     assert len(list((tmp_path / "kept").iterdir())) == 2
 
 
-def test_a_worker_with_another_release_is_refused(client, monkeypatch):
-    monkeypatch.setattr(connection, "VERSION", "0.0.0")
-    with pytest.raises(wb.BadInput, match="Install the same release"):
+@pytest.mark.parametrize(("which", "other"), [(0, "Workbench 0.0.0"), (1, "Python 3.9")])
+def test_a_worker_with_another_version_is_refused(client, monkeypatch, which, other):
+    ours = [*connection._installed()]
+    ours[which] = other
+    monkeypatch.setattr(connection, "_installed", lambda: tuple(ours))
+    with pytest.raises(wb.BadInput, match=f"this machine has {other}.* Install the same version"):
         wb.simulate(GAME, "random", 10, scheduler=client, progress=False)
 
 

@@ -20,23 +20,23 @@ FEWEST_WORLDS = 2
 """That each rival meets before any is dropped."""
 
 
-def search(t: Context, seat: Seat) -> int:
-    """The position, in `t.moves`, of the best move from `t.view`."""
-    think = t.thinking
-    think.nodes_used = 0
-    tree.new_node(think, Move(0, 0, 0, 0))
-    think.playout.searcher, think.playout.banned = t.view.player, seat.banned
-    key = t.bot_dice._key
-    think.playout.choices._restart(key)
-    best = improve_on_guide(t, seat, key) if think.guided else most_visited(t, seat.budget, key)
-    return position_of(think.nodes[best].move, t.moves)
+def search(ctx: Context, seat: Seat) -> int:
+    """The position, in `ctx.moves`, of the best move from `ctx.view`."""
+    mcts = ctx.search
+    mcts.nodes_used = 0
+    tree.new_node(mcts, Move(0, 0, 0, 0))
+    mcts.playout.searcher, mcts.playout.banned = ctx.view.player, seat.banned
+    key = ctx.bot_dice._key
+    mcts.playout.choices._restart(key)
+    best = improve_on_guide(ctx, seat, key) if mcts.guided else most_visited(ctx, seat.budget, key)
+    return position_of(mcts.nodes[best].move, ctx.moves)
 
 
-def most_visited(t: Context, budget: int, key: int) -> int:
-    think, nodes = t.thinking, t.thinking.nodes
+def most_visited(ctx: Context, budget: int, key: int) -> int:
+    mcts, nodes = ctx.search, ctx.search.nodes
     for _ in range(budget):
-        simulate(t, tree.select(think, ROOT, t.moves, think.exploration), key)
-        if t.stop.is_set:
+        simulate(ctx, tree.select(mcts, ROOT, ctx.moves, mcts.exploration), key)
+        if ctx.stop.is_set:
             break
     best = child = nodes[ROOT].first_child
     while child:
@@ -46,22 +46,22 @@ def most_visited(t: Context, budget: int, key: int) -> int:
     return best
 
 
-def improve_on_guide(t: Context, seat: Seat, key: int) -> int:
-    think = t.thinking
-    t.copy(think.world, t.view)
-    guess = seat.script(think.world, t.rules, t.moves, t.bot_dice, seat.memory)
-    favourite = tree.new_node(think, t.moves[guess])
+def improve_on_guide(ctx: Context, seat: Seat, key: int) -> int:
+    mcts = ctx.search
+    ctx.copy(mcts.world, ctx.view)
+    guess = seat.script(mcts.world, ctx.rules, ctx.moves, ctx.bot_dice, seat.memory)
+    favourite = tree.new_node(mcts, ctx.moves[guess])
     rivals = empty_list(MOST_RIVALS)
-    choose_rivals(t, guess, seat.budget, rivals)
+    choose_rivals(ctx, guess, seat.budget, rivals)
     gains, squares = floats(ROOT_NODES), floats(ROOT_NODES)
     left, worlds = seat.budget, 0
     for rounds_to_go in range(rounds_for(len(rivals)), 0, -1):
         for _ in range(left // rounds_to_go // (len(rivals) + 1)):
-            if t.stop.is_set:
+            if ctx.stop.is_set:
                 return favourite
-            par = simulate(t, favourite, key)
+            par = simulate(ctx, favourite, key)
             for rival in rivals:
-                gain = simulate(t, rival, key) - par
+                gain = simulate(ctx, rival, key) - par
                 gains[rival] += gain
                 squares[rival] += gain * gain
             left, worlds = left - len(rivals) - 1, worlds + 1
@@ -70,7 +70,7 @@ def improve_on_guide(t: Context, seat: Seat, key: int) -> int:
         return favourite
     mean = gains[rivals[0]] / worlds
     variance = max(0.0, squares[rivals[0]] / worlds - mean * mean) / (worlds - 1)
-    return rivals[0] if mean > think.caution * math.sqrt(variance) + 1e-9 else favourite
+    return rivals[0] if mean > mcts.caution * math.sqrt(variance) + 1e-9 else favourite
 
 
 def rounds_for(rivals: int) -> int:
@@ -81,16 +81,16 @@ def rounds_for(rivals: int) -> int:
     return rounds
 
 
-def choose_rivals(t: Context, guess: int, budget: int, rivals: list[int]) -> None:
+def choose_rivals(ctx: Context, guess: int, budget: int, rivals: list[int]) -> None:
     """Every other move if the budget stretches that far, or else a fair sample of them."""
-    others = len(t.moves) - 1
+    others = len(ctx.moves) - 1
     wanted = min(others, MOST_RIVALS)
     while wanted > 1 and (wanted + 1) * FEWEST_WORLDS * rounds_for(wanted) > budget:
         wanted -= 1
-    for position in range(len(t.moves)):
+    for position in range(len(ctx.moves)):
         if position != guess:
-            if t.bot_dice.below(others) < wanted - len(rivals):
-                rivals.append(tree.new_node(t.thinking, t.moves[position]))
+            if ctx.bot_dice.below(others) < wanted - len(rivals):
+                rivals.append(tree.new_node(ctx.search, ctx.moves[position]))
             others -= 1
 
 

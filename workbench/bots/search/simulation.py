@@ -14,119 +14,122 @@ UNSEEN, SUGGESTION = -2, -3
 """Kinds for the nodes that are not moves."""
 
 
-def simulate(t: Context, node: int, key: int) -> float:
+def simulate(ctx: Context, node: int, key: int) -> float:
     """Try one of the searcher's moves, and give its reward.
 
     The nth visit to each move meets the same world and dice, so moves are compared on equal luck.
     """
-    think = t.thinking
-    world, how, searcher = think.world, think.playout, t.view.player
-    luck = scramble(key, think.nodes[node].visits)
+    mcts = ctx.search
+    world, how, searcher = mcts.world, mcts.playout, ctx.view.player
+    luck = scramble(key, mcts.nodes[node].visits)
     how.chance._restart(scramble(luck, 1))
     how.choices._restart(scramble(luck, 2))
-    t.copy(world, t.view)
-    if t.has_secrets:
-        t.imagine(world, t.rules, searcher, how.chance)
-    think.depth = 0
-    tree.visit(think, node, searcher)
-    t.apply(world, t.rules, think.nodes[node].move, how.chance)
+    ctx.copy(world, ctx.view)
+    if ctx.has_secrets:
+        ctx.imagine(world, ctx.rules, searcher, how.chance)
+    mcts.depth = 0
+    tree.visit(mcts, node, searcher)
+    ctx.apply(world, ctx.rules, mcts.nodes[node].move, how.chance)
     made = 0
-    if not (t.has_secrets or think.guided):
-        node, made = descend_while_certain(t, node)
-    made += descend(t, node)
-    made += t.playout(world, t.rules, think.moves, how)
-    score(t, made)
-    tree.record(think)
-    think.simulations += 1
-    return think.rewards[searcher]
+    if not (ctx.has_secrets or mcts.guided):
+        node, made = descend_while_certain(ctx, node)
+    made += descend(ctx, node)
+    made += ctx.playout(world, ctx.rules, mcts.moves, how)
+    score(ctx, made)
+    tree.record(mcts)
+    mcts.simulations += 1
+    return mcts.rewards[searcher]
 
 
-def descend_while_certain(t: Context, node: int) -> tuple[int, int]:
-    """Until a die is rolled, a node is one position, so its moves need be listed only once."""
-    think = t.thinking
-    world, how = think.world, think.playout
+def descend_while_certain(ctx: Context, node: int) -> tuple[int, int]:
+    """Follow the tree until a die is rolled.
+
+    Up to there a node is one position, so its moves need be listed only once.
+    """
+    mcts = ctx.search
+    world, how = mcts.world, mcts.playout
     for made in range(DEEPEST_PATH):
-        if world.over or think.nodes[node].visits == 0 or how.chance._drawn:
+        if world.over or mcts.nodes[node].visits == 0 or how.chance._drawn:
             return node, made
         mover = world.player
-        if think.nodes[node].children == 0:
-            t.legal_moves(world, t.rules, think.moves)
-            if not tree.has_room(think, think.moves):
+        if mcts.nodes[node].children == 0:
+            ctx.legal_moves(world, ctx.rules, mcts.moves)
+            if not tree.has_room(mcts, mcts.moves):
                 return node, made
             if how.banned and mover == how.searcher:
-                without_kinds(think.moves, how.banned)
-            tree.expand(think, node, think.moves)
-        node = tree.select_certain(think, node)
-        tree.visit(think, node, mover)
-        t.apply(world, t.rules, think.nodes[node].move, how.chance)
+                without_kinds(mcts.moves, how.banned)
+            tree.expand(mcts, node, mcts.moves)
+        node = tree.select_certain(mcts, node)
+        tree.visit(mcts, node, mover)
+        ctx.apply(world, ctx.rules, mcts.nodes[node].move, how.chance)
     return node, DEEPEST_PATH
 
 
-def descend(t: Context, node: int) -> int:
+def descend(ctx: Context, node: int) -> int:
     """Follow the tree to a node that is too new to choose from; give the number of moves made."""
-    think = t.thinking
-    world, moves, how = think.world, think.moves, think.playout
-    seasoned = 2 * TRUST_PER_MOVE if think.guided else 1
-    for made in range(t.max_moves):
-        if world.over or think.nodes[node].visits < seasoned:
+    mcts = ctx.search
+    world, moves, how = mcts.world, mcts.moves, mcts.playout
+    seasoned = 2 * TRUST_PER_MOVE if mcts.guided else 1
+    for made in range(ctx.max_moves):
+        if world.over or mcts.nodes[node].visits < seasoned:
             return made
-        t.legal_moves(world, t.rules, moves)
-        if not tree.has_room(think, moves):
+        ctx.legal_moves(world, ctx.rules, moves)
+        if not tree.has_room(mcts, moves):
             return made
         mover = world.player
         if how.banned and mover == how.searcher:
             without_kinds(moves, how.banned)
-        child = guided_child(t, node) if think.guided else unguided_child(t, node)
-        move = think.nodes[child].move
-        if mover != how.searcher and t.has_secrets and t.is_secret(world, t.rules, move):
+        child = guided_child(ctx, node) if mcts.guided else unguided_child(ctx, node)
+        move = mcts.nodes[child].move
+        if mover != how.searcher and ctx.has_secrets and ctx.is_secret(world, ctx.rules, move):
             # The searcher will not see this move, so its own later choices must not hang below it.
-            tree.visit(think, child, mover)
-            node = tree.child_for(think, node, Move(UNSEEN, 0, 0, 0))
+            tree.visit(mcts, child, mover)
+            node = tree.child_for(mcts, node, Move(UNSEEN, 0, 0, 0))
         else:
             node = child
-        tree.visit(think, node, mover)
-        t.apply(world, t.rules, move, how.chance)
-    return t.max_moves
+        tree.visit(mcts, node, mover)
+        ctx.apply(world, ctx.rules, move, how.chance)
+    return ctx.max_moves
 
 
-def unguided_child(t: Context, node: int) -> int:
-    think = t.thinking
-    return tree.select(think, node, think.moves, think.exploration)
+def unguided_child(ctx: Context, node: int) -> int:
+    mcts = ctx.search
+    return tree.select(mcts, node, mcts.moves, mcts.exploration)
 
 
-def guided_child(t: Context, node: int) -> int:
+def guided_child(ctx: Context, node: int) -> int:
     """Branch first on the playout bot's suggestion, which stands in for the mover's secrets."""
-    think = t.thinking
-    moves = think.moves
+    mcts = ctx.search
+    moves = mcts.moves
     if len(moves) == 1:
-        return tree.child_for(think, node, moves[0])
-    memory = t.seats[think.world.player].memory
-    suggested = moves[t.suggest(think.world, t.rules, moves, think.playout.choices, memory)]
+        return tree.child_for(mcts, node, moves[0])
+    memory = ctx.seats[mcts.world.player].memory
+    suggested = moves[ctx.suggest(mcts.world, ctx.rules, moves, mcts.playout.choices, memory)]
     marker = Move(SUGGESTION - suggested.kind, suggested.a, suggested.b, suggested.c)
-    branch = tree.child_for(think, node, marker)
-    tree.visit(think, branch, think.world.player)
-    visits = think.nodes[branch].visits
+    branch = tree.child_for(mcts, node, marker)
+    tree.visit(mcts, branch, mcts.world.player)
+    visits = mcts.nodes[branch].visits
     if visits < TRUST_PER_MOVE * len(moves):
-        return tree.child_for(think, branch, suggested)
+        return tree.child_for(mcts, branch, suggested)
     # One visit in four explores; the rest take the move that is best beyond doubt.
-    return tree.select(think, branch, moves, think.exploration if visits % 4 == 0 else -1.0)
+    return tree.select(mcts, branch, moves, mcts.exploration if visits % 4 == 0 else -1.0)
 
 
-def score(t: Context, made: int) -> None:
+def score(ctx: Context, made: int) -> None:
     certainty = 1 - HASTE * made / (made + 100)
-    for seat in range(t.seat_count):
-        t.thinking.rewards[seat] = 0.5 + (value_for(t, seat) - 0.5) * certainty
+    for seat in range(ctx.seat_count):
+        ctx.search.rewards[seat] = 0.5 + (value_for(ctx, seat) - 0.5) * certainty
 
 
-def value_for(t: Context, seat: int) -> float:
+def value_for(ctx: Context, seat: int) -> float:
     """What the imagined game is worth to a seat, from 0 to 1."""
-    world = t.thinking.world
-    if not world.over or t.thinking.by_standing:
-        value = t.standing(world, t.rules, seat)
-        return t.thinking.draw_value if value < 0 else value
+    world = ctx.search.world
+    if not world.over or ctx.search.by_standing:
+        value = ctx.standing(world, ctx.rules, seat)
+        return ctx.search.draw_value if value < 0 else value
     if world.winners[seat]:
         return 1.0
-    for other in range(t.seat_count):
+    for other in range(ctx.seat_count):
         if world.winners[other]:
             return 0.0
-    return t.thinking.draw_value
+    return ctx.search.draw_value

@@ -10,7 +10,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cache
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MethodType,
+    ModuleType,
+)
 from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
@@ -130,7 +137,7 @@ class Digest:
         return self._instance(value)
 
     def _instance(self, value: Any) -> object:
-        if type(value) is dict:
+        if type(value) in (dict, MappingProxyType):
             return "dict", self._each(value.keys()), self._each(value.values())
         if hasattr(type(value), "_cache_key"):
             return self.game(value)

@@ -28,7 +28,7 @@ def has_while_loop(code: CodeType) -> bool:
 
 
 def guarded(entry: FunctionType) -> Callable[..., Any]:
-    """`entry`, watched if it can reach a user's `while` loop. Watching is slow, so only then."""
+    """`entry`, with a limit on any `while` loop of a user's that it can reach."""
     watched = {
         code
         for function in reachable(entry)

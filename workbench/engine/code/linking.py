@@ -176,7 +176,7 @@ def _narrates(function: FunctionType) -> bool:
 
 
 def lines_of(function: FunctionType) -> list[str]:
-    """The function's file or cell. A snapshot keeps them, through edits and on other machines."""
+    """The text of the function's file or cell, as it was when the function was frozen."""
     kept: list[str] = vars(function).get("_lines", [])
     if kept:
         return kept
@@ -192,7 +192,7 @@ class ModuleCopy(ModuleType):
 
 
 def builtins_of(function: Any) -> dict[str, Any]:
-    """Those of a game's file have an `__import__` that finds the modules beside it."""
+    """A function's built-ins. Those of a game's file import the modules beside it."""
     found: dict[str, Any] = function.__builtins__
     return found
 

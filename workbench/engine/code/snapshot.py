@@ -24,7 +24,7 @@ _ADDED = ("_abc_impl", "_original", "_make", "model_config", "model_fields")
 
 
 class Snapshot:
-    """Call it on a function or a value. Classes stay shared: see `Seal.check`."""
+    """Makes frozen copies of functions and values. Classes stay shared: see `Hashes.check`."""
 
     def __init__(self, fallback: Mapping[str, Any] | None = None) -> None:
         self._fallback = fallback

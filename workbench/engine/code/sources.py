@@ -115,7 +115,7 @@ def _enum(name: str, members: type[IntEnum]) -> list[str]:
 
 
 def portable(statement: str) -> list[str]:
-    """A game's own files cannot be imported elsewhere. Its names need no import, bar an enum's."""
+    """The statement, less any import from a game's own files, which would fail elsewhere."""
     own = r"game_[0-9a-f]{12}[\w.]*"
     if found := re.fullmatch(rf"from ({own}) import (\w+)(?: as (\w+))?", statement):
         value = getattr(sys.modules[found[1]], found[2])

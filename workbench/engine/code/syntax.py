@@ -18,7 +18,7 @@ _PADDING = ("PUSH_NULL", "EXTENDED_ARG", "NOP")
 
 
 def tree_of(function: FunctionType) -> ast.FunctionDef | None:
-    """None if Python kept no text, or if the text is no longer what the function does."""
+    """The function's syntax tree. None if its text is lost, or is no longer what it runs."""
     code = function.__code__
     for node in deepcopy(
         _functions_by_line("".join(lines_of(function))).get(code.co_firstlineno, [])

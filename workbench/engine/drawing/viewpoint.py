@@ -8,6 +8,8 @@ from workbench.engine.state.moves import Move
 
 @dataclass(frozen=True)
 class Viewpoint:
+    """Who is looking at a scene, and what they may do."""
+
     seat: int | None
     """Who is looking; None for a spectator."""
     moves: Mapping[Move, str]

@@ -25,6 +25,8 @@ _folders: dict[str, "GameFolder"] = {}
 
 
 class GameFolder:
+    """One loading of a game's file, with the modules that it imports from its folder."""
+
     def __init__(self, file: Path) -> None:
         self.file = file.resolve()
         self.texts: dict[Path, str] = {}

@@ -37,14 +37,14 @@ def write(described: Mapping[str, Any], path: PathLike, overwrite: bool = False)
 
 
 def without_nulls(value: Any) -> Any:
-    """TOML has no null; a value that is left out reads back as its default."""
+    """The value with no None in it, which TOML cannot hold. It reads back as the default."""
     if isinstance(value, dict):
         return {key: without_nulls(item) for key, item in value.items() if item is not None}
     return [without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
 def read(path: PathLike) -> dict[str, Any]:
-    """A file that someone typed may leave out the header, and even the [rules] line."""
+    """A rules file as a dict. One that was typed may lack the header and the [rules] line."""
     document = read_document(path)
     if "format" in document or "version" in document:
         check_format({"format": "workbench-rules"} | document, path, "rules", VERSION)

@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from workbench.engine.code import seal_v1
+from workbench.engine.code import hashes_v1
+from workbench.engine.code.hashes import Hashes, hashes_of
 from workbench.engine.code.linking import is_shipped
-from workbench.engine.code.seal import Seal, sealed
 from workbench.engine.code.snapshot import Snapshot
 from workbench.engine.code.sources import NoSource, portable, statements_for
 from workbench.engine.state.rules import describe_rule
 from workbench.engine.variants.additions import NewMove, StateField
-from workbench.engine.variants.surface import Surface
+from workbench.engine.variants.public_code import PublicCode
 
 BASE = "<base>"
 """Stands in a change's statements for the game that it changes."""
@@ -24,13 +24,15 @@ BASE = "<base>"
 
 @dataclass(frozen=True)
 class CodeChange:
+    """A replaced function or an addition, with its source and its hashes."""
+
     value: FunctionType | FieldInfo | StateField | NewMove
     description: str
     statements: tuple[str, ...]
     """Source to run first."""
     expression: str
     """Source of the value that `variant` is given."""
-    seal: Seal
+    hashes: Hashes
     unwritable: str = ""
     """Why there is no source, if there is none."""
 
@@ -40,9 +42,9 @@ class CodeChange:
         return [part for part in parts if isinstance(part, FunctionType)]
 
 
-def code_change(name: str, given: Any, surface: Surface) -> CodeChange:
-    game_names = surface.names | surface.functions
-    ours = game_names if all(map(is_shipped, surface.rule_roots)) else {}
+def code_change(name: str, given: Any, public: PublicCode) -> CodeChange:
+    game_names = public.names | public.functions
+    ours = game_names if all(map(is_shipped, public.rule_roots)) else {}
     freeze = Snapshot(fallback=game_names)
     value: Any
     functions: dict[str, FunctionType] = {}
@@ -70,19 +72,19 @@ def code_change(name: str, given: Any, surface: Surface) -> CodeChange:
             value = functions[name] = freeze(given)
             description, expression = f"the replaced function {name}", name
     for function in functions.values():
-        surface.check_names(function)
+        public.check_names(function)
     statements, unwritable, former = written_out(functions)
-    statements = tuple(_through_the_game(statement, surface) for statement in statements)
+    statements = tuple(_through_the_game(statement, public) for statement in statements)
     rules: Any = {role: each for role, each in functions.items() if role != f"name_{name}"}
     rules = [
         [*rules.values()],
         "" if isinstance(given, FieldInfo) else _without_wording(expression),
     ]
-    seal = sealed([[*functions.values()], rules], rules, former + expression, ours)
-    return CodeChange(value, description, statements, expression, seal, unwritable)
+    hashes = hashes_of([[*functions.values()], rules], rules, former + expression, ours)
+    return CodeChange(value, description, statements, expression, hashes, unwritable)
 
 
-def _through_the_game(statement: str, surface: Surface) -> str:
+def _through_the_game(statement: str, public: PublicCode) -> str:
     """An import from one of our games, as a look-up that holds wherever that code moves to."""
     private = r"workbench\.games\.[\w.]+"
     found = re.fullmatch(rf"(?:from ({private}) )?import ({private}|\w+)(?: as (\w+))?", statement)
@@ -90,7 +92,7 @@ def _through_the_game(statement: str, surface: Surface) -> str:
         return statement
     module, name, alias = found.groups()
     for table in ("functions", "names"):
-        for key, value in getattr(surface, table).items():
+        for key, value in getattr(public, table).items():
             home = None if isinstance(value, ModuleType) else getattr(value, "__module__", None)
             if (home, getattr(value, "__name__", "")) == (module, name):
                 return f'{alias or name} = {BASE}.{table}["{key}"]'
@@ -107,9 +109,9 @@ def written_out(functions: Mapping[str, FunctionType]) -> tuple[tuple[str, ...],
     try:
         lines = [s for alias, each in functions.items() for s in statements_for(each, alias, seen)]
     except NoSource as error:
-        return (), str(error), seal_v1.of_bytecode(functions.values())
+        return (), str(error), hashes_v1.of_bytecode(functions.values())
     statements = (each for line in lines for each in portable(line))
-    return tuple(dict.fromkeys(statements)), "", seal_v1.of_source(lines)
+    return tuple(dict.fromkeys(statements)), "", hashes_v1.of_source(lines)
 
 
 def _rule_source(field: FieldInfo) -> str:

@@ -155,6 +155,8 @@ def _playout_entry(legal_moves: Hook, apply: Hook, bot: Hook, trusted: bool) -> 
 
 @dataclass(frozen=True, eq=False)
 class EntryPoint:
+    """A function that the loop calls, with the shapes of its arguments."""
+
     function: FunctionType
     arguments: tuple[Shape, ...]
 
@@ -167,7 +169,7 @@ _made: WeakKeyDictionary[Logic, dict[str, EntryPoint]] = WeakKeyDictionary()
 
 
 def entry_points(logic: Logic) -> dict[str, EntryPoint]:
-    """By name; a scripted bot's is "bot <name>"."""
+    """A variant's entry points by name. A scripted bot's is "bot <name>"."""
     if logic not in _made:
         _made[logic] = _entry_points(logic)
     return _made[logic]

@@ -24,7 +24,7 @@ from workbench.engine.state.layout import array, struct_of
 from workbench.engine.state.rules import Rules
 from workbench.engine.variants.additions import NewMove, StateField, woven
 from workbench.engine.variants.code_change import CodeChange, code_change
-from workbench.engine.variants.surface import Surface, methods_in
+from workbench.engine.variants.public_code import PublicCode, methods_in
 
 MOST_KINDS = 62
 
@@ -54,9 +54,11 @@ _WHEN_ABSENT: dict[str, Hook] = {
 
 
 class Logic:
+    """A game's definition, and the changes that a variant makes to its code."""
+
     def __init__(self, definition: Definition, changes: Mapping[str, CodeChange]) -> None:
         self.definition, self.changes = definition, dict(changes)
-        self.surface = Surface(definition)
+        self.public = PublicCode(definition)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Logic, (self.definition, self.changes)
@@ -66,9 +68,9 @@ class Logic:
             return self
         for name, value in given.items():
             self._check(name, value)
-        new = {name: code_change(name, value, self.surface) for name, value in given.items()}
+        new = {name: code_change(name, value, self.public) for name, value in given.items()}
         logic = Logic(self.definition, self.changes | new)
-        logic.surface = self.surface
+        logic.public = self.public
         struct_of(logic.state)
         if len(logic.kinds) > MOST_KINDS:
             raise BadInput(f"A game can have up to {MOST_KINDS} kinds of move.")
@@ -76,9 +78,9 @@ class Logic:
 
     def _check(self, name: str, value: Any) -> None:
         if not isinstance(value, FieldInfo | StateField | NewMove):
-            if name in self.rules.model_fields and name not in self.surface.functions:
+            if name in self.rules.model_fields and name not in self.public.functions:
                 raise BadInput(f"{name} is a rule's value, so it cannot be given a function.")
-            original = self.surface.original(name).__code__
+            original = self.public.original(name).__code__
             check_arguments(value, name, ", ".join(original.co_varnames[: original.co_argcount]))
             return
         if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
@@ -138,9 +140,9 @@ class Logic:
             written = (each for change in found.values() for each in change.functions)
             used = {
                 f.__code__
-                for f in reachable(*self.surface.rule_roots, *written, narration_too=False)
+                for f in reachable(*self.public.rule_roots, *written, narration_too=False)
             }
-            more = [name for name in replaced if self.surface.functions[name].__code__ in used]
+            more = [name for name in replaced if self.public.functions[name].__code__ in used]
             if found.keys() >= set(more):
                 break
             found |= {name: self.changes[name] for name in more}
@@ -154,12 +156,9 @@ class Logic:
     def link(self) -> Linker:
         replaced = self.added(FunctionType)
         return Linker(
-            {self.surface.functions[name].__code__: new for name, new in replaced.items()},
-            frozenset(function.__code__ for function in self.surface.every_function),
-            {
-                self.surface.functions[name].__code__: n
-                for n, name in enumerate(self.replaced_rules)
-            },
+            {self.public.functions[name].__code__: new for name, new in replaced.items()},
+            frozenset(function.__code__ for function in self.public.every_function),
+            {self.public.functions[name].__code__: n for n, name in enumerate(self.replaced_rules)},
         )
 
     @cached_property

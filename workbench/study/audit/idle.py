@@ -151,7 +151,7 @@ def _uncalled(
                 context.apply(context.state, context.rules, move, context.dice)
         finally:
             sys.setprofile(profiler)
-    functions = game._logic.surface.named_functions | game.functions
+    functions = game._logic.public.named_functions | game.functions
     names = {function.__code__: name for name, function in functions.items()}
     reached: list[Any] = [game._logic.hooks[name] for name in ("setup", "legal_moves", "apply")]
     for function in reached:

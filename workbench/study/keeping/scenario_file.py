@@ -41,7 +41,7 @@ def save_scenario(
     path = Path(path).expanduser()
     if path.suffix != ".ipynb":
         path = path.with_name(f"{path.name}.ipynb")
-    if against is not None and against.fingerprint == game.fingerprint:
+    if against == game:
         against = None
     sides = {"after": game} if against is None else {"before": against, "after": game}
     files = _game_files(path, sides.values())

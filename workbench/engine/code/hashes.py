@@ -23,17 +23,19 @@ _WITHOUT_EFFECT = ("annotation", "returns", "type_comment", "type_params", "kind
 
 
 @dataclass(frozen=True)
-class Seal:
+class Hashes:
+    """The hashes of a game's own code, or of one change that a variant makes."""
+
     key: str = ""
     """For caches. It covers all that the code can reach, Workbench's own code included."""
-    lasting: str = ""
+    stored: str = ""
     """For stored files. It knows Workbench's code only by name, so it outlives a release."""
     former: str = ""
-    """What files of format version 1 have in place of `lasting`."""
+    """What files of format version 1 have in place of `stored`."""
     shared: tuple[tuple[Any, list[str], str], ...] = field(default=(), compare=False)
 
     def check(self, game: str) -> None:
-        """Functions and data were copied. A class or a module was not, and may have changed."""
+        """Raise an error if a class or module that the code uses has changed since."""
         for value, used, digest in self.shared:
             if _as_it_stands(value, used) != digest:
                 name = value.__name__.rpartition(".")[2]
@@ -43,11 +45,14 @@ class Seal:
                 )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Seal, (self.key, self.lasting, self.former)
+        return Hashes, (self.key, self.stored, self.former)
 
 
-def sealed(everything: object, rules: object, former: str, ours: Mapping[str, Any]) -> Seal:
-    """`rules` is the part that decides how the game is played, and `ours` our game's constants."""
+def hashes_of(everything: object, rules: object, former: str, ours: Mapping[str, Any]) -> Hashes:
+    """Hash `everything` for caches, and `rules`, the part that decides play, for stored files.
+
+    `ours` has the constants of a shipped game, which stored files know only by name.
+    """
     strict = _ByText()
     key = strict.of(everything)
     shared = tuple(
@@ -55,7 +60,7 @@ def sealed(everything: object, rules: object, former: str, ours: Mapping[str, An
         for value, used in strict.shared
         if not is_installed(value.__name__ if isinstance(value, ModuleType) else value.__module__)
     )
-    return Seal(key, _Lasting(ours).of(rules)[:16], former, shared)
+    return Hashes(key, _ForFiles(ours).of(rules)[:16], former, shared)
 
 
 def hash_of_bot(bot: object) -> str:
@@ -81,7 +86,7 @@ class _ByText(Digest):
         return _outline(tree, silent)
 
 
-class _Lasting(_ByText):
+class _ForFiles(_ByText):
     def __init__(self, ours: Mapping[str, Any]) -> None:
         super().__init__()
         self._ours = ours

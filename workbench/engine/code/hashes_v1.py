@@ -23,7 +23,7 @@ def of_source(statements: list[str]) -> str:
 
 
 def of_bytecode(functions: Iterable[FunctionType]) -> str:
-    """For functions that cannot be written out."""
+    """The hash of functions whose source cannot be written out."""
     done: dict[FunctionType, str] = {}
 
     def described(value: Any) -> object:

@@ -26,7 +26,9 @@ from workbench.engine.state.layout import Array, Pile, Shape, Struct, is_record_
 _NOT_A_GAMES = ("workbench.engine", "workbench.parts")
 
 
-class Surface:
+class PublicCode:
+    """The functions and names that a game offers to its variants."""
+
     def __init__(self, definition: Definition) -> None:
         self._game: Any = definition
 
