@@ -6,7 +6,6 @@ from typing import Any
 from workbench.bots import compiling
 from workbench.bots.backends import (
     CHOOSE,
-    DISAGREEMENT,
     Backend,
     Compiled,
     CompiledFailure,
@@ -17,7 +16,7 @@ from workbench.bots.context import Context, Request
 from workbench.bots.lineup import Bot, Player, read_bot
 from workbench.bots.seating import new_context
 from workbench.engine.blame import rule_error
-from workbench.engine.errors import BadInput, Misplay, WorkbenchError
+from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.state.dice import Dice, game_key
@@ -86,8 +85,7 @@ def decide(match: Match, bot: Player, *, compiled: bool = True) -> str:
     try:
         return _choice(match, seated, Compiled())
     except CompiledFailure:
-        _choice(match, seated, Interpreted(checked=True))
-        raise rule_error(Misplay(DISAGREEMENT), game, match.seed, match.index) from None
+        return _choice(match, seated, Interpreted(checked=True))
 
 
 def _choice(match: Match, bot: Bot, backend: Backend) -> str:

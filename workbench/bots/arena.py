@@ -80,6 +80,9 @@ class Arena:
     With `dice_of`, every game has that game's deal and dice, and only the bots' chance varies.
     """
 
+    fell_back = False
+    """Whether machine code gave up on a game that Python can play, so that Python took over."""
+
     def __init__(
         self,
         game: Game,
@@ -180,13 +183,20 @@ class Arena:
             raise
         except Exception as error:
             index = first + min(request.finished, count - 1)
-            if isinstance(self._backend, Interpreted) and self._backend.checked:
+            is_explained = isinstance(self._backend, Interpreted) and self._backend.checked
+            if is_explained and not isinstance(error, CompiledFailure):
                 raise rule_error(error, self.game, self.seed, index) from error
-            failure = Misplay(DISAGREEMENT) if isinstance(error, CompiledFailure) else error
-        # With every check on, the game raises its real error. A bot's may need the whole game.
-        for moves in (self.last_moves(), []):
-            self._retracing(moves).outcomes(index, 1)
-        raise rule_error(failure, self.game, self.seed, index)
+            failure = error
+        # With every check on, the game raises its real error, at once if its moves are known.
+        self._retracing(self.last_moves()).outcomes(index, 1)
+        if not isinstance(failure, CompiledFailure):
+            self._retracing([]).outcomes(index, 1)
+            raise rule_error(failure, self.game, self.seed, index)
+        before = finished()
+        vars(self).update(vars(self._retracing([], self._stop)), fell_back=True)
+        rest = self.outcomes(index, first + count - index)
+        compiling.warn_once(self.game, DISAGREEMENT)
+        return np.concatenate([before[0], rest[0]]), np.concatenate([before[1], rest[1]])
 
     def last_moves(self) -> list[Move]:
         return list(self._backend.read(HISTORY, self.context.history))
@@ -194,10 +204,10 @@ class Arena:
     def last_state(self) -> Any:
         return self._backend.read(struct_of(self.game._logic.state), self.context.state)
 
-    def _retracing(self, moves: list[Move]) -> "Arena":
+    def _retracing(self, moves: list[Move], stop: Stop | None = None) -> "Arena":
         """An interpreted twin with every check on, which makes these moves before it asks a bot."""
         twin = copy.copy(self)
-        twin._stop = Stop()
+        twin._stop = stop or Stop()
         twin._use(Interpreted(checked=True))
         twin.context.history, twin.context.retraced = Moves(moves), len(moves)
         for setting in ("dice_key", "max_moves", "may_stall"):

@@ -23,8 +23,8 @@ PLAY = EntryPoint(loop.play_request, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
 CHOOSE = EntryPoint(loop.choose_once, _LOOP_ARGUMENTS)  # type: ignore[arg-type]
 
 DISAGREEMENT = (
-    "Compiled, it meets an error that it does not meet interpreted. Look for a scratch list that "
-    "overflows, a number beyond 64 bits, or a whole number to a negative power."
+    "machine code gave up where Python does not. Look for a scratch list that overflows, a number "
+    "beyond 64 bits, or a whole number to a negative power."
 )
 
 

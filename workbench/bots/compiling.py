@@ -13,7 +13,6 @@ from workbench.engine.errors import CompileWarning
 from workbench.engine.game import Game
 from workbench.engine.variants.entries import EntryPoint
 
-NO_COMPILER = "Numba cannot be loaded"
 _ready: WeakKeyDictionary[EntryPoint, str] = WeakKeyDictionary()
 """For each entry point that was tried: empty, or why it cannot be compiled."""
 _warned: set[str] = set()
@@ -46,7 +45,7 @@ def compile_entry(entry: EntryPoint) -> str:
         ImportError,
         OSError,
     ) as error:  # llvmlite raises OSError
-        return f"{NO_COMPILER} ({error}). Install numba to speed it up."
+        return " ".join(f"Numba cannot be loaded ({error}). Install it to speed this up.".split())
     try:
         Compiled().function(entry)
     except CannotCompile as error:
@@ -57,7 +56,7 @@ def compile_entry(entry: EntryPoint) -> str:
 def warn_once(game: Game, reason: str) -> None:
     if reason not in _warned:
         _warned.add(reason)
-        why = reason if NO_COMPILER in reason else f"this line cannot be compiled:\n  {reason}"
+        why = f"this line cannot be compiled:\n  {reason}" if "\n" in reason else reason
         message = f"{game.name} runs interpreted, about a hundred times slower, because {why}"
         warnings.warn_explicit(message, CompileWarning, "workbench", 0)
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from workbench.bots import compiling, loop
 from workbench.bots.arena import Arena
 from workbench.bots.backends import (
-    DISAGREEMENT,
     Backend,
     Compiled,
     CompiledFailure,
@@ -22,7 +21,6 @@ from workbench.bots.search.simulation import value_for
 from workbench.bots.seating import new_context
 from workbench.engine.blame import blaming
 from workbench.engine.definition import MOST_MOVES
-from workbench.engine.errors import Misplay
 from workbench.engine.game import Game
 from workbench.engine.state.base import MAX_SEATS
 from workbench.engine.state.dice import game_key
@@ -108,7 +106,12 @@ def trace_games(
             context.key = game_key(seed, index)
             with blaming(game, seed, index):
                 how = Retracing(points=points, playouts=playouts)
-                steps = _steps(backend, context, arena.last_moves(), how)
+                try:
+                    steps = _steps(backend, context, arena.last_moves(), how)
+                except CompiledFailure:  # Python either plays on, or raises the real error
+                    slow = new_context(game, searcher * game.seats, Interpreted(), None)
+                    slow.key, how = context.key, Retracing(points=points, playouts=playouts)
+                    steps = _steps(Interpreted(), slow, arena.last_moves(), how)
             traces.append(_trace(game, index, steps, outcome))
         if stop and stop.is_set():
             break
@@ -126,10 +129,7 @@ def _steps(backend: Backend, context: Context, history: list[Move], how: Retraci
     moves["count"], moves["items"][0, : len(history)] = len(history), [*map(tuple, history)]
     vars(context)["history"], vars(how)["steps"] = moves.ctypes.data, steps.ctypes.data
     packed = pack(struct_of(Context), context), pack(struct_of(Retracing), how)
-    try:
-        backend.invoke(RETRACE, *(each.ctypes.data for each in packed))
-    except CompiledFailure:
-        raise Misplay(DISAGREEMENT) from None
+    backend.invoke(RETRACE, *(each.ctypes.data for each in packed))
     return steps
 
 

@@ -180,7 +180,7 @@ def outcomes(cases, seed=0, inputs=30):
             stopped = machine_code.run(address, packed.ctypes.data, 0, 0) is None
             try:
                 rule(things, None, None)
-            except (ArithmeticError, LookupError, NameError, TypeError, ValueError) as error:
+            except Exception as error:  # noqa: BLE001 - whatever it is, compiled code must stop too
                 verdict = "both fail" if stopped else f"only Python raises {error!r}"
             else:
                 differs = first_difference(things, unpack(SHAPE, packed[0]), "t")

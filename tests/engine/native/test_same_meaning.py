@@ -26,6 +26,7 @@ def test_random_rules_agree(seed):
 
 
 AGREEING = [
+    "v = None if t.flag else t.a\nt.b = (v == 1) + 2 * (v != t.b) + 4 * (not v) + 8 * (v is None)",
     "totals = [0]\ntotals.append(t.x)\nt.x = totals[1]",
     "totals = [0]\ntotals.insert(0, t.x)\nt.x = totals[0]",
     "totals = [0]\ntotals.extend([t.x])\nt.x = totals[1]",
@@ -49,8 +50,15 @@ AGREEING = [
     "t.out.extend(sorted({c % 3 for c in t.hand}))",
     "for _ in t.row:\n counts = wb.ints(2)\n counts[0] += 1\n t.a += counts[0]",
 ]
-STOPPING = ["t.a = t.b * 2**62 // 2**61", "t.x = 2 ** -abs(t.a)", "t.a = (1 << t.b) % 7"]
+STOPPING = [
+    "t.shares.sort()",
+    "t.a = t.b * 2**62 // 2**61",
+    "t.x = 2 ** -abs(t.a)",
+    "t.a = (1 << t.b) % 7",
+]
 REFUSED = [
+    "t.flag = isinstance(t.flag, int)",
+    "t.a = TRUTHS[0] + TRUTHS[0]",
     "totals = [0, 0]\ntotals[0] += t.x\nt.x = totals[0]",
     "totals = [0]\ntotals += [t.x]\nt.x = totals[1]",
     "totals = [0, 0]\ntotals[:] = [t.x, t.y]\nt.x = totals[1]",
@@ -83,7 +91,12 @@ class Colour(Enum):
 
 @pytest.fixture(autouse=True)
 def more_names(monkeypatch):
-    more = {"Colour": Colour, "PAIRS": [[0, 1], [1, 1]], "SMALL": np.array([100], np.int8)}
+    more = {
+        "TRUTHS": np.array([True]),
+        "Colour": Colour,
+        "PAIRS": [[0, 1], [1, 1]],
+        "SMALL": np.array([100], np.int8),
+    }
     monkeypatch.setattr(fuzzing, "NAMES", fuzzing.NAMES | more)
 
 
@@ -99,6 +112,21 @@ def test_what_does_not_fit_in_64_bits_stops():
 def test_what_would_mean_something_else_is_refused(case):
     with pytest.raises(CannotCompile):
         next(fuzzing.outcomes([case]))
+
+
+@pytest.mark.parametrize("bots", ["random", "search:3"])
+def test_python_takes_over_where_machine_code_gives_up(bots, monkeypatch):
+    def huge(s, rules, move, dice):
+        return (1 << 62) * (1 + (s.length == 9)) // (1 << 62)
+
+    def small(s, rules, move, dice):
+        return 1 + (s.length == 9)
+
+    monkeypatch.setattr("workbench.bots.compiling._warned", set())
+    with pytest.warns(wb.CompileWarning, match="beyond 64 bits"):
+        slow = wb.simulate(coins().variant(gain=huge, goal=5), bots, 30, progress=False)
+    fast = wb.simulate(coins().variant(gain=small, goal=5), bots, 30, progress=False)
+    assert slow.table.equals(fast.table)
 
 
 def test_a_derived_rule_is_not_rounded_to_fit_its_annotation():

@@ -4,7 +4,7 @@ import dis
 import inspect
 import re
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, Flag
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -44,6 +44,8 @@ STACK_USERS: set[Any] = set()
 
 
 class CannotCompile(Exception):
+    """A line of a function that has no compiled form, and why."""
+
     def __init__(self, reason: str, filename: str, line: int) -> None:
         super().__init__(reason, filename, line)
         self.reason, self.filename, self.line = reason, filename, line
@@ -51,6 +53,8 @@ class CannotCompile(Exception):
 
 @dataclass(frozen=True)
 class Draft:
+    """One function as unoptimised LLVM code, for one set of argument types."""
+
     symbol: str
     gives: Any
     library: pipeline.DraftLibrary
@@ -128,6 +132,10 @@ def _refuse_unsupported(function: FunctionType) -> None:
             line = (step.positions and step.positions.lineno) or line
             if step.opname in _UNSUPPORTED:
                 raise CannotCompile(_UNSUPPORTED[step.opname], code.co_filename, line)
+            is_builtin = step.opname == "LOAD_GLOBAL" and step.argval not in function.__globals__
+            if is_builtin and step.argval in ("isinstance", "type"):  # types differ when compiled
+                why = f"`{step.argval}` cannot be used in compiled rules"
+                raise CannotCompile(why, code.co_filename, line)
 
 
 def _line(error: Exception, function: FunctionType) -> int:
@@ -149,8 +157,8 @@ def _for_numba(value: Any) -> Any:
     if is_game_code(value):
         return Constant(Function(value))
     enum = value if isinstance(value, type) else type(value)
-    if issubclass(enum, Enum) and not issubclass(enum, int):
-        return object()  # it is not equal to its number, so it is refused
+    if issubclass(enum, Enum) and (issubclass(enum, Flag) or not issubclass(enum, int)):
+        return object()  # it does not behave as its number does, so it is refused
     if isinstance(value, type) and issubclass(value, Enum):
         members = ModuleType(value.__name__)
         vars(members).update({name: each.value for name, each in value.__members__.items()})

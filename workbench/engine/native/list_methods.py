@@ -108,11 +108,15 @@ def sort(items: Any) -> None:
         for position in range(end, 0, -1):
             if items[position - 1] <= items[position]:
                 break
+            if not items[position] < items[position - 1]:
+                raise ValueError  # a NaN, which each way of sorting leaves somewhere else
             items[position - 1], items[position] = items[position], items[position - 1]
 
 
 def sort_by(items: Any, keys: Any, backwards: bool) -> None:
     for end in range(1, len(items)):
+        if keys[end] != keys[end] or keys[0] != keys[0]:
+            raise ValueError
         for at in range(end, 0, -1):
             if not (keys[at - 1] < keys[at] if backwards else keys[at] < keys[at - 1]):
                 break

@@ -20,7 +20,8 @@ from workbench.engine.native.refusals import operation_of, plain_type, refuse_wh
 from workbench.engine.native.types import Place, RecordType
 from workbench.engine.native.words import SpellOutWords
 
-_ON_NONE = (operator.eq, operator.ne)
+_OF_NONE = {operator.eq: False, operator.ne: True, operator.not_: True}
+"""What these give for a variable that is None. Numba would raise an error."""
 
 
 def _are_places(kinds: list[Any]) -> bool:
@@ -44,35 +45,41 @@ class _CheckedLower(lowering.Lower):
         usual = partial(super().lower_expr, resty, expr)
         if not operands or (expr.op == "call" and expr.vararg):
             return usual()
+        made = self._as_python_does(operation, operands, usual)
+        return usual() if made is None else self.context.cast(self.builder, *made, resty)
+
+    def _as_python_does(self, operation: Any, operands: list[Any], usual: Any) -> Any:
+        """The result and its type; or None if Numba's usual code gives what Python gives."""
         context, builder = self.context, self.builder
         actual = [self.typeof(each.name) for each in operands]
         given = tuple(map(plain_type, actual))
 
-        def loaded(kinds: Any) -> list[Any]:
-            values = [self.loadvar(each.name) for each in operands]
-            return [
-                context.cast(builder, *each) for each in zip(values, actual, kinds, strict=True)
-            ]
+        def loaded(kinds: Any = given) -> list[Any]:
+            values = zip(operands, actual, kinds, strict=True)
+            return [context.cast(builder, self.loadvar(v.name), old, new) for v, old, new in values]
 
-        made: Any = None
         if operation in (operator.is_, operator.is_not) and _are_places(actual):
             symbol = "==" if operation is operator.is_ else "!="
-            is_comparable = given[0] == given[1]
-            answer = builder.icmp_unsigned(symbol, *loaded(given))
-            made = answer if is_comparable else answer.type(symbol == "!="), types.boolean
-        elif (self._is_exact or operation is sum) and (
-            found := exact.written_in_python(operation, given)
-        ):
-            function, kinds = found
-            result = emit_call(context, builder, function, kinds, loaded(kinds))
-            made = result, draft_of(function, kinds).gives
-        elif self._is_exact and not any(
-            isinstance(each, types.Optional) and operation in _ON_NONE for each in actual
-        ):
-            made = exact.emit_exactly(
-                context, builder, operation, given, lambda: loaded(given), usual
+            answer = builder.icmp_unsigned(symbol, *loaded())
+            return answer if given[0] == given[1] else answer.type(symbol == "!="), types.boolean
+        if not (self._is_exact or operation is sum):
+            return None
+        maybe = [
+            pair for pair in zip(operands, actual, strict=True) if type(pair[1]) is types.Optional
+        ]
+        if operation in _OF_NONE and len(maybe) == 1 and types.none not in given:
+            answer = cgutils.alloca_once_value(
+                builder, context.get_constant(types.boolean, _OF_NONE[operation])
             )
-        return usual() if made is None else context.cast(builder, *made, resty)
+            ((variable, kind),) = maybe
+            with builder.if_then(
+                context.make_helper(builder, kind, self.loadvar(variable.name)).valid
+            ):
+                builder.store(usual(), answer)
+            return builder.load(answer), types.boolean
+        if found := exact.written_in_python(operation, given):
+            return emit_call(context, builder, *found, loaded(found[1])), draft_of(*found).gives
+        return exact.emit_exactly(context, builder, operation, given, loaded, usual)
 
     def lower_inst(self, inst: Any) -> None:
         record = self.typeof(inst.target.name) if isinstance(inst, ir.SetAttr) else None

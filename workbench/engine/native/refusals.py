@@ -15,6 +15,7 @@ from workbench.engine.state import layout
 
 _LOSES_A_FRACTION = "a fraction goes where only whole numbers fit; start that list with 0.0"
 _LOSES_A_NUMBER = "a number goes into a list of True and False; start that list with 0"
+_NUMPYS_TRUTHS = "NumPy adds True and True to make True; put int(...) round each"
 _IN_NO_ORDER = "a set has no order of its own; loop over sorted(...) of it"
 _BY_ANY_ORDER = (len, bool, min, max, sum, set, operator.contains, operator.not_)
 _TAKING_AN_ITEM = ("append", "extend", "insert", "count", "index", "remove", "add", "discard")
@@ -78,10 +79,13 @@ def _reasons(step: Any, typemap: Any, calltypes: Any, own: set[Any]) -> Iterator
         given = [kind(each) for each in operands]
         yield from _operating(operation, given, expr.op == "inplace_binop")
         yield from _passing(given, calltypes.get(expr), 0)
+        if operation in (operator.add, operator.sub) and set(given) == {types.boolean}:
+            arrays = (each for each in typemap.values() if isinstance(each, types.Array))
+            yield from (_NUMPYS_TRUTHS for each in arrays if _rank(each) == 0)
 
 
 def plain_type(given: Any) -> Any:
-    """Without what Numba knows of a constant. A narrow integer stays narrow."""
+    """A variable's type, without a constant's value or the chance of None."""
     return types.unliteral(unless_none(given))
 
 
@@ -117,6 +121,8 @@ def _storing(container: Any, value: Any, key: Any = None) -> Iterator[str]:
     if isinstance(container, types.DictType):
         for given, wanted in ((key, container.key_type), (value, container.value_type)):
             yield from _narrowing(given, wanted) if given else ()
+    elif isinstance(container, types.Array) and value and _rank(container) == 1:
+        yield from _narrowing(value, container.dtype)
     elif isinstance(container, types.List | types.Set) and value:
         is_many = isinstance(value, types.BaseTuple) and isinstance(key, types.SliceType)
         for each in value if is_many else [value]:
@@ -156,7 +162,7 @@ def _operating(operation: Any, given: list[Any], in_place: bool) -> Iterator[str
     if operation is round and len(given) == 2 and given[0] != types.float64:
         yield "round with digits takes a fraction; use // for a whole number"
     if operation in (math.gamma, math.lgamma):
-        yield f"`math.{operation.__name__}` cannot be used in compiled rules"
+        yield f"`{operation.__name__}` cannot be used in compiled rules"
 
 
 def _refuse_kept_scratch(code: Any, typemap: Any) -> None:

@@ -14,7 +14,7 @@ _ROWS = (list, tuple, range)
 
 
 class RaggedList:
-    """A tuple of tuples can be indexed by a variable only if all have one length; piles always."""
+    """A constant list of lists, packed as piles so that its rows may differ in length."""
 
     def __init__(self, rows: Any, shape: Pile) -> None:
         self._numba_type_ = ListType(shape, frozen=True)
@@ -23,7 +23,7 @@ class RaggedList:
 
 
 def ragged_table(rows: Any) -> RaggedList | None:
-    """None unless these are rows of whole numbers, all equally deep but not all equally long."""
+    """The rows as a `RaggedList`, if they are whole numbers and differ in length."""
     level, lengths = [rows], []
     while level and all(type(each) in _ROWS for each in level):
         lengths.append({len(each) for each in level})

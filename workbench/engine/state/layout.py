@@ -63,6 +63,8 @@ class Choice(Shape):
 
 @dataclass(frozen=True)
 class Array(Shape):
+    """A list of fixed length."""
+
     item: Shape
     size: int
 
@@ -97,6 +99,8 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Struct(Shape):
+    """The shape of a record."""
+
     cls: type = field(repr=False)
     fields: tuple[Field, ...]
 

@@ -11,6 +11,8 @@ P = ParamSpec("P")
 
 
 class Told(NamedTuple):
+    """One line that a rule logged, and who hears it."""
+
     text: str
     audience: frozenset[int] | None
     """None is everyone."""

@@ -31,7 +31,7 @@ def pack(struct: Struct, record: object) -> NDArray[Any]:
 
 
 def pack_rules(rules: Rules) -> NDArray[Any]:
-    """A derived rule must be what its annotation says, or packing would quietly round it."""
+    """The rules as bytes. A derived rule that does not fit its annotation is an error."""
     struct = rules_struct(type(rules))
     for field in struct.fields:
         value = getattr(rules, field.name)

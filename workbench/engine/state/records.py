@@ -151,7 +151,7 @@ def plain_data(shape: Shape, value: Any) -> Any:
 
 
 def first_difference(one: Any, other: Any, path: str = "s") -> str:
-    """Such as 's.sides[1].number (2, then 3)'. Empty if the two are equal."""
+    """Where two records differ, as in 's.sides[1].number (2, then 3)'; or ""."""
     if hasattr(one, "_is_record") and hasattr(other, "_is_record"):
         parts = [
             (f"{path}.{name}", value, getattr(other, name)) for name, value in vars(one).items()

@@ -12,6 +12,7 @@ import numpy as np
 from workbench.bots import compiling
 from workbench.bots.adviser import decide
 from workbench.bots.arena import Arena, Batch
+from workbench.bots.backends import DISAGREEMENT
 from workbench.bots.lineup import read_bot
 from workbench.engine import frames
 from workbench.engine.blame import blaming
@@ -90,18 +91,16 @@ def speeds_agree(sample: Sample) -> None:
         late = bot.startswith("search") and len(longest.history) > 30
         start = longest.at(len(longest.history) - 30) if late else None
         count = 1 if late else min(len(sample.matches), 20)
+        arenas = [Arena(game, bot, seed, compiled=compiled) for compiled in (False, True)]
         slow, fast = (
-            _endgame(sample, start, bot, compiled)
-            if start
-            else _outcomes(Arena(game, bot, seed, compiled=compiled).play(0, count))
-            for compiled in (False, True)
+            _endgame(sample, start, bot, compiled) if start else _outcomes(arena.play(0, count))
+            for compiled, arena in zip((False, True), arenas, strict=True)
         )
+        if arenas[1].fell_back:
+            raise Fault(f"With {bot}, a game differs when compiled: {DISAGREEMENT}")
         for index, (one, other) in enumerate(zip(slow, fast, strict=True)):
             if one != other:
-                raise Fault(
-                    f"With {bot}, game {index} of seed {seed} differs. {_OUTSIDE_CHANCE} Also look "
-                    "for `is` between numbers, and for numbers beyond 64 bits."
-                )
+                raise Fault(f"With {bot}, game {index} of seed {seed} differs. {_OUTSIDE_CHANCE}")
 
 
 def _endgame(sample: Sample, start: Match, bot: str, compiled: bool) -> list[bytes]:
