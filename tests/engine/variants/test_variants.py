@@ -162,3 +162,8 @@ def test_a_rule_that_falls_off_its_end_means_no():
     assert prepare(game, "random")
     slow, fast = (Arena(game, "random", 1, compiled=c).play(0, 30) for c in (False, True))
     assert (game.name, list(slow.length)) == ("lucky", list(fast.length))
+
+
+def test_a_lambda_inside_another_is_written_out_alone():
+    make = lambda: DECOYS.variant(turn_points=lambda s, rules, dice: 3)  # noqa: E731
+    assert "def turn_points(s, rules, dice):\n    return 3\n" in make().python()

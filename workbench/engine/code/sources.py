@@ -40,7 +40,7 @@ def definition_of(function: FunctionType) -> str:
         raise NoSource(f"the text of {code.co_name} is not available") from None
     spans = [(line, column) for line, _, column, end in code.co_positions() if column or end]
     lambdas = [node for node in ast.walk(tree) if isinstance(node, ast.Lambda)]
-    for node in lambdas:
+    for node in reversed(lambdas):  # of two that are nested, the inner one first
         if (node.body.lineno, node.body.col_offset) in spans or any(
             (getattr(part, "lineno", 0), getattr(part, "col_offset", 0)) in spans
             for part in ast.walk(node.body)
