@@ -113,7 +113,7 @@ def test_a_version_1_grid_crosses_its_lists(notebook, name):
     [
         ("run: [{notebok: a.ipynb}]", "Did you mean 'notebook'"),
         ("run: [{notebook: a.ipynb, set: {a: []}}]", "list for a is empty"),
-        ("run: [{notebook: a.ipynb, set: 3}]", "set must be a table"),
+        ("run: [{notebook: a.ipynb, set: 3}]", "set: it should hold names and values"),
         ("run: [", "not valid YAML"),
         ("run: !!python/name:os.getcwd", "not valid YAML"),
         ("run: [&a {notebook: a.ipynb}, *a]", "alias"),

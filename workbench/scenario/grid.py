@@ -9,22 +9,24 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import Field
 
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.storage.files import check_format, read_document, read_text
+from workbench.engine.storage.validation import KnownKeys, validated
 
 GRID_SUFFIXES = (".toml", ".yaml", ".yml")
 FORMAT_VERSION = 1
 MOST_RUNS = 1_000
 LARGEST_GRID = 200_000
-_KEYS: dict[str, type] = {
-    "notebook": str,
-    "parameters": dict,
-    "set": dict,
-    "rules": str,
-    "quick": bool,
-}
-_KIND_WORDS = {str: "a path", dict: "a table of names and values", bool: "true or false"}
+
+
+class _Run(KnownKeys, strict=True):
+    notebook: str
+    parameters: dict[Any, Any] = Field({})
+    set: dict[Any, Any] = Field({})
+    rules: str | None = None
+    quick: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def read_grid(path: Path) -> list[Request]:
     requests: list[Request] = []
     for number, run in enumerate(runs, 1):
         try:
-            requests += _expand(run, path.parent, MOST_RUNS - len(requests))
+            requests += _expand(validated(_Run, run), path.parent, MOST_RUNS - len(requests))
         except BadInput as error:
             raise BadInput(f"{path}, run {number}: {error}") from None
     return requests
@@ -71,20 +73,11 @@ def _read_yaml(path: Path) -> dict[str, Any]:
     return document if isinstance(document, dict) else {"run": document}
 
 
-def _expand(run: object, folder: Path, room: int) -> list[Request]:
-    if not isinstance(run, dict):
-        raise BadInput("A run is a table with a notebook.")
-    for key, value in run.items():
-        if key not in _KEYS:
-            raise unknown("key", str(key), list(_KEYS))
-        if not isinstance(value, _KEYS[key]):
-            raise BadInput(f"{key} must be {_KIND_WORDS[_KEYS[key]]}.")
-    if "notebook" not in run:
-        raise BadInput("It names no notebook.")
+def _expand(run: _Run, folder: Path, room: int) -> list[Request]:
     axes = {
         (table, str(name)): values if isinstance(values, list) else [values]
         for table in ("parameters", "set")
-        for name, values in run.get(table, {}).items()
+        for name, values in getattr(run, table).items()
     }
     for (_, name), values in axes.items():
         if not values:
@@ -96,9 +89,9 @@ def _expand(run: object, folder: Path, room: int) -> list[Request]:
         tables: dict[str, dict[str, Any]] = {"parameters": {}, "set": {}}
         for (table, name), value in zip(axes, point, strict=True):
             tables[table][name] = value
-        rules = _beside(folder, run["rules"]) if "rules" in run else None
-        notebook, quick = _beside(folder, run["notebook"]), run.get("quick", False)
-        requests.append(Request(notebook, tables["parameters"], tables["set"], rules, quick))
+        notebook = _beside(folder, run.notebook)
+        rules = None if run.rules is None else _beside(folder, run.rules)
+        requests.append(Request(notebook, tables["parameters"], tables["set"], rules, run.quick))
     return requests
 
 

@@ -89,7 +89,7 @@ def test_a_file_cannot_make_code_run(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda d: d.pop("seed"), "damaged at seed"),
+        (lambda d: d.pop("seed"), "damaged: 'seed' is missing"),
         (lambda d: d["moves"][4].update(move="A to z9"), "at move 5: 'A to z9' is not a legal"),
         (lambda d: d["moves"][3].update(rolls=[9]), "at move 4: A d3 shows 1 to 3, not 9"),
         (lambda d: d["moves"][3].pop("rolls"), "at move 4: a roll is missing"),

@@ -63,12 +63,12 @@ def edited(tmp_path, old, new, encoding="utf-8"):
         (
             "hunt = 2",
             "hunts = 2",
-            "discoveries, row 3: Unknown effect 'hunts'. Did you mean 'hunt'",
+            "discoveries, row 3: Unknown key 'hunts'. Did you mean 'hunt'",
         ),
-        ("hunt = 2", "hunt = 2.5", "discoveries, row 3: hunt should be a whole number"),
-        ("store = 120", "nosh = 60", "skills, row 2: Unknown effect 'nosh'"),
+        ("hunt = 2", "hunt = 2.5", "discoveries, row 3, hunt: .* valid integer, not 2.5"),
+        ("store = 120", "nosh = 60", "skills, row 2: Unknown key 'nosh'"),
         ('needs = "Tools"', 'needs = "Tool"', "skills, row 11: Unknown earlier skill 'Tool'"),
-        ("risk = 6\n", "", "actions.steal: 'risk' is missing"),
+        ("risk = 6\n", "", "actions, steal: 'risk' is missing"),
         ("version = 1", "version = 2", "Upgrade Workbench"),
     ],
 )

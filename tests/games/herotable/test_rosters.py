@@ -41,7 +41,7 @@ def test_an_ordinary_sheet_loads(tmp_path, text):
         ("d20", "d0", "row 3, column rank: 'd0' is not a Rank"),
         ("d20", "2x6", "row 3, column rank: '2x6' is not a Rank"),
         (",8,", ",-8,", "row 3, column strength: .*greater than or equal to 0, not '-8'"),
-        (",8,", ",,", "row 3, column strength: Field required"),
+        (",8,", ",,", "row 3: column 'strength' is missing"),
         ("bows", "bowz", "row 3, column traits: Unknown trait 'bowz'. Did you mean 'bows'"),
         ("d4", "j9", "row 3, column square: 'j9' is off the board"),
         ("d4", "d4,extra", "row 3: it has more cells"),

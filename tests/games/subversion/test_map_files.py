@@ -83,7 +83,11 @@ def many(count, **fields):
         ("connectors", [{"at": [1, 0], "tracks": ["E-W"]}], r"two tiles on the hex \(1, 0\)"),
         ("connectors", [{"at": [9, 9], "tracks": ["N-S"]}], r"Unknown tile .* at \(9, 9\)"),
         ("connectors", [{"at": [9, 9], "tracks": ["E-W", "W-NE"]}], r"Unknown tile .* \(9, 9\)"),
-        ("connectors", [{"at": [9], "tracks": ["E-W"]}], "Entry 12 of 'connectors'"),
+        (
+            "connectors",
+            [{"at": [9], "tracks": ["E-W"]}],
+            "connectors, entry 12, at: .* missing",
+        ),
         ("connectors", [{"at": [10**9, 0], "tracks": ["E-W"]}], "too far out"),
         ("connectors", many(1988, tracks=["E-W"]), r"2,000 tiles; the one at \(87, 29\)"),
         ("nodes", many(63, threshold=5), r"64 nodes; the one at \(62, 10\)"),

@@ -86,7 +86,7 @@ def test_a_damaged_playtest_is_named_and_the_rest_load(tmp_path):
     loaded = classroom.load_playtests(tmp_path, **QUICK)
     assert len(loaded.table) == 1
     assert list(loaded.problems) == ["cheat.json", "cut.json", "stars.json"]
-    assert "stars.json has a bad rating" in repr(loaded)
+    assert "stars.json, rating: " in repr(loaded)
     with pytest.raises(wb.BadInput, match="There is no folder"):
         classroom.load_playtests(tmp_path / "elsewhere")
 

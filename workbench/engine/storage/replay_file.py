@@ -8,8 +8,9 @@ from typing import Any
 
 import pydantic
 
-from workbench.engine.errors import BadInput, shorten
+from workbench.engine.errors import BadInput
 from workbench.engine.storage.files import PathLike, check_format, same_format, save
+from workbench.engine.storage.validation import validated
 
 VERSION = 2
 
@@ -76,12 +77,7 @@ class Replay(pydantic.BaseModel, strict=True):
 
 def parse(document: Mapping[str, Any], path: PathLike) -> Replay:
     check_format(document, path, "replay", VERSION)
-    try:
-        return Replay.model_validate(document)
-    except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))
-        raise BadInput(f"{path} is damaged at {shorten(place)}: {problem['msg']}.") from None
+    return validated(Replay, document, f"{path} is damaged")
 
 
 def check_of(

@@ -1,10 +1,13 @@
 """The tables that a designer edits: read, checked, and turned into numbers for the rules."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import pydantic
 
 import workbench as wb
 from workbench.engine.errors import BadInput, shorten, unknown
@@ -16,6 +19,7 @@ from workbench.engine.storage.files import (
     read_text,
     save,
 )
+from workbench.engine.storage.validation import KnownKeys, validated
 from workbench.games.goblins.terms import (
     ABILITIES,
     ACTIONS,
@@ -41,7 +45,18 @@ TREES = ("mining", "crafting")
 _EFFECTS = [word(effect) for effect in Effect]
 _LISTS = ("tribe_first", "tribe_second", "toughs", "loot", "traps", "caves", "passages")
 _SIGNED = (*_EFFECTS[:ACTIONS], "mood", "opposition")
-_PERCENTAGES = ("killed", "hurt", "spoilt")
+_HIGHEST = {"killed": 100, "hurt": 100, "spoilt": 100, "nosh": 999, "store": 999, "litters": 300}
+_HIGHEST |= {"finds": 3, "ogre": 1}
+_Text = Annotated[
+    str,
+    pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_TEXT),
+    pydantic.AfterValidator(lambda given: " ".join(given.split())),
+]
+_Lines = Annotated[
+    tuple[_Text, ...],
+    pydantic.Field(min_length=1, max_length=MOST_WORDS),
+    pydantic.BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
+]
 
 
 class Row(wb.Record):
@@ -91,143 +106,106 @@ class Words:
         return self.lines[0]
 
 
+def _section(base: Any = KnownKeys, /, **fields: Any) -> Any:
+    """The model of one part of the file. A field is a type, or a type and its default."""
+    typed: Any = {key: kind if type(kind) is tuple else (kind, ...) for key, kind in fields.items()}
+    return pydantic.create_model("Section", __base__=base, **typed)
+
+
+def _number(low: int, high: int) -> Any:
+    return Annotated[int, pydantic.Field(strict=True, ge=low, le=high)]
+
+
+def _list(item: Any, most: int = TOP_ROLL) -> Any:
+    return pydantic.conlist(item, min_length=1, max_length=most)
+
+
+@cache
+def _file_model() -> Any:
+    effects = {n: (_number(-20 * (n in _SIGNED), _HIGHEST.get(n, 20)), 0) for n in _EFFECTS}
+    row = _section(roll=Any, line=_Lines, **effects)
+    opposition = _section(reckonings=_list(_section(row, inside=(pydantic.StrictBool, False))))
+    outcomes = dict.fromkeys(map(word, Degree), _list(row))
+    task = _section(
+        opposition, ability=str, difficulty=_number(1, 40), risk=_number(1, 20), **outcomes
+    )
+    price = {"level": _number(0, TOP_RATING), "cost": _number(0, 99), "turns": _number(1, 30)}
+    perks = {name: effects[name] for name in _EFFECTS[:LASTING]}
+    skill = _section(name=_Text, tree=str, line=_Lines, needs=(Any, None), **price, **perks)
+    return _section(
+        actions=_section(**dict.fromkeys(map(word, Action), task) | {"opposition": opposition}),
+        discoveries=_list(_section(row, name=_Text), MOST_FINDS),
+        skills=_list(skill, MOST_SKILLS),
+        lines=_section(**{event.name.lower(): _Lines for event in list(Event)[1:]}),
+        words=_section(**dict.fromkeys(_LISTS, _Lines)),
+    )
+
+
 class Tables:
     """A checked document. Whatever is wrong with it raises `BadInput`, naming the place."""
 
     def __init__(self, document: object) -> None:
-        parts = ("actions", "discoveries", "skills", "lines", "words")
-        top = _keyed(document, "the tables", parts)
+        stored = validated(_file_model(), document, entry="row")
         self.book = Book()
         self.rows: list[Words] = []
         self.skills: list[Words] = []
-        actions = _keyed(top["actions"], "actions", [word(action) for action in Action])
         for action in Action:
-            self._read_action(action, actions[word(action)])
-        self._read_rows(top["discoveries"], "discoveries", self.book.finds, 1, "name")
-        if len(top["discoveries"]) > MOST_FINDS:
-            raise BadInput(f"discoveries: the wilderness has room for {MOST_FINDS} rows")
-        for number, skill in enumerate(_listed(top["skills"], "skills", MOST_SKILLS), 1):
-            self._read_skill(skill, f"skills, row {number}")
-        self.lines = _texts(top["lines"], "lines", [event.name.lower() for event in Event][1:])
-        self.words = _texts(top["words"], "words", _LISTS)
+            self._add_action(action, getattr(stored.actions, word(action)))
+        self._add_rows(stored.discoveries, "discoveries", self.book.finds, 1)
+        for number, skill in enumerate(stored.skills, 1):
+            self._add_skill(skill, f"skills, row {number}")
+        self.lines: dict[str, tuple[str, ...]] = dict(stored.lines)
+        self.words: dict[str, tuple[str, ...]] = dict(stored.words)
         self.book.name_counts = [len(self.words[name]) for name in _LISTS[:3]]
 
-    def _read_action(self, action: Action, given: object) -> None:
+    def _add_action(self, action: Action, table: Any) -> None:
         place, task = f"actions.{word(action)}", self.book.tasks[action]
-        checked = ["ability", "difficulty", "risk", *map(word, Degree)]
-        table = _keyed(given, place, ["reckonings", *checked * (action != Action.OPPOSITION)])
         if action != Action.OPPOSITION:
-            task.ability = _one_of(table["ability"], place, "ability", ABILITIES)
-            task.difficulty = _number(table, "difficulty", place, 1, 40)
-            task.risk = _number(table, "risk", place, 1, 20)
+            task.ability = _one_of(table.ability, place, "ability", ABILITIES)
+            task.difficulty, task.risk = table.difficulty, table.risk
             for degree in Degree:
                 name = word(degree)
-                self._read_rows(table[name], f"{place}.{name}", task.outcomes[degree], 1)
-        self._read_rows(table["reckonings"], f"{place}.reckonings", task.reckonings, 2, "inside")
+                self._add_rows(getattr(table, name), f"{place}.{name}", task.outcomes[degree], 1)
+        self._add_rows(table.reckonings, f"{place}.reckonings", task.reckonings, 2)
 
-    def _read_rows(
-        self, given: object, table: str, index: list[int], lowest: int, extra: str = ""
-    ) -> None:
+    def _add_rows(self, rows: list[Any], table: str, index: list[int], lowest: int) -> None:
         """Fill `index`, which gives the row for each roll from `lowest` to its end."""
         covered: dict[int, int] = {}
-        for number, each in enumerate(_listed(given, table, TOP_ROLL), 1):
+        for number, row in enumerate(map(dict, rows), 1):
             place = f"{table}, row {number}"
-            needed = ["roll", "line", *["name"] * (extra == "name")]
-            row = _keyed(each, place, needed, [*_EFFECTS, *["inside"] * (extra == "inside")])
             if len(self.rows) == MOST_ROWS:
                 raise BadInput(f"{place}: the tables hold at most {MOST_ROWS} rows in all")
             for roll in _rolls(row["roll"], place, lowest, len(index) - 1):
                 if roll in covered:
                     raise BadInput(f"{place}: a roll of {roll} overlaps row {covered[roll]}")
                 covered[roll], index[roll] = number, len(self.rows)
-            if not isinstance(inside := row.get("inside", False), bool):
-                raise BadInput(f"{place}: inside should be true or false")
-            self.book.rows[len(self.rows)] = Row(effects=_effects(row, place), inside=inside)
-            name = _text(row["name"], f"{place}, name") if "name" in row else ""
-            self.rows.append(Words(table, _lines(row["line"], f"{place}, line"), name))
+            effects = [row[name] for name in _EFFECTS]
+            self.book.rows[len(self.rows)] = Row(effects=effects, inside=row.get("inside", False))
+            self.rows.append(Words(table, row["line"], row.get("name", "")))
         if gap := [roll for roll in range(lowest, len(index)) if roll not in covered]:
             raise BadInput(
                 f"{table}: there is a gap, with no row for a roll of {gap[0]}. "
                 f"The rolls run from {lowest} to {len(index) - 1}"
             )
 
-    def _read_skill(self, given: object, place: str) -> None:
-        needed = ("name", "tree", "level", "cost", "turns", "line")
-        row = _keyed(given, place, needed, ["needs", *_EFFECTS[:LASTING]])
+    def _add_skill(self, row: Any, place: str) -> None:
         earlier = [skill.name.lower() for skill in self.skills]
-        name = _text(row["name"], f"{place}, name")
-        if name.lower() in earlier:
-            raise BadInput(f"{place}: there is already a skill called {shorten(name)!r}")
+        if row.name.lower() in earlier:
+            raise BadInput(f"{place}: there is already a skill called {shorten(row.name)!r}")
         skill = self.book.skills[len(self.skills)]
-        skill.tree = _one_of(row["tree"], place, "tree", TREES)
-        skill.level = _number(row, "level", place, 0, TOP_RATING)
-        skill.cost = _number(row, "cost", place, 0, 99)
-        skill.turns = _number(row, "turns", place, 1, 30)
-        skill.perks = _effects(row, place)[:LASTING]
-        if "needs" in row:
-            skill.needs = _one_of(row["needs"], place, "earlier skill", earlier)
-        self.skills.append(Words(TREES[skill.tree], _lines(row["line"], f"{place}, line"), name))
+        skill.tree = _one_of(row.tree, place, "tree", TREES)
+        skill.level, skill.cost, skill.turns = row.level, row.cost, row.turns
+        skill.perks = [getattr(row, name) for name in _EFFECTS[:LASTING]]
+        if row.needs is not None:
+            skill.needs = _one_of(row.needs, place, "earlier skill", earlier)
+        self.skills.append(Words(TREES[skill.tree], row.line, row.name))
         self.book.skill_count = len(self.skills)
 
 
-def _keyed(given: object, place: str, needed: Any, optional: Any = ()) -> Mapping[str, Any]:
-    if not isinstance(given, Mapping):
-        raise BadInput(f"{place} should hold names and values, not {shorten(repr(given))}")
-    for key in given:
-        if key not in needed and key not in optional:
-            problem = unknown("effect" if optional else "key", key, [*needed, *optional])
-            raise BadInput(f"{place}: {str(problem).removesuffix('.')}")
-    for key in needed:
-        if key not in given:
-            raise BadInput(f"{place}: {key!r} is missing")
-    return given
-
-
-def _listed(given: object, place: str, most: int) -> list[Any]:
-    if not isinstance(given, list) or not 1 <= len(given) <= most:
-        raise BadInput(f"{place} should be a list of 1 to {most} entries")
-    return given
-
-
-def _text(given: object, place: str) -> str:
-    if not isinstance(given, str) or not 0 < len(given.strip()) <= LONGEST_TEXT:
-        raise BadInput(f"{place} should be text of 1 to {LONGEST_TEXT} characters")
-    return " ".join(given.split())
-
-
-def _lines(given: object, place: str) -> tuple[str, ...]:
-    listed = _listed(given, place, MOST_WORDS) if isinstance(given, list) else [given]
-    return tuple(_text(text, place) for text in listed)
-
-
-def _texts(given: object, place: str, keys: Any) -> dict[str, tuple[str, ...]]:
-    lists = _keyed(given, place, keys)
-    return {key: _lines(lists[key], f"{place}.{key}") for key in keys}
-
-
-def _one_of(given: object, place: str, what: str, choices: Any) -> int:
+def _one_of(given: object, place: str, what: str, choices: Sequence[str]) -> int:
     if (tidy := str(given).strip().lower()) not in choices:
-        raise BadInput(f"{place}: {str(unknown(what, given, choices)).removesuffix('.')}")
-    return list(choices).index(tidy)
-
-
-def _number(row: Mapping[str, Any], key: str, place: str, low: int, high: int) -> int:
-    value = row.get(key, 0)
-    if type(value) is not int or not low <= value <= high:
-        raise BadInput(
-            f"{place}: {key} should be a whole number from {low} to {high}, "
-            f"not {shorten(repr(value))}"
-        )
-    return value
-
-
-def _effects(row: Mapping[str, Any], place: str) -> list[int]:
-    highest = dict.fromkeys(_PERCENTAGES, 100) | {"nosh": 999, "litters": 300, "store": 999}
-    highest |= {"finds": 3, "ogre": 1}
-    return [
-        _number(row, name, place, -20 if name in _SIGNED else 0, highest.get(name, 20))
-        for name in _EFFECTS
-    ]
+        raise BadInput(f"{place}: {unknown(what, given, choices)}")
+    return choices.index(tidy)
 
 
 def _rolls(given: object, place: str, low: int, high: int) -> range:
@@ -250,7 +228,7 @@ def load_tables(path: PathLike = SHIPPED) -> dict[str, Any]:
     try:
         Tables(tables)
     except BadInput as error:
-        raise BadInput(f"{path}, {error}" + "." * (not str(error).endswith("?"))) from None
+        raise BadInput(f"{path}, {error}" + "." * (not str(error).endswith(("?", ".")))) from None
     return tables
 
 

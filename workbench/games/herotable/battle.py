@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 import pydantic
 
 from workbench.engine.errors import BadInput, shorten, unknown
+from workbench.engine.storage.validation import validated
 
 SIZE = 8
 MOST_PER_SIDE = 6
@@ -118,15 +119,7 @@ def checked_bands(rows: Sequence[tuple[str, Mapping[str, Any]]]) -> tuple[Heroba
     """Each row comes with the place that a message about it should name."""
     bands: list[Heroband] = []
     for place, row in rows:
-        try:
-            band = Heroband.model_validate(row)
-        except pydantic.ValidationError as error:
-            problem = error.errors()[0]
-            reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
-            if problem["type"] not in ("value_error", "missing"):
-                reason += f", not {shorten(repr(problem['input']))}"
-            column = f", column {problem['loc'][0]}" if problem["loc"] else ""
-            raise BadInput(f"{place}{column}: {reason}" + "." * (reason[-1] != "?")) from None
+        band = validated(Heroband, row, place, key="column")
         allies = [other.name for other in bands if other.side == band.side]
         if len(allies) == MOST_PER_SIDE:
             raise BadInput(f"{place}, column side: a side has at most {MOST_PER_SIDE} bands.")

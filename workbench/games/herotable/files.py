@@ -8,7 +8,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-import pydantic
 import tomli_w
 
 from workbench.engine.errors import BadInput, unknown
@@ -22,6 +21,7 @@ from workbench.engine.storage.files import (
     save,
 )
 from workbench.engine.storage.spreadsheet import find_header, guard_formula, unguard_formula
+from workbench.engine.storage.validation import validated
 from workbench.games.herotable.battle import (
     SIDES,
     Battle,
@@ -89,18 +89,11 @@ def draft_battle(bands: Any, **parts: Any) -> Battle:
 def load_battle(path: PathLike) -> Battle:
     """A battle; or a roster with both sides, on open ground."""
     bands, rest = _read(path)
-    return make_battle(f"{path}: ", **{"name": Path(path).stem[:80], **rest}, bands=bands)
+    return make_battle(path, **{"name": Path(path).stem[:80], **rest}, bands=bands)
 
 
-def make_battle(source: str = "", **parts: Any) -> Battle:
-    try:
-        return Battle(**parts)
-    except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-        place = f"{problem['loc'][0]}: " if problem["loc"] else ""
-        reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
-        message = f"{place}{reason}."
-        raise BadInput(source + message if source or place else message.capitalize()) from None
+def make_battle(source: PathLike = "", **parts: Any) -> Battle:
+    return validated(Battle, parts, source)
 
 
 def _read(path: PathLike) -> tuple[tuple[Heroband, ...], dict[str, Any]]:

@@ -4,11 +4,9 @@ import hashlib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import pydantic
-
-from workbench.engine.errors import BadInput, WorkbenchError, shorten
+from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.storage.files import PathLike
 from workbench.study.page import Section
@@ -16,7 +14,6 @@ from workbench.study.simulate import require_game
 from workbench.study.text import count_of
 
 T = TypeVar("T")
-Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 MOST_FILES = 5_000
 LONGEST_STEM = 40
@@ -52,15 +49,6 @@ def _files(root: Path, suffix: str) -> list[Path]:
         if len(paths) > MOST_FILES:
             raise BadInput(f"{root} holds over {MOST_FILES:,} {suffix} files, which is the limit.")
     return sorted(paths)
-
-
-def validated(model: type[Model], document: Mapping[str, Any], place: object) -> Model:
-    try:
-        return model.model_validate(document)
-    except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-        key = shorten(".".join(map(str, problem["loc"])))
-        raise BadInput(f"{place} has a bad {key}: {problem['msg']}.") from None
 
 
 def given_games(games: Game | Iterable[Game]) -> list[Game]:

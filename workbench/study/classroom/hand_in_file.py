@@ -28,8 +28,9 @@ from workbench.engine.storage.files import (
     save,
     write_scratch,
 )
+from workbench.engine.storage.validation import validated
 from workbench.engine.variants.game_source import source_of
-from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
+from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem
 from workbench.study.simulate import require_game
 
 VERSION = 2

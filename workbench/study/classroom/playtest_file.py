@@ -12,7 +12,8 @@ from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.storage.files import PathLike, check_format, read_document, same_format, save
-from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem, validated
+from workbench.engine.storage.validation import validated
+from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem
 
 VERSION = 1
 HUMAN = "human"

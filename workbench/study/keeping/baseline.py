@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from workbench.engine.errors import BadInput
 from workbench.engine.storage.files import check_format, read_document, same_format, save
+from workbench.engine.storage.validation import validated
 from workbench.engine.version import VERSION
 from workbench.study.estimate import Estimate
 from workbench.study.provenance import Provenance, rule_differences
@@ -34,7 +34,7 @@ class Setup(_Data):
     fingerprint: str
     bots: str
     seed: int
-    rules: dict[str, Scalar]
+    rules: dict[str, Scalar] = {}
     former_fingerprint: str = Field("", exclude=True)
 
     @classmethod
@@ -127,28 +127,32 @@ def read_baseline(path: Path) -> dict[Size, Record]:
         return {}
     document = read_document(path)
     check_format(document, path, "baseline", FORMAT_VERSION)
-    try:
-        return {size: _record(document[size]) for size in SIZES if size in document}
-    except ValidationError as error:
-        first = error.errors()[0]
-        problem = f"{' '.join(map(str, first['loc']))}: {first['msg']}"
-    except KeyError as error:
-        problem = f"{error} is missing"
-    except (TypeError, AttributeError):
-        problem = "a table is not where one should be"
-    raise BadInput(f"The baseline {path} is damaged ({problem}).")
+    return {
+        size: _record(document[size], f"The baseline {path} is damaged, {size}")
+        for size in SIZES
+        if size in document
+    }
 
 
-def _record(section: dict[str, Any]) -> Record:
+class _Section(BaseModel):
+    """A record as it is stored: figures name a numbered setup, and setups share their rules."""
+
+    workbench: str
+    figures: dict[str, dict[str, Any]]
+    setups: dict[str, Setup]
+    rules: dict[str, Scalar]
+
+
+def _record(stored: object, place: str) -> Record:
+    section = validated(_Section, stored, place)
     setups = {
-        key: setup | {"rules": section["rules"] | setup.get("rules", {})}
-        for key, setup in section["setups"].items()
+        number: setup.model_copy(update={"rules": section.rules | setup.rules})
+        for number, setup in section.setups.items()
     }
-    figures = {
-        name: figure | ({"setup": setups[str(figure["setup"])]} if "setup" in figure else {})
-        for name, figure in section["figures"].items()
-    }
-    return Record.model_validate({"workbench": section["workbench"], "figures": figures})
+    for figure in section.figures.values():
+        if "setup" in figure:
+            figure["setup"] = setups.get(str(figure["setup"]), figure["setup"])
+    return validated(Record, {"workbench": section.workbench, "figures": section.figures}, place)
 
 
 def write_baseline(path: Path, records: Mapping[Size, Record]) -> None:

@@ -255,7 +255,7 @@ class Results:
 
         path = Path(path).expanduser()
         header, outcomes = results_file.read(path)
-        about = header["about"]
+        about = header.about
         if game is not None and not _has_rules_of(game, about):
             raise BadInput(
                 f"{path} holds games of {about.heading}, rules {about.fingerprint}, but the game "
@@ -263,9 +263,9 @@ class Results:
             )
         game = game or _rebuilt(about)
         about = _with_outcome(about, game)
-        start = _position(header.get("start"), game, path)
+        start = _position(header.start, game, path)
         return Results(
-            about, outcomes, header["requested"], game, start, is_loaded=True, alpha=header["alpha"]
+            about, outcomes, header.requested, game, start, is_loaded=True, alpha=header.alpha
         )
 
     @property

@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pydantic
 
 from workbench.engine.errors import BadInput
 from workbench.engine.outcome import checked_outcome
 from workbench.engine.storage.files import Guard, check_format, saving
+from workbench.engine.storage.validation import validated
 from workbench.study.estimate import ALPHA
 from workbench.study.provenance import Provenance, metric_columns
 from workbench.study.results import results_csv
@@ -23,6 +25,24 @@ from workbench.study.results.ledger import Outcomes
 FORMAT_VERSION = 1
 _PARQUET_KEY = b"workbench"
 _ROWS_AT_ONCE = 100_000
+
+
+class Header(pydantic.BaseModel):
+    """What a results file holds besides its table."""
+
+    about: Provenance
+    games: int
+    requested: int
+    alpha: float = pydantic.Field(ALPHA, gt=0, le=ALPHA)
+    tallies: dict[str, Any]
+    used: frozenset[str] | None = None
+    start: Any = None
+
+
+def _header(text: str | bytes, path: Path) -> Header:
+    document = json.loads(text)
+    check_format(document, path, "results", FORMAT_VERSION)
+    return validated(Header, document, f"{path} is damaged")
 
 
 def check_destination(path: Path) -> None:
@@ -42,11 +62,9 @@ def earlier_results(games: int = 0, *, is_complete: bool = True) -> Guard:
     def guard(path: Path) -> str | None:
         try:
             columns, header = _outline(path)
-            check_format(header, path, "results", FORMAT_VERSION)
-            about = Provenance.model_validate(header["about"])
-            kept, requested = int(header["games"]), int(header["requested"])
         except (ValueError, KeyError, TypeError, AttributeError, pa.ArrowException):
             return "is not a saved results file"
+        about, kept, requested = header.about, header.games, header.requested
         ours = {name.lower() for name in ("winner", "about", *_needed_columns(about))}
         ours |= set() if about.outcome == "seats" else {"outcome"}
         if added := [name for name in columns if name.lower() not in ours]:
@@ -59,18 +77,18 @@ def earlier_results(games: int = 0, *, is_complete: bool = True) -> Guard:
     return guard
 
 
-def _outline(path: Path) -> tuple[list[str], dict[str, Any]]:
+def _outline(path: Path) -> tuple[list[str], Header]:
     """A file's columns and header, without reading its games."""
     if _is_parquet(path):
         with path.open("rb") as file:
             schema = pq.read_schema(file)
-        return schema.names, json.loads((schema.metadata or {})[_PARQUET_KEY])
+        return schema.names, _header((schema.metadata or {})[_PARQUET_KEY], path)
     table, about = results_csv.read_top(path)
-    return list(table.columns), json.loads(about)
+    return list(table.columns), _header(about, path)
 
 
 def games_in(path: Path) -> int:
-    return int(_outline(path)[1]["games"])
+    return _outline(path)[1].games
 
 
 def write(
@@ -95,31 +113,24 @@ def _write_parquet(table: pd.DataFrame, about: str, file: BinaryIO) -> None:
             writer.write_table(pa.Table.from_pandas(rows, schema, preserve_index=False))
 
 
-def read(path: Path) -> tuple[dict[str, Any], Outcomes]:
-    """The header, with its entries checked, and the games."""
+def read(path: Path) -> tuple[Header, Outcomes]:
     if not path.is_file():
         raise BadInput(f"There is no file {path}.")
     try:
         table, text = _read_parquet(path) if _is_parquet(path) else results_csv.read(path)
         if not text:
             raise BadInput(f"{path} was not saved by Workbench, or has lost its 'about' entry.")
-        header = json.loads(text)
-        check_format(header, path, "results", FORMAT_VERSION)
-        about = Provenance.model_validate(header["about"])
+        header = _header(text, path)
+        about = header.about
         checked_outcome(about.outcome, len(about.seat_names), about.endings)
         outcomes = _outcomes(table, about, header)
-        requested, alpha = int(header["requested"]), float(header.get("alpha", ALPHA))
-        if not 0 < alpha <= ALPHA:
-            raise ValueError(f"'alpha' should be above 0 and at most {ALPHA}.")
     except BadInput:
         raise
     except json.JSONDecodeError:
         raise BadInput(f"{path} is damaged: its 'about' entry has been changed.") from None
-    except KeyError as error:
-        raise BadInput(f"{path} is damaged: {error} is missing.") from None
     except (ValueError, TypeError, AttributeError, OSError, pa.ArrowException) as error:
         raise BadInput(f"{path} is damaged: {' '.join(str(error).split())[:300]}") from None
-    return header | {"about": about, "requested": requested, "alpha": alpha}, outcomes
+    return header, outcomes
 
 
 def _is_parquet(path: Path) -> bool:
@@ -140,7 +151,7 @@ def _needed_columns(about: Provenance) -> list[str]:
     return ["game", *seats, "ending", "length", "moves", "signature", *metrics]
 
 
-def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) -> Outcomes:
+def _outcomes(table: pd.DataFrame, about: Provenance, header: Header) -> Outcomes:
     seats = [f"won_{seat}" for seat in range(len(about.seat_names))]
     metrics = metric_columns(about)
     needed = _needed_columns(about)
@@ -155,9 +166,9 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
             raise ValueError(f"the column '{name}' holds something that is not a number.")
     if not table["game"].is_monotonic_increasing:
         table = table.sort_values("game")
-    if len(table) != header["games"] or (table["game"] != np.arange(len(table))).any():
+    if len(table) != header.games or (table["game"] != np.arange(len(table))).any():
         raise ValueError(
-            f"it should hold games 0 to {header['games'] - 1:,}, once each, and has "
+            f"it should hold games 0 to {header.games - 1:,}, once each, and has "
             f"{len(table):,} rows. Read a filtered table with pandas instead."
         )
     endings = pd.Categorical(table["ending"]).set_categories(about.endings).codes
@@ -178,6 +189,6 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: dict[str, Any]) ->
         moves=counts["moves"].to_numpy(np.int32),
         signature=table["signature"].to_numpy(np.uint64),
         metrics={name: table[column].to_numpy(np.float64) for name, column in metrics.items()},
-        tallies={name: np.array(tally, np.int64) for name, tally in header["tallies"].items()},
-        used=frozenset(header["used"]) if "used" in header else None,
+        tallies={name: np.array(tally, np.int64) for name, tally in header.tallies.items()},
+        used=header.used,
     )

@@ -13,8 +13,8 @@ from typing import Any
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.engine.storage.validation import validated
 from workbench.study.classroom import playtest_file
-from workbench.study.classroom.folder import validated
 from workbench.study.classroom.playtest_file import RATINGS, Remarks
 from workbench.study.simulate import require_game
 from workbench.ui.kit import markup

@@ -4,10 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, StrictBool
 
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.storage.files import check_format
+from workbench.engine.storage.validation import KnownKeys, Whole, validated
 from workbench.games.subversion.maps.model import (
     NEUTRAL,
     SEAT_NAMES,
@@ -24,8 +27,32 @@ from workbench.parts.hexes import EDGE_NAMES, Hex
 KIND, VERSION = "subversion-map", 1
 SHIPPED = ("duel", "crossfire", "ladder", "triad", "wheel", "quadrants", "example", "mainframe")
 OWNERS = {"neutral": NEUTRAL} | {name.lower(): seat for seat, name in enumerate(SEAT_NAMES)}
-_MAP_KEYS = ("format", "version", "name", "players", "nodes", "connectors")
-_NODE_KEYS = ("at", "name", "owner", "programs", "threshold", "target")
+_Name = Annotated[str, AfterValidator(lambda name: " ".join(name.split()))]
+
+
+class _Placed(BaseModel, extra="allow"):
+    at: tuple[Whole, Whole]
+
+
+class _Map(KnownKeys):
+    format: str
+    version: int
+    name: _Name = HexMap.name
+    players: Whole
+    nodes: tuple[_Placed, ...] = ()
+    connectors: tuple[_Placed, ...] = ()
+
+
+class _Node(KnownKeys):
+    name: _Name | None = None
+    owner: str | None = None
+    programs: Whole | None = None
+    threshold: Whole | None = None
+    target: StrictBool = False
+
+
+class _Connector(KnownKeys):
+    tracks: Any
 
 
 def to_document(hexmap: HexMap) -> dict[str, Any]:
@@ -66,17 +93,14 @@ def to_json(hexmap: HexMap) -> str:
 
 def from_document(document: Mapping[str, Any]) -> HexMap:
     check_format(document, "This", KIND, VERSION)
-    _check_keys(document, _MAP_KEYS, "the map")
-    nodes, connectors = _placed(document, "nodes"), _placed(document, "connectors")
-    for at in nodes.keys() & connectors.keys():
-        raise BadInput(f"There are two tiles on the hex {at}: a node and a connector.")
+    stored = validated(_Map, document)
+    nodes, connectors = _by_hex(stored.nodes, "nodes"), _by_hex(stored.connectors, "connectors")
     check_size(list(nodes), [*nodes, *connectors])
-    return HexMap(
-        name=_tidy(document.get("name", HexMap.name)),
-        players=_whole(document.get("players")),
-        nodes=read_sites(nodes),
-        connectors={at: _connector(entry, at) for at, entry in connectors.items()},
-    )
+    tiles = {
+        at: read_tile(validated(_Connector, entry, f"The connector at {at}").tracks, f"at {at}")
+        for at, entry in connectors.items()
+    }
+    return HexMap(stored.name, stored.players, read_sites(nodes), tiles)
 
 
 def shipped(name: str) -> HexMap:
@@ -86,47 +110,32 @@ def shipped(name: str) -> HexMap:
     return from_document(json.loads(file.read_text(encoding="utf-8")))
 
 
-def _placed(document: Mapping[str, Any], key: str) -> dict[Hex, Mapping[str, Any]]:
-    entries = document.get(key, [])
-    if not isinstance(entries, list):
-        raise BadInput(f"{key!r} must be a list.")
+def _by_hex(entries: Iterable[_Placed], key: str) -> dict[Hex, Mapping[str, Any]]:
     found: dict[Hex, Mapping[str, Any]] = {}
     for number, entry in enumerate(entries, 1):
-        given = entry.get("at") if isinstance(entry, dict) else None
-        pair = [_whole(part) for part in given] if isinstance(given, list | tuple) else []
-        if [type(part) for part in pair] != [int, int]:
-            raise BadInput(f'Entry {number} of {key!r} needs "at": [q, r], two whole numbers.')
-        if (at := (pair[0], pair[1])) in found:
+        if (at := entry.at) in found:
             raise BadInput(f"There are two tiles on the hex {at}: see entry {number} of {key!r}.")
-        found[at] = entry
+        found[at] = entry.model_extra or {}
     return found
 
 
 def read_sites(entries: Mapping[Hex, Mapping[str, Any]]) -> dict[Hex, Site]:
     """Nodes from their fields. Any without a name is given a letter."""
-    spare = unused_names(str(_tidy(entry.get("name"))) for entry in entries.values())
-    return {at: _site(entry, at, next(spare)) for at, entry in entries.items()}
+    nodes = {at: validated(_Node, entry, f"The node at {at}") for at, entry in entries.items()}
+    spare = unused_names(node.name or "" for node in nodes.values())
+    return {at: _site(node, at, next(spare)) for at, node in nodes.items()}
 
 
-def _site(entry: Mapping[str, Any], at: Hex, spare_name: str) -> Site:
-    place = f"the node at {at}"
-    _check_keys(entry, _NODE_KEYS, place)
-    given = entry.get("owner")
-    owner = OWNERS.get("neutral" if given is None else str(given).strip().lower())
+def _site(node: _Node, at: Hex, spare_name: str) -> Site:
+    owner = OWNERS.get("neutral" if node.owner is None else node.owner.strip().lower())
     if owner is None:
-        raise BadInput(f"In {place}: {unknown('owner', given, OWNERS)}")
+        raise BadInput(f"The node at {at}: {unknown('owner', node.owner, OWNERS)}")
     wanted, other = ("threshold", "programs") if owner == NEUTRAL else ("programs", "threshold")
-    if other in entry or wanted not in entry:
+    if getattr(node, wanted) is None or getattr(node, other) is not None:
         kind = "has no owner" if owner == NEUTRAL else "has an owner"
         raise BadInput(f"The node at {at} {kind}, so it needs {wanted!r} and no {other!r}.")
-    if not isinstance(target := entry.get("target", False), bool):
-        raise BadInput(f"In {place}, 'target' must be true or false.")
-    return Site(_tidy(entry.get("name", spare_name)), owner, _whole(entry[wanted]), target)
-
-
-def _connector(entry: Mapping[str, Any], at: Hex) -> Tile:
-    _check_keys(entry, ("at", "tracks"), f"the connector at {at}")
-    return read_tile(entry.get("tracks"), f"at {at}")
+    name = spare_name if node.name is None else node.name
+    return Site(name, owner, getattr(node, wanted), node.target)
 
 
 def read_tile(written: object, place: str) -> Tile:
@@ -144,20 +153,3 @@ def read_tile(written: object, place: str) -> Tile:
             f'{", ".join(EDGE_NAMES)}, as in "E-W", and no two tracks share an edge.'
         )
     return tile_of(map(EDGE_NAMES.index, track) for track in tracks)
-
-
-def _check_keys(entry: Mapping[str, Any], known: Iterable[str], place: str) -> None:
-    for key in entry:
-        if key not in known:
-            raise BadInput(f"In {place}: {unknown('field', key, known)}")
-
-
-def _tidy(name: Any) -> Any:
-    return " ".join(name.split()) if isinstance(name, str) else name
-
-
-def _whole(number: Any) -> Any:
-    """A whole number as people type it, such as "12" or 12.0. Anything else is left as it is."""
-    if isinstance(number, str) and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", number):
-        return int(number)
-    return int(number) if isinstance(number, float) and number.is_integer() else number
