@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from workbench import games
 from workbench.engine.define import define
-from workbench.engine.definition import Preset, Search
-from workbench.engine.drawing.scene import Scene
+from workbench.engine.definition import Preset, Report, Search
+from workbench.engine.drawing.scene import Point, Scene, Style
 from workbench.engine.drawing.viewpoint import Viewpoint
 from workbench.engine.errors import BadInput, CompileWarning, RollNeeded, RuleError, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.outcome import Side
 from workbench.engine.registry import game
-from workbench.engine.state.base import State
+from workbench.engine.state.base import SPECTATOR, State
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import Int8, Int16, Int64, array, metric, pile
 from workbench.engine.state.moves import Move, Moves
@@ -28,6 +28,7 @@ from workbench.engine.state.primitives import (
     floats,
     ints,
     reset,
+    resize,
 )
 from workbench.engine.state.records import Record
 from workbench.engine.state.rules import Rules, rule
@@ -35,7 +36,6 @@ from workbench.engine.variants.additions import new_move, state_field
 from workbench.engine.version import VERSION
 
 if TYPE_CHECKING:
-    from workbench.games.subversion.tools.editor import edit_map
     from workbench.scenario.answer import answer
     from workbench.scenario.chart import chart
     from workbench.scenario.expect import expect
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from workbench.study.compare import compare
     from workbench.study.estimate import Estimate
     from workbench.study.logs.importing import export_games, import_games
+    from workbench.study.logs.log_format import LogFormat
     from workbench.study.results.results import Results
     from workbench.study.simulate import simulate
     from workbench.study.skill.report import skill
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from workbench.study.tuning.tune import tune
     from workbench.ui.board.widget import play
     from workbench.ui.lab.widget import lab
+    from workbench.ui.map_editor import edit_map
     from workbench.ui.pages.printing import print_and_play
 
 __version__ = VERSION
@@ -59,13 +61,14 @@ __version__ = VERSION
 # Imported on first use, so that a script or a worker never loads pandas or a widget needlessly.
 _ON_DEMAND = {
     "Estimate": "study.estimate",
+    "LogFormat": "study.logs.log_format",
     "Results": "study.results.results",
     "answer": "scenario.answer",
     "audit": "study.audit.report",
     "chart": "scenario.chart",
     "check": "study.check.report",
     "compare": "study.compare",
-    "edit_map": "games.subversion.tools.editor",
+    "edit_map": "ui.map_editor",
     "expect": "scenario.expect",
     "export_games": "study.logs.importing",
     "import_games": "study.logs.importing",
@@ -80,6 +83,7 @@ _ON_DEMAND = {
 }
 
 __all__ = [
+    "SPECTATOR",
     "BadInput",
     "CompileWarning",
     "Dice",
@@ -88,11 +92,14 @@ __all__ = [
     "Int8",
     "Int16",
     "Int64",
+    "LogFormat",
     "Match",
     "Move",
     "Moves",
+    "Point",
     "Preset",
     "Record",
+    "Report",
     "Results",
     "RollNeeded",
     "RuleError",
@@ -101,6 +108,7 @@ __all__ = [
     "Search",
     "Side",
     "State",
+    "Style",
     "Viewpoint",
     "WorkbenchError",
     "answer",
@@ -133,6 +141,7 @@ __all__ = [
     "print_and_play",
     "rank_rules",
     "reset",
+    "resize",
     "rule",
     "simulate",
     "skill",

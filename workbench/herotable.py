@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from workbench.engine import registry
-from workbench.engine.game import Game
+import workbench as wb
 from workbench.games.herotable.battle import OPEN_FIELD, Battle, Heroband
 from workbench.games.herotable.battle import stock_band as band
 from workbench.games.herotable.files import load_roster, make_battle, save_battle, save_roster
@@ -33,15 +32,15 @@ def battle(bands: Iterable[Heroband], name: str = "Battle", terrain: str = OPEN_
     return make_battle(name=name, terrain=terrain, bands=list(bands))
 
 
-def calculator(game: Game | str = "herotable") -> "Calculator":
+def calculator(game: wb.Game | str = "herotable") -> "Calculator":
     """Pick two bands, and see the distribution of harm in each kind of bout."""
     from workbench.games.herotable.tools.calculator import Calculator
 
-    return Calculator(registry.game(game))
+    return Calculator(wb.game(game))
 
 
-def edit_battle(game: Game | str = "herotable") -> "BattleWorkshop":
+def edit_battle(game: wb.Game | str = "herotable") -> "BattleWorkshop":
     """Paint terrain, build and place bands, and save or play the battle."""
     from workbench.games.herotable.tools.editor import BattleWorkshop
 
-    return BattleWorkshop(registry.game(game))
+    return BattleWorkshop(wb.game(game))

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -20,15 +20,16 @@ from workbench.engine.storage.files import (
 if TYPE_CHECKING:
     import pandas as pd
 
-    from workbench.study.logs.importing import Imported
+    from workbench.study.logs.log_format import Imported
 
-BOT = "humanlike"
-_TITLE = "Real games of The Resistance"
-_REPORT = same_export("an import's report", f"<title>{_TITLE}<")
+_TITLE = "Real games of "
+_REPORT = same_export("an import's report", f"<title>{_TITLE}")
+# An import writes a replay on one line, which tells it from a match that someone saved.
+_REPLAY = same_export("an imported game", r'\A\{"format": "workbench-replay"')
 
 
 def import_games(
-    game: Annotated[str, typer.Argument(help="The game that was played: resistance.")],
+    game: Annotated[str, typer.Argument(help="The game that was played. It needs a log format.")],
     path: Annotated[Path, typer.Argument(help="A log, a JSON Lines file, or a folder of them.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
     out: Annotated[
@@ -53,9 +54,9 @@ def import_games(
         raise typer.Exit(BAD_INPUT)
     if out is not None:
         _check(out, logs.accepted, path, overwrite)
-    figures = logs.beside(BOT) if measured and logs.accepted else None
+    figures = cast(Any, logs).beside(logs.bot) if measured and logs.accepted and logs.bot else None
     if figures is not None and not as_json:
-        print(f"\nPeople beside the {BOT} bot, with 95% intervals:\n{figures.to_string()}")
+        print(f"\nPeople beside the {logs.bot} bot, with 95% intervals:\n{figures.to_string()}")
     if out is not None:
         _write(logs, figures, out, overwrite)
 
@@ -66,9 +67,7 @@ def _replay_path(folder: Path, index: int) -> Path:
 
 def _check(folder: Path, games: int, source: Path, overwrite: bool) -> None:
     """Refuse before anything is written, so that the folder never holds parts of two imports."""
-    from workbench.games.resistance.tools.referee import IMPORTED_REPLAY
-
-    replays = {_replay_path(folder, index): IMPORTED_REPLAY for index in range(games)}
+    replays = {_replay_path(folder, index): _REPLAY for index in range(games)}
     for target, guard in ({folder / "report.html": _REPORT} | replays).items():
         if target.exists() and target.samefile(source):
             raise BadInput(f"{target} is the log that is being read. Choose another --out.")
@@ -79,22 +78,21 @@ def _write(logs: "Imported", figures: "pd.DataFrame | None", folder: Path, overw
     from tqdm import tqdm
 
     from workbench.engine.version import VERSION
-    from workbench.games.resistance.tools.referee import IMPORTED_REPLAY
     from workbench.scenario.templating import render
 
     page = render(
         "imported.html",
-        title=_TITLE,
+        title=_TITLE + logs.game.title,
         version=VERSION,
         logs=logs,
-        bot=BOT,
         figures=[] if figures is None else figures.groupby(level="figure", sort=False),
     )
-    for index, played in enumerate(tqdm(logs._played, "Replays", unit="game", disable=None)):
-        played.save(_replay_path(folder, index), overwrite)
+    for index, (_, played) in enumerate(tqdm(logs._played, "Replays", unit="game", disable=None)):
+        text = json.dumps(played._to_document(), ensure_ascii=False) + "\n"
+        save(_replay_path(folder, index), text, _REPLAY, overwrite)
     for earlier in folder.glob("game-*.json"):
         number = earlier.stem.removeprefix("game-")
         is_beyond = number.isdecimal() and int(number) >= logs.accepted
-        if is_beyond and not objection(earlier, IMPORTED_REPLAY):
+        if is_beyond and not objection(earlier, _REPLAY):
             earlier.unlink()
     save(folder / "report.html", page + SEAL_COMMENT, _REPORT, overwrite)

@@ -3,7 +3,16 @@
 from statistics import NormalDist
 from typing import Any
 
-from workbench.course.exercise import Exercise, Wrong, close, measure, number, one_of, variant_of
+from workbench.course.exercise import (
+    Exercise,
+    Wrong,
+    close,
+    lesson,
+    measure,
+    number,
+    one_of,
+    variant_of,
+)
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -33,7 +42,8 @@ def balanced(answer: Any) -> str:
     return f"On fresh seeds the first player wins {first}, in {length} moves."
 
 
-EXERCISES = (
+LESSON = lesson(
+    6,
     Exercise(
         games_needed,
         (

@@ -39,6 +39,11 @@ class Exercise:
     hints: tuple[str, ...]
 
 
+def lesson(name: int | str, *exercises: Exercise) -> dict[str, Exercise]:
+    """The exercises by number. Those of lesson 3 are "3.1", "3.2" and so on."""
+    return {f"{name}.{number}": each for number, each in enumerate(exercises, 1)}
+
+
 def close(answer: Any, wanted: float, within: float = 0.005) -> bool:
     return math.isclose(number(answer), wanted, rel_tol=0, abs_tol=within)
 

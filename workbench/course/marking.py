@@ -1,25 +1,23 @@
 """Checking an answer, and saying so kindly. A wrong one never stops the notebook."""
 
-import importlib
 import numbers
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
 from typing import Any, Literal
 
+from workbench.course import evidence
 from workbench.course.exercise import Exercise, Unanswered, Wrong
+from workbench.engine import registry
 from workbench.engine.blame import place_of
 from workbench.engine.drawing.palette import COLOURS
 from workbench.engine.drawing.svg import tag
 from workbench.engine.errors import shorten, unknown
+from workbench.engine.game import Game
 from workbench.study.estimate import Estimate
 from workbench.ui.kit.markup import error_text
 
-_GAMES = ("decoys", "resistance", "herotable", "subversion", "goblins")
-LESSONS = (
-    *(f"workbench.games.{name}.tools.lesson" for name in _GAMES),
-    "workbench.course.evidence",
-)
 _MARKS = {"right": ("✓ ", "good"), "wrong": ("✗ ", "bad"), "open": ("", "muted")}
 _hints_given: Counter[str] = Counter()
 
@@ -46,41 +44,47 @@ class Reply:
         return tag("div", {"style": look}, escape(repr(self)))
 
 
-def exercises() -> dict[str, Exercise]:
-    modules = (importlib.import_module(name) for name in LESSONS)
-    return {
-        f"{lesson}.{number}": exercise
-        for lesson, module in enumerate(modules, 1)
-        for number, exercise in enumerate(module.EXERCISES, 1)
-    }
+def _lessons(game: Game | str | None) -> Iterator[Mapping[str, Exercise]]:
+    """One game's lesson, or else every lesson. Ours come first, so their numbers stay theirs."""
+    if game is not None:
+        yield registry.game(game).tool("lesson") or {}
+        return
+    yield evidence.LESSON
+    for name in dict.fromkeys([*registry.shipped(), *registry.names()]):
+        yield registry.by_name(name).tool("lesson") or {}
 
 
-def _exercise(number: object) -> Exercise:
-    known = exercises()
-    if str(number) not in known:
-        raise unknown("exercise", str(number), known)
-    return known[str(number)]
+def exercises(game: Game | str | None = None) -> list[str]:
+    return sorted({number for lesson in _lessons(game) for number in lesson})
 
 
-def check(number: str, answer: Any) -> Reply:
-    """Mark an answer. Each wrong try brings a plainer hint."""
-    exercise = _exercise(number)
+def _exercise(number: object, game: Game | str | None) -> Exercise:
+    for lesson in _lessons(game):
+        if str(number) in lesson:
+            return lesson[str(number)]
+    raise unknown("exercise", str(number), exercises(game))
+
+
+def check(number: str, answer: Any, game: Game | str | None = None) -> Reply:
+    """Mark an answer. Each wrong try brings a plainer hint. Give a `game` that is not installed."""
+    exercise = _exercise(number, game)
     try:
         if answer is ...:
             raise Unanswered
         return Reply("right", f"Exercise {number} is right. {exercise.test(answer)}")
     except Unanswered:
-        return Reply("open", f'Exercise {number} waits for your answer. Stuck? hint("{number}")')
+        call = f'hint("{number}"{", game" * (game is not None)})'
+        return Reply("open", f"Exercise {number} waits for your answer. Stuck? {call}")
     except Wrong as wrong:
         reason = str(wrong)
     except Exception as error:  # noqa: BLE001 - a student's function may raise anything
         reason = f"{error_text(error)}\n{place_of(error)}".strip()
-    return Reply("wrong", f"Exercise {number}: not yet. {reason}\n{hint(number).text}")
+    return Reply("wrong", f"Exercise {number}: not yet. {reason}\n{hint(number, game).text}")
 
 
-def hint(number: str) -> Reply:
+def hint(number: str, game: Game | str | None = None) -> Reply:
     """The next hint for an exercise."""
-    hints = _exercise(number).hints
+    hints = _exercise(number, game).hints
     given = _hints_given[str(number)] = min(_hints_given[str(number)] + 1, len(hints))
     return Reply("open", f"Hint {given} of {len(hints)}: {hints[given - 1]}")
 

@@ -37,18 +37,12 @@ ARGUMENTS = {
 """Every function that a game may supply, with what it is given."""
 RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret")
 """Those that decide how the game is played."""
+TOOLS = ("editors", "pages", "reports", "log_format", "lesson")
+"""The parts that `Game.tool` loads on demand. Each tool is "module:name", or the object itself."""
 PRESENTATION = (
     *("title", "summary", "seat_names", "secret_line", "invariants", "scene", "charts", "rulebook"),
-    *(
-        "log_line",
-        "printables",
-        "overlays",
-        "presets",
-        "map_field",
-        "read_map",
-        "editors",
-        "replaceable",
-    ),
+    *("log_line", "printables", "overlays", "presets", "map_field", "read_map", "replaceable"),
+    *TOOLS,
 )
 """The parts that cannot change a simulated game or its figures. A cache key covers all others."""
 BOT_ARGUMENTS = "s, rules, moves, dice"
@@ -80,6 +74,18 @@ class Search:
     """What a game with no winner is worth, from 0 to 1. By default an equal share; alone, 0."""
     by_standing: bool = False
     """Whether `standing` scores finished games too, for a game in which the margin matters."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """A file about a match, which the board offers to save."""
+
+    file: str
+    make: Callable[[Any, int | None], Any]
+    """Takes the match and the viewer's seat. Returns text, or an object with a `save` method."""
+    suffixes: tuple[str, ...] = ()
+    at_any_point: bool = False
+    """Whether it is offered before the game is over."""
 
 
 @dataclass(frozen=True)
@@ -125,13 +131,20 @@ class Definition:
     presets: Mapping[str, Preset] = field(default_factory=dict)
     map_field: str | None = None
     read_map: Callable[[Any], Any] | None = None
-    editors: Mapping[str, str] = field(default_factory=dict)
+    editors: Mapping[str, Any] = field(default_factory=dict)
+    pages: Mapping[str, Any] = field(default_factory=dict)
+    reports: Mapping[str, Any] = field(default_factory=dict)
+    log_format: Any = None
+    lesson: Any = None
 
     def __post_init__(self) -> None:
         self._check_classes()
         self._check_functions()
         for part in ("kinds", "endings"):
             _check_numbering(getattr(self, part), part)
+        for part in ("editors", "pages", "reports"):
+            if not isinstance(getattr(self, part), Mapping):
+                raise BadInput(f'`{part}=` is a dict, such as {{"Name": "module:name"}}.')
         if type(self.revision) is not int or self.revision < 1:
             raise BadInput(f"revision must be a whole number from 1, not {self.revision!r}.")
         if not 1 <= self.max_moves <= MOST_MOVES:

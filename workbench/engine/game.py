@@ -15,7 +15,7 @@ from pydantic.fields import FieldInfo
 
 from workbench.engine.code.digest import Digest, digest_of
 from workbench.engine.code.hashes import Hashes
-from workbench.engine.definition import Definition, words
+from workbench.engine.definition import TOOLS, Definition, words
 from workbench.engine.drawing.scene import Scene
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.outcome import Outcome, checked_outcome
@@ -24,6 +24,7 @@ from workbench.engine.state.layout import Array, Field, struct_of
 from workbench.engine.state.rules import RuleInfo, describe_rule, make_rules
 from workbench.engine.storage import rules_file
 from workbench.engine.storage.files import PathLike, read_text
+from workbench.engine.storage.game_folder import resolve
 from workbench.engine.variants.additions import NewMove, StateField
 from workbench.engine.variants.game_source import source_of, variant_source
 from workbench.engine.variants.logic import Logic
@@ -40,6 +41,8 @@ class Home:
     """Empty for a game of ours, whose `revision` stands for its code."""
     files: Mapping[Path, str] = dataclasses.field(default_factory=dict)
     """The text of its file, and of the modules beside it that it uses."""
+    package: str = ""
+    """The private package that holds those modules."""
 
     @property
     def own_code(self) -> str:
@@ -350,8 +353,28 @@ class Game:
         return self._definition.map_field
 
     @property
-    def editors(self) -> Mapping[str, str]:
+    def editors(self) -> Mapping[str, Any]:
         return self._definition.editors
+
+    @property
+    def pages(self) -> Mapping[str, Any]:
+        return self._definition.pages
+
+    @property
+    def reports(self) -> Mapping[str, Any]:
+        return self._definition.reports
+
+    def tool(self, part: str, name: str | None = None) -> Any:
+        """Load a tool, as in `tool("lesson")` or `tool("pages", title)`. None if there is none."""
+        if part not in TOOLS:
+            raise unknown("kind of tool", part, TOOLS)
+        tool = getattr(self._definition, part)
+        tool = tool if name is None else tool.get(name)
+        try:
+            return resolve(tool, self._home.package) if isinstance(tool, str) else tool
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise BadInput(f"Cannot load {tool!r}, in {self.title}'s {part}. {problem}") from error
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._cache_key == other._cache_key

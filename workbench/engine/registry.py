@@ -1,6 +1,5 @@
 """Finding a game by its name or its file."""
 
-import dataclasses
 import importlib
 from collections.abc import Callable
 from importlib.metadata import entry_points
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from workbench.engine.blame import place_of
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.game import Game
+from workbench.engine.game import Game, Home
 from workbench.engine.storage import rules_file
 from workbench.engine.storage.files import PathLike, read_text
 from workbench.engine.storage.game_folder import GameFolder
@@ -18,7 +17,8 @@ _SHIPPED = Path(__file__).parent.parent / "games"
 _override: list[Callable[[Game], Game]] = []
 
 
-def _shipped() -> dict[str, str]:
+def shipped() -> dict[str, str]:
+    """The module of each game that comes with Workbench, by the game's name."""
     files = [*_SHIPPED.glob("[a-z]*.py"), *(p.parent for p in _SHIPPED.glob("*/game.py"))]
     return {
         path.stem.replace("_", "-"): f"workbench.games.{path.stem}" + ".game" * path.is_dir()
@@ -28,7 +28,7 @@ def _shipped() -> dict[str, str]:
 
 def names() -> list[str]:
     """The games that `wb.game` knows by name: ours, and those that installed packages add."""
-    return sorted({*_shipped(), *entry_points(group=ENTRY_POINT_GROUP).names})
+    return sorted({*shipped(), *entry_points(group=ENTRY_POINT_GROUP).names})
 
 
 def override_rules(change: Callable[[Game], Game] | None) -> None:
@@ -64,7 +64,7 @@ def _tidied(name: str) -> str:
 
 def by_name(name: str) -> Game:
     """An installed game. This never runs a file, so a name from a stored file is safe here."""
-    if module := _shipped().get(_tidied(name)):
+    if module := shipped().get(_tidied(name)):
         found: Game = importlib.import_module(module).GAME
         return found
     for entry in entry_points(group=ENTRY_POINT_GROUP):
@@ -85,7 +85,7 @@ def _from_file(path: Path) -> Game:
     found = _game_in(module, path)
     if found.base is not found or not found._home.own_code:
         return found  # a variant, which its source rebuilds from the game that it changes
-    home = dataclasses.replace(found._home, address=str(path), files=dict(folder.texts))
+    home = Home(str(path), found._home.hashes, dict(folder.texts), folder.package.__name__)
     return Game(found.name, found._logic, {}, home, None)
 
 

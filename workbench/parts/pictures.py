@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from workbench.engine.drawing.scene import Scene
+from workbench.engine.drawing.palette import COLOURS
+from workbench.engine.drawing.scene import Point, Scene
+from workbench.engine.drawing.svg import scene_svg
 from workbench.parts import cards, hexes, squares
 
-Point = tuple[float, float]
 Face = Callable[[int], str]
 LABELS = 0.5
 """The room that a square grid's names take, to its left and below it."""
@@ -143,3 +144,13 @@ def hex_grid(
         picture.width = max(picture.width, x + 0.55)
         picture.height = max(picture.height, y + radius + 0.05)
     return centre
+
+
+def svg(picture: Scene) -> str:
+    """The scene's drawing, as the text of an SVG file."""
+    return str(scene_svg(picture))
+
+
+def rgb(colour: str) -> str:
+    """A named colour as #rrggbb, as it is on a light page."""
+    return COLOURS[colour][0]

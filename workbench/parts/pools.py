@@ -1,6 +1,6 @@
 """Dice pools. Every die is rolled in the open, so players at a board may type in real ones."""
 
-from workbench.engine.state.dice import Dice
+from workbench.engine.state.dice import Dice, game_key
 
 
 def total(count: int, sides: int, dice: Dice) -> int:
@@ -59,3 +59,8 @@ def most_alike(faces: list[int]) -> int:
     for face in faces:
         most = max(most, faces.count(face))
     return most
+
+
+def seeded_dice(seed: int) -> Dice:
+    """Dice for use outside a match, as in a map generator. A seed always gives the same rolls."""
+    return Dice(_key=game_key(seed, 0))

@@ -72,5 +72,5 @@ def simulate(
 def require_game(game: object) -> Game:
     if isinstance(game, Game):
         return game
-    example = f"wb.game({game!r})" if isinstance(game, str) else 'wb.game("decoys")'
+    example = f"wb.game({game!r})" if isinstance(game, str) else "wb.game(NAME)"
     raise BadInput(f"Expected a game, such as {example}, but got a {type(game).__name__}.")

@@ -13,13 +13,12 @@ from urllib.parse import parse_qs, urlencode
 
 from IPython.display import HTML, display
 
-from workbench import classroom, herotable
+from workbench import classroom
 from workbench.engine import registry
 from workbench.engine.drawing.svg import scene_svg, tag
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.games.subversion.tools.editor import edit_map
 from workbench.ui.board.playtesting import DEFAULT_FOLDER
 from workbench.ui.board.widget import play
 from workbench.ui.kit import paths
@@ -64,15 +63,7 @@ def _print(game: Game) -> HTML:
     return HTML(box("wb wb-app", tools) + pages_html(game))
 
 
-Pages = dict[str, Callable[[Game], Any]]
-_PAGES: Pages = {"Play": _play, "Change the rules": lab, "Print": _print}
-_OWN_PAGES: dict[str, Pages] = {
-    "subversion": {"Map editor": edit_map},
-    "herotable": {
-        "Battle editor": herotable.edit_battle,
-        "Calculator": lambda game: herotable.calculator(_as_changed(game)),
-    },
-}
+_PAGES: dict[str, Callable[[Game], Any]] = {"Play": _play, "Change the rules": lab, "Print": _print}
 
 
 def show_page(folder: str, games: Sequence[str], blind: Sequence[str]) -> None:
@@ -103,14 +94,15 @@ def _page(
     if number in offered and page in _pages_of(game := registry.game(offered[number])):
         bar = _html(_bar(_links(number, game, page)))
         try:
-            return [bar, _pages_of(game)[page](game)]
-        except WorkbenchError as error:
+            own = game.tool("pages", page)
+            return [bar, own(_as_changed(game)) if own else _PAGES[page](game)]
+        except Exception as error:  # noqa: BLE001 - a game's own page may raise anything
             return [bar, _html(words("wb-error", error_text(error)))]
     raise BadInput("There is no such page. Go back to all the games.")
 
 
-def _pages_of(game: Game) -> Pages:
-    return _PAGES | _OWN_PAGES.get(game.base_name, {})
+def _pages_of(game: Game) -> list[str]:
+    return list({**_PAGES, **game.pages})
 
 
 def _link(label: str, here: bool = False, **query: object) -> str:

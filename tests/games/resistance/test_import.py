@@ -141,7 +141,7 @@ def test_a_folder_of_files_as_people_save_them(encoding, log, tmp_path):
         (tmp_path / name).write_text(text, encoding=encoding, newline="\r\n")
     logs = wb.import_games("resistance", tmp_path)
     assert (logs.games, logs.accepted) == (6, 6)
-    assert {played.names for played in logs._played} == {tuple(NAMES)}
+    assert {played.names for _, played in logs._played} == {tuple(NAMES)}
 
 
 def test_a_long_file_is_read_as_a_stream(log, tmp_path):
@@ -182,7 +182,7 @@ def test_the_command_prints_counts_and_writes_replays_and_a_report(
         (["resistance", "absent"], "Cannot read absent"),
         (["resistance", "broken"], "not valid JSON"),
         (["resistance", "empty"], "is empty"),
-        (["decoys", "broken"], "Only games of resistance"),
+        (["decoys", "broken"], "Decoys has no log format"),
         (["resistance", "broken", "--out", "empty"], "needs a folder"),
     ],
 )

@@ -31,8 +31,8 @@ class GameFolder:
         self.file = file.resolve()
         self.texts: dict[Path, str] = {}
         """Each file that was run, as it was then."""
-        self._package = ModuleType(f"game_{secrets.token_hex(6)}")
-        self._package.__path__ = [str(self.file.parent)]
+        self.package = ModuleType(f"game_{secrets.token_hex(6)}")
+        self.package.__path__ = [str(self.file.parent)]
         self._usual_path: list[str] | None = None
         self._builtins = vars(builtins) | {"__import__": self._import}
 
@@ -40,10 +40,10 @@ class GameFolder:
         unique = hashlib.sha256(f"{self.file}{text}".encode()).hexdigest()[:12]
         module = ModuleType(f"game_{unique}")
         module.__file__ = str(self.file)
-        for each in (module, self._package):
+        for each in (module, self.package):
             sys.modules[each.__name__] = each
             cloudpickle.register_pickle_by_value(each)
-        _folders[self._package.__name__] = self
+        _folders[self.package.__name__] = self
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
         self._usual_path = list(sys.path)
@@ -63,7 +63,7 @@ class GameFolder:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
-        top, package = name.partition(".")[0], self._package.__name__
+        top, package = name.partition(".")[0], self.package.__name__
         if level or not self._holds(top):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{package}.{name}", globals, locals, fromlist)
@@ -71,7 +71,7 @@ class GameFolder:
 
     def _holds(self, name: str) -> bool:
         """Whether the name is a module in this folder, or in one that the game put on the path."""
-        folders = self._package.__path__
+        folders = self.package.__path__
         if self._usual_path is not None:
             folders += [p for p in sys.path if p not in self._usual_path and p not in folders]
         if name == "workbench" or (is_library(name) and name in sys.modules):
@@ -82,6 +82,15 @@ class GameFolder:
             return False
         usual = PathFinder.find_spec(name)  # as in Python, a bare folder yields to a real module
         return not is_library(name) and (usual is None or usual.origin is None)
+
+
+def resolve(reference: str, package: str) -> Any:
+    """What "module:name" refers to. A module in the game's own `package` comes first."""
+    module, colon, name = reference.partition(":")
+    if not colon:
+        raise ValueError('write it as "module:name"')
+    importer: Any = _folders[package]._import if package in _folders else builtins.__import__
+    return getattr(importer(module, fromlist=[name]), name)
 
 
 def _files_for(name: str) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from typing import Any
 from workbench.engine.code.linking import is_game_code, names_used, reachable, references
 from workbench.engine.code.snapshot import original_of
 from workbench.engine.code.sources import NoSource, binding, first_line, literal
-from workbench.engine.definition import Definition, Preset, Search
+from workbench.engine.definition import TOOLS, Definition, Preset, Search
 from workbench.engine.errors import BadInput
 from workbench.engine.outcome import Side
 from workbench.engine.state.layout import struct_of
@@ -83,7 +83,11 @@ class _Writer:
         for field in dataclasses.fields(parts):
             make: Any = field.default_factory
             default = field.default if make is dataclasses.MISSING else make()
-            if field.kw_only and (value := getattr(parts, field.name)) != default:
+            value = getattr(parts, field.name)
+            if field.name in TOOLS:  # one that is given as an object has no source to write
+                named = value.values() if isinstance(value, Mapping) else [value]
+                value = value if all(isinstance(each, str) for each in named) else default
+            if field.kw_only and value != default:
                 yield f"{field.name}={self._expression(value, field.name)}"
 
     def _expression(self, value: Any, role: str) -> str:

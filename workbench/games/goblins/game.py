@@ -1,7 +1,8 @@
 """The Goblin-Tribe Simulator, put together."""
 
+from typing import Literal
+
 import workbench as wb
-from workbench.engine.outcome import Declared
 from workbench.games.goblins import (
     bots,
     charts,
@@ -21,7 +22,7 @@ from workbench.games.goblins.tables import load_tables
 from workbench.games.goblins.terms import Ending, Kind
 
 
-def _outcome(rules: Rules) -> Declared:
+def _outcome(rules: Rules) -> Literal["seats", "won-lost"] | list[wb.Side]:
     """In a group, the players win or lose as one tribe."""
     if rules.mode != "group":
         return "seats"
@@ -71,6 +72,8 @@ GAME = wb.define(
     printables=printing.printables,
     map_field="tables",
     read_map=load_tables,
+    reports={"Save adventure site": "workbench.games.goblins.tools.site:REPORT"},
+    lesson="workbench.games.goblins.tools.lesson:LESSON",
     presets={
         "solo": wb.Preset("One player, against the dice.", mode="solo"),
         "two-player": wb.Preset("A rival plays the environment, in secret.", mode="two-player"),

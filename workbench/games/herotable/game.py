@@ -79,6 +79,15 @@ GAME = wb.define(
     map_field="battle",
     read_map=load_battle,
     editors={"battle": "workbench.games.herotable.tools.editor:BattleEditor"},
+    pages={
+        "Battle editor": "workbench.games.herotable.tools.editor:BattleWorkshop",
+        "Calculator": "workbench.games.herotable.tools.calculator:Calculator",
+    },
+    reports={
+        "Save after-action report": "workbench.games.herotable.tools.after_action:REPORT",
+        "Save survivors": "workbench.games.herotable.tools.after_action:SURVIVORS",
+    },
+    lesson="workbench.games.herotable.tools.lesson:LESSON",
     presets={
         "full": wb.Preset("Every idea.", hero_risk=0.05, **dict.fromkeys(IDEAS, True)),
         "balanced": wb.Preset(

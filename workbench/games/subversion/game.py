@@ -42,6 +42,8 @@ GAME = wb.define(
     map_field="map",
     read_map=maps.load,
     editors={"map": "workbench.games.subversion.tools.editor:RuleEditor"},
+    pages={"Map editor": "workbench.games.subversion.tools.editor:edit_map"},
+    lesson="workbench.games.subversion.tools.lesson:LESSON",
     presets={
         "example": wb.Preset(
             "The designer's example: two nodes, two routes, and no generation.",

@@ -15,14 +15,14 @@ from workbench.bots.adviser import choose_move
 from workbench.bots.backends import CHOOSE
 from workbench.bots.lineup import Player, read_bot
 from workbench.bots.own import MARK
+from workbench.engine.definition import Report
 from workbench.engine.errors import LARGEST_SEED, BadInput, WorkbenchError, unknown, whole_number
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.engine.storage.files import PathLike
+from workbench.engine.storage.files import PathLike, never, save
 from workbench.study.simulate import require_game
 from workbench.ui.board.files import game_documents
 from workbench.ui.board.forecast import Forecast
-from workbench.ui.board.game_reports import REPORTS, Report
 from workbench.ui.board.playtesting import Playtesting
 from workbench.ui.board.session import HUMAN, Table, fits, seating
 from workbench.ui.board.view import BoardState, board_html
@@ -98,16 +98,12 @@ class Board:
         self._documents = game_documents(match, lambda: self._variants, is_blind=is_blind)
         self._files = FileBar(self._documents, with_undo=False)
         self._holds_work = self._follows_rules = False
-        self._reports = {
-            report: SaveForm(
-                f"report {number}",
-                report.label,
-                report.file,
-                partial(self._report, report),
-                report.suffixes,
-            )
-            for number, report in enumerate(REPORTS.get(match.game.base_name, ()))
-        }
+        self._reports: list[tuple[Report, SaveForm]] = []
+        for number, label in enumerate(match.game.reports):
+            report = match.game.tool("reports", label)
+            write = partial(self._report, report)
+            form = SaveForm(f"report {number}", label, report.file, write, report.suffixes)
+            self._reports.append((report, form))
         self._widget = Surface(self._receive).add_class("wb-screen")
 
     @property
@@ -247,7 +243,7 @@ class Board:
                 self._draw()
 
     def _act(self, action: str, value: Any) -> Reply:
-        for form in self._reports.values():
+        for _, form in self._reports:
             if form.takes(action):
                 return form.receive(action, value)
         if not self._files.takes(action):
@@ -288,9 +284,7 @@ class Board:
 
     def _reports_html(self) -> str:
         is_over = self._table.match.over
-        forms = [
-            form.html() for each, form in self._reports.items() if is_over or each.at_any_point
-        ]
+        forms = [form.html() for each, form in self._reports if is_over or each.at_any_point]
         if self._sequel and is_over:
             forms.insert(0, box("wb-row", button(self._sequel[0], "sequel")))
         return "".join(forms)
@@ -415,4 +409,8 @@ class Board:
         return self._sequel[1](self._table.match) if self._sequel else None
 
     def _report(self, report: Report, path: Path, overwrite: bool) -> None:
-        report.make(self._table.match, self._state.seat).save(path, overwrite=overwrite)
+        made = report.make(self._table.match.copy(), self._state.seat)
+        if isinstance(made, str):
+            save(path, made, never, overwrite)
+        else:
+            made.save(path, overwrite=overwrite)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import pkgutil
 from collections.abc import Callable
 from html import escape
 from typing import Any, Protocol
@@ -43,8 +42,7 @@ class RuleControl:
         self.entry = None if info.kind == "data" else _entry(info)
         top, help_text = [self._label], info.help
         if self.entry is None:
-            name = game.editors.get(info.name)
-            self.editor = (pkgutil.resolve_name(name) if name else TextEditor)(change)
+            self.editor = (game.tool("editors", info.name) or TextEditor)(change)
             help_text += f" Edit it under “{editor_title(info.name)}” below."
         else:
             self.entry.observe(self._entered, "value")

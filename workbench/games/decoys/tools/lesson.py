@@ -8,6 +8,7 @@ from workbench.course.exercise import (
     Wrong,
     behaves_like,
     close,
+    lesson,
     measure,
     one_of,
     variant_of,
@@ -48,7 +49,8 @@ def more_escapes(answer: Any) -> str:
     return f"Veterans now reach the Exit in {escapes} of games."
 
 
-EXERCISES = (
+LESSON = lesson(
+    1,
     Exercise(
         suspicion,
         (

@@ -8,6 +8,7 @@ from workbench.course.exercise import (
     Wrong,
     behaves_like,
     close,
+    lesson,
     measure,
     one_of,
     variant_of,
@@ -44,7 +45,8 @@ def gentler(answer: Any) -> str:
     return f"The balanced bot now wins {wins}."
 
 
-EXERCISES = (
+LESSON = lesson(
+    5,
     Exercise(
         quiet_turns,
         (

@@ -26,6 +26,7 @@ from workbench.games.goblins.terms import (
     word,
 )
 from workbench.games.goblins.tools import site_pages
+from workbench.games.goblins.tools.site_pages import Contents, Line, Place, Room
 
 VERSION = 1
 MILES_A_SQUARE = 3
@@ -47,48 +48,6 @@ _MILESTONES = (
     *(Event.FOUNDING, Event.REBELLION, Event.CANNIBALISM, Event.FAMINE, Event.TOUGH_DIES),
     *(Event.LEARNED, Event.SPLIT, Event.DESTROYED, Event.STALLED),
 )
-
-
-@dataclass(frozen=True)
-class Room:
-    key: str
-    size: str
-    description: str
-    ways: list[str]
-    features: list[str]
-    traps: list[str]
-    occupants: list[str]
-    treasure: list[str]
-    squares: list[survey.Cell]
-
-
-@dataclass(frozen=True)
-class Place:
-    key: str
-    name: str
-    where: str
-    description: str
-
-
-@dataclass(frozen=True)
-class Line:
-    date: str
-    """Cycle and turn."""
-    text: str
-    milestone: bool
-
-
-@dataclass(frozen=True)
-class Contents:
-    tribe: str
-    population: int
-    summary: str
-    tactics: str
-    rooms: list[Room]
-    roster: list[stats.StatLine]
-    possessions: list[str]
-    surroundings: list[Place]
-    history: list[Line]
 
 
 @dataclass(frozen=True, repr=False)
@@ -295,3 +254,6 @@ def _surroundings(s: State, rules: Rules) -> Iterator[Place]:
             key, what = ("▲", "A war band") if lurker == Lurker.THREAT else ("■", "An outpost")
             name = word(Lurker(lurker)).title()
             yield Place(key, name, _bearing(square), f"{what} that the goblins have not found.")
+
+
+REPORT = wb.Report("lair.html", site, (".html", ".md", ".json"), at_any_point=True)

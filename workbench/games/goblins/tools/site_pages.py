@@ -1,11 +1,9 @@
-"""An adventure site as a page to print, and as Markdown. Every text is escaped here."""
+"""An adventure site's contents, and their layout as a page to print and as Markdown."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import jinja2
 from markupsafe import Markup
@@ -19,15 +17,54 @@ from workbench.games.goblins.state import State
 from workbench.games.goblins.terms import key_of
 from workbench.parts.markdown import as_text
 
-if TYPE_CHECKING:
-    from workbench.games.goblins.tools.site import Contents, Room
-
 COLUMNS = ("Who", "No.", "AC", "HD", "hp", "Attack", "Saves", "ML", "Notes")
 KEY = (
     "AC is armour class, descending [ascending]; HD hit dice; hp hit points; ML morale, on 2d6. "
     "Saves are against death, wands, paralysis, breath and spells."
 )
 SCALE = "One square is 10 feet. North is up. Crawls between caves are 3 feet wide."
+
+
+@dataclass(frozen=True)
+class Room:
+    key: str
+    size: str
+    description: str
+    ways: list[str]
+    features: list[str]
+    traps: list[str]
+    occupants: list[str]
+    treasure: list[str]
+    squares: list[survey.Cell]
+
+
+@dataclass(frozen=True)
+class Place:
+    key: str
+    name: str
+    where: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Line:
+    date: str
+    """Cycle and turn."""
+    text: str
+    milestone: bool
+
+
+@dataclass(frozen=True)
+class Contents:
+    tribe: str
+    population: int
+    summary: str
+    tactics: str
+    rooms: list[Room]
+    roster: list[stats.StatLine]
+    possessions: list[str]
+    surroundings: list[Place]
+    history: list[Line]
 
 
 def _cells(line: stats.StatLine) -> list[str]:

@@ -151,3 +151,7 @@ def _events(match: wb.Match) -> list[str]:
             if event := _EVENTS.get((was.status, band.status), ""):
                 told.append(f"In phase {band.left_in or s.length}, {event.format(name)}.")
     return told
+
+
+REPORT = wb.Report("battle.md", lambda match, _seat: after_action(match), (".md", ".json"))
+SURVIVORS = wb.Report("survivors.json", REPORT.make)

@@ -38,6 +38,7 @@ from workbench.ui.kit.document import Documents, Kind
 from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.kit.file_forms import OpenForm, SaveForm
 from workbench.ui.kit.markup import box, button, words
+from workbench.ui.kit.paths import is_shared
 from workbench.ui.kit.surface import Reply, Surface
 
 SQUARES = list(product(range(SIZE), range(SIZE)))
@@ -81,7 +82,7 @@ class BattleEditor:
         start: Battle | None = None,
     ) -> None:
         self._change, self._on_play = change, on_play
-        screen = start.model_dump_json() if start else "lab"
+        screen = "lab" if start is None else "app" if is_shared() else start.model_dump_json()
         self._documents = Documents(
             BATTLES, start or files.shipped_battle("crossroads"), FILE, screen
         )

@@ -9,6 +9,7 @@ from workbench.course.exercise import (
     Wrong,
     behaves_like,
     close,
+    lesson,
     measure,
     number,
     whole_answer,
@@ -60,7 +61,8 @@ def mixed_strategy(answer: Any) -> str:
     return f"You win {holds:.0f}% whatever they do, even if you tell them your plan."
 
 
-EXERCISES = (
+LESSON = lesson(
+    3,
     Exercise(spiteful_die, ("The faces are worth 1, 2, 3, 4, 5 and 0.",)),
     Exercise(
         shock,

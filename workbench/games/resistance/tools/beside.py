@@ -28,8 +28,8 @@ def _cast(setup: Setup) -> str:
 
 
 def people_table(games: Sequence[Played]) -> pd.DataFrame:
-    rows = [(g.place, g.setup.players, _cast(g.setup), g.ending, *g.figures) for g in games]
-    table = pd.DataFrame(rows, columns=["source", "players", "roles", "ending", *GAME.metrics])
+    rows = [(g.setup.players, _cast(g.setup), g.ending, *g.figures) for g in games]
+    table = pd.DataFrame(rows, columns=["players", "roles", "ending", *GAME.metrics])
     return table.rename_axis("game")
 
 

@@ -4,7 +4,15 @@ from itertools import combinations, product
 from math import comb
 from typing import Any
 
-from workbench.course.exercise import Exercise, Wrong, behaves_like, measure, one_of, variant_of
+from workbench.course.exercise import (
+    Exercise,
+    Wrong,
+    behaves_like,
+    lesson,
+    measure,
+    one_of,
+    variant_of,
+)
 
 MAY_CHANGE = ("secret_ballot", "max_rejections", "majority", "merlin", "percival", "table_talk")
 
@@ -34,7 +42,8 @@ def even_sides(answer: Any) -> str:
     return f"The rebels now win {rebels}."
 
 
-EXERCISES = (
+LESSON = lesson(
+    2,
     Exercise(
         clean_team,
         (

@@ -1,11 +1,9 @@
 """Replaying a log through the game's own rules, which alone say what is legal and who won."""
 
-import json
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.engine import frames
@@ -14,7 +12,6 @@ from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.engine.state.moves import Move, Moves
 from workbench.engine.storage import replay_file
-from workbench.engine.storage.files import same_export, save
 from workbench.engine.table_dice import TableDice
 from workbench.games.resistance.game import GAME
 from workbench.games.resistance.groups import FEWEST_PLAYERS, MOST_PLAYERS, has, size
@@ -25,8 +22,6 @@ from workbench.games.resistance.state import Kind, Phase, Role, State
 from workbench.games.resistance.tools.log_format import ROLES, Log, Mission, Proposal
 from workbench.games.resistance.wording import move_name
 
-IMPORTED_REPLAY = same_export("an imported game", r'\A\{"format": "workbench-replay"')
-"""An import writes a replay on one line, which tells it from a match that someone saved."""
 SPECIAL_ROLES = (Role.MERLIN, Role.PERCIVAL, Role.MORGANA, Role.MORDRED, Role.OBERON)
 
 
@@ -46,9 +41,8 @@ def _game_for(setup: Setup) -> Game:
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """An accepted game, packed small."""
+    """An accepted game, packed small. It stands in for a `Match`, which `copy` makes."""
 
-    place: str
     setup: Setup
     names: tuple[str, ...]
     rolls: bytes
@@ -65,14 +59,14 @@ class Played:
         named = game.variant(", ".join([f"{self.setup.players} players", *self.setup.roles]))
         return Match._started(named, 0, 0, None, replayed=list(self.rolls))
 
-    def match(self) -> Match:
+    def copy(self) -> Match:
         match = self._dealt()
         for move in self.moves():
             match._play(move)
         return match
 
-    def save(self, path: Path, overwrite: bool = False) -> None:
-        """What `match().save(path)` stores, without the cost of a match."""
+    def _to_document(self) -> dict[str, Any]:
+        """What `copy().save(path)` stores, without the cost of a match."""
         dealt = self._dealt()
         s, game = dealt._state, dealt.game
         rebels_won = self.ending == "missions_won"
@@ -81,12 +75,11 @@ class Played:
         table = _BareGame(game, list(self.rolls))
         for move in self.moves():
             table.play(move.kind, move.a)
-        replay = dealt._to_document() | {
+        return dealt._to_document() | {
             "result": {"ending": self.ending, "winners": winners},
             "check": replay_file.check_of(self.rolls, steps, frames.as_data(game, table.s)),
             "moves": steps,
         }
-        save(path, json.dumps(replay, ensure_ascii=False) + "\n", IMPORTED_REPLAY, overwrite)
 
     def watch(self, before_move: Callable[[State, Any, Move], None]) -> None:
         table = _BareGame(_game_for(self.setup), list(self.rolls))
@@ -131,7 +124,7 @@ class Referee:
         if len(log.missions) > MISSIONS:
             raise BadInput(f"It has {len(log.missions)} missions, but the game has {MISSIONS}.")
 
-    def replay(self, place: str) -> Played:
+    def replay(self) -> Played:
         try:
             setup, rolls = self._deal()
             self.table = table = _BareGame(_game_for(setup), rolls)
@@ -146,7 +139,7 @@ class Referee:
         frames.run(game, "observe", table.s, game.rules, Move(Kind.PASS), metrics)
         figures = tuple(float(value) for value in vars(metrics).values())
         ending = game.endings[table.s.ending]
-        return Played(place, setup, self.names, bytes(rolls), bytes(table.made), ending, figures)
+        return Played(setup, self.names, bytes(rolls), bytes(table.made), ending, figures)
 
     def _seat(self, name: str) -> int:
         if name in self.names:

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from workbench.engine.drawing.svg import scene_svg
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.storage import files
 from workbench.engine.storage.files import (
     PathLike,
     parse_document,
@@ -17,6 +15,7 @@ from workbench.engine.storage.files import (
 from workbench.games.subversion.maps import document, tiled_export, tiled_import
 from workbench.games.subversion.maps.graph import map_graph
 from workbench.games.subversion.maps.model import HexMap
+from workbench.parts import files, pictures
 from workbench.parts.hexes import Axis, Stagger
 
 SUFFIXES = (".json", ".tmx", ".tmj", ".graphml", ".svg")
@@ -61,7 +60,7 @@ def save(
         # Imported here because the drawing is itself made from this package's maps.
         from workbench.games.subversion.drawing import print_scene
 
-        picture = f"{scene_svg(print_scene(hexmap, tile_length))}\n{files.SEAL_COMMENT}"
+        picture = f"{pictures.svg(print_scene(hexmap, tile_length))}\n{files.SEAL_COMMENT}"
         return files.save(path, picture, _PICTURE, overwrite)
     if suffix == ".graphml":
         graph = _graphml(hexmap, tile_length) + files.SEAL_COMMENT

@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from workbench.engine.state.dice import Dice, game_key
+from workbench.engine.state.dice import Dice
 from workbench.games.subversion.maps import edits
 from workbench.games.subversion.maps.model import (
     FEWEST_PLAYERS,
@@ -13,7 +13,7 @@ from workbench.games.subversion.maps.model import (
     check_number,
     tile_of,
 )
-from workbench.parts import hexes
+from workbench.parts import hexes, pools
 from workbench.parts.hexes import Hex
 
 MOST_RINGS = 3
@@ -34,7 +34,7 @@ def generate(seed: int, players: int = 2, *, rings: int = 1, symmetric: bool = T
     check_number(seed, "A board's seed", 0, LARGEST_SEED)
     check_number(players, "The number of players", FEWEST_PLAYERS, MOST_PLAYERS)
     check_number(rings, "The number of rings", 1, MOST_RINGS)
-    dice = Dice(_key=game_key(seed, 0))
+    dice = pools.seeded_dice(seed)
     symmetry = edits.SYMMETRIES[_SYMMETRY_FOR[players] if symmetric else "none"]
     is_quarter = len(symmetry) == MOST_PLAYERS
     hearts = _quarter(rings) if is_quarter else [_heart(at) for at in hexes.within(rings)]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from workbench.engine.drawing.palette import SEAT_COLOURS, THEME
+from workbench.engine.drawing.scene import Scene
 from workbench.engine.errors import BadInput
 from workbench.engine.storage.files import SEAL, never, same_export, save
 from workbench.games.subversion.maps.document import OWNERS, VERSION, site_fields
@@ -17,6 +17,7 @@ from workbench.games.subversion.maps.model import NEUTRAL, TILES, HexMap, Tile, 
 from workbench.games.subversion.maps.tiled_import import MOST_SQUARES, Grid
 from workbench.parts import hexes
 from workbench.parts.hexes import Axis, Point, Stagger
+from workbench.parts.pictures import rgb
 
 _NARROW, _LONG, _SIDE = 56, 64, 32  # a hex in pixels: across its edges, its corners, and one side
 _COLUMNS = 18
@@ -164,7 +165,7 @@ def _tileset_picture(axis: Axis) -> bytes:
 
 
 def _paint(pen: Any, content: int | Tile, centre: Point, tilt: int) -> None:
-    radius, ground, ink = _SIDE * _SMOOTHING - 1, THEME["board"][0], THEME["wall"][0]
+    radius, ground, ink = _SIDE * _SMOOTHING - 1, rgb("board"), rgb("wall")
 
     def offset(degrees: float, length: float) -> complex:
         return length * complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
@@ -173,9 +174,9 @@ def _paint(pen: Any, content: int | Tile, centre: Point, tilt: int) -> None:
         return [(centre[0] + each.real, centre[1] + each.imag) for each in offsets]
 
     corners = points(*(offset(tilt + 30 + 60 * corner, radius) for corner in range(6)))
-    pen.polygon(corners, fill=ground, outline=THEME["line"][0], width=_SMOOTHING)
+    pen.polygon(corners, fill=ground, outline=rgb("line"), width=_SMOOTHING)
     if isinstance(content, int):
-        colour = "white" if content == NEUTRAL else SEAT_COLOURS[content]
+        colour = "white" if content == NEUTRAL else rgb(Scene.seat_colour(content))
         pen.circle(centre, 0.6 * radius, fill=colour, outline=ink, width=2 * _SMOOTHING)
         label = list(OWNERS)[content + 1][0].upper()
         fill = ink if content == NEUTRAL else "white"

@@ -30,6 +30,7 @@ from workbench.ui.kit.beacon import Beacon
 from workbench.ui.kit.document import Documents, Kind
 from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.kit.file_forms import SaveForm
+from workbench.ui.kit.paths import is_shared
 from workbench.ui.kit.surface import SCRIPT, Reply, Surface
 from workbench.ui.lab.verdict import changes_text
 from workbench.ui.pages.static_html import in_report
@@ -53,17 +54,9 @@ MAPS = Kind(
 
 
 def edit_map(source: PathLike | HexMap | Game | None = None) -> MapEditor:
-    """An editor for Subversion's maps, in which bots try the map after every change.
-
-    Args:
-        source: A shipped map's name, a file (our JSON, or Tiled's TMX or JSON), a map, or a variant
-            of Subversion, whose map is drawn on and whose rules the bots play by. A .json file that
-            does not exist yet begins as a blank map.
-    """
+    """The editor of a map, of a map's name or file, or of a variant. See `wb.edit_map`."""
     game, file = registry.game("subversion"), None
     if isinstance(source, Game):
-        if source.base_name != game.base_name:
-            raise BadInput(f"This editor draws Subversion's maps. Use wb.lab for {source.title}.")
         game, hexmap = source, source.rules.hexmap
     elif source is None or isinstance(source, HexMap):
         hexmap = source or game.rules.hexmap
@@ -73,7 +66,8 @@ def edit_map(source: PathLike | HexMap | Game | None = None) -> MapEditor:
         hexmap = document.shipped(str(source))
     else:
         file, hexmap = Path(source).expanduser().absolute(), HexMap()
-    documents = Documents(MAPS, hexmap, FILE, str(file or document.to_json(hexmap)))
+    screen = "app" if is_shared() else str(file or document.to_json(hexmap))
+    documents = Documents(MAPS, hexmap, FILE, screen)
     if file:
         documents.open(file, blank=hexmap if file.suffix == ".json" else None)
     editor = MapEditor(game, documents)

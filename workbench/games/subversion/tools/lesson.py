@@ -6,6 +6,7 @@ from workbench.course.exercise import (
     Exercise,
     Wrong,
     behaves_like,
+    lesson,
     measure,
     one_of,
     variant_of,
@@ -57,7 +58,8 @@ def _lead(results: Results) -> Estimate:
     return estimate_mean(gap if gap.mean() > 0 else -gap, limits=(-1, 1))
 
 
-EXERCISES = (
+LESSON = lesson(
+    4,
     Exercise(
         threshold,
         (

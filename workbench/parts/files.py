@@ -1,0 +1,33 @@
+"""Reading and saving a game's own files, such as maps, and wording what is wrong with them."""
+
+from workbench.engine.errors import shorten, unknown
+from workbench.engine.storage.files import (
+    SEAL,
+    SEAL_COMMENT,
+    PathLike,
+    check_format,
+    never,
+    parse_document,
+    read_document,
+    read_text,
+    same_export,
+    same_format,
+    save,
+)
+from workbench.engine.storage.spreadsheet import find_header, guard_formula, unguard_formula
+
+__all__ = [
+    "SEAL",
+    "SEAL_COMMENT",
+    "PathLike",
+    "check_format",
+    "never",
+    "parse_document",
+    "read_document",
+    "read_text",
+    "same_export",
+    "same_format",
+    "save",
+    "shorten",
+    "unknown", "find_header", "guard_formula", "unguard_formula",
+]
