@@ -21,6 +21,8 @@ __all__ = [
     "SEAL_COMMENT",
     "PathLike",
     "check_format",
+    "find_header",
+    "guard_formula",
     "never",
     "parse_document",
     "read_document",
@@ -29,5 +31,6 @@ __all__ = [
     "same_format",
     "save",
     "shorten",
-    "unknown", "find_header", "guard_formula", "unguard_formula",
+    "unguard_formula",
+    "unknown",
 ]

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from workbench.engine.errors import BadInput
-from workbench.engine.storage.files import PathLike, check_format, read_text, same_export, save
+from workbench import BadInput
 from workbench.games.decoys.layout import parse_layout
+from workbench.parts.files import PathLike, check_format, read_text, same_export, save
 
 VERSION = 1
 _HEADER = re.compile(r"\A\s*workbench-layout version (\d{1,9})[ \t]*\n")

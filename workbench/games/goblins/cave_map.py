@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import workbench as wb
-from workbench.engine.drawing.scene import Point, Style
 from workbench.games.goblins.state import State
 from workbench.games.goblins.survey import TRAP, Cell, Survey, noise, survey
 from workbench.games.goblins.terms import DICE, Feature, key_of, site_name, word
 
 WATER, OCHRE = "#3f9bd1", "#b07c00"
-_STROKES: dict[int, list[list[Point]]] = {
+_STROKES: dict[int, list[list[wb.Point]]] = {
     Feature.NARROWS: [[(-3, -3), (-1, 0), (-3, 3)], [(3, -3), (1, 0), (3, 3)]],
     Feature.ALCOVE: [[(-2.5, 3), (-2.5, -1), (0, -3), (2.5, -1), (2.5, 3)]],
     Feature.SLOPE: [[(-3, 2.5), (3, 2.5), (3, -2), (-3, 2.5)]],
@@ -28,7 +27,7 @@ class Frame:
     top: float
     square: float
 
-    def at(self, x: float, y: float) -> Point:
+    def at(self, x: float, y: float) -> wb.Point:
         """The middle of a cell."""
         return self.left + (x + 0.5) * self.square, self.top + (y + 0.5) * self.square
 
@@ -37,7 +36,7 @@ def mark_name(what: int) -> str:
     return "trap" if what == TRAP else word(Feature(what))
 
 
-def symbol(picture: wb.Scene, at: Point, size: float, what: int) -> None:
+def symbol(picture: wb.Scene, at: wb.Point, size: float, what: int) -> None:
     (x, y), unit = at, size / 10
     if what in _STROKES:
         ink = OCHRE if what == Feature.FLOWSTONE else "ink"
@@ -73,7 +72,7 @@ def rock(
         square,
     )
     picture.rect(x, y, width, height, fill="shade", stroke="line", corner=4)
-    faint: Style = {"stroke": "line", "stroke_width": 0.5, "opacity": 0.7}
+    faint: wb.Style = {"stroke": "line", "stroke_width": 0.5, "opacity": 0.7}
     for number in range(int(width / square) + 1):
         if (at := (frame.left - x) % square + number * square) < width:
             picture.line([(x + at, y), (x + at, y + height)], **faint)
@@ -83,7 +82,7 @@ def rock(
     return frame
 
 
-def _outline(cell: Cell, floor: set[Cell], frame: Frame) -> list[Point]:
+def _outline(cell: Cell, floor: set[Cell], frame: Frame) -> list[wb.Point]:
     """A square of floor. Its walls are rough, and its neighbours agree on where they run."""
     points = []
     for a, b in ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)):
@@ -102,7 +101,7 @@ def draw_lair(
     picture: wb.Scene,
     s: State,
     box: tuple[float, float, float, float],
-    clicks: Mapping[int, Style] | None = None,
+    clicks: Mapping[int, wb.Style] | None = None,
 ) -> Survey:
     plan = survey(s)
     frame = rock(picture, box, plan.bounds(1))
@@ -118,7 +117,7 @@ def draw_lair(
     for site, cells in enumerate(plan.floors):
         has = s.works.lair[site]
         listed = ", ".join(f"{word(each)} × {has[each]}" for each in Feature if has[each])
-        look: Style = {"fill": "paper", "stroke": "line", "stroke_width": 0.6}
+        look: wb.Style = {"fill": "paper", "stroke": "line", "stroke_width": 0.6}
         look |= {"tip": f"{site_name(site)}: {listed}"}
         look |= (clicks or {}).get(site, {})
         for cell in cells:

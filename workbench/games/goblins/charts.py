@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 import workbench as wb
-from workbench.engine.drawing.scene import Point
 from workbench.games.goblins.metrics import BANDS
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.terms import Ending
@@ -53,11 +52,11 @@ class _Plot:
             self.picture.text(self.at(cycle, 0)[0], _HEIGHT - 24, cycle, size=11, fill="muted")
         self.picture.text((_WIDTH + _LEFT) / 2, _HEIGHT - 8, "cycles", size=11, fill="muted")
 
-    def at(self, cycle: int, value: float) -> Point:
+    def at(self, cycle: int, value: float) -> wb.Point:
         x = _LEFT + (_WIDTH - _LEFT - 8) * cycle / self._cycles
         return x, _HEIGHT - _BOTTOM - (_HEIGHT - _BOTTOM - 8) * value / self._top
 
-    def path(self, values: Any) -> list[Point]:
+    def path(self, values: Any) -> list[wb.Point]:
         return [self.at(cycle, value) for cycle, value in enumerate(values[: self._cycles + 1])]
 
     def band(self, low: Any, high: Any, colour: str) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Unpack
 
 import workbench as wb
-from workbench.engine.drawing.scene import Style
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.terms import HOME, SPAN, SQUARES, Lurker, square_name
@@ -28,7 +27,7 @@ def write(
     text: str,
     size: float = 12,
     bold: bool = False,
-    **style: Unpack[Style],
+    **style: Unpack[wb.Style],
 ) -> None:
     picture.text(x, y, text, size=size, align="start", bold=bold, **style)
 
@@ -47,11 +46,13 @@ def heading(picture: wb.Scene, x: float, y: float, text: str) -> None:
     write(picture, x, y, text.upper(), 10, True, fill="muted")
 
 
-def chip(picture: wb.Scene, box: Box, label: str, note: str = "", **style: Unpack[Style]) -> None:
+def chip(
+    picture: wb.Scene, box: Box, label: str, note: str = "", **style: Unpack[wb.Style]
+) -> None:
     """A button on the sheet, lit if a click does something."""
     x, y, width, height = box
     lit = style.get("move") or style.get("select")
-    look: Style = {"stroke": "accent" if lit else "line", **style}
+    look: wb.Style = {"stroke": "accent" if lit else "line", **style}
     look["fill"] = style.get("fill") or "paper"
     picture.rect(x, y, width, height, corner=5, **look)
     filled = look["fill"] in ("accent", "good")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
-from workbench.engine.errors import BadInput, shorten, unknown
+from workbench import BadInput
 from workbench.games.goblins.terms import (
     CLASSES,
     DICE,
@@ -23,6 +23,7 @@ from workbench.games.goblins.terms import (
     site_name,
     word,
 )
+from workbench.parts.files import shorten, unknown
 
 Lair = dict[str, dict[str, int]]
 PLAN_NAMES = [plan_name(plan) for plan in range(PLANS)]

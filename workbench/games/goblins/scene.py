@@ -1,7 +1,6 @@
 """The sheet, which is the board."""
 
 import workbench as wb
-from workbench.engine.drawing.scene import Style
 from workbench.games.goblins import (
     cave_map,
     chronicle,
@@ -97,7 +96,7 @@ def _map(picture: wb.Scene, s: State, view: wb.Viewpoint) -> None:
     if s.stage < Stage.BUILDING:
         _throw(picture, s)
         return
-    clicks: dict[int, Style] = {}
+    clicks: dict[int, wb.Style] = {}
     if s.stage == Stage.BUILDING and view.moves:
         clicks = {site: {"select": site_name(site), "hover": NO_PREVIEW} for site in range(SITES)}
     plan = cave_map.draw_lair(picture, s, MAP, clicks)

@@ -1,7 +1,6 @@
 """How a bot turns a belief into a team, a vote, a claim or the use of a power card."""
 
 import workbench as wb
-from workbench.engine.state.base import SPECTATOR
 from workbench.games.resistance.deduction import first_belief, normalise, spy_chances, weigh_event
 from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, has, only, size
 from workbench.games.resistance.play import is_last_chance, sabotages_needed, team_size
@@ -41,7 +40,7 @@ def catch_up(s: State, rules: Rules, seat: int, kept: Kept) -> None:
 def recall(s: State, rules: Rules, memory: Memory, pretend: bool, belief: list[float]) -> None:
     """The player's belief; or, to `pretend`, that of a rebel in its seat who was shown nothing."""
     if pretend:
-        catch_up(s, rules, SPECTATOR, memory.public)
+        catch_up(s, rules, wb.SPECTATOR, memory.public)
         for number, spies in enumerate(rules.plan.spy_sets):
             belief[number] = 0.0 if has(spies, s.player) else memory.public.belief[number]
         if normalise(rules, belief):

@@ -4,7 +4,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import workbench as wb
-from workbench.engine.state.base import SPECTATOR
 from workbench.games.resistance import wording
 from workbench.games.resistance.deduction import first_belief, spy_chances, weigh_event
 from workbench.games.resistance.drawing import WIDTH, clipped
@@ -46,7 +45,7 @@ def draw_deduction(
 ) -> None:
     if "no-votes" in view.overlays:
         rules = rules.model_copy(update={"deduce_from_votes": False})
-    steps, belief = follow(s, rules, SPECTATOR if view.seat is None else view.seat)
+    steps, belief = follow(s, rules, wb.SPECTATOR if view.seat is None else view.seat)
     who = "an onlooker" if view.seat is None else view.names[view.seat]
     picture.bars(
         f"Chance of being a spy, to {who}",

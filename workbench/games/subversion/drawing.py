@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Unpack
 
-from workbench.engine.drawing.scene import Scene, Style
+import workbench as wb
 from workbench.games.subversion.maps.model import (
     NEUTRAL,
     SEAT_NAMES,
@@ -29,7 +29,7 @@ class Canvas:
     """A scene in which things are placed by hex. A hex's radius is one unit."""
 
     def __init__(
-        self, scene: Scene, origin: Point, pixels_per_unit: float, theme: str = "hacking"
+        self, scene: wb.Scene, origin: Point, pixels_per_unit: float, theme: str = "hacking"
     ) -> None:
         self.scene, self.origin, self.unit = scene, origin, pixels_per_unit
         self.tint = THEMES[theme].tint
@@ -49,7 +49,7 @@ class Canvas:
         width, height = max(xs) - min(xs) + 2 * _MARGIN, max(ys) - min(ys) + 2 * _MARGIN
         unit = unit or min(40.0, pixels / max(width, height))
         height += below / unit
-        scene = Scene(width, height, pixels=round(unit * max(width, height)))
+        scene = wb.Scene(width, height, pixels=round(unit * max(width, height)))
         return cls(scene, (_MARGIN - min(xs), _MARGIN - min(ys)), unit, theme)
 
     def centre(self, at: Hex) -> Point:
@@ -73,7 +73,7 @@ class Canvas:
         xs, ys = zip(*(self.towards(at, edge, 0.5) for edge in fork), strict=True)
         return sum(xs) / len(xs), sum(ys) / len(ys)
 
-    def hex(self, at: Hex, radius: float = 1, **style: Unpack[Style]) -> None:
+    def hex(self, at: Hex, radius: float = 1, **style: Unpack[wb.Style]) -> None:
         self.scene.hexagon(*self.centre(at), radius, **style)
 
     def ground(self, hexmap: HexMap) -> None:
@@ -82,19 +82,19 @@ class Canvas:
                 at, fill="shade" if at in hexmap.nodes else "board", stroke="line", stroke_width=1
             )
 
-    def tracks(self, at: Hex, tile: Tile, **style: Unpack[Style]) -> None:
+    def tracks(self, at: Hex, tile: Tile, **style: Unpack[wb.Style]) -> None:
         """A later track is given a border, so that it is seen to pass over an earlier one."""
-        look: Style = {"stroke": self.tint, "stroke_width": 0.17 * self.unit, **style}
+        look: wb.Style = {"stroke": self.tint, "stroke_width": 0.17 * self.unit, **style}
         for number, track in enumerate(tile):
             for one, other in combinations(track, 2):
                 points = [self.towards(at, one), self.centre(at), self.towards(at, other)]
                 if number:
                     inner = [self.along(at, one, other, step / 10) for step in range(2, 9)]
-                    border: Style = {**look, "stroke": "board", "stroke_width": 0.4 * self.unit}
+                    border: wb.Style = {**look, "stroke": "board", "stroke_width": 0.4 * self.unit}
                     self.scene.line(inner, **border)
                 self.scene.line(points, curved=True, **look)
             if len(track) > 2:
-                hub: Style = {**style, "fill": look["stroke"], "stroke": None}
+                hub: wb.Style = {**style, "fill": look["stroke"], "stroke": None}
                 self.scene.circle(*self.hub(at, track), 0.22, **hub)
 
     def loose_hex(self, centre: Point, radius: float, tile: Tile, move: str | None) -> None:
@@ -180,7 +180,7 @@ class Canvas:
                 self.scene.circle(*self.centre(at), radius, fill="bad", opacity=0.3)
 
 
-def map_scene(hexmap: HexMap, pixels: int = 560, harm: Sequence[float] = ()) -> Scene:
+def map_scene(hexmap: HexMap, pixels: int = 560, harm: Sequence[float] = ()) -> wb.Scene:
     """A map as a game begins."""
     canvas = Canvas.around(hexmap.hexes, pixels)
     canvas.ground(hexmap)
@@ -190,7 +190,7 @@ def map_scene(hexmap: HexMap, pixels: int = 560, harm: Sequence[float] = ()) -> 
     return canvas.scene
 
 
-def print_scene(hexmap: HexMap, tile_length: int) -> Scene:
+def print_scene(hexmap: HexMap, tile_length: int) -> wb.Scene:
     """A map to play on with counters: hexes an inch across, and a spot for each unit of track."""
     canvas = Canvas.around(hexmap.hexes, unit=PRINTED_RADIUS, below=90)
     canvas.ground(hexmap)

@@ -1,7 +1,7 @@
 """A turn, in the order of a rulebook. A variant may replace any function here."""
 
 import workbench as wb
-from workbench.engine.state.primitives import resize
+from workbench import resize
 from workbench.games.subversion import hand, lines
 from workbench.games.subversion.maps.model import NEUTRAL
 from workbench.games.subversion.nodes import (

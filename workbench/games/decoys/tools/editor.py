@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from workbench.engine.drawing.scene import Scene
+import workbench as wb
 from workbench.engine.drawing.svg import scene_html
 from workbench.games.decoys.drawing import Ground
 from workbench.games.decoys.layout import (
@@ -152,7 +152,7 @@ def _border(layout: Layout) -> list[Square]:
     return rows + [(x, y) for y in range(layout.height) for x in (-1, layout.width)]
 
 
-def _scene(layout: Layout) -> Scene:
+def _scene(layout: Layout) -> wb.Scene:
     border = _border(layout)
     ground = Ground(layout.width, layout.height, border, pixels=460)
     scene = ground.scene

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import workbench as wb
-from workbench.engine.errors import BadInput
-from workbench.engine.storage.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 from workbench.games.goblins import chronicle, lair, people, stats, survey
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import Entry, State
@@ -27,6 +25,7 @@ from workbench.games.goblins.terms import (
 )
 from workbench.games.goblins.tools import site_pages
 from workbench.games.goblins.tools.site_pages import Contents, Line, Place, Room
+from workbench.parts.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 
 VERSION = 1
 MILES_A_SQUARE = 3
@@ -81,7 +80,7 @@ class Site:
             case ".json":
                 text = json.dumps(self.to_dict(), indent=1) + "\n"
                 return save(path, text, same_format("adventure-site", VERSION), overwrite)
-        raise BadInput(f"A site's name ends in .html, .md or .json, and {path} does not.")
+        raise wb.BadInput(f"A site's name ends in .html, .md or .json, and {path} does not.")
 
     def _repr_html_(self) -> str:
         return site_pages.article(self._contents, self._sheet, self._rules)
@@ -93,7 +92,7 @@ class Site:
 def site(match: wb.Match, seat: int | None = 0) -> Site:
     """The tribe as it stands, as one seat knows it. Once the game is over, with every secret."""
     if not isinstance(match, wb.Match) or match.game.base_name != "goblins":
-        raise BadInput("goblins.site takes a match of goblins, such as board.match.")
+        raise wb.BadInput("goblins.site takes a match of goblins, such as board.match.")
     s, rules = match._seen(seat), match.game.rules
     history = [_line(s, rules, entry) for entry in _entries(match)]
     if s.stage < Stage.BUILDING:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.engine.errors import BadInput, unknown
+import workbench as wb
 from workbench.games.goblins.charts import CAUSE_NAMES, PERCENTILES, ended_by_cycle, population_fan
 from workbench.games.goblins.given import ROLE_NAMES
 from workbench.games.goblins.terms import CLASSES, DICE, Ending
-from workbench.study.estimate import Estimate, estimate_mean
-from workbench.study.results.results import Results
+from workbench.parts.files import unknown
+from workbench.study.estimate import estimate_mean
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,21 +20,23 @@ _DICE = ("males", "females", "children", "weak")
 _TOTALS = {"4 to 9": 9, "10 to 12": 12, "13 to 15": 15, "16 to 18": 18, "19 to 24": 24}
 
 
-def _tallies(results: Results) -> dict[str, Any]:
-    if not isinstance(results, Results) or results.about.game != "goblins" or not results.games:
-        raise BadInput('This study takes games of goblins: wb.simulate(wb.game("goblins"), ...).')
+def _tallies(results: wb.Results) -> dict[str, Any]:
+    if not isinstance(results, wb.Results) or results.about.game != "goblins" or not results.games:
+        raise wb.BadInput(
+            'This study takes games of goblins: wb.simulate(wb.game("goblins"), ...).'
+        )
     if "endings" not in results.tallies:
-        raise BadInput("These results were saved without their tallies. Simulate them again.")
+        raise wb.BadInput("These results were saved without their tallies. Simulate them again.")
     return results.tallies
 
 
-def _share(results: Results, name: str, no: int, yes: int) -> Estimate:
+def _share(results: wb.Results, name: str, no: int, yes: int) -> wb.Estimate:
     return estimate_mean(
         np.repeat([False, True], [no, yes]), name, is_share=True, source=results.about
     )
 
 
-def survival(results: Results) -> dict[int, Estimate]:
+def survival(results: wb.Results) -> dict[int, wb.Estimate]:
     """The share of tribes not destroyed, after each cycle. A tribe that has won survives."""
     dead = ended_by_cycle(_tallies(results))[:, Ending.DESTROYED]
     return {
@@ -43,18 +45,18 @@ def survival(results: Results) -> dict[int, Estimate]:
     }
 
 
-def population(results: Results) -> pd.DataFrame:
+def population(results: wb.Results) -> pd.DataFrame:
     """Percentiles of the population after each cycle, to the nearest 25th of the target."""
     import pandas as pd
 
     tallies = _tallies(results)
     if results.game is None:
-        raise BadInput("The rules of these games are needed: Results.load(path, game=variant).")
+        raise wb.BadInput("The rules of these games are needed: Results.load(path, game=variant).")
     fan = population_fan(tallies, results.game.rules.target_population)
     return pd.DataFrame(fan, columns=[f"{each}%" for each in PERCENTILES]).rename_axis("cycle")
 
 
-def causes(results: Results, of: str = "most") -> dict[str, Estimate]:
+def causes(results: wb.Results, of: str = "most") -> dict[str, wb.Estimate]:
     """Destroyed tribes, by what killed "most" of their goblins, or their "last" one."""
     tallies = {"most": "banes", "last": "last_straws"}
     if of not in tallies:
@@ -64,7 +66,7 @@ def causes(results: Results, of: str = "most") -> dict[str, Estimate]:
     return {name: _share(results, name, counts.sum() - count, count) for name, count in pairs}
 
 
-def by_throw(results: Results, die: str = "total") -> dict[str, Estimate]:
+def by_throw(results: wb.Results, die: str = "total") -> dict[str, wb.Estimate]:
     """The tribe's win rate by the throw's total, or by "males", "females", "children" or "weak"."""
     _tallies(results)
     table = results.table
@@ -82,7 +84,7 @@ def by_throw(results: Results, die: str = "total") -> dict[str, Estimate]:
     }
 
 
-def by_assignment(results: Results, die: int | None = None) -> dict[str, Estimate]:
+def by_assignment(results: wb.Results, die: int | None = None) -> dict[str, wb.Estimate]:
     """The tribe's win rate by its first Toughs, or by the use of die 1 to 4, best first.
 
     Simulate with `assign_by_lot=True`, or the bot's own taste decides what is tried.
@@ -98,6 +100,6 @@ def by_assignment(results: Results, die: int | None = None) -> dict[str, Estimat
     elif die in range(1, DICE + 1):
         counts = dict(zip(ROLE_NAMES, tallies["roles"][int(die) - 1], strict=True))
     else:
-        raise BadInput(f"The dice are 1, the highest, to {DICE}; there is no die {die!r}.")
+        raise wb.BadInput(f"The dice are 1, the highest, to {DICE}; there is no die {die!r}.")
     rates = {name: _share(results, f"Wins with {name}", *n) for name, n in counts.items() if sum(n)}
     return dict(sorted(rates.items(), key=lambda item: -item[1].value))

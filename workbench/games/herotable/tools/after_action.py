@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import workbench as wb
-from workbench.engine.storage.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 from workbench.games.herotable.battle import Heroband
 from workbench.games.herotable.files import VERSION
 from workbench.games.herotable.state import Band, Status
 from workbench.games.herotable.story import band_name
+from workbench.parts.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 from workbench.parts.markdown import as_text
 
 _FATES = {

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.game import Game
+import workbench as wb
 from workbench.games.herotable.battle import Heroband, stock_band
 from workbench.games.herotable.tools.sampling import Harm, sample_bout
-from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.estimate import estimate_mean
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,10 @@ class Taken:
     """The exhaustion that one band takes in a bout."""
 
     band: str
-    mean: Estimate
-    none: Estimate
+    mean: wb.Estimate
+    none: wb.Estimate
     """The chance of taking none."""
-    shock: Estimate
+    shock: wb.Estimate
     """The chance of at least one shock."""
     chances: tuple[float, ...]
     """Of taking exactly 0, 1, 2..."""
@@ -28,7 +28,7 @@ class Taken:
 
 
 def bout(
-    game: Game,
+    game: wb.Game,
     one: Heroband | str,
     other: Heroband | str,
     kind: str = "melee",

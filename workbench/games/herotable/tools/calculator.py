@@ -3,9 +3,8 @@
 import math
 from typing import Any
 
-from workbench.engine.drawing.scene import Scene
+import workbench as wb
 from workbench.engine.drawing.svg import scene_html
-from workbench.engine.game import Game
 from workbench.games.herotable.battle import SIDES, STOCK, stock_band
 from workbench.games.herotable.tools.band_table import band_table, edited
 from workbench.games.herotable.tools.bouts import Taken, bout
@@ -21,7 +20,7 @@ WIDTH, HEIGHT, LEFT, BASE = 10, 5.6, 1.1, 4.4
 
 
 class Calculator:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: wb.Game) -> None:
         self._game = game
         self._bands = (stock_band("footmen", SIDES[0]), stock_band("archers", SIDES[1]))
         self._moving = [False, False]
@@ -85,8 +84,8 @@ def _reach(taken: Taken) -> int:
     return max((harm for harm, chance in enumerate(taken.chances) if chance > 0.001), default=0)
 
 
-def histogram(taken: Taken, seat: int, most: int, caveat: str = "") -> Scene:
-    scene = Scene(WIDTH, HEIGHT, pixels=380)
+def histogram(taken: Taken, seat: int, most: int, caveat: str = "") -> wb.Scene:
+    scene = wb.Scene(WIDTH, HEIGHT, pixels=380)
     scene.prompt = f"{scene.seat_mark(seat)} {taken.band} take {taken.mean}{caveat}"
     top, step = math.ceil(max(taken.chances) * 10) / 10, (WIDTH - LEFT) / (most + 1)
     for share in (0, top / 2, top):

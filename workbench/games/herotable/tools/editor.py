@@ -8,12 +8,8 @@ from typing import Any
 
 import ipywidgets
 
-from workbench.engine.drawing.scene import Scene
+import workbench as wb
 from workbench.engine.drawing.svg import scene_html
-from workbench.engine.errors import BadInput
-from workbench.engine.game import Game
-from workbench.engine.match import Match
-from workbench.engine.storage.files import same_format
 from workbench.games.herotable import drawing, files
 from workbench.games.herotable.battle import (
     GROUND,
@@ -31,7 +27,8 @@ from workbench.games.herotable.battle import (
 from workbench.games.herotable.tools.after_action import after_action
 from workbench.games.herotable.tools.band_table import band_table, edited
 from workbench.parts import squares
-from workbench.ui.board.widget import Board, play
+from workbench.parts.files import same_format
+from workbench.ui.board.widget import Board
 from workbench.ui.kit import markup
 from workbench.ui.kit.beacon import Beacon
 from workbench.ui.kit.document import Documents, Kind
@@ -52,7 +49,9 @@ def _write(battle: Battle, path: Path, overwrite: bool) -> None:
     """A roster that was opened is saved as a roster, for as long as one can hold it all."""
     is_sheet = path.suffix.lower() == ".csv"
     if is_sheet and battle.terrain != OPEN_FIELD:
-        raise BadInput("A .csv file holds no terrain. Save as .toml, or export the roster alone.")
+        raise wb.BadInput(
+            "A .csv file holds no terrain. Save as .toml, or export the roster alone."
+        )
     was_roster = path.exists() and not same_format("roster", files.VERSION)(path)
     if is_sheet or (was_roster and battle.terrain == OPEN_FIELD):
         files.save_roster(battle.bands, path, overwrite=overwrite)
@@ -113,7 +112,7 @@ class BattleEditor:
     def resume(self) -> None:
         self._changing(self._files.resume)
 
-    def carry_on(self, match: Match) -> None:
+    def carry_on(self, match: wb.Match) -> None:
         """Begin the next battle: the same ground, and those who came through this one."""
         report = after_action(match)
         battle = match.game.rules.battle.model_copy(update={"bands": report.survivors})
@@ -220,9 +219,9 @@ class BattleEditor:
         place = button("Place", "brush", row, pressed=self._brush == str(row))
         return box("wb-row", place + button("✕", "remove", row, tip="Remove this band"))
 
-    def _scene(self) -> Scene:
+    def _scene(self) -> wb.Scene:
         bands, placing = self._draft.bands, self._brush not in GROUND
-        scene = Scene(SIZE + drawing.MARGIN, SIZE + 0.4, pixels=420)
+        scene = wb.Scene(SIZE + drawing.MARGIN, SIZE + 0.4, pixels=420)
         scene.prompt = "Click a square for the band." if placing else "Click or drag to paint."
         drawing.draw_field(scene, {square: self._draft.ground(*square) for square in SQUARES})
         letters = drawing.initials([b.name for b in bands], [b.side for b in bands])
@@ -245,9 +244,9 @@ class BattleEditor:
 class BattleWorkshop:
     """The editor on its own. `game` has the battle as it is drawn, so any terrain counts."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: wb.Game) -> None:
         if game.base_name != "herotable":
-            raise BadInput(f"Battles belong to herotable, not to {game.base_name}.")
+            raise wb.BadInput(f"Battles belong to herotable, not to {game.base_name}.")
         self._start = game
         self._battle = game.fields["battle"].value
         self.board: Board | None = None
@@ -260,7 +259,7 @@ class BattleWorkshop:
         self._box = ipywidgets.VBox(parts).add_class("wb-screen")
 
     @property
-    def game(self) -> Game:
+    def game(self) -> wb.Game:
         """Raises BadInput while a side has no band."""
         start, battle = self._start, self._battle
         terrain = start.rules.terrain or battle["terrain"] != OPEN_FIELD
@@ -273,7 +272,7 @@ class BattleWorkshop:
         self._battle = battle
         try:
             game = self.game
-        except BadInput as error:
+        except wb.BadInput as error:
             self._editor.show(battle, f"It cannot be played yet. {error}")
         else:
             self._editor.show(battle, "")
@@ -281,14 +280,14 @@ class BattleWorkshop:
                 self.board._offer(game)
 
     def _play(self) -> None:
-        board = play(self.game)
+        board = wb.play(self.game)
         board._sequel = "Next battle, with the survivors", self._carry_on
         if self.board:
             self.board.close()
         self.board, self._board_box.children = board, [board._widget]
         self._beacon.show_previous()
 
-    def _carry_on(self, match: Match) -> None:
+    def _carry_on(self, match: wb.Match) -> None:
         self._editor.carry_on(match)
         self._beacon.show_first()
 

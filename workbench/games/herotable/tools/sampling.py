@@ -11,7 +11,7 @@ import workbench as wb
 from workbench.bots import compiling
 from workbench.bots.backends import Backend, Compiled, CompiledFailure, Interpreted
 from workbench.engine.blame import blaming
-from workbench.engine.errors import unknown, whole_number
+from workbench.engine.errors import whole_number
 from workbench.engine.state.layout import struct_of
 from workbench.engine.state.primitives import scramble
 from workbench.engine.state.rules import rules_struct
@@ -21,6 +21,7 @@ from workbench.games.herotable.bouts import melee, missile_harm, skirmish
 from workbench.games.herotable.fighting import roll_shocks
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import State
+from workbench.parts.files import unknown
 
 KINDS = ("melee", "missiles", "skirmish")
 MELEE, MISSILES, SKIRMISH = range(3)

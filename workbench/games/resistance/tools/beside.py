@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+import workbench as wb
 from workbench.bots.arena import Arena
-from workbench.engine import registry
 from workbench.games.resistance.game import GAME
 from workbench.games.resistance.tools.referee import Played, Setup
 from workbench.study.estimate import estimate_mean
@@ -39,7 +39,7 @@ def bots_table(
     """Bots play each game's table size and roles `repeats` times."""
     parts, first = [], 0
     for setup, count in sorted(Counter(game.setup for game in games).items()):
-        game = setup.applied_to(registry.game("resistance"), **changes)
+        game = setup.applied_to(wb.game("resistance"), **changes)
         batch = Arena(game, bots, seed).play(first, count * repeats)
         parts.append(pd.DataFrame(batch.metrics).assign(players=setup.players, roles=_cast(setup)))
         first += batch.count

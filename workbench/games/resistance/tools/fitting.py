@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from workbench.engine.state.moves import Move
+import workbench as wb
 from workbench.games.resistance import habits, humanlike
 from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY
 from workbench.games.resistance.judgement import Memory
@@ -38,7 +38,7 @@ class _Counts:
         self._memories = [Memory() for _ in range(game.setup.players)]
         game.watch(self._note)
 
-    def _note(self, s: State, rules: Rules, move: Move) -> None:
+    def _note(self, s: State, rules: Rules, move: wb.Move) -> None:
         memory = self._memories[s.player]
         if move.kind in (Kind.APPROVE, Kind.REJECT):
             self.votes[humanlike.vote_case(s, rules, memory), int(move.kind == Kind.APPROVE)] += 1

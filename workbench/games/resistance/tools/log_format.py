@@ -4,12 +4,13 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 
-from workbench.engine.errors import BadInput, shorten
+from workbench import BadInput
 from workbench.games.resistance.groups import has, members
 from workbench.games.resistance.play import is_approved, sabotages_needed
 from workbench.games.resistance.rules import MISSIONS, Rules
 from workbench.games.resistance.state import Ending, Event, Role, State, is_vote
 from workbench.games.resistance.wording import ending_text
+from workbench.parts.files import shorten
 
 ROLE_NAMES: dict[Role, str] = {
     Role.REBEL: "LOYAL FOLLOWER",

@@ -7,7 +7,7 @@ import pandas as pd
 
 import workbench as wb
 from workbench.bots.arena import Arena
-from workbench.engine.errors import BadInput, whole_number
+from workbench.engine.errors import whole_number
 from workbench.games.resistance.state import State
 from workbench.games.resistance.tools.beside import bots_table, people_table, side_by_side
 from workbench.games.resistance.tools.fitting import fit_habits
@@ -46,12 +46,12 @@ class RealGames(Imported):
         """
         repeats = whole_number("repeats", repeats, 1, MOST_REPEATS)
         if fixed := sorted(rules.keys() & _LOGGED_RULES):
-            raise BadInput(f"The bots sit at the people's tables, so {fixed[0]} cannot be set.")
+            raise wb.BadInput(f"The bots sit at the people's tables, so {fixed[0]} cannot be set.")
         return side_by_side(self.table, bots_table(self._some(), bots, repeats, seed, **rules))
 
     def _some(self) -> Sequence[Played]:
         if not self._played:
-            raise BadInput("No game was accepted, so there is nothing to measure.")
+            raise wb.BadInput("No game was accepted, so there is nothing to measure.")
         return [played for _, played in self._played]
 
 
@@ -63,7 +63,7 @@ class AvalonLogs(wb.LogFormat):
     def read(self, document: Any) -> Played:
         try:
             referee = Referee(read_log(document))
-        except BadInput as error:
+        except wb.BadInput as error:
             raise Unreadable(str(error)) from None
         return referee.replay()
 
@@ -80,7 +80,7 @@ class AvalonLogs(wb.LogFormat):
     def _written(self, s: State) -> dict[str, Any]:
         game = self.game
         if not s.over:
-            raise BadInput("Only finished games can be exported.")
+            raise wb.BadInput("Only finished games can be exported.")
         if odd := sorted({*game.changes, *game.code_changes} - _LOGGED_RULES - _BOT_SETTINGS):
-            raise BadInput(f"A log cannot hold a change to {odd[0]}. Use match.save instead.")
+            raise wb.BadInput(f"A log cannot hold a change to {odd[0]}. Use match.save instead.")
         return write_log(s, game.rules)

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+import workbench as wb
 from workbench.engine import frames
-from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.game import Game
-from workbench.engine.match import Match
-from workbench.engine.state.moves import Move, Moves
 from workbench.engine.storage import replay_file
 from workbench.engine.table_dice import TableDice
 from workbench.games.resistance.game import GAME
@@ -21,6 +18,7 @@ from workbench.games.resistance.rules import MISSIONS, check_names
 from workbench.games.resistance.state import Kind, Phase, Role, State
 from workbench.games.resistance.tools.log_format import ROLES, Log, Mission, Proposal
 from workbench.games.resistance.wording import move_name
+from workbench.parts.files import shorten, unknown
 
 SPECIAL_ROLES = (Role.MERLIN, Role.PERCIVAL, Role.MORGANA, Role.MORDRED, Role.OBERON)
 
@@ -29,13 +27,13 @@ class Setup(NamedTuple):
     players: int
     roles: tuple[str, ...]
 
-    def applied_to(self, game: Game, **changes: Any) -> Game:
+    def applied_to(self, game: wb.Game, **changes: Any) -> wb.Game:
         roles = {role.name.lower(): role.name.lower() in self.roles for role in SPECIAL_ROLES}
         return game.variant(players=self.players, **roles, **changes)
 
 
 @cache
-def _game_for(setup: Setup) -> Game:
+def _game_for(setup: Setup) -> wb.Game:
     return setup.applied_to(GAME)
 
 
@@ -51,15 +49,15 @@ class Played:
     figures: tuple[float, ...]
     """One for each of the game's metrics."""
 
-    def moves(self) -> Iterator[Move]:
-        return (Move(*divmod(byte, MOST_PLAYERS)) for byte in self.packed_moves)
+    def moves(self) -> Iterator[wb.Move]:
+        return (wb.Move(*divmod(byte, MOST_PLAYERS)) for byte in self.packed_moves)
 
-    def _dealt(self) -> Match:
+    def _dealt(self) -> wb.Match:
         game = self.setup.applied_to(GAME, names=self.names)
         named = game.variant(", ".join([f"{self.setup.players} players", *self.setup.roles]))
-        return Match._started(named, 0, 0, None, replayed=list(self.rolls))
+        return wb.Match._started(named, 0, 0, None, replayed=list(self.rolls))
 
-    def copy(self) -> Match:
+    def copy(self) -> wb.Match:
         match = self._dealt()
         for move in self.moves():
             match._play(move)
@@ -81,7 +79,7 @@ class Played:
             "moves": steps,
         }
 
-    def watch(self, before_move: Callable[[State, Any, Move], None]) -> None:
+    def watch(self, before_move: Callable[[State, Any, wb.Move], None]) -> None:
         table = _BareGame(_game_for(self.setup), list(self.rolls))
         for move in self.moves():
             before_move(table.s, table.game.rules, move)
@@ -91,16 +89,16 @@ class Played:
 class _BareGame:
     """A game under way. It keeps no frames and no log, so it is far quicker than a `Match`."""
 
-    def __init__(self, game: Game, rolls: list[int]) -> None:
+    def __init__(self, game: wb.Game, rolls: list[int]) -> None:
         self.game, self.s, self.made = game, State(), bytearray()
         self._dice = TableDice(0, replayed=rolls)
         frames.run(game, "setup", self.s, game.rules, self._dice)
 
     def play(self, kind: int, seat: int = 0, otherwise: str = "the rules forbid it") -> None:
-        move, legal = Move(kind, seat), Moves()
+        move, legal = wb.Move(kind, seat), wb.Moves()
         frames.run(self.game, "legal_moves", self.s, self.game.rules, legal)
         if move not in legal:
-            raise BadInput(otherwise)
+            raise wb.BadInput(otherwise)
         frames.run(self.game, "apply", self.s, self.game.rules, move, self._dice)
         self.made.append(kind * MOST_PLAYERS + seat)
 
@@ -118,11 +116,11 @@ class Referee:
             check_names(self.names[: MOST_PLAYERS + 1])
             "".join(self.names).encode()
         except ValueError as error:
-            raise BadInput(f"In 'players': {shorten(str(error), 120)}.") from None
+            raise wb.BadInput(f"In 'players': {shorten(str(error), 120)}.") from None
         if not FEWEST_PLAYERS <= len(self.names) <= MOST_PLAYERS:
-            raise BadInput(f"It has {len(self.names)} players, but the game seats 5 to 10.")
+            raise wb.BadInput(f"It has {len(self.names)} players, but the game seats 5 to 10.")
         if len(log.missions) > MISSIONS:
-            raise BadInput(f"It has {len(log.missions)} missions, but the game has {MISSIONS}.")
+            raise wb.BadInput(f"It has {len(log.missions)} missions, but the game has {MISSIONS}.")
 
     def replay(self) -> Played:
         try:
@@ -133,10 +131,10 @@ class Referee:
             for number, mission in enumerate(self.log.missions):
                 self._mission(number, mission)
             self._finish()
-        except BadInput as error:
-            raise BadInput(f"{self.where}: {str(error).rstrip('.')}.") from None
+        except wb.BadInput as error:
+            raise wb.BadInput(f"{self.where}: {str(error).rstrip('.')}.") from None
         game, metrics = table.game, Metrics()
-        frames.run(game, "observe", table.s, game.rules, Move(Kind.PASS), metrics)
+        frames.run(game, "observe", table.s, game.rules, wb.Move(Kind.PASS), metrics)
         figures = tuple(float(value) for value in vars(metrics).values())
         ending = game.endings[table.s.ending]
         return Played(setup, self.names, bytes(rolls), bytes(table.made), ending, figures)
@@ -146,14 +144,14 @@ class Referee:
             return self.names.index(name)
         alike = [seat for seat, known in enumerate(self.names) if _plain(known) == _plain(name)]
         if len(alike) != 1:
-            raise BadInput(f"{shorten(name)!r} is not one of the players")
+            raise wb.BadInput(f"{shorten(name)!r} is not one of the players")
         return alike[0]
 
     def _seats(self, names: list[str], among: str) -> list[int]:
         seats: list[int] = []
         for name in names:
             if (seat := self._seat(name)) in seats:
-                raise BadInput(f"{name!r} is repeated in {among}")
+                raise wb.BadInput(f"{name!r} is repeated in {among}")
             seats.append(seat)
         return seats
 
@@ -163,26 +161,26 @@ class Referee:
         dealt = dict(zip(self._seats([d.name for d in listed], "the roles"), listed, strict=True))
         for seat in everyone:
             if seat not in dealt:
-                raise BadInput(f"{self.names[seat]!r} has no role")
+                raise wb.BadInput(f"{self.names[seat]!r} has no role")
             if dealt[seat].role not in ROLES:
-                raise BadInput(str(unknown("role", dealt[seat].role, ROLES)))
+                raise wb.BadInput(str(unknown("role", dealt[seat].role, ROLES)))
         roles = [ROLES[dealt[seat].role] for seat in everyone]
         special = [role for role in SPECIAL_ROLES if role in roles]
         setup = Setup(len(roles), tuple(role.name.lower() for role in special))
         spies = [seat for seat in everyone if roles[seat] >= Role.SPY]
         if len(spies) != (wanted := _game_for(setup).rules.plan.spies):
-            raise BadInput(f"{len(roles)} players have {wanted} spies, not {len(spies)}")
+            raise wb.BadInput(f"{len(roles)} players have {wanted} spies, not {len(spies)}")
         rebels, free_spies = everyone, spies.copy()
         rolls = [_draw(rebels, seat) for seat in spies]
         first = [each for mission in self.log.missions[:1] for each in mission.proposals[:1]]
         rolls.append(self._seat(first[0].proposer) + 1 if first else 1)
         for role in special:
             if roles.count(role) > 1:
-                raise BadInput(f"more than one player is {role.name.title()}")
+                raise wb.BadInput(f"more than one player is {role.name.title()}")
             rolls.append(_draw(free_spies if role > Role.SPY else rebels, roles.index(role)))
         marked = [seat for seat in dealt if dealt[seat].assassin or dealt[seat].role == "ASSASSIN"]
         if stray := set(marked) - set(spies):
-            raise BadInput(f"{self.names[min(stray)]!r} is a rebel, and cannot be the Assassin")
+            raise wb.BadInput(f"{self.names[min(stray)]!r} is a rebel, and cannot be the Assassin")
         if Role.MERLIN in special:
             rolls.append(spies.index(min(marked or spies)) + 1)
         return setup, rolls
@@ -200,27 +198,27 @@ class Referee:
             self._cards(mission, cards[0])
         elif not (table.s.over or table.is_at(Phase.GUESSING)):
             lacking = "its cards" if table.is_at(Phase.PLAYING) else "the next proposal"
-            raise BadInput(f"the log is cut short before {lacking}")
+            raise wb.BadInput(f"the log is cut short before {lacking}")
         elif mission.state != "PENDING" or any(cards):
-            raise BadInput("it is played after the missions were over")
+            raise wb.BadInput("it is played after the missions were over")
 
     def _proposal(self, proposal: Proposal) -> None:
         table, s = self.table, self.table.s
         if table.is_at(Phase.PLAYING):
-            raise BadInput("a team is proposed after one was approved")
+            raise wb.BadInput("a team is proposed after one was approved")
         if not table.is_at(Phase.PICKING):
-            raise BadInput("a team is proposed after the missions were over")
+            raise wb.BadInput("a team is proposed after the missions were over")
         if self._seat(proposal.proposer) != s.player:
             leader = self.names[s.player]
-            raise BadInput(f"{proposal.proposer!r} proposes, but {leader!r} is the leader")
+            raise wb.BadInput(f"{proposal.proposer!r} proposes, but {leader!r} is the leader")
         team, wanted = self._seats(proposal.team, "the team"), table.game.rules.plan.team_size
         if proposal.state == "PENDING":
-            raise BadInput("the log is cut short before the vote")
+            raise wb.BadInput("the log is cut short before the vote")
         wrong_size = f"the team has {len(team)} members, but needs {wanted[s.length]}"
         for seat in team:
             table.play(Kind.PICK, seat, otherwise=wrong_size)
         if table.is_at(Phase.PICKING):
-            raise BadInput(wrong_size)
+            raise wb.BadInput(wrong_size)
         ayes = self._seats(proposal.votes, "the votes")
         while table.is_at(Phase.VOTING):
             table.play(Kind.APPROVE if s.player in ayes else Kind.REJECT)
@@ -233,14 +231,14 @@ class Referee:
         for seats, what in ((self._seats(mission.team, "the team"), "goes"), (played, "plays")):
             for seat, name in enumerate(self.names):
                 if seat in seats and not has(s.team, seat):
-                    raise BadInput(f"{name!r} {what}, but is not on the approved team")
+                    raise wb.BadInput(f"{name!r} {what}, but is not on the approved team")
         if mission.team and len(mission.team) != size(s.team):
-            raise BadInput("not all of the approved team goes")
+            raise wb.BadInput("not all of the approved team goes")
         failures = s.failures
         while table.is_at(Phase.PLAYING):
             name = self.names[s.player]
             if s.player not in played:
-                raise BadInput(f"the log is cut short before the card of {name!r}")
+                raise wb.BadInput(f"the log is cut short before the card of {name!r}")
             kind = Kind.SUCCESS if played[s.player] else Kind.SABOTAGE
             table.play(kind, otherwise=f"{name!r} is a rebel, and may not play sabotage")
         sabotages = list(played.values()).count(False)
@@ -252,15 +250,15 @@ class Referee:
         table, named = self.table, self.log.outcome.assassinated
         self.where = "The end"
         if any(self.log.outcome.votes[table.s.length :]):
-            raise BadInput("there are cards for a mission that was never played")
+            raise wb.BadInput("there are cards for a mission that was never played")
         if named and not table.is_at(Phase.GUESSING) and table.s.over:
-            raise BadInput(f"{shorten(named)!r} is assassinated, but the spies had no guess")
+            raise wb.BadInput(f"{shorten(named)!r} is assassinated, but the spies had no guess")
         if named and table.is_at(Phase.GUESSING):
             table.play(Kind.ASSASSINATE, self._seat(named))
         if not table.s.over:
             guessing = table.is_at(Phase.GUESSING)
             lacking = "the Assassin's guess" if guessing else f"mission {table.s.length + 1}"
-            raise BadInput(f"the log is cut short before {lacking}")
+            raise wb.BadInput(f"the log is cut short before {lacking}")
 
 
 def _plain(name: str) -> str:
@@ -276,4 +274,4 @@ def _draw(seats: list[int], seat: int) -> int:
 
 def _agree(what: str, logged: object, ruled: object) -> None:
     if logged != ruled:
-        raise BadInput(f"the log gives {what} as {logged}, but the rules give {ruled}")
+        raise wb.BadInput(f"the log gives {what} as {logged}, but the rules give {ruled}")

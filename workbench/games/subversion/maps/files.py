@@ -4,18 +4,19 @@ from pathlib import Path
 
 import networkx as nx
 
-from workbench.engine.errors import BadInput, unknown
-from workbench.engine.storage.files import (
+from workbench import BadInput
+from workbench.games.subversion.maps import document, tiled_export, tiled_import
+from workbench.games.subversion.maps.graph import map_graph
+from workbench.games.subversion.maps.model import HexMap
+from workbench.parts import files, pictures
+from workbench.parts.files import (
     PathLike,
     parse_document,
     read_text,
     same_export,
     same_format,
+    unknown,
 )
-from workbench.games.subversion.maps import document, tiled_export, tiled_import
-from workbench.games.subversion.maps.graph import map_graph
-from workbench.games.subversion.maps.model import HexMap
-from workbench.parts import files, pictures
 from workbench.parts.hexes import Axis, Stagger
 
 SUFFIXES = (".json", ".tmx", ".tmj", ".graphml", ".svg")

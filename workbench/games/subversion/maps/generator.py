@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from workbench.engine.state.dice import Dice
+import workbench as wb
 from workbench.games.subversion.maps import edits
 from workbench.games.subversion.maps.model import (
     FEWEST_PLAYERS,
@@ -80,7 +80,7 @@ def _gates(hearts: list[Hex]) -> list[list[Hex]]:
     return [[west, hexes.mirrored(west)], [north, (q + r, 0), (q + r, -r)]]
 
 
-def _join(hearts: list[Hex], symmetry: edits.Symmetry, dice: Dice) -> nx.Graph:
+def _join(hearts: list[Hex], symmetry: edits.Symmetry, dice: wb.Dice) -> nx.Graph:
     """Routes between neighbouring tiles: enough to connect them all, and some more."""
     pairs = [(at, hexes.add(at, step)) for at in hearts for step in _TO_NEXT_HEART[:3]]
     pairs = [pair for pair in pairs if pair[1] in hearts]
@@ -92,7 +92,7 @@ def _join(hearts: list[Hex], symmetry: edits.Symmetry, dice: Dice) -> nx.Graph:
     return joined
 
 
-def _starts(hearts: list[Hex], wanted: int, dice: Dice) -> list[Hex]:
+def _starts(hearts: list[Hex], wanted: int, dice: wb.Dice) -> list[Hex]:
     """One of the outermost hearts, then those that are farthest from the starts so far."""
     edge = max(map(hexes.distance, hearts))
     starts = [dice.choice([at for at in hearts if hexes.distance(at) >= edge - 1])]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import count, product
 from string import ascii_uppercase
 
-from workbench.engine.errors import BadInput, shorten
+from workbench import BadInput
 from workbench.parts import hexes
+from workbench.parts.files import shorten
 from workbench.parts.hexes import Hex
 
 MOST_NODES = 64

@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from workbench.engine.drawing.scene import Scene
-from workbench.engine.errors import BadInput
-from workbench.engine.storage.files import SEAL, never, same_export, save
+import workbench as wb
 from workbench.games.subversion.maps.document import OWNERS, VERSION, site_fields
 from workbench.games.subversion.maps.model import NEUTRAL, TILES, HexMap, Tile, track_name
 from workbench.games.subversion.maps.tiled_import import MOST_SQUARES, Grid
 from workbench.parts import hexes
+from workbench.parts.files import SEAL, never, same_export, save
 from workbench.parts.hexes import Axis, Point, Stagger
 from workbench.parts.pictures import rgb
 
@@ -31,7 +30,7 @@ _CONTENTS: list[int | Tile] = [*OWNERS.values(), *TILES[1:]]
 
 def write(hexmap: HexMap, path: Path, axis: Axis, stagger: Stagger, overwrite: bool) -> Path:
     if axis not in ("x", "y") or stagger not in ("odd", "even"):
-        raise BadInput("stagger_axis is 'x' or 'y', and stagger_index is 'odd' or 'even'.")
+        raise wb.BadInput("stagger_axis is 'x' or 'y', and stagger_index is 'odd' or 'even'.")
     tiled = _tiled_map(hexmap, axis, stagger)
     text = _tmx(tiled) if path.suffix.lower() == ".tmx" else json.dumps(tiled, indent=1)
     save(path, text + "\n", _EXPORTED, overwrite)
@@ -57,7 +56,9 @@ def _tiled_map(hexmap: HexMap, axis: Axis, stagger: Stagger) -> dict[str, Any]:
     places = {at: (column - left, row - top) for at, (column, row) in places.items()}
     width, height = (max(p[n] for p in places.values()) + 1 + _BORDER for n in (0, 1))
     if width * height > MOST_SQUARES:
-        raise BadInput(f"The map is spread over {width:,} by {height:,} hexes: too wide for Tiled.")
+        raise wb.BadInput(
+            f"The map is spread over {width:,} by {height:,} hexes: too wide for Tiled."
+        )
     data = [0] * (width * height)
     for at, (column, row) in places.items():
         content = hexmap.nodes[at].owner if at in hexmap.nodes else hexmap.connectors[at]
@@ -176,7 +177,7 @@ def _paint(pen: Any, content: int | Tile, centre: Point, tilt: int) -> None:
     corners = points(*(offset(tilt + 30 + 60 * corner, radius) for corner in range(6)))
     pen.polygon(corners, fill=ground, outline=rgb("line"), width=_SMOOTHING)
     if isinstance(content, int):
-        colour = "white" if content == NEUTRAL else rgb(Scene.seat_colour(content))
+        colour = "white" if content == NEUTRAL else rgb(wb.Scene.seat_colour(content))
         pen.circle(centre, 0.6 * radius, fill=colour, outline=ink, width=2 * _SMOOTHING)
         label = list(OWNERS)[content + 1][0].upper()
         fill = ink if content == NEUTRAL else "white"

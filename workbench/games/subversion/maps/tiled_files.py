@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from workbench.engine.errors import BadInput, shorten
-from workbench.engine.storage.files import parse_document, read_text
+from workbench import BadInput
+from workbench.parts.files import parse_document, read_text, shorten
 
 Fields = dict[str, Any]
 TILE_NUMBER = (1 << 28) - 1

@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.engine.errors import BadInput, shorten
+from workbench import BadInput
 from workbench.games.subversion.maps import document
 from workbench.games.subversion.maps.model import (
     FEWEST_PLAYERS,
@@ -33,6 +33,7 @@ from workbench.games.subversion.maps.tiled_files import (
 )
 from workbench.games.subversion.maps.tiled_objects import Marker, class_of, markers, meaning_of
 from workbench.parts import hexes
+from workbench.parts.files import shorten
 from workbench.parts.hexes import Axis, Point, Stagger
 
 MOST_SQUARES = 1_000_000

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.engine.errors import BadInput, shorten
+from workbench import BadInput
 from workbench.games.subversion.maps.tiled_files import (
     Fields,
     Tileset,
@@ -15,6 +15,7 @@ from workbench.games.subversion.maps.tiled_files import (
     read_linked,
     tileset_of,
 )
+from workbench.parts.files import shorten
 
 KNOWN = ("programs", "threshold", "target", "owner", "tracks")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.engine.errors import BadInput
+from workbench import BadInput
 from workbench.games.subversion.maps import edits
 from workbench.games.subversion.maps.edits import Piece
 from workbench.games.subversion.maps.model import HexMap, Site

@@ -11,11 +11,8 @@ from typing import Any
 import ipywidgets
 import traitlets
 
-from workbench.engine import registry
+import workbench as wb
 from workbench.engine.drawing.svg import scene_svg
-from workbench.engine.errors import BadInput
-from workbench.engine.game import Game
-from workbench.engine.storage.files import PathLike
 from workbench.games.subversion import maps
 from workbench.games.subversion.drawing import map_scene
 from workbench.games.subversion.maps import HexMap, document
@@ -24,7 +21,8 @@ from workbench.games.subversion.maps.graph import survey
 from workbench.games.subversion.tools import panel, toolbar, trials
 from workbench.games.subversion.tools.actions import draw_on, set_option
 from workbench.games.subversion.tools.desk import Desk
-from workbench.ui.board.widget import Board, play
+from workbench.parts.files import PathLike
+from workbench.ui.board.widget import Board
 from workbench.ui.kit.assets import static_file, stylesheet
 from workbench.ui.kit.beacon import Beacon
 from workbench.ui.kit.document import Documents, Kind
@@ -53,15 +51,15 @@ MAPS = Kind(
 )
 
 
-def edit_map(source: PathLike | HexMap | Game | None = None) -> MapEditor:
+def edit_map(source: PathLike | HexMap | wb.Game | None = None) -> MapEditor:
     """The editor of a map, of a map's name or file, or of a variant. See `wb.edit_map`."""
-    game, file = registry.game("subversion"), None
-    if isinstance(source, Game):
+    game, file = wb.game("subversion"), None
+    if isinstance(source, wb.Game):
         game, hexmap = source, source.rules.hexmap
     elif source is None or isinstance(source, HexMap):
         hexmap = source or game.rules.hexmap
     elif not isinstance(source, str | os.PathLike):
-        raise BadInput(f"Give a map, its name, a file or a game, not a {type(source).__name__}.")
+        raise wb.BadInput(f"Give a map, its name, a file or a game, not a {type(source).__name__}.")
     elif source in document.SHIPPED:
         hexmap = document.shipped(str(source))
     else:
@@ -96,7 +94,7 @@ class Sheet(Surface):
 class MapEditor:
     """What `wb.edit_map` returns."""
 
-    def __init__(self, game: Game, documents: Documents[HexMap]) -> None:
+    def __init__(self, game: wb.Game, documents: Documents[HexMap]) -> None:
         self._game, self._documents = game, documents
         self._desk = Desk(documents)
         exports = [
@@ -124,7 +122,7 @@ class MapEditor:
         return self._desk.map
 
     @property
-    def game(self) -> Game:
+    def game(self) -> wb.Game:
         """Subversion on that map, to play or simulate."""
         return trials.on_map(self._game, self.map)
 
@@ -213,7 +211,7 @@ class MapEditor:
         self._changed(self.map)
 
     def _play(self) -> None:
-        board = play(self.game)
+        board = wb.play(self.game)
         if self._board:
             self._board.close()
         self._board, self._board_box.children = board, [board._widget]
@@ -248,7 +246,7 @@ class MapEditor:
         self._trial, hexmap, bot = None, self.map, self._settings.bot
         try:
             hexmap.check_playable()
-        except BadInput as error:
+        except wb.BadInput as error:
             self._show_trial(f"Bots will play it once they can. {error}")
             return
         self._show_trial("Bots are playing… The first time, their code takes a while to compile.")
@@ -283,7 +281,7 @@ class RuleEditor:
     """The same editor in the lab, where the map, playable or not, is the rule's value."""
 
     def __init__(self, change: Callable[[Any], None]) -> None:
-        game = registry.game("subversion")
+        game = wb.game("subversion")
         self._change = change
         self._editor = MapEditor(game, Documents(MAPS, game.rules.hexmap, FILE, "lab"))
         self._editor._changed = self._edited

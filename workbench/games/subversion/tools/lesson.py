@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+import workbench as wb
 from workbench.course.exercise import (
     Exercise,
     Wrong,
@@ -13,8 +14,7 @@ from workbench.course.exercise import (
     whole_answer,
 )
 from workbench.engine import registry
-from workbench.study.estimate import Estimate, estimate_mean
-from workbench.study.results.results import Results
+from workbench.study.estimate import estimate_mean
 
 MAY_CHANGE = ("board_seed", "random_board")
 
@@ -51,7 +51,7 @@ def unfair_board(answer: Any) -> str:
     return f"One seat leads by {points}, on a board that is the same from both sides."
 
 
-def _lead(results: Results) -> Estimate:
+def _lead(results: wb.Results) -> wb.Estimate:
     """By how much the better seat's win rate exceeds the other's."""
     first, second = results.outcomes.winners.T.astype(float)
     gap = first - second

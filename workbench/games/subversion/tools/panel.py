@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
-from workbench.engine.drawing.scene import Scene
+import workbench as wb
 from workbench.engine.drawing.svg import scene_svg, shapes_svg, tag
 from workbench.games.subversion.drawing import Canvas
 from workbench.games.subversion.maps import HexMap
@@ -22,7 +22,7 @@ GRAPH_PIXELS = 270
 
 
 def _canvas() -> Canvas:
-    return Canvas(Scene(), (0, 0), UNIT)
+    return Canvas(wb.Scene(), (0, 0), UNIT)
 
 
 def drawing(hexmap: HexMap, survey: Survey) -> str:
@@ -141,11 +141,11 @@ def _remarks(title: str, remarks: list[Remark], kind: str) -> str:
     return _section(title, "".join(lines), kind, len(remarks))
 
 
-def _graph(hexmap: HexMap, survey: Survey, connect_speed: int) -> Scene:
+def _graph(hexmap: HexMap, survey: Survey, connect_speed: int) -> wb.Scene:
     graph = survey.graph
     places = {name: (data["q"], data["r"]) for name, data in graph.nodes(data=True)}
     if not places:
-        return Scene()
+        return wb.Scene()
     canvas = Canvas.around(hexmap.hexes, GRAPH_PIXELS)
     scene, pixel = canvas.scene, 1 / canvas.unit
     is_roomy = len(places) <= 30

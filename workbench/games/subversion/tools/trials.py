@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.game import Game
+import workbench as wb
 from workbench.games.subversion.maps import HexMap
-from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.estimate import estimate_mean
 from workbench.study.running.job import Job
 from workbench.study.running.run import Run
 from workbench.ui.kit.markup import error_text
@@ -26,11 +26,11 @@ REFRESH_SECONDS = 0.5
 class Trial:
     """What the games so far say. `harm` is programs destroyed a game, by node."""
 
-    wins: list[Estimate]
-    draws: Estimate
-    length: Estimate
+    wins: list[wb.Estimate]
+    draws: wb.Estimate
+    length: wb.Estimate
     harm: list[float]
-    shares: list[Estimate]
+    shares: list[wb.Estimate]
     """Of the games that somebody won."""
     done: bool
 
@@ -51,14 +51,14 @@ class Trial:
         return f"{'Unfair' if self.gap > FAIR_GAP else 'Nearly fair'}: {best}'s start is the best."
 
 
-def on_map(game: Game, hexmap: HexMap) -> Game:
+def on_map(game: wb.Game, hexmap: HexMap) -> wb.Game:
     """These rules on another map."""
     first = game.rules.first_player % hexmap.players
     return game.variant(hexmap.name, map=hexmap, random_board=False, first_player=first)
 
 
 def try_map(
-    game: Game,
+    game: wb.Game,
     bot: str,
     games: int,
     seed: int,
@@ -106,7 +106,7 @@ def _pooled(runs: list[Run], done: bool) -> Trial:
 
 
 def fairest(
-    game: Game,
+    game: wb.Game,
     boards: Iterable[tuple[int, HexMap]],
     stale: threading.Event,
     trying: Callable[[int], None],
