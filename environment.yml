@@ -9,11 +9,13 @@ dependencies:
   - beautifulsoup4>=4.12.3
   - bokeh>=3.8,<4
   - cloudpickle>=3
+  - htpy>=25.8
   - ipykernel>=6.29,!=7.0.*
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.2
   - markdown-it-py>=3
+  - markupsafe>=2.1
   - nbformat>=5.10.4
   - networkx>=3.2
   - numba>=0.68,<0.69

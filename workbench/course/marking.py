@@ -4,15 +4,15 @@ import numbers
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from html import escape
 from typing import Any, Literal
+
+import htpy as h
 
 from workbench.course import evidence
 from workbench.course.exercise import Exercise, Unanswered, Wrong
 from workbench.engine import registry
 from workbench.engine.blame import place_of
 from workbench.engine.drawing.palette import COLOURS
-from workbench.engine.drawing.svg import tag
 from workbench.engine.errors import shorten, unknown
 from workbench.engine.game import Game
 from workbench.study.estimate import Estimate
@@ -41,7 +41,7 @@ class Reply:
             f"border-left:4px solid {colour};background:{colour}18;padding:8px 12px;"
             "border-radius:6px;white-space:pre-wrap;max-width:760px"
         )
-        return tag("div", {"style": look}, escape(repr(self)))
+        return str(h.div(style=look)[repr(self)])
 
 
 def _lessons(game: Game | str | None) -> Iterator[Mapping[str, Exercise]]:

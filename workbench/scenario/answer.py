@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import html
 import re
 import sys
+
+import htpy as h
 
 from workbench.engine.errors import BadInput
 from workbench.scenario import session
@@ -28,8 +29,8 @@ def answer(*paragraphs: str | Comparison | Results | Study) -> None:
         return
     from IPython.display import display
 
-    quote = "".join(f"<p>{html.escape(text)}</p>" for text in texts)
-    forms = {"text/plain": "\n\n".join(texts), "text/html": f"<blockquote>{quote}</blockquote>"}
+    quote = h.blockquote[(h.p[text] for text in texts)]
+    forms = {"text/plain": "\n\n".join(texts), "text/html": str(quote)}
     display(forms, raw=True, metadata=NOT_IN_REPORTS)
 
 

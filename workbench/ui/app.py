@@ -7,22 +7,22 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Sequence
-from html import escape
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
+import htpy as h
 from IPython.display import HTML, display
 
 from workbench import classroom
 from workbench.engine import registry
-from workbench.engine.drawing.svg import scene_svg, tag
+from workbench.engine.drawing.svg import scene_svg
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.ui.board.playtesting import DEFAULT_FOLDER
 from workbench.ui.board.widget import play
 from workbench.ui.kit import paths
-from workbench.ui.kit.assets import static_file, stylesheet
+from workbench.ui.kit.assets import style_element
 from workbench.ui.kit.markup import box, error_text, words
 from workbench.ui.lab.rules import rules_documents
 from workbench.ui.lab.verdict import rules_text
@@ -53,13 +53,11 @@ def _print(game: Game) -> HTML:
     game = _as_changed(game)
     page = base64.b64encode(page_html(game).encode()).decode()
     file = {"href": f"data:text/html;base64,{page}", "download": f"{game.base_name}-print.html"}
-    tools = tag(
-        "nav",
-        {"class": "wb-row"},
-        tag("button", {"type": "button", "onclick": "print()"}, "Print these pages")
-        + tag("a", file, "Download")
-        + words("wb-muted", f"{rules_text(game)}."),
-    )
+    tools = h.nav(".wb-row")[
+        h.button(type="button", onclick="print()")["Print these pages"],
+        h.a(file)["Download"],
+        words("wb-muted", f"{rules_text(game)}."),
+    ]
     return HTML(box("wb wb-app", tools) + pages_html(game))
 
 
@@ -105,44 +103,37 @@ def _pages_of(game: Game) -> list[str]:
     return list({**_PAGES, **game.pages})
 
 
-def _link(label: str, here: bool = False, **query: object) -> str:
-    attributes = {
-        "href": f"?{urlencode(query)}",
-        "target": "_self",
-        "aria-current": here and "page",
-    }
-    return tag("a", attributes, escape(label))
+def _link(label: str, here: bool = False, **query: object) -> h.Element:
+    return h.a(href=f"?{urlencode(query)}", target="_self", aria_current=here and "page")[label]
 
 
-def _links(number: object, game: Game, current: str = "") -> str:
-    return "".join(_link(p, p == current, game=number, page=p) for p in _pages_of(game))
+def _links(number: object, game: Game, current: str = "") -> h.Node:
+    return [_link(page, page == current, game=number, page=page) for page in _pages_of(game)]
 
 
-def _bar(links: str = "") -> str:
-    return tag("nav", {"class": "wb-row"}, _link("← All games") + links)
+def _bar(links: h.Node = None) -> h.Element:
+    return h.nav(".wb-row")[_link("← All games"), links]
 
 
-def _home(games: Sequence[str], has_blind: bool) -> str:
+def _home(games: Sequence[str], has_blind: bool) -> h.Node:
     known = list(enumerate(map(registry.game, games)))
     # Games with presets are the full ones, and go before the small examples.
     known.sort(key=lambda each: len(each[1].presets) < 2)
-    blind = _link("Blind playtest", page="Blind playtest") if has_blind else ""
-    return (
-        words("wb-app-title", "Workbench")
-        + words("wb-muted", "Play a game. Then change a rule, and see what the bots make of it.")
-        + tag("nav", {"class": "wb-row"}, blind)
-        + box("wb-app-games", *(_card(number, game) for number, game in known))
-    )
+    return [
+        words("wb-app-title", "Workbench"),
+        words("wb-muted", "Play a game. Then change a rule, and see what the bots make of it."),
+        h.nav(".wb-row")[has_blind and _link("Blind playtest", page="Blind playtest")],
+        box("wb-app-games", *(_card(number, game) for number, game in known)),
+    ]
 
 
-def _card(number: int, game: Game) -> str:
+def _card(number: int, game: Game) -> h.Element:
     picture = Match(game).scene(None)
     picture.pixels = PICTURE_PIXELS
     about = words("wb-title", game_name(game)) + words("wb-muted", game.summary)
-    links = tag("nav", {"class": "wb-row"}, _links(number, game))
-    return tag("section", {}, box("wb-app-picture", scene_svg(picture)) + box("", about, links))
+    links = h.nav(".wb-row")[_links(number, game)]
+    return h.section[box("wb-app-picture", scene_svg(picture)), box("", about, links)]
 
 
-def _html(*parts: str) -> HTML:
-    style = tag("style", {}, stylesheet() + static_file("app.css"))
-    return HTML(style + box("wb wb-app", *parts))
+def _html(*parts: h.Node) -> HTML:
+    return HTML(style_element("app.css") + box("wb wb-app", *parts))

@@ -70,7 +70,7 @@ def show_match(match: Match) -> Bundle:
     from workbench.ui.pages.static_html import match_html
 
     if in_report():
-        return {"text/html": match_html(match)}
+        return {"text/html": str(match_html(match))}
     from workbench.ui.board.widget import replay_board
 
     return _view_of(replay_board(match)._widget)
@@ -121,7 +121,7 @@ def _view_of(widget: Any) -> Bundle:
 
 
 def _html(body: str) -> Bundle:
-    from workbench.ui.kit.assets import stylesheet
+    from workbench.ui.kit.assets import style_element
+    from workbench.ui.kit.markup import box
 
-    style = "" if in_report() else f"<style>{stylesheet()}</style>"
-    return {"text/html": f'{style}<div class="wb">{body}</div>'}
+    return {"text/html": str(style_element() * (not in_report()) + box("wb", body))}

@@ -54,7 +54,7 @@ def test_secrets_and_their_number_never_reach_the_browser(play):
         my_turn(surface)
         for line in range(6):
             send(surface, "seek", line)
-        seen[bot] = [html.replace(' selected="selected"', "") for html in pictures]
+        seen[bot] = [html.replace(" selected", "") for html in pictures]
         assert board.match.history.count("fidget") == (3 if bot == "last" else 0)
         assert {key for key in surface.get_state() if key[0] != "_"} == {
             *("html", "layout", "tabbable", "tooltip")

@@ -1,10 +1,12 @@
 """Writes a scene as SVG or HTML. Live boards, reports and print all show this one drawing."""
 
 import math
-from collections.abc import Mapping
-from html import escape
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
+
+import htpy as h
+from markupsafe import Markup, escape
 
 from workbench.engine.drawing.palette import COLOURS
 from workbench.engine.drawing.scene import Button, Panel, Point, Scene, Shape
@@ -13,14 +15,14 @@ _MARGIN = 4  # pixels, so that outlines at the edge are not clipped
 _ACTIONS = ("move", "select", "hover", "when", "paint", "glide")
 
 
-def scene_svg(scene: Scene, *, live: bool = False) -> str:
+def scene_svg(scene: Scene, *, live: bool = False) -> Markup:
     """The drawing alone, as a standalone SVG. Only a `live` one says what clicks do."""
     if scene.width <= 0 or scene.height <= 0:
-        return ""
+        return Markup()
     scale = scene.pixels / max(scene.width, scene.height)
     width, height = (side * scale + 2 * _MARGIN for side in (scene.width, scene.height))
     shapes = (shape for shape in scene.shapes if live or "when" not in shape.style)
-    frame = {
+    frame: dict[str, h.Attribute] = {
         "xmlns": "http://www.w3.org/2000/svg",
         "class": "wb-drawing",
         "viewBox": f"{-_MARGIN} {-_MARGIN} {width:.0f} {height:.0f}",
@@ -30,34 +32,35 @@ def scene_svg(scene: Scene, *, live: bool = False) -> str:
         "stroke-linejoin": "round",
         "stroke-linecap": "round",
     }
-    return tag("svg", frame, "".join(_shape(shape, scale, live) for shape in shapes))
+    return Markup(h.svg(frame)[Markup("".join(_shape(shape, scale, live) for shape in shapes))])
 
 
-def shapes_svg(scene: Scene, scale: float) -> str:
+def shapes_svg(scene: Scene, scale: float) -> Markup:
     """The shapes with no frame round them, at `scale` pixels a unit, for a view that pans."""
-    return "".join(_shape(shape, scale, live=False) for shape in scene.shapes)
+    return Markup("".join(_shape(shape, scale, live=False) for shape in scene.shapes))
 
 
-def scene_html(scene: Scene, *, live: bool = False) -> str:
+def scene_html(scene: Scene, *, live: bool = False) -> Markup:
     """The drawing with its prompt and panels and, if `live`, its buttons."""
-    main = tag("div", {"class": "wb-prompt"}, escape(scene.prompt)) if scene.prompt else ""
-    main += scene_svg(scene, live=live)
-    if live and scene.buttons:
-        main += tag("div", {"class": "wb-row wb-moves"}, "".join(map(_button, scene.buttons)))
-    body = tag("div", {"class": "wb-main"}, main)
-    if scene.panels:
-        body += tag("div", {"class": "wb-panels"}, "".join(map(_panel, scene.panels)))
-    return tag("div", {"class": "wb-scene", "data-selected": live and scene.selected}, body)
+    buttons = [_button(button) for button in scene.buttons if live]
+    main = h.div(".wb-main")[
+        scene.prompt and h.div(".wb-prompt")[scene.prompt],
+        scene_svg(scene, live=live),
+        buttons and h.div(".wb-row.wb-moves")[buttons],
+    ]
+    panels = h.div(".wb-panels")[map(_panel, scene.panels)] if scene.panels else None
+    return Markup(h.div(".wb-scene", data_selected=live and scene.selected)[main, panels])
 
 
-def tag(name: str, attributes: Mapping[str, object], inside: str = "") -> str:
-    """An element. Attributes are escaped, and left out if None or False; `inside` is markup."""
+def _element(name: str, attributes: Mapping[str, object], tip: str | None, text: str = "") -> str:
+    """One shape, with every value escaped. Through htpy, a board would take three times as long."""
     written = "".join(
-        f' {key}="{escape(_number(value) if isinstance(value, float) else str(value))}"'
+        f' {key}="{_number(value) if isinstance(value, float) else escape(value)!s}"'
         for key, value in attributes.items()
         if value is not None and value is not False
     )
-    return f"<{name}{written}>{inside}</{name}>"
+    title = "" if tip is None else f"<title>{escape(tip)!s}</title>"
+    return f"<{name}{written}>{title}{text and escape(text)!s}</{name}>"
 
 
 def _number(value: float) -> str:
@@ -71,7 +74,7 @@ def _pair(point: Point) -> str:
 def _shape(shape: Shape, scale: float, live: bool) -> str:
     style, geometry = shape.style, shape.geometry
     attributes = _look(style) | (_actions(style) if live else {})
-    tip = tag("title", {}, escape(style["tip"])) if "tip" in style else ""
+    tip = style.get("tip")
     if shape.kind == "text":
         attributes |= {
             "x": geometry["x"] * scale,
@@ -81,17 +84,17 @@ def _shape(shape: Shape, scale: float, live: bool) -> str:
             "text-anchor": geometry["align"],
             "font-weight": geometry["bold"] and "700",
         }
-        return tag("text", attributes, tip + escape(geometry["text"]))
+        return _element("text", attributes, tip, geometry["text"])
     if shape.kind in ("rect", "circle"):
         sizes = {name: value * scale for name, value in geometry.items()}
-        return tag(shape.kind, sizes | attributes, tip)
+        return _element(shape.kind, sizes | attributes, tip)
     points = [(x * scale, y * scale) for x, y in geometry["points"]]
     if shape.kind == "polygon":
-        return tag("polygon", {"points": " ".join(map(_pair, points))} | attributes, tip)
+        return _element("polygon", {"points": " ".join(map(_pair, points))} | attributes, tip)
     path = _path(points, geometry["curved"])
     if geometry["arrow"] and len(points) > 1:
         path += _arrow_head(points[-2], points[-1], 5 + 2 * style["stroke_width"])
-    return tag("path", {"d": path} | attributes, tip)
+    return _element("path", {"d": path} | attributes, tip)
 
 
 def _look(style: Mapping[str, Any]) -> dict[str, object]:
@@ -141,34 +144,33 @@ def _arrow_head(before: Point, tip: Point, length: float) -> str:
     return _path([left, tip, right], curved=False)
 
 
-def _button(button: Button) -> str:
+def _button(button: Button) -> h.Element:
     style = button.style
-    attributes = {f"data-{name}": style.get(name) for name in _ACTIONS}
+    actions = {f"data-{name}": str(style[name]) for name in _ACTIONS if name in style}
     idle = "move" not in style and "select" not in style
-    attributes |= {"type": "button", "title": style.get("tip"), "disabled": idle and "disabled"}
-    return tag("button", attributes, escape(button.label))
+    return h.button(actions, type="button", title=style.get("tip"), disabled=idle)[button.label]
 
 
-def _panel(panel: Panel) -> str:
+def _panel(panel: Panel) -> h.Element:
+    body: h.Node
     if panel.kind == "note":
-        body = "".join(tag("p", {}, escape(line)) for (line,) in panel.rows)
+        body = [h.p[line] for (line,) in panel.rows]
     elif panel.kind == "bars":
-        body = tag("div", {"class": "wb-bars"}, "".join(_bar(*row) for row in panel.rows))
+        body = h.div(".wb-bars")[(bar_html(*row) for row in panel.rows)]
     else:
         body = table_html(panel.header, panel.rows)
-    heading = tag("div", {"class": "wb-heading"}, escape(panel.title))
-    return tag("section", {"class": "wb-panel"}, heading + body)
+    return h.section(".wb-panel")[h.div(".wb-heading")[panel.title], body]
 
 
-def table_html(header: list[str], rows: list[list[str]]) -> str:
-    """A table of plain text."""
-    head = tag("tr", {}, "".join(tag("th", {}, escape(cell)) for cell in header)) if header else ""
-    body = (tag("tr", {}, "".join(tag("td", {}, escape(cell)) for cell in row)) for row in rows)
-    return tag("table", {"class": "wb-table"}, head + "".join(body))
+def table_html(header: Iterable[h.Node], rows: Iterable[Iterable[h.Node] | h.Element]) -> Markup:
+    """Each row is its cells, or a `tr` element."""
+    head = [h.th[cell] for cell in header]
+    body = (row if isinstance(row, h.Element) else h.tr[(h.td[c] for c in row)] for row in rows)
+    return Markup(h.table(".wb-table")[head and h.tr[head], body])
 
 
-def _bar(label: str, written: str, share: float, fill: str) -> str:
+def bar_html(label: str, written: str, share: float, fill: str) -> h.Node:
+    """One row of a `wb-bars` grid."""
     colour = f"var(--wb-{fill}, {COLOURS[fill][0]})" if fill in COLOURS else fill
-    bar = tag("i", {"style": f"width:{share:.1%};background:{colour}"})
-    track = tag("span", {"class": "wb-track"}, bar)
-    return tag("span", {}, escape(label)) + track + tag("span", {}, escape(written))
+    track = h.span(".wb-track")[h.i(style=f"width:{share:.1%};background:{colour}")]
+    return h.span[label], track, h.span[written]

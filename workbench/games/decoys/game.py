@@ -45,7 +45,7 @@ GAME = wb.define(
     overlays={"suspicion": "Suspicion"},
     map_field="layout",
     read_map=read_layout,
-    editors={"layout": "workbench.games.decoys.tools.editor:layout_editor"},
+    editors={"layout": "workbench.games.decoys.tools.editor:LayoutEditor"},
     lesson="workbench.games.decoys.tools.lesson:LESSON",
     presets={
         "fast": wb.Preset("Six points and diagonal steps.", move_points=6, diagonal_moves=True),

@@ -1,8 +1,9 @@
 """The conformance suite that every game passes, ours and the user's."""
 
-import html
 import textwrap
 from dataclasses import dataclass
+
+import htpy as h
 
 from workbench.engine import registry
 from workbench.engine.errors import WorkbenchError
@@ -49,7 +50,7 @@ class CheckReport:
         return "\n".join([*lines, f"{self.game} {verdict} checks."])
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{html.escape(repr(self))}</pre>'
+        return str(h.pre(style="white-space: pre-wrap")[repr(self)])
 
 
 def check(game: Game | PathLike, *, seed: int = 0) -> CheckReport:

@@ -56,9 +56,10 @@ def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
     return names
 
 
-class Table:
-    """Hold `lock` to call any method. `match` is replaced by each move, never changed in place.
+class Session:
+    """A match in play, with a human or a bot in each seat.
 
+    Hold `lock` to call any method. `match` is replaced by each move, never changed in place.
     Bots play on a thread, which calls `on_change` with the lock held.
     """
 

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from html import escape
+
+import htpy as h
+from markupsafe import Markup
 
 from workbench.engine.drawing.scene import Scene
-from workbench.engine.drawing.svg import scene_html, tag
+from workbench.engine.drawing.svg import scene_html
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.ui.board.playtesting import Playtesting
-from workbench.ui.board.session import HUMAN, Table
+from workbench.ui.board.session import HUMAN, Session
 from workbench.ui.kit import markup
-from workbench.ui.kit.markup import box, button, seat_label, words
+from workbench.ui.kit.markup import box, button, join, seat_label, words
 from workbench.ui.pages.static_html import game_name, outcome_html, position_after
 
 KEYS = "Arrows move between choices, Enter picks, U undoes, H hints, [ and ] step through the game."
@@ -20,9 +22,9 @@ KEYS = "Arrows move between choices, Enter picks, U undoes, H hints, [ and ] ste
 
 @dataclass
 class BoardState:
-    """How a table is being looked at."""
+    """What the board shows of a session: whose view, which moment, and any messages."""
 
-    table: Table
+    session: Session
     playtest: Playtesting
     overlays: set[str] = field(default_factory=set)
     cursor: int | None = None  # log lines played so far when looking back; None for the present
@@ -40,16 +42,20 @@ class BoardState:
     @property
     def may_choose_view(self) -> bool:
         """Any seat's view may be shown once the game is over, or while only bots play it."""
-        match = self.table.match
-        return match.game.has_secrets and (match.over or not (self.table.humans or self.reviewing))
+        match = self.session.match
+        return match.game.has_secrets and (
+            match.over or not (self.session.humans or self.reviewing)
+        )
 
     @property
     def seat(self) -> int | None:
-        return self.seen_as if self.may_choose_view or self.table.match.over else self.table.viewer
+        return (
+            self.seen_as if self.may_choose_view or self.session.match.over else self.session.viewer
+        )
 
     @property
     def lines(self) -> int:
-        return len(self.table.match.log(self.seat))
+        return len(self.session.match.log(self.seat))
 
     @property
     def line(self) -> int:
@@ -57,72 +63,72 @@ class BoardState:
 
     @property
     def may_move(self) -> bool:
-        return self.cursor is None and self.table.awaits_click
+        return self.cursor is None and self.session.awaits_click
 
     @property
     def may_forecast(self) -> bool:
         """A spectator may not, since the odds from the true position would give secrets away."""
-        match = self.table.match
+        match = self.session.match
         if match.over:
             return not self.position().over
-        return self.table.roll is None and (self.seat is not None or not match.game.has_secrets)
+        return self.session.roll is None and (self.seat is not None or not match.game.has_secrets)
 
     def seek(self, line: int) -> None:
         self.cursor = max(0, line) if line < self.lines else None
 
     def position(self) -> Match:
-        match = self.table.match
+        match = self.session.match
         return match if self.cursor is None else position_after(match, self.seat, self.cursor)
 
     def position_key(self) -> object:
-        return self.table.match, self.seat, self.cursor
+        return self.session.match, self.seat, self.cursor
 
 
-def board_html(state: BoardState, forecast: str, files: str, reports: str) -> str:
-    table = state.table
+def board_html(state: BoardState, forecast: str, files: str, reports: str) -> Markup:
+    session = state.session
     parts = [_heading(state), _toolbar(state)]
-    if table.roll is not None and table.roll.is_setup:
+    if session.roll is not None and session.roll.is_setup:
         parts.append(_banners(state))
     else:
         stage = box("wb-stage", _banners(state), box("wb-status", _status(state)), _scene(state))
-        asking = table.match.over and table.humans and not state.reviewing
-        verdict = box("", state.playtest.html(table.match) if asking else "")
+        asking = session.match.over and session.humans and not state.reviewing
+        verdict = box("", state.playtest.html(session.match) if asking else "")
         # What comes and goes is below the log, so that its slider stays under the mouse.
         news = _notices(state), box("", forecast), verdict, box("", reports)
         side = box("wb-side", box("", files), _history(state), *news, _settings(state))
         parts.append(box("wb-columns", stage, side))
-    return tag("div", {"class": "wb-board", "data-stamp": state.stamp}, "".join(parts))
+    return join(h.div(".wb-board", data_stamp=state.stamp)[parts])
 
 
-def _heading(state: BoardState) -> str:
-    table = state.table
-    game = table.match.game
+def _heading(state: BoardState) -> Markup:
+    session = state.session
+    game = session.match.game
     name = f"{game.title} (blind playtest)" if state.playtest.blind else game_name(game)
     title = words("wb-title", name)
-    seats = [] if state.reviewing else [_seat(table, seat) for seat in range(len(table.seats))]
+    seats = [] if state.reviewing else [_seat(session, seat) for seat in range(len(session.seats))]
     compiling = "Compiling… play on: bots think less until it is done." * state.compiling
     return box("wb-row", title, *seats, words("wb-muted", state.caption or compiling))
 
 
-def _seat(table: Table, seat: int) -> str:
-    game, sitting = table.match.game, table.seats[seat]
+def _seat(session: Session, seat: int) -> Markup:
+    game, sitting = session.match.game, session.seats[seat]
     options = {f"{seat} {name}": name for name in (HUMAN, *game.bots, sitting)}
     name = game.seat_names[seat]
     menu = markup.choice(f"Player of {name}", "seat", options, f"{seat} {sitting}")
     return markup.labelled(seat_label(seat, name), menu)
 
 
-def _toolbar(state: BoardState) -> str:
-    table, match = state.table, state.table.match
+def _toolbar(state: BoardState) -> Markup:
+    session, match = state.session, state.session.match
     buttons = []
     if not state.reviewing:
         buttons.append(button("New game", "new"))
-    if table.humans:
-        can_undo = table.undo_step is not None or table.roll is not None
+    if session.humans:
+        can_undo = session.undo_step is not None or session.roll is not None
         buttons.append(button("Undo", "undo", enabled=can_undo, keys="u U Ctrl+z", repeats=True))
         buttons.append(button("Hint", "hint", enabled=state.may_move, keys="h H"))
     elif not state.reviewing and not match.over:
-        buttons.append(button("Resume" if table.paused else "Pause", "pause", keys="p P"))
+        buttons.append(button("Resume" if session.paused else "Pause", "pause", keys="p P"))
     buttons.append(button("Who wins from here?", "forecast", enabled=state.may_forecast))
     is_looking_back = state.cursor is not None or state.reviewing
     playable = is_looking_back and not state.position().over
@@ -140,36 +146,36 @@ def _toolbar(state: BoardState) -> str:
     return box("wb-row", *buttons)
 
 
-def _banners(state: BoardState) -> str:
-    table = state.table
+def _banners(state: BoardState) -> Markup:
+    session = state.session
     parts = []
-    if table.roll is not None:
-        so_far = f" (so far: {', '.join(map(str, table.roll.rolls))})" * bool(table.roll.rolls)
+    if session.roll is not None:
+        so_far = f" (so far: {', '.join(map(str, session.roll.rolls))})" * bool(session.roll.rolls)
         entry = markup.field("text", None, "Roll", inputmode="numeric", data_autofocus="")
-        ask = f"Roll a d{table.roll.sides} and type what it shows{so_far}."
+        ask = f"Roll a d{session.roll.sides} and type what it shows{so_far}."
         parts.append(box("wb-notice", ask, markup.form("roll", entry, "Enter")))
-    if table.curtain and table.match.player is not None:
-        name = table.match.game.seat_names[table.match.player]
+    if session.curtain and session.match.player is not None:
+        name = session.match.game.seat_names[session.match.player]
         lift = button(f"I am {name}: show my view", "lift", keys="v V", tip="Key: V")
-        ask = f"Pass the screen to {seat_label(table.match.player, name)}. Others, look away. "
-        parts.append(box("wb-curtain", ask, lift))
+        whom = seat_label(session.match.player, name)
+        parts.append(box("wb-curtain", "Pass the screen to ", whom, ". Others, look away. ", lift))
     return box("wb-banners", *parts)
 
 
 def _status(state: BoardState) -> str:
-    match, table = state.position(), state.table
+    match, session = state.position(), state.session
     if match.player is None:
         return outcome_html(match)
     if state.cursor is not None:
         return f"Looking back: {state.cursor} of {state.lines}"
-    waiting = match.player in table.humans or table.paused or table.roll or table.error
+    waiting = match.player in session.humans or session.paused or session.roll or session.error
     name = match.game.seat_names[match.player]
     return seat_label(match.player, f"{name} to play" if waiting else f"{name} is thinking…")
 
 
-def _scene(state: BoardState) -> str:
+def _scene(state: BoardState) -> Markup:
     match = state.position()
-    reveal = state.table.match.over and state.seen_as is None
+    reveal = state.session.match.over and state.seen_as is None
     scene = match.scene(state.seat, overlays=state.overlays, reveal=reveal)
     if state.may_move:
         _offer_missing_moves(scene, match)
@@ -184,10 +190,13 @@ def _offer_missing_moves(scene: Scene, match: Match) -> None:
             scene.button(move, move=move)
 
 
-def _notices(state: BoardState) -> str:
-    parts = [words("wb-error", state.error or state.table.error), words("wb-notice", state.notice)]
+def _notices(state: BoardState) -> Markup:
+    parts = [
+        words("wb-error", state.error or state.session.error),
+        words("wb-notice", state.notice),
+    ]
     if state.hint:
-        follow = tag("button", {"type": "button", "data-move": state.hint}, escape(state.hint))
+        follow = h.button(type="button", data_move=state.hint)[state.hint]
         parts.append(box("wb-notice wb-hint", "The search bot would play ", follow))
     if state.next_game is not None:
         text = "The rules have changed. This game goes on under the old ones. "
@@ -195,21 +204,12 @@ def _notices(state: BoardState) -> str:
     return box("", *parts)
 
 
-def _history(state: BoardState) -> str:
-    log, now = state.table.match.log(state.seat), state.line
+def _history(state: BoardState) -> Markup:
+    log, now = state.session.match.log(state.seat), state.line
+    seek = {"type": "button", "tabindex": "-1", "data-action": "seek"}
     entries = [
-        tag(
-            "button",
-            {
-                "type": "button",
-                "tabindex": "-1",
-                "class": number == now and "wb-now",
-                "data-action": "seek",
-                "data-value": number,
-            },
-            seat_label(line.seat, line.text),
-        )
-        for number, line in enumerate(log, start=1)
+        h.button(seek, class_=n == now and "wb-now", data_value=n)[seat_label(line.seat, line.text)]
+        for n, line in enumerate(log, start=1)
     ]
     scrubber = box(
         "wb-row",
@@ -222,12 +222,12 @@ def _history(state: BoardState) -> str:
     return box("", words("wb-heading", "Moves"), scrubber, box("wb-log", *entries))
 
 
-def _settings(state: BoardState) -> str:
-    match = state.table.match
+def _settings(state: BoardState) -> Markup:
+    match = state.session.match
     # The seed decides the deal, so it is a secret too.
     seed = f"Seed {match.seed}, game {match.index}." if match.over else ""
     return markup.folded(
         "Real dice and keys",
-        box("wb-row", markup.checkbox("Type in real dice", "dice", state.table.real_dice)),
+        box("wb-row", markup.checkbox("Type in real dice", "dice", state.session.real_dice)),
         words("wb-muted", f"{KEYS} {seed}"),
     )

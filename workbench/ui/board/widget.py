@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
 from workbench.bots import compiling
 from workbench.bots.adviser import choose_move
 from workbench.bots.backends import CHOOSE
@@ -24,11 +26,11 @@ from workbench.study.simulate import require_game
 from workbench.ui.board.files import game_documents
 from workbench.ui.board.forecast import Forecast
 from workbench.ui.board.playtesting import Playtesting
-from workbench.ui.board.session import HUMAN, Table, fits, seating
+from workbench.ui.board.session import HUMAN, Session, fits, seating
 from workbench.ui.board.view import BoardState, board_html
 from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.kit.file_forms import SaveForm, packed
-from workbench.ui.kit.markup import box, button, error_text, words
+from workbench.ui.kit.markup import box, button, error_text, join, words
 from workbench.ui.kit.surface import Download, Reply, Surface
 from workbench.ui.pages.static_html import in_report, match_html
 
@@ -88,8 +90,8 @@ class Board:
         overlays: Sequence[str] = (),
         playtest: Playtesting | None = None,
     ) -> None:
-        self._table = Table(match, seats, self._moved)
-        self._state = BoardState(self._table, playtest or Playtesting(), set(overlays))
+        self._session = Session(match, seats, self._moved)
+        self._state = BoardState(self._session, playtest or Playtesting(), set(overlays))
         self._forecast: Forecast | None = None
         self._sequel: tuple[str, Callable[[Match], Reply]] | None = None
         """A button for the end of the game, which an editor may add."""
@@ -109,40 +111,40 @@ class Board:
     @property
     def match(self) -> Match:
         """A copy of the game so far, secrets and all."""
-        return self._table.match.copy()
+        return self._session.match.copy()
 
     def close(self) -> None:
         """Stop the bots and remove the board."""
-        with self._table.lock:
-            self._table.stop()
+        with self._session.lock:
+            self._session.stop()
             self._forget_position()
             self._widget.close()
 
     def __repr__(self) -> str:
-        return f"<A board of {self._table.match.game.title}: it shows in a running notebook>"
+        return f"<A board of {self._session.match.game.title}: it shows in a running notebook>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if in_report():
-            return {"text/html": match_html(self._table.match)}
+            return {"text/html": match_html(self._session.match)}
         data, metadata = self._widget._repr_mimebundle_(**options) or ({}, {})
         return data | {"text/plain": repr(self)}, metadata
 
     def _open(self, *, real_dice: bool, deal: bool) -> None:
-        table, match = self._table, self._table.match
-        with table.lock:
-            table.real_dice, table.paused = real_dice, in_report()
+        session, match = self._session, self._session.match
+        with session.lock:
+            session.real_dice, session.paused = real_dice, in_report()
             if deal:
-                table.deal(match.game, match.seed, match.index)
+                session.deal(match.game, match.seed, match.index)
             else:
-                table.resume()
+                session.resume()
             self._state.left_unsaved = self._documents.left_unsaved()
             self._compile()
             self._moved()
 
     def _resume(self) -> None:
         """Go on with the game that this page was left on. New rules wait for the next game."""
-        with self._table.lock:
-            rules = self._table.match.game
+        with self._session.lock:
+            rules = self._session.match.game
             self._state.left_unsaved, before = "", self._documents.current
             self._files.resume()
             if self._documents.current is not before:
@@ -151,61 +153,63 @@ class Board:
                 if "playtest" in notes:
                     self._state.playtest.restore(notes["playtest"])
                 if "seats" in notes:
-                    self._seat(notes["seats"].split("\n"), self._table.match.game)
-                    self._table.resume()
-                if not self._state.playtest.blind and rules != self._table.match.game:
+                    self._seat(notes["seats"].split("\n"), self._session.match.game)
+                    self._session.resume()
+                if not self._state.playtest.blind and rules != self._session.match.game:
                     self._state.next_game = rules
             self._moved()
 
     def _take_document(self) -> None:
         """Put the game that was just opened on the table."""
-        state, table, match = self._state, self._table, self._documents.content
+        state, session, match = self._state, self._session, self._documents.content
         state.playtest.begin_again()
-        rules = state.next_game or table.match.game
+        rules = state.next_game or session.match.game
         state.next_game = rules if self._follows_rules and rules != match.game else None
         state.cursor = state.seen_as = None
         state.caption, self._holds_work = "", True
-        self._seat(table.seats, match.game)
-        table.go_to(match)
+        self._seat(session.seats, match.game)
+        session.go_to(match)
         self._compile()
 
     def _seat(self, players: Sequence[str], game: Game) -> None:
         known = [name if fits(game, name) else "search" for name in players]
-        self._table.seats = (known + ["search"] * game.seats)[: game.seats]
+        self._session.seats = (known + ["search"] * game.seats)[: game.seats]
 
     def _leave_document(self) -> None:
         """Before another game takes the table. The last one stays a draft, if it is unsaved."""
         if self._holds_work:
-            self._documents.new(self._table.match, f"{self._table.match.game.base_name}-game.json")
+            self._documents.new(
+                self._session.match, f"{self._session.match.game.base_name}-game.json"
+            )
         self._holds_work = False
 
     def _keep_document(self) -> None:
-        documents, table = self._documents, self._table
+        documents, session = self._documents, self._session
         if not self._holds_work:
-            documents.begin_at(table.match)
+            documents.begin_at(session.match)
             return
-        documents.edit(table.match)
+        documents.edit(session.match)
         documents.note("playtest", self._state.playtest.to_text())
         # A bot of the user's own does not outlive its kernel.
-        documents.note("seats", "\n".join("search" if MARK in s else s for s in table.seats))
+        documents.note("seats", "\n".join("search" if MARK in s else s for s in session.seats))
 
     def _review(self, match: Match, caption: str) -> None:
-        with self._table.lock:
+        with self._session.lock:
             self._leave_document()
             self._variants = [match.game]
-            self._table.paused = self._state.reviewing = True
-            self._table.seats = ["search"] * match.game.seats
-            self._table.go_to(match.copy())
+            self._session.paused = self._state.reviewing = True
+            self._session.seats = ["search"] * match.game.seats
+            self._session.go_to(match.copy())
             self._state.caption, self._state.cursor, self._state.seen_as = caption, None, None
             self._moved()
 
     def _offer(self, game: Game) -> None:
         """Switch to new rules, unless that would throw away a game under way."""
-        table = self._table
-        with table.lock:
-            changed = game != table.match.game
+        session = self._session
+        with session.lock:
+            changed = game != session.match.game
             self._state.next_game = game if changed else None
-            self._variants, self._follows_rules = [game, table.match.game], True
+            self._variants, self._follows_rules = [game, session.match.game], True
             if changed and not self._holds_work:
                 self._on_new(None)
                 self._forget_position()
@@ -213,15 +217,15 @@ class Board:
 
     def _compile(self) -> None:
         """Bots think less until the rules are compiled, so begin on that in the background."""
-        game = self._table.match.game
+        game = self._session.match.game
         bots = [read_bot(game, "search")] * game.seats
         self._state.compiling = not in_report() and not compiling.is_ready(game, bots, CHOOSE)
 
         def compile_rules() -> None:
             with contextlib.suppress(WorkbenchError):  # the move that breaks a rule will say so
                 compiling.obstacle(game, bots, CHOOSE)
-            with self._table.lock:
-                if self._table.match.game is game:
+            with self._session.lock:
+                if self._session.match.game is game:
                     self._state.compiling = False
                     self._draw()
 
@@ -229,7 +233,7 @@ class Board:
             threading.Thread(target=compile_rules, daemon=True).start()
 
     def _receive(self, action: str, value: Any, stamp: str | None) -> Reply:
-        with self._table.lock:
+        with self._session.lock:
             if action == "move" and stamp != self._state.stamp:
                 return None  # a second click on a picture that has since changed
             before = self._state.position_key()
@@ -237,7 +241,7 @@ class Board:
             try:
                 return self._act(action, value)
             finally:
-                self._state.playtest.helped |= action in _HELP and not self._table.match.over
+                self._state.playtest.helped |= action in _HELP and not self._session.match.over
                 if self._state.position_key() != before:
                     self._forget_position()
                 self._draw()
@@ -272,7 +276,7 @@ class Board:
         self._forecast = None
 
     def _draw(self) -> None:
-        with self._table.lock:
+        with self._session.lock:
             self._keep_document()
             try:
                 files = "" if self._state.playtest.blind else self._files.html()
@@ -282,58 +286,58 @@ class Board:
                 html = words("wb-error", f"The board cannot be drawn. {error_text(error)}")
             self._widget.html = html
 
-    def _reports_html(self) -> str:
-        is_over = self._table.match.over
+    def _reports_html(self) -> Markup:
+        is_over = self._session.match.over
         forms = [form.html() for each, form in self._reports if is_over or each.at_any_point]
         if self._sequel and is_over:
             forms.insert(0, box("wb-row", button(self._sequel[0], "sequel")))
-        return "".join(forms)
+        return join(forms)
 
     def _on_move(self, move: str) -> None:
         if self._state.cursor is None:
             try:
-                self._table.play(move)
+                self._session.play(move)
             except WorkbenchError as error:  # a fault in the rules stays in view, to be read
                 self._state.error = error_text(error)
             else:
                 self._holds_work = True
 
     def _on_roll(self, text: str) -> None:
-        self._table.type_roll(text)
+        self._session.type_roll(text)
 
     def _on_dice(self, real: bool) -> None:
-        self._table.use_real_dice(bool(real))
+        self._session.use_real_dice(bool(real))
 
     def _on_lift(self, _: None) -> None:
-        self._table.lift_curtain()
+        self._session.lift_curtain()
 
     def _on_undo(self, _: None) -> None:
         self._state.cursor = None
-        self._table.undo()
+        self._session.undo()
 
     def _on_new(self, _: None) -> None:
-        state, table, old = self._state, self._table, self._table.match
+        state, session, old = self._state, self._session, self._session.match
         game = state.next_game or state.playtest.next_game(old.game)
         state.playtest.begin_again()
         self._leave_document()
-        self._seat(table.seats, game)
+        self._seat(session.seats, game)
         state.next_game = state.cursor = state.seen_as = None
-        table.paused = False
-        table.deal(game, old.seed, old.index + 1)
+        session.paused = False
+        session.deal(game, old.seed, old.index + 1)
         self._compile()
 
     def _on_seat(self, choice: str) -> None:
         seat, _, name = choice.partition(" ")
-        seats = list(self._table.seats)
+        seats = list(self._session.seats)
         seats[int(seat)] = name
-        self._state.playtest.helped |= self._table.undo_step is not None
-        self._table.seats = seating(self._table.match.game, seats)
+        self._state.playtest.helped |= self._session.undo_step is not None
+        self._session.seats = seating(self._session.match.game, seats)
         self._state.cursor = None
-        self._table.resume()
+        self._session.resume()
 
     def _on_pause(self, _: None) -> None:
-        self._table.paused = not self._table.paused
-        self._table.resume()
+        self._session.paused = not self._session.paused
+        self._session.resume()
 
     def _on_overlay(self, name: str) -> None:
         self._state.overlays ^= {name}
@@ -343,7 +347,9 @@ class Board:
         step = len(state.position().history)
         state.seen_as = int(seat) if seat and state.may_choose_view else None
         if state.cursor is not None:  # each seat's log has its own length, so keep the moment
-            state.seek(sum(position <= step for position, _ in self._table.match._log(state.seat)))
+            state.seek(
+                sum(position <= step for position, _ in self._session.match._log(state.seat))
+            )
 
     def _on_seek(self, line: str) -> None:
         self._state.seek(int(line))
@@ -352,18 +358,18 @@ class Board:
         self._state.seek(self._state.line + int(by))
 
     def _on_branch(self, _: None) -> None:
-        state, table = self._state, self._table
+        state, session = self._state, self._session
         match = state.position()
-        if not table.humans and match.player is not None:
-            table.seats[match.player] = HUMAN
+        if not session.humans and match.player is not None:
+            session.seats[match.player] = HUMAN
         state.cursor = state.seen_as = None
-        state.reviewing = table.paused = False
+        state.reviewing = session.paused = False
         state.caption = ""
-        table.go_to(match)
+        session.go_to(match)
         self._compile()
 
     def _on_hint(self, _: None) -> None:
-        state, match = self._state, self._table.match
+        state, match = self._state, self._session.match
         stamp = state.stamp
 
         def think() -> None:
@@ -371,7 +377,7 @@ class Board:
                 hint, problem = choose_move(match, "search"), ""
             except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
                 hint, problem = "", error_text(error)
-            with self._table.lock:
+            with self._session.lock:
                 if state.stamp == stamp:
                     state.hint, state.error, state.notice = hint, problem, ""
                     self._draw()
@@ -400,16 +406,16 @@ class Board:
 
     def _on_keep(self, comment: str) -> None:
         self._on_comment(comment)
-        self._state.playtest.keep(self._table.match, self._table.seats)
+        self._state.playtest.keep(self._session.match, self._session.seats)
 
     def _on_playtest(self, _: None) -> Download:
         return packed([Path(self._state.playtest.kept_in)])
 
     def _on_sequel(self, _: None) -> Reply:
-        return self._sequel[1](self._table.match) if self._sequel else None
+        return self._sequel[1](self._session.match) if self._sequel else None
 
     def _report(self, report: Report, path: Path, overwrite: bool) -> None:
-        made = report.make(self._table.match.copy(), self._state.seat)
+        made = report.make(self._session.match.copy(), self._state.seat)
         if isinstance(made, str):
             save(path, made, never, overwrite)
         else:

@@ -3,6 +3,9 @@
 from functools import cache
 from pathlib import Path
 
+import htpy as h
+from markupsafe import Markup
+
 from workbench.engine.drawing.palette import COLOURS, THEME
 
 _ROOTS = ":is(.wb, .wb-lab)"
@@ -26,6 +29,11 @@ def stylesheet() -> str:
     )
     themes = f"{_ROOTS}{{{light}}}:is({_DARK_PAGES}) {_ROOTS}{{color-scheme:dark;{dark}}}"
     return f"{themes}{classes}\n{static_file('style.css')}"
+
+
+def style_element(*more: str) -> Markup:
+    """The stylesheet, followed by the static files named."""
+    return Markup(h.style[Markup(stylesheet() + "".join(map(static_file, more)))])
 
 
 @cache

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from workbench.engine.drawing.svg import tag
+import htpy as h
+from markupsafe import Markup
+
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.storage.files import first_free, never
 from workbench.ui.kit.document import Document, Documents
 from workbench.ui.kit.file_forms import OpenForm, SaveForm, download_of
-from workbench.ui.kit.markup import badge, box, button, words
+from workbench.ui.kit.markup import badge, box, button, join, words
 from workbench.ui.kit.paths import short
 from workbench.ui.kit.surface import Reply
 
@@ -147,24 +149,15 @@ class FileBar(Generic[T]):
             if menu == reader.action:
                 reader.look()
 
-    def html(self) -> str:
+    def html(self) -> Markup:
         documents, document = self._documents, self._documents.current
         is_current = self._notice_is_of is documents.content
         notice = documents.warning or (self._notice if is_current else "")
         menus = {form.action: f"{form.label}…" for form in self._imports}
         menus |= {"export": "Export…"} if self._exports else {}
-        history = (
-            button(
-                "Undo", "file undo", enabled=bool(document.earlier), keys="Ctrl+z u U", repeats=True
-            ),
-            button(
-                "Redo",
-                "file redo",
-                enabled=bool(document.later),
-                keys="Ctrl+y Ctrl+Z",
-                repeats=True,
-            ),
-        )
+        can_undo, can_redo = bool(document.earlier), bool(document.later)
+        undo = button("Undo", "file undo", enabled=can_undo, keys="Ctrl+z u U", repeats=True)
+        redo = button("Redo", "file redo", enabled=can_redo, keys="Ctrl+y Ctrl+Z", repeats=True)
         name = document.title if document.file or document.saved is None else "Untitled"
         row = box(
             "wb-row",
@@ -173,17 +166,17 @@ class FileBar(Generic[T]):
             self._menu_button("Save as…", "save as"),
             button("Download", "file download"),
             *(self._menu_button(label, menu) for menu, label in menus.items()),
-            *(history if self._with_undo else ()),
+            self._with_undo and [undo, redo],
             box(
                 "wb-file-state",
-                tag("b", {}, words("wb-file-name", name)),
+                h.b[words("wb-file-name", name)],
                 badge("unsaved", "changed") if document.is_unsaved else "",
-                tag("div", {"role": "status", "title": notice}, words("wb-muted", notice)),
+                h.div(role="status", title=notice)[words("wb-muted", notice)],
             ),
         )
         return box("wb-files", row, box("wb-menu", self._menu_html()) if self._menu else "")
 
-    def _menu_button(self, label: str, menu: str) -> str:
+    def _menu_button(self, label: str, menu: str) -> Markup:
         return button(label, "file menu", menu, pressed=menu == self._menu)
 
     def _menu_html(self) -> str:
@@ -191,10 +184,10 @@ class FileBar(Generic[T]):
             heading = words("wb-heading", f"Save the {self._documents.kind.name} as")
             return heading + self._save_as.html(download=False)
         if self._menu == "export":
-            return "".join(form.html() for form in self._exports)
+            return join(form.html() for form in self._exports)
         if self._menu == self._open.action:
             return self._unsaved_html() + self._open.html()
-        return "".join(form.html() for form in self._imports if form.action == self._menu)
+        return join(form.html() for form in self._imports if form.action == self._menu)
 
     def _unsaved_html(self) -> str:
         documents = self._documents

@@ -13,10 +13,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
 from workbench.engine.errors import BadInput, FileTaken, WorkbenchError
 from workbench.engine.storage.files import write_scratch
 from workbench.ui.kit import markup
-from workbench.ui.kit.markup import box, button, words
+from workbench.ui.kit.markup import box, button, join, words
 from workbench.ui.kit.paths import is_allowed, is_shared, name_to_open, name_to_save, short
 from workbench.ui.kit.surface import Download, Reply
 
@@ -87,7 +89,7 @@ class SaveForm:
         self._write(path, insists and not is_shared())
         self._written.add(path.resolve())
 
-    def html(self, *, download: bool = True) -> str:
+    def html(self, *, download: bool = True) -> Markup:
         entry = markup.field("text", None, f"{self.label}: file name", value=self.name)
         more = markup.submit(f"{self.action} download", "Download") if download else ""
         question = box(
@@ -147,18 +149,16 @@ class OpenForm:
             except BadInput as error:
                 raise BadInput(str(error).replace(folder + os.sep, "")) from None
 
-    def html(self) -> str:
+    def html(self) -> Markup:
         files = [button(name, self.action, name) for name in self._found]
         entry = markup.field("text", None, f"{self.label}: file name", placeholder="another file")
-        upload = markup.field("file", f"{self.action} upload", "Upload", multiple="multiple")
-        return "".join(
-            [
-                words("wb-heading", "In this folder"),
-                box("wb-list", *files) if files else words("wb-muted", "None yet."),
-                markup.form(self.action, entry, self.label),
-                words("wb-heading", "From your computer"),
-                box("wb-row", upload),
-            ]
+        upload = markup.field("file", f"{self.action} upload", "Upload", multiple=True)
+        return join(
+            words("wb-heading", "In this folder"),
+            box("wb-list", *files) if files else words("wb-muted", "None yet."),
+            markup.form(self.action, entry, self.label),
+            words("wb-heading", "From your computer"),
+            box("wb-row", upload),
         )
 
 

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import anywidget
+import htpy as h
 import traitlets
+from markupsafe import Markup
 
 from workbench.ui.kit.assets import static_file, stylesheet
-from workbench.ui.kit.markup import error_text
+from workbench.ui.kit.markup import error_text, join
 
 
 class Download(NamedTuple):
@@ -22,6 +24,15 @@ Listener = Callable[[str, Any, str | None], Reply]
 SCRIPT = static_file("connection.js") + static_file("surface.js")
 
 
+class Html(traitlets.TraitType[str, h.Node]):
+    """A widget's HTML. A plain string that is assigned to it shows as text."""
+
+    default_value = ""
+
+    def validate(self, _widget: Any, value: h.Node) -> Markup:
+        return join(value)
+
+
 class Surface(anywidget.AnyWidget):
     """`listener` gets each action, its value, and the stamp of the picture that the user saw.
 
@@ -32,9 +43,9 @@ class Surface(anywidget.AnyWidget):
     _esm = SCRIPT + "export default { render: renderSurface };"
     _css = stylesheet()
     _comm_id = traitlets.Unicode().tag(sync=True)
-    html = traitlets.Unicode().tag(sync=True)
+    html = Html().tag(sync=True)
 
-    def __init__(self, listener: Listener | None = None, html: str = "") -> None:
+    def __init__(self, listener: Listener | None = None, html: h.Node = "") -> None:
         super().__init__(html=html)
         self._comm_id = self.model_id
         self._listener = listener

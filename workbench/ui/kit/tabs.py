@@ -1,11 +1,10 @@
 """Tabs whose choice is held in Python alone. Those of ipywidgets can go deaf after a reload."""
 
 from collections.abc import Mapping
-from html import escape
 
+import htpy as h
 import ipywidgets
 
-from workbench.engine.drawing.svg import tag
 from workbench.ui.kit.surface import Surface
 
 
@@ -27,14 +26,8 @@ class Tabs:
         self.chosen = title
         for name, page in self._pages.items():
             page.layout.display = None if name == title else "none"
-        self._strip.html = tag("div", {"role": "tablist"}, "".join(map(self._tab, self._pages)))
+        self._strip.html = h.div(role="tablist")[map(self._tab, self._pages)]
 
-    def _tab(self, title: str) -> str:
-        attributes = {
-            "type": "button",
-            "role": "tab",
-            "aria-selected": str(title == self.chosen).lower(),
-            "data-action": "tab",
-            "data-value": title,
-        }
-        return tag("button", attributes, escape(title))
+    def _tab(self, title: str) -> h.Element:
+        state = {"role": "tab", "aria-selected": str(title == self.chosen).lower()}
+        return h.button(state, type="button", data_action="tab", data_value=title)[title]

@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable
-from html import escape
 from typing import Any, Protocol
 
+import htpy as h
 import ipywidgets
 
-from workbench.engine.drawing.svg import tag
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.state.rules import RuleInfo
@@ -54,7 +53,7 @@ class RuleControl:
 
     def label(self, info: RuleInfo, against: Game) -> None:
         changed = changed_badge(against, info)
-        self._label.value = box("wb", tag("b", {}, escape(info.name)), origin_badge(info), changed)
+        self._label.value = box("wb", h.b[info.name], origin_badge(info), changed)
         (self.widget.add_class if changed else self.widget.remove_class)("wb-rule-changed")
 
     def show(self, value: Any, error: str, *, move_entry: bool) -> None:

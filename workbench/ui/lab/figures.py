@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import htpy as h
 import ipywidgets
+from markupsafe import Markup
 
-from workbench.engine.drawing.svg import tag
 from workbench.study.compare import Comparison
 from workbench.study.results.results import Results
 from workbench.study.text import count_of
@@ -56,11 +57,10 @@ class LabFigures:
         self._tell(phase, _progress_text(reading), progress, answer, legend)
 
     def _tell(self, phase: str, text: str, progress: float, answer: str, legend: str = "") -> None:
-        bar = tag("span", {"class": "wb-track"}, tag("i", {"style": f"width:{progress:.0%}"}))
-        line = box("wb-row", tag("div", {"role": "status"}, words("wb-status", text)), legend)
+        bar = h.span(".wb-track")[h.i(style=f"width:{progress:.0%}")]
+        line = box("wb-row", h.div(role="status")[words("wb-status", text)], legend)
         self.echo.html = box("wb-answer", answer)
-        parts = line + bar + self.echo.html
-        self.status.html = tag("div", {"class": "wb-progress", "data-phase": phase}, parts)
+        self.status.html = h.div(".wb-progress", data_phase=phase)[line, bar, self.echo.html]
 
 
 def _warning(reading: Reading) -> str:
@@ -86,7 +86,7 @@ def _progress_text(reading: Reading) -> str:
     return " ".join(parts)
 
 
-def _table(series: tuple[Results, ...], names: list[str]) -> str:
+def _table(series: tuple[Results, ...], names: list[str]) -> Markup:
     if len(series) == 1:
         table = summaries.results_table(series[0])
     else:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import shlex
 import threading
-from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from workbench.engine.drawing.svg import tag
+import htpy as h
+from markupsafe import Markup
+
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.storage.files import first_free, never
@@ -53,7 +54,7 @@ class Keeping:
         self.reading, self._python = reading, ""
         if reading is not None:
             try:
-                self._python = tag("pre", {}, escape(reading.question.game.python()))
+                self._python = markup.code(reading.question.game.python())
             except Exception as error:  # noqa: BLE001 - a function's source may be out of reach
                 self._python = words("wb-error", error_text(error))
         self._draw()
@@ -162,23 +163,23 @@ class Keeping:
         code = box("wb-code", words("wb-heading", "Python for these rules"), self._python)
         self.widget.html = forms + code
 
-    def _prose_field(self, name: str) -> str:
+    def _prose_field(self, name: str) -> Markup:
         label = _PROSE[name]
         look = {"placeholder": label, "style": "width:100%", "data_prose": ""}
         return markup.field("text", name, label, value=self._typed(name), **look)
 
-    def _scenario_outcome(self) -> str:
+    def _scenario_outcome(self) -> Markup:
         if self._is_saving:
             return words("wb-notice", "Measuring and saving the scenario…")
         if self._scenario is None:
             return words("wb-error", self._scenario_error)
         name = short(self._scenario)
         can_open = not is_shared() and not Path(name).is_absolute()
-        link = tag("a", {"href": quote(Path(name).as_posix()), "data-file": ""}, escape(name))
+        link = h.a(href=quote(Path(name).as_posix()), data_file=True)[name]
         return box(
             "wb-notice",
-            f"Saved {link if can_open else escape(name)}. To run it again:",
-            tag("pre", {}, escape(shlex.join(["workbench", "scenario", "run", name]))),
+            ["Saved ", link if can_open else name, ". To run it again:"],
+            h.pre[shlex.join(["workbench", "scenario", "run", name])],
             button("Download", "download scenario"),
         )
 
@@ -188,4 +189,4 @@ class Keeping:
         path, work = self._handed_in
         if work != self._work():
             return words("wb-notice", f"Your changes since are not in {path}. Hand in again.")
-        return box("wb-notice", escape(f"Saved {path}. "), button("Download", "download hand-in"))
+        return box("wb-notice", f"Saved {path}. ", button("Download", "download hand-in"))

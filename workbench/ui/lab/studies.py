@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from html import escape
 
+import htpy as h
 import ipywidgets
+from markupsafe import Markup
 
-from workbench.engine.drawing.svg import tag
 from workbench.engine.errors import WorkbenchError
 from workbench.study.page import Study
 from workbench.study.results.results import Results
@@ -73,24 +73,22 @@ class Studies:
             Entry("checkpoint", "Checkpoint folder", hint="to resume a long run"),
         ]
         long_runs = markup.folded("Long runs", box("wb-row", *map(self._entry_html, means)))
-        self.form.html = "".join(
-            [
-                box("wb-row", *tabs),
-                words("wb-muted", form.help),
-                box("wb-row", *entries, run),
-                "" if is_shared() else long_runs,
-            ]
-        )
+        self.form.html = [
+            box("wb-row", *tabs),
+            words("wb-muted", form.help),
+            box("wb-row", *entries, run),
+            "" if is_shared() else long_runs,
+        ]
         self._tell(*self._told)
 
-    def _entry_html(self, entry: Entry) -> str:
+    def _entry_html(self, entry: Entry) -> Markup:
         value = entry.read(self._typed)
         if entry.options is not None:
             field = markup.choice(entry.label, entry.name, entry.options, value)
         else:
             look = {"value": value, "placeholder": entry.hint, "style": f"width:{entry.pixels}px"}
             field = markup.field("text", entry.name, entry.label, **look)
-        return markup.labelled(escape(entry.label), field)
+        return markup.labelled(entry.label, field)
 
     def _receive(self, action: str, value: str, _stamp: str | None) -> None:
         if action == "choose":
@@ -143,12 +141,12 @@ class Studies:
         (self.view.widget.add_class if change else self.view.widget.remove_class)("wb-outdated")
         if change:
             text = f"Out of date: the lab's {change} have changed since this study began."
-        line = tag("div", {"role": "status"}, words("wb-status", text))
+        line = h.div(role="status")[words("wb-status", text)]
         rules = f"Of {rules_text(self._asked.game)}." if self._asked else ""
         # The call names `lab.game`, which is no longer what was studied.
-        code = tag("pre", {}, escape(self._python)) if self._python and not change else ""
-        parts = line + words("wb-error", error) + words("wb-muted", rules * (not error)) + code
-        self.status.html = tag("div", {"data-phase": phase}, parts)
+        code = h.pre[self._python] if self._python and not change else None
+        parts = line, words("wb-error", error), words("wb-muted", rules * (not error)), code
+        self.status.html = h.div(data_phase=phase)[parts]
 
     def _what_has_changed(self) -> str:
         if self._asked is None:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from html import escape
 from typing import TYPE_CHECKING
 
-from workbench.engine.drawing.svg import tag
+import htpy as h
+from markupsafe import Markup
+
 from workbench.engine.game import Game
 from workbench.engine.state.rules import RuleInfo
 from workbench.study.compare import Comparison
 from workbench.study.page import value_text
 from workbench.study.results.results import Results
 from workbench.study.text import count_of, listed
-from workbench.ui.kit.markup import box, words
+from workbench.ui.kit.markup import box, join, words
 
 if TYPE_CHECKING:
     from workbench.ui.lab.measuring import Reading
@@ -49,7 +50,7 @@ def rules_text(game: Game) -> str:
     return f"{game.title} with {changes}" if changes else f"{game.title}, unchanged"
 
 
-def verdict_html(reading: Reading) -> str:
+def verdict_html(reading: Reading) -> Markup:
     if not reading.series:
         return words("wb-muted", "Measuring…")
     if len(reading.series) == 1:
@@ -62,12 +63,12 @@ def verdict_html(reading: Reading) -> str:
     if comparison.untried and not comparison.changed:
         return words("", comparison.untried if reading.done else "Measuring…")
     if not comparison.changed:
-        return box("", escape(f"{opening}, no figure clearly differs after {basis}."))
+        return box("", f"{opening}, no figure clearly differs after {basis}.")
     keys = _worth_naming(comparison)
     moves = [_move(comparison, key) for key in keys[:MOST_NAMED]]
     rest = len(keys) - MOST_NAMED
     more = f" {count_of(rest, 'more figure')} moved: see Every figure." * (rest > 0)
-    return box("", f"{escape(opening)}: {'; '.join(moves)}.{more} {escape(comparison.untried)}")
+    return box("", f"{opening}: ", Markup("; ").join(moves), f".{more} {comparison.untried}")
 
 
 def _worth_naming(comparison: Comparison) -> list[str]:
@@ -88,12 +89,11 @@ def disagreement(comparison: Comparison) -> str:
     return f"This depends on how well the game is played: {bots} moves {names} the other way."
 
 
-def _move(comparison: Comparison, key: str) -> str:
+def _move(comparison: Comparison, key: str) -> Markup:
     change = comparison[key]
     before, after = change.values_text
     verb = "rises" if change.value > 0 else "falls"
-    name = tag("b", {}, escape(plain_name(comparison.after, key)))
-    return name + escape(f" {verb} from {before} to {after}")
+    return join(h.b[plain_name(comparison.after, key)], f" {verb} from {before} to {after}")
 
 
 def plain_name(results: Results, key: str) -> str:

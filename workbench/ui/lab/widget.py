@@ -32,8 +32,13 @@ from workbench.ui.lab.measuring import Measurer, Question, Reading
 from workbench.ui.lab.rules import Settings, rules_documents, with_preset
 from workbench.ui.lab.studies import Studies
 from workbench.ui.pages.static_html import in_report
+from workbench.ui.pages.summaries import functions_html
 
 GAME_COUNTS = (50, 200, 1_000, 5_000, 20_000)
+HOW_TO_REPLACE = (
+    "Each of these rules can be replaced. Copy one into a notebook cell, edit it, and pass it by "
+    "its name: wb.lab(game.variant(name=name))."
+)
 
 
 def lab(
@@ -81,7 +86,7 @@ class Lab:
         self._studies = Studies(lambda: replace(self._question, game=self.game))
         self._header = Surface(self._receive)
         self._rules = ipywidgets.VBox().add_class("wb-lab-rules")
-        self._tabs = Tabs()
+        self._functions, self._tabs = Surface(), Tabs()
         top = ipywidgets.HBox([self._rules, self._figures.widget]).add_class("wb-lab-top")
         if question.game._logic.hooks["charts"]:
             top.add_class("wb-with-maps")
@@ -151,6 +156,7 @@ class Lab:
                 "Play": [self._board._widget],
                 "Replay": [self._replays.widget],
                 **editors,
+                "Rules in code": [self._functions],
                 "Studies": [self._studies.widget],
                 "Python and files": [self._keeping.widget],
             }
@@ -176,6 +182,8 @@ class Lab:
                 self._fault = error_text(error)
             self._show_settings(settings, move_entries)
             self._draw_header()
+            listing = functions_html(self._question.game, markup.code)
+            self._functions.html = words("wb-muted", HOW_TO_REPLACE), listing
             self._studies.refresh()
             self._keeping.show(None if self._fault else Reading(self._question))
             if self._fault:

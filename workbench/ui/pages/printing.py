@@ -5,12 +5,14 @@ from __future__ import annotations
 import difflib
 import json
 from collections.abc import Iterator, Mapping
-from html import escape
 from pathlib import Path
+
+import htpy as h
+from markupsafe import Markup
 
 from workbench.engine.blame import blaming
 from workbench.engine.drawing.scene import Scene
-from workbench.engine.drawing.svg import scene_svg, tag
+from workbench.engine.drawing.svg import scene_svg
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
@@ -22,6 +24,7 @@ from workbench.study.classroom.folder import file_stem
 from workbench.study.page import value_text
 from workbench.study.simulate import require_game
 from workbench.ui.kit.assets import static_file
+from workbench.ui.kit.markup import join
 from workbench.ui.pages.static_html import game_name
 
 LONGEST_VALUE = 300
@@ -43,17 +46,14 @@ def print_and_play(game: Game, path: PathLike | None = None, *, overwrite: bool 
 
 
 def page_html(game: Game) -> str:
-    head = '<meta charset="utf-8">' + tag("title", {}, escape(_title(game)))
-    page = tag("html", {"lang": "en"}, tag("head", {}, head) + tag("body", {}, pages_html(game)))
-    return f"<!doctype html>\n{page}\n"
+    head = h.head[h.meta(charset="utf-8"), h.title[_title(game)]]
+    return f"{h.html(lang='en')[head, h.body[pages_html(game)]]}\n"
 
 
-def pages_html(game: Game) -> str:
-    pages = [_rules_sheet(game)] + [
-        _element("h2", title) + scene_svg(picture) for title, picture in _printables(game).items()
-    ]
-    sections = "".join(tag("section", {}, page) for page in pages)
-    return tag("style", {}, static_file("print.css")) + tag("div", {"class": "wb-print"}, sections)
+def pages_html(game: Game) -> Markup:
+    sections = [h.section[_rules_sheet(game)]]
+    sections += [h.section[h.h2[name], scene_svg(each)] for name, each in _printables(game).items()]
+    return join(h.style[Markup(static_file("print.css"))], h.div(".wb-print")[sections])
 
 
 def _title(game: Game) -> str:
@@ -62,24 +62,19 @@ def _title(game: Game) -> str:
     return f"{game.title} (a variant)" if is_unnamed else game_name(game)
 
 
-def _element(name: str, text: str) -> str:
-    return tag(name, {}, escape(text)) if text else ""
-
-
-def _rules_sheet(game: Game) -> str:
+def _rules_sheet(game: Game) -> Iterator[h.Node]:
     stamp = f"Rules {game.fingerprint}; Workbench {VERSION}."
     if game != game.base:
         stamp += " What differs from the usual game is marked."
-    parts = [_element("h1", _title(game)), _element("p", game.summary), _element("small", stamp)]
+    yield h.h1[_title(game)], game.summary and h.p[game.summary], h.small[stamp]
     changed = [info for info in game.fields.values() if info.changed]
     if game != game.base:
-        parts += [_element("h2", "What is different"), _values(changed), *_code(game)]
+        yield h.h2["What is different"], h.table[map(_row, changed)], _code(game)
     usual = _rulebook(game.base)
     for heading, text in _rulebook(game).items():
-        parts += [_element("h2", heading), tag("p", {}, _marked(text, usual.get(heading, "")))]
+        yield heading and h.h2[heading], h.p[_marked(text, usual.get(heading, ""))]
     if others := [info for info in game.fields.values() if not info.changed]:
-        parts += [_element("h2", "The other values" if changed else "The values"), _values(others)]
-    return "".join(parts)
+        yield h.h2["The other values" if changed else "The values"], h.table[map(_row, others)]
 
 
 def _rulebook(game: Game) -> Mapping[str, str]:
@@ -88,26 +83,19 @@ def _rulebook(game: Game) -> Mapping[str, str]:
         return {str(k): str(v) for k, v in write(game.rules).items() if v} if write else {}
 
 
-def _marked(text: str, usual: str) -> str:
+def _marked(text: str, usual: str) -> Markup:
     old, new = usual.split(), text.split()
-    parts = []
+    parts: list[h.Node] = []
     for change, a, b, c, d in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
-        if change == "equal":
-            parts.append(escape(" ".join(new[c:d])))
-        else:
-            parts += [_element("del", " ".join(old[a:b])), _element("mark", " ".join(new[c:d]))]
-    return " ".join(filter(None, parts))
+        was, now = " ".join(old[a:b]), " ".join(new[c:d])
+        parts += [now] if change == "equal" else [was and h.del_[was], now and h.mark[now]]
+    return Markup(" ").join(map(join, filter(None, parts)))
 
 
-def _values(rules: list[RuleInfo]) -> str:
-    rows = []
-    for info in rules:
-        value = _element("mark" if info.changed else "b", _value(info))
-        if info.changed and info.kind != "data":
-            value = f"{_element('del', value_text(info.default))} {value}"
-        cells = escape(info.name.replace("_", " ")), value, escape(info.help)
-        rows.append(tag("tr", {}, "".join(tag("td", {}, cell) for cell in cells)))
-    return tag("table", {}, "".join(rows))
+def _row(info: RuleInfo) -> h.Element:
+    was = info.changed and info.kind != "data" and [h.del_[value_text(info.default)], " "]
+    value = (h.mark if info.changed else h.b)[_value(info)]
+    return h.tr[h.td[info.name.replace("_", " ")], h.td[was, value], h.td[info.help]]
 
 
 def _value(info: RuleInfo) -> str:
@@ -121,12 +109,11 @@ def _value(info: RuleInfo) -> str:
     return text.strip() if isinstance(info.value, str) else text.replace('"', "")
 
 
-def _code(game: Game) -> Iterator[str]:
+def _code(game: Game) -> Iterator[h.Node]:
     for change in game._logic.changes.values():
         if change.functions:
             said = f"This variant has {change.description}, which overrules the text below."
-            yield tag("p", {}, _element("mark", said))
-            yield _element("pre", "\n\n".join(change.statements))
+            yield h.p[h.mark[said]], h.pre["\n\n".join(change.statements)]
 
 
 def _printables(game: Game) -> Mapping[str, Scene]:

@@ -6,15 +6,17 @@ import json
 import operator
 import re
 from collections.abc import Sequence
-from html import escape
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from workbench.engine.drawing.svg import scene_html, tag
+import htpy as h
+from markupsafe import Markup
+
+from workbench.engine.drawing.svg import scene_html
 from workbench.study.running.progress import in_report as in_report
 from workbench.ui.kit import markup
-from workbench.ui.kit.assets import bokeh_script, static_file, stylesheet
-from workbench.ui.kit.markup import box, button, seat_label, words
+from workbench.ui.kit.assets import bokeh_script, static_file, style_element
+from workbench.ui.kit.markup import box, button, join, seat_label, words
 
 if TYPE_CHECKING:
     from workbench.engine.game import Game
@@ -24,33 +26,33 @@ if TYPE_CHECKING:
 CHART_MARK = "data-workbench-charts"
 
 
-def page_head(charts: bool = True) -> str:
+def page_head(charts: bool = True) -> Markup:
     """Styles and scripts for a page's <head>. `charts` adds BokehJS, which is 1.3 MB."""
     scripts = [static_file("replay.js"), *([bokeh_script()] if charts else [])]
-    return tag("style", {}, stylesheet()) + "".join(tag("script", {}, code) for code in scripts)
+    return join(style_element(), (h.script[Markup(code)] for code in scripts))
 
 
-def charts_html(series: Sequence[Results]) -> str:
+def charts_html(series: Sequence[Results]) -> Markup:
     from bokeh.embed import components
 
     from workbench.ui.charts.data import Axes, chart_data
     from workbench.ui.charts.simulation import figures
 
     script, cells = components(figures(Axes.of(series), chart_data(series), clickable=False))
-    grid = "".join(box("", cell) for cell in cells)
-    return tag("div", {"class": "wb-charts", CHART_MARK: ""}, grid) + script
+    grid = h.div(".wb-charts", {CHART_MARK: ""})[(box("", Markup(cell)) for cell in cells)]
+    return join(grid, Markup(script))
 
 
 def game_name(game: Game) -> str:
     return game.title if game.name == game.base_name else f"{game.title} ({game.name})"
 
 
-def outcome_html(match: Match) -> str:
-    names = " and ".join(seat_label(seat, match.game.seat_names[seat]) for seat in match.winners)
+def outcome_html(match: Match) -> Markup:
+    names = Markup(" and ").join(seat_label(n, match.game.seat_names[n]) for n in match.winners)
     nobody = "Lost" if match.game.outcome == "won-lost" else "Nobody wins"
-    verdict = f"{names} {'wins' if len(match.winners) == 1 else 'win'}" if names else nobody
+    verdict = names + (" wins" if len(match.winners) == 1 else " win") if names else nobody
     ending = str(match.ending).replace("_", " ")
-    return verdict + escape(f": {ending}, after {match.length} {match.game.length_unit}")
+    return join(verdict, f": {ending}, after {match.length} {match.game.length_unit}")
 
 
 def position_after(match: Match, seat: int | None, lines: int) -> Match:
@@ -58,7 +60,7 @@ def position_after(match: Match, seat: int | None, lines: int) -> Match:
     return match.at(match._log(seat)[lines - 1][0] if lines else 0)
 
 
-def match_html(match: Match) -> str:
+def match_html(match: Match) -> Markup:
     """A game to step through. Unless it is over, it shows only what a spectator knows."""
     log = match._log(None)
     frames = []
@@ -75,10 +77,10 @@ def match_html(match: Match) -> str:
         button("▶", "step", 1, tip="Forward"),
     )
     body = words("wb-title", game_name(match.game)) + scrubber + box("wb-frame", frames[-1])
-    return tag("div", {"class": "wb wb-replay", "data-game": _packed(frames)}, body)
+    return join(h.div(".wb.wb-replay", data_game=_packed(frames))[body])
 
 
-def _packed(frames: list[str]) -> str:
+def _packed(frames: list[Markup]) -> str:
     """Frames are mostly alike, so store each element once. static/replay.js unpacks them."""
     pieces: dict[str, int] = {}
     packed, before = [], list[int]()

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from html import escape
 from typing import TYPE_CHECKING, Any
 
+import htpy as h
+from markupsafe import Markup
+
 from workbench.engine.code.sources import NoSource, definition_of
-from workbench.engine.drawing.svg import scene_html, table_html, tag
+from workbench.engine.drawing.svg import scene_html, table_html
 from workbench.study.text import count_of
-from workbench.ui.kit.markup import badge, box, folded, words
+from workbench.ui.kit.markup import badge, box, folded, join, words
 from workbench.ui.pages.static_html import game_name
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ ORIGINS = {
 }
 
 
-def origin_badge(info: RuleInfo) -> str:
+def origin_badge(info: RuleInfo) -> Markup:
     return badge(info.origin, tip=ORIGINS.get(info.origin))
 
 
@@ -43,31 +45,28 @@ def changed_badge(base: Game, info: RuleInfo) -> str:
     return badge("changed" if info.kind == "data" else f"was {_value(before)}", "changed")
 
 
-def game_html(game: Game) -> str:
-    rows = [tag("tr", {}, "".join(tag("th", {}, name) for name in ("Rule", "Value", "", "")))]
-    for name, info in game.fields.items():
-        value = escape(_value(info)) + changed_badge(game.base, info)
-        cells = (escape(name), value, origin_badge(info), escape(info.help))
-        rows.append(tag("tr", {}, "".join(tag("td", {}, cell) for cell in cells)))
+def game_html(game: Game) -> Markup:
+    rows = [
+        (name, _value(info) + changed_badge(game.base, info), origin_badge(info), info.help)
+        for name, info in game.fields.items()
+    ]
     facts = {
         "Changed code": game.code_changes.values(),
         "Seats": game.seat_names,
         "Bots": game.bots,
         "Presets": game.presets,
     }
-    return "".join(
-        [
-            words("wb-title", game_name(game)),
-            words("", game.summary),
-            tag("table", {"class": "wb-table"}, "".join(rows)) if game.fields else "",
-            *(words("", f"{name}: {', '.join(items)}") for name, items in facts.items() if items),
-            folded("Rules that you can replace", functions_html(game)),
-        ]
+    return join(
+        words("wb-title", game_name(game)),
+        words("", game.summary),
+        rows and table_html(["Rule", "Value", "", ""], rows),
+        (words("", f"{name}: {', '.join(items)}") for name, items in facts.items() if items),
+        folded("Rules that you can replace", functions_html(game)),
     )
 
 
-def functions_html(game: Game) -> str:
-    """Each replaceable rule with its line of help, and its source to copy."""
+def functions_html(game: Game, show: Callable[[str], h.Node] = h.pre.__getitem__) -> Markup:
+    """Each replaceable rule with its line of help, and its source as `show` lays it out."""
     declared = [each.__name__ for each in game._definition.replaceable or ()] or game.functions
     shown: dict[str, Any] = {
         name: f for name, f in game.functions.items() if name in (*declared, *game.code_changes)
@@ -76,25 +75,24 @@ def functions_html(game: Game) -> str:
     for name, function in shown.items():
         help_line = (inspect.getdoc(function) or "").partition("\n")[0]
         with suppress(NoSource):
-            source = tag("pre", {}, escape(definition_of(function)))
-            parts.append(folded(f"{name}: {help_line}" if help_line else name, source))
+            source = show(definition_of(function))
+            parts.append(h.details(".wb-function")[h.summary[h.b[name], " ", help_line], source])
     others = ", ".join(name for name in game.functions if name not in shown)
-    return "".join(parts) + words("wb-muted", others and f"You can also replace: {others}.")
+    return join(parts, words("wb-muted", others and f"You can also replace: {others}."))
 
 
-def estimate_html(estimate: Estimate) -> str:
+def estimate_html(estimate: Estimate) -> Markup:
     name = f"{estimate.name}: " if estimate.name else ""
-    value = tag("b", {}, escape(estimate.show(estimate.value)))
     basis = f" (95% interval: {estimate.interval_text}; {count_of(estimate.games, 'game')})"
-    return escape(name) + value + tag("span", {"class": "wb-muted"}, escape(basis))
+    return join(name, h.b[estimate.show(estimate.value)], h.span(".wb-muted")[basis])
 
 
-def results_heading(results: Results) -> str:
+def results_heading(results: Results) -> Markup:
     title = words("wb-title", f"{results.about.heading}: {results.games_text}")
     return title + words("wb-muted", str(results.about))
 
 
-def results_table(results: Results) -> str:
+def results_table(results: Results) -> Markup:
     rows = [
         [
             figure.name,
@@ -108,56 +106,45 @@ def results_table(results: Results) -> str:
     return table_html(["", "Estimate", "95% interval", "", ""], rows)
 
 
-def comparison_heading(comparison: Comparison) -> str:
+def comparison_heading(comparison: Comparison) -> Markup:
     before, after = comparison.names
     sides = zip(comparison.names, (comparison.before, comparison.after), strict=True)
-    return "".join(
-        [
-            words("wb-title", f"{comparison.after.about.title}: {after} against {before}"),
-            *(words("", change) for change in comparison.rule_changes),
-            words("wb-notice", comparison.untried),
-            words("wb-notice", comparison.warning),
-            *(
-                words("wb-muted", f"{name}: {side.games_text}; {side.about}")
-                for name, side in sides
-            ),
-        ]
+    return join(
+        words("wb-title", f"{comparison.after.about.title}: {after} against {before}"),
+        (words("", change) for change in comparison.rule_changes),
+        words("wb-notice", comparison.untried),
+        words("wb-notice", comparison.warning),
+        (words("wb-muted", f"{name}: {side.games_text}; {side.about}") for name, side in sides),
     )
 
 
-def comparison_table(comparison: Comparison, names: Sequence[str]) -> str:
-    header = ("", *names, "Change (95% interval)", "")
-    rows = [tag("tr", {}, "".join(tag("th", {}, escape(cell)) for cell in header))]
-    meanings = comparison.after.about.metrics
+def comparison_table(comparison: Comparison, names: Sequence[str]) -> Markup:
+    rows, meanings = [], comparison.after.about.metrics
     for change in comparison.rows.values():
         cells = (change.name, *change.values_text, change.change_text, change.verdict)
-        row = "".join(tag("td", {}, escape(cell)) for cell in cells)
-        look = {"class": change.clear and "wb-clear", "title": meanings.get(change.name)}
-        rows.append(tag("tr", look, row))
-    return tag("table", {"class": "wb-table"}, "".join(rows))
+        row = h.tr(class_="wb-clear" if change.clear else None, title=meanings.get(change.name))
+        rows.append(row[(h.td[cell] for cell in cells)])
+    return table_html(["", *names, "Change (95% interval)", ""], rows)
 
 
-def legend(names: Sequence[str]) -> str:
+def legend(names: Sequence[str]) -> Markup:
     """Which of two series is solid and which is hatched."""
-    swatches = ("wb-swatch", "wb-swatch wb-reference")
-    keys = (
-        tag("label", {}, tag("span", {"class": swatch}) + escape(name))
-        for swatch, name in zip(swatches, names, strict=False)
-    )
-    return box("wb-row", *keys) if len(names) > 1 else ""
+    swatches = h.span(".wb-swatch"), h.span(".wb-swatch.wb-reference")
+    keys = (h.label[key] for key in zip(swatches, names, strict=False))
+    return box("wb-row", keys) if len(names) > 1 else Markup()
 
 
-def maps_html(series: Sequence[Results], names: Sequence[str] = ()) -> str:
+def maps_html(series: Sequence[Results], names: Sequence[str] = ()) -> Markup:
     """The game's own charts, such as heat maps, with each one's series next to each other."""
-    maps: dict[str, list[str]] = {}
+    maps: dict[str, list[h.Node]] = {}
     for index, results in enumerate(series):
         if results.game is None or not results.games or not results.tallies:
             continue
         for title, scene in results.game.charts(results.tallies, results.games).items():
             whose = words("wb-muted", names[index]) if len(series) > 1 else ""
-            drawing = tag("figcaption", {}, escape(title) + whose) + scene_html(scene)
-            maps.setdefault(title, []).append(tag("figure", {}, drawing))
-    return box("wb-maps", *(figure for figures in maps.values() for figure in figures))
+            figure = h.figure[h.figcaption[title, whose], scene_html(scene)]
+            maps.setdefault(title, []).append(figure)
+    return box("wb-maps", *maps.values())
 
 
 def _value(info: RuleInfo) -> str:

@@ -236,14 +236,22 @@ class Surface {
   activate(element) {
     const target = element.closest("[data-move], [data-select], button");
     if (!target || target.disabled) return;
-    const { move, select, action, value, submit } = target.dataset;
+    const { move, select, action, value, submit, copy } = target.dataset;
     if (move !== undefined) this.send("move", move, target);
+    else if (copy !== undefined) this.copy(target);
     else if (submit !== undefined) this.submit(submit, target.parentElement.firstElementChild);
     else if (action !== undefined) this.send(action, value, target);
     else {
       this.selected = select;
       this.showSelection();
     }
+  }
+
+  // Not through navigator.clipboard, which a classroom's server lacks, since it has no HTTPS.
+  copy(button) {
+    getSelection().selectAllChildren(button.nextElementSibling);
+    const text = document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy it.";
+    this.remark(text, "wb-notice", this.placeOf(button));
   }
 
   // Prose is sent as it is typed, so that a reload loses none of it.

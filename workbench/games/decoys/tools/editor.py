@@ -115,9 +115,6 @@ class LayoutEditor:
         self.widget.html = self._files.html() + tools + box("wb-columns", drawing, typing)
 
 
-layout_editor = LayoutEditor
-
-
 def painted(layout: Layout, squares: list[Square], brush: str) -> Layout:
     """A stroke that stays outside the edge moves the Exit. Any other paints the grid."""
     inside = [square for square in squares if square in layout.cells]

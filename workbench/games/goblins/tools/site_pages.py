@@ -90,7 +90,7 @@ def _details(room: Room) -> dict[str, str]:
     return {label: f"{text}." for label, text in details.items() if text}
 
 
-def _lair_svg(s: State) -> str:
+def _lair_svg(s: State) -> Markup:
     _, _, across, down = survey.survey(s).bounds(1)
     height = max(380, min(520, 700 * down / across))
     picture = wb.Scene(700, height + 48, pixels=700)
@@ -110,7 +110,7 @@ def _template() -> jinja2.Template:
 def article(site: Contents, s: State, rules: Rules) -> str:
     land = wb.Scene(200, 200, pixels=200)
     draw_wilderness(land, s, rules, 0, 0, 200, labels=True)
-    maps = {"lair": Markup(_lair_svg(s)), "land": Markup(scene_svg(land))}
+    maps = {"lair": _lair_svg(s), "land": scene_svg(land)}
     parts = {"columns": COLUMNS, "key": KEY, "scale": SCALE, "cells": _cells, "details": _details}
     by_date = groupby(site.history, lambda line: line.date)
     days = [(date, " ".join(line.text for line in lines)) for date, lines in by_date]

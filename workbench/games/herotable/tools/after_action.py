@@ -1,13 +1,15 @@
 """What a battle leaves for the story: who fled, scattered or fell, and who can fight again."""
 
-import html
 import json
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import htpy as h
+
 import workbench as wb
+from workbench.engine.drawing.svg import table_html
 from workbench.games.herotable.battle import Heroband
 from workbench.games.herotable.files import VERSION
 from workbench.games.herotable.state import Band, Status
@@ -77,14 +79,9 @@ class AfterAction:
         return "\n".join(self.story)
 
     def _repr_html_(self) -> str:
-        def cells(tag: str, texts: Any) -> str:
-            return "".join(f"<{tag}>{html.escape(str(text))}</{tag}>" for text in texts)
-
-        rows = "".join(f"<tr>{cells('td', asdict(band).values())}</tr>" for band in self.bands)
-        return (
-            f"{cells('h4', ['After action: ' + self.battle])}<ul>{cells('li', self.story)}</ul>"
-            f"<table><tr>{cells('th', _COLUMNS)}</tr>{rows}</table>"
-        )
+        story = h.ul[(h.li[sentence] for sentence in self.story)]
+        table = table_html(_COLUMNS, (map(str, asdict(band).values()) for band in self.bands))
+        return str(h.fragment[h.h4[f"After action: {self.battle}"], story, table])
 
 
 def after_action(match: wb.Match) -> AfterAction:

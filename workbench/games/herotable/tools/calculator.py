@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from markupsafe import Markup
+
 import workbench as wb
 from workbench.engine.drawing.svg import scene_html
 from workbench.games.herotable.battle import SIDES, STOCK, stock_band
@@ -10,7 +12,7 @@ from workbench.games.herotable.tools.band_table import band_table, edited
 from workbench.games.herotable.tools.bouts import Taken, bout
 from workbench.games.herotable.tools.sampling import KINDS
 from workbench.ui.kit import markup
-from workbench.ui.kit.markup import box, words
+from workbench.ui.kit.markup import box, join, words
 from workbench.ui.kit.surface import Surface
 from workbench.ui.lab.verdict import rules_text
 
@@ -47,7 +49,7 @@ class Calculator:
         finally:
             self._draw()
 
-    def _figured(self) -> str:
+    def _figured(self) -> Markup:
         moving, sections = (self._moving[0], self._moving[1]), []
         for kind in KINDS:
             both = bout(self._game, *self._bands, kind, moving=moving, bouts=BOUTS)
@@ -61,7 +63,7 @@ class Calculator:
             f"Exhaustion taken in one bout on open ground, from {both[0].mean.games:,} bouts of "
             f"{rules_text(self._game)}; 95% intervals."
         )
-        return words("wb-muted", note) + "".join(sections)
+        return join(words("wb-muted", note), sections)
 
     def _caveat(self, kind: str, seat: int) -> str:
         enemy = self._bands[1 - seat]
@@ -73,7 +75,7 @@ class Calculator:
     def _draw(self) -> None:
         self._widget.html = band_table(self._bands, COLUMNS, self._row_buttons) + self._charts
 
-    def _row_buttons(self, row: int) -> str:
+    def _row_buttons(self, row: int) -> Markup:
         options = {"": "pick a band"} | {name: name for name in self._known}
         picker = markup.choice(f"Pick band {row + 1}", f"pick {row}", options, "")
         return box("wb-row", picker, markup.checkbox("moving", f"moving {row}", self._moving[row]))

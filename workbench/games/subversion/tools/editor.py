@@ -29,7 +29,7 @@ from workbench.ui.kit.document import Documents, Kind
 from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.kit.file_forms import SaveForm
 from workbench.ui.kit.paths import is_shared
-from workbench.ui.kit.surface import SCRIPT, Reply, Surface
+from workbench.ui.kit.surface import SCRIPT, Html, Reply, Surface
 from workbench.ui.lab.verdict import changes_text
 from workbench.ui.pages.static_html import in_report
 
@@ -82,12 +82,12 @@ class Sheet(Surface):
 
     _esm = SCRIPT + static_file("map_editor.js", Path(__file__).parent)
     _css = stylesheet() + static_file("map_editor.css", Path(__file__).parent)
-    top = traitlets.Unicode().tag(sync=True)
-    bottom = traitlets.Unicode().tag(sync=True)
-    fairness = traitlets.Unicode().tag(sync=True)
-    analysis = traitlets.Unicode().tag(sync=True)
-    drawing = traitlets.Unicode().tag(sync=True)
-    heat = traitlets.Unicode().tag(sync=True)
+    top = Html().tag(sync=True)
+    bottom = Html().tag(sync=True)
+    fairness = Html().tag(sync=True)
+    analysis = Html().tag(sync=True)
+    drawing = Html().tag(sync=True)
+    heat = Html().tag(sync=True)
     tools = traitlets.Dict().tag(sync=True)
 
 
@@ -140,7 +140,7 @@ class MapEditor:
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if in_report():
-            return {"image/svg+xml": scene_svg(map_scene(self.map))}
+            return {"image/svg+xml": str(scene_svg(map_scene(self.map)))}
         return self._widget._repr_mimebundle_(**options) | {"text/plain": repr(self)}
 
     def _receive(self, action: str, value: Any) -> Reply:

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from html import escape
+
+import htpy as h
+from markupsafe import Markup
 
 import workbench as wb
-from workbench.engine.drawing.svg import scene_svg, shapes_svg, tag
+from workbench.engine.drawing.svg import bar_html, scene_svg, shapes_svg, table_html
 from workbench.games.subversion.drawing import Canvas
 from workbench.games.subversion.maps import HexMap
 from workbench.games.subversion.maps.graph import Remark, Survey
 from workbench.games.subversion.maps.model import MOST_TILES, NEUTRAL, SEAT_NAMES, Tile
 from workbench.games.subversion.tools.trials import Trial
 from workbench.parts.hexes import Hex
-from workbench.ui.kit.markup import box, choice, seat_label, words
+from workbench.ui.kit.markup import box, choice, join, seat_label, words
 
 UNIT = 20
 """A hex's radius in the editor's drawing, before any zoom."""
@@ -25,7 +27,7 @@ def _canvas() -> Canvas:
     return Canvas(wb.Scene(), (0, 0), UNIT)
 
 
-def drawing(hexmap: HexMap, survey: Survey) -> str:
+def drawing(hexmap: HexMap, survey: Survey) -> Markup:
     chokes = {at for choke in survey.chokes for at in choke.hexes}
     faults = {at: fault.text for fault in survey.faults for at in fault.hexes}
     layers = [
@@ -33,12 +35,12 @@ def drawing(hexmap: HexMap, survey: Survey) -> str:
     ]
     nodes = _canvas()
     nodes.sites(hexmap)
-    grounds, tracks = ("".join(pair[layer] for pair in layers) for layer in (0, 1))
+    grounds, tracks = (Markup().join(pair[layer] for pair in layers) for layer in (0, 1))
     return grounds + tracks + shapes_svg(nodes.scene, UNIT)
 
 
 @lru_cache(maxsize=4 * MOST_TILES)
-def _hex(at: Hex, tile: Tile, is_choke: bool, fault: str | None) -> tuple[str, str]:
+def _hex(at: Hex, tile: Tile, is_choke: bool, fault: str | None) -> tuple[Markup, Markup]:
     """A hex's ground and its tracks. An edit changes few hexes, so the rest are remembered."""
     ground, tracks = _canvas(), _canvas()
     ground.hex(at, fill="board" if tile else "shade", stroke="line", stroke_width=1)
@@ -51,7 +53,7 @@ def _hex(at: Hex, tile: Tile, is_choke: bool, fault: str | None) -> tuple[str, s
     return shapes_svg(ground.scene, UNIT), shapes_svg(tracks.scene, UNIT)
 
 
-def heat(hexmap: HexMap, trial: Trial | None) -> str:
+def heat(hexmap: HexMap, trial: Trial | None) -> Markup:
     canvas = _canvas()
     canvas.heat(hexmap, trial.harm if trial else ())
     return shapes_svg(canvas.scene, UNIT)
@@ -59,16 +61,16 @@ def heat(hexmap: HexMap, trial: Trial | None) -> str:
 
 def fairness(
     hexmap: HexMap, trial: Trial | None, status: str, bots: Iterable[str], bot: str, rules: str
-) -> str:
+) -> Markup:
     chooser = choice("Bot", "bot", {name: name for name in bots}, bot)
     heading = box("wb-row", words("wb-heading", "Is it fair?"), box("wb-gap"), chooser)
     if trial is None:
         return heading + box("wb-map-trial", words("wb-muted", status))
     rows = [
-        _bar(seat_label(seat, SEAT_NAMES[seat]), f"seat{seat}", wins.value, repr(wins))
+        bar_html(seat_label(seat, SEAT_NAMES[seat]), repr(wins), wins.value, f"seat{seat}")
         for seat, wins in enumerate(trial.wins)
     ]
-    rows.append(_bar("Draws", "muted", trial.draws.value, repr(trial.draws)))
+    rows.append(bar_html("Draws", repr(trial.draws), trial.draws.value, "muted"))
     harm = dict(zip((site.name for site in hexmap.nodes.values()), trial.harm, strict=False))
     fiercest = sorted(filter(harm.get, harm), key=harm.__getitem__, reverse=True)[:3]
     about = (
@@ -81,17 +83,7 @@ def fairness(
     return heading + box("wb-map-trial", verdict, box("wb-bars", *rows), words("wb-muted", about))
 
 
-def _bar(label: str, colour: str, share: float, text: str) -> str:
-    bar = tag("i", {"style": f"width:{share:.1%};background:var(--wb-{colour})"})
-    parts: tuple[tuple[dict[str, str], str], ...] = (
-        ({}, label),
-        ({"class": "wb-track"}, bar),
-        ({}, escape(text)),
-    )
-    return "".join(tag("span", attributes, inside) for attributes, inside in parts)
-
-
-def analysis(hexmap: HexMap, survey: Survey, connect_speed: int) -> str:
+def analysis(hexmap: HexMap, survey: Survey, connect_speed: int) -> Markup:
     place = {site.name: at for at, site in hexmap.nodes.items()}
     reach = [
         _row([name, *("none" if turns is None else turns for turns in by_seat)], [place[name]])
@@ -101,14 +93,12 @@ def analysis(hexmap: HexMap, survey: Survey, connect_speed: int) -> str:
         _row([" – ".join(route.ends), route.turns, route.units], route.hexes)
         for route in survey.routes[:MOST_ROWS]
     ]
-    return "".join(
-        [
-            _remarks("Faults", survey.faults, "wb-map-faults"),
-            _section("As a graph, in turns", scene_svg(_graph(hexmap, survey, connect_speed))),
-            _remarks("Choke points", survey.chokes, "wb-map-chokes"),
-            _table("Turns to each neutral node", ["", *SEAT_NAMES[: hexmap.players]], reach),
-            _table("Routes", ["Between", "Turns", "Programs"], routes, len(survey.routes)),
-        ]
+    return join(
+        _remarks("Faults", survey.faults, "wb-map-faults"),
+        _section("As a graph, in turns", scene_svg(_graph(hexmap, survey, connect_speed))),
+        _remarks("Choke points", survey.chokes, "wb-map-chokes"),
+        _table("Turns to each neutral node", ["", *SEAT_NAMES[: hexmap.players]], reach),
+        _table("Routes", ["Between", "Turns", "Programs"], routes, len(survey.routes)),
     )
 
 
@@ -116,29 +106,23 @@ def _lit(hexes: Iterable[Hex]) -> dict[str, str]:
     return {"data-light": " ".join(f"{q},{r}" for q, r in hexes)}
 
 
-def _row(cells: list[object], hexes: Iterable[Hex]) -> str:
-    return tag("tr", _lit(hexes), "".join(tag("td", {}, escape(str(cell))) for cell in cells))
+def _row(cells: list[object], hexes: Iterable[Hex]) -> h.Element:
+    return h.tr(_lit(hexes))[[h.td[str(cell)] for cell in cells]]
 
 
-def _section(title: str, body: str, kind: str = "", count: int = 0) -> str:
+def _section(title: str, body: h.Node, kind: str = "", count: int = 0) -> Markup:
     more = words("wb-muted", f"and {count - MOST_ROWS:,} more" * (count > MOST_ROWS))
-    return box(
-        f"wb-map-section {kind}",
-        words("wb-heading", title),
-        body or words("wb-muted", "None."),
-        more,
-    )
+    body = body or words("wb-muted", "None.")
+    return box(f"wb-map-section {kind}", words("wb-heading", title), body, more)
 
 
-def _table(title: str, header: list[str], rows: list[str], count: int = 0) -> str:
-    head = tag("tr", {}, "".join(tag("th", {}, escape(cell)) for cell in header))
-    table = tag("table", {"class": "wb-table"}, head + "".join(rows))
-    return _section(title, table if rows else "", count=count)
+def _table(title: str, header: list[str], rows: list[h.Element], count: int = 0) -> Markup:
+    return _section(title, table_html(header, rows) if rows else "", count=count)
 
 
-def _remarks(title: str, remarks: list[Remark], kind: str) -> str:
-    lines = (tag("p", _lit(remark.hexes), escape(remark.text)) for remark in remarks[:MOST_ROWS])
-    return _section(title, "".join(lines), kind, len(remarks))
+def _remarks(title: str, remarks: list[Remark], kind: str) -> Markup:
+    lines = [h.p(_lit(remark.hexes))[remark.text] for remark in remarks[:MOST_ROWS]]
+    return _section(title, lines, kind, len(remarks))
 
 
 def _graph(hexmap: HexMap, survey: Survey, connect_speed: int) -> wb.Scene:

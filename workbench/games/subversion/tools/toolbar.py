@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from workbench.games.subversion.maps import edits
 from workbench.games.subversion.maps.document import SHIPPED
 from workbench.games.subversion.maps.generator import LARGEST_SEED, MOST_RINGS
@@ -40,7 +42,7 @@ class Settings:
     symmetric: bool = True
 
 
-def map_bar(desk: Desk) -> str:
+def map_bar(desk: Desk) -> Markup:
     players = {str(number): f"{number} players" for number in (2, 3, 4)}
     shipped = {"": "Start from…", "blank": "a blank map"} | {name: name for name in SHIPPED}
     return box(
@@ -53,7 +55,7 @@ def map_bar(desk: Desk) -> str:
     )
 
 
-def tool_bar(desk: Desk) -> str:
+def tool_bar(desk: Desk) -> Markup:
     tools = (
         button(name.title(), "tool", name, pressed=name == desk.tool, tip=f"{key}: {tip}")
         for name, (key, tip) in TOOLS.items()
@@ -76,7 +78,7 @@ def tool_bar(desk: Desk) -> str:
     )
 
 
-def node_bar(desk: Desk) -> str:
+def node_bar(desk: Desk) -> Markup:
     """The selected node's fields, or those of the next node to be placed, or else a hint."""
     if desk.inspected is None and desk.tool != "node":
         return box("wb-row wb-map-hint", words("wb-muted", TOOLS[desk.tool][1]))
@@ -96,7 +98,7 @@ def node_bar(desk: Desk) -> str:
     )
 
 
-def generator_bar(settings: Settings) -> str:
+def generator_bar(settings: Settings) -> Markup:
     rings = {str(n): f"{n} ring{'s' * (n > 1)} of tiles" for n in range(1, MOST_RINGS + 1)}
     return box(
         "wb-row",
