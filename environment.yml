@@ -9,7 +9,6 @@ dependencies:
   - beautifulsoup4>=4.12.3
   - bokeh>=3.8,<4
   - cloudpickle>=3
-  - htpy>=25.8
   - ipykernel>=6.29,!=7.0.*
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -39,4 +38,5 @@ dependencies:
   - pytest>=8  # for the test that `workbench new` lays out
   - pip
   - pip:
+      - htpy>=26.5  # not on conda-forge
       - --editable .

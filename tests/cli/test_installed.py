@@ -99,4 +99,6 @@ def test_conda_gets_the_same_libraries_as_pip():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     conda = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"]
-    assert conda[1:-3] == project["dependencies"] + extras["tune"] + extras["app"]
+    through_pip = conda[-1]["pip"][:-1]
+    wanted = project["dependencies"] + extras["tune"] + extras["app"]
+    assert sorted(conda[1:-3] + through_pip) == sorted(wanted)

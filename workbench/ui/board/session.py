@@ -8,9 +8,10 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from workbench.bots.adviser import choose_move
-from workbench.bots.lineup import Player, lineup
+from workbench.bots.lineup import Player, by_name, lineup
 from workbench.bots.own import MARK
 from workbench.engine.errors import BadInput, RollNeeded, unknown
 from workbench.engine.game import Game
@@ -43,7 +44,8 @@ def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
     if seats is None:
         return [HUMAN] + ["search"] * (game.seats - 1)
     given = seats.split(",") if isinstance(seats, str) else [seats] if callable(seats) else seats
-    names = [lineup(game, each)[0] if callable(each) else str(each).strip() for each in given]
+    pairs = zip(given, cast(list[str], by_name(list(given))), strict=True)
+    names = [name if callable(each) else str(name).strip() for each, name in pairs]
     if len(names) == 1:
         names *= game.seats
     if len(names) != game.seats:
