@@ -15,11 +15,14 @@ from workbench.engine.storage.files import (
     save,
 )
 from workbench.engine.storage.spreadsheet import find_header, guard_formula, unguard_formula
+from workbench.engine.storage.validation import KnownKeys, Whole, validated
 
 __all__ = [
     "SEAL",
     "SEAL_COMMENT",
+    "KnownKeys",
     "PathLike",
+    "Whole",
     "check_format",
     "find_header",
     "guard_formula",
@@ -33,4 +36,5 @@ __all__ = [
     "shorten",
     "unguard_formula",
     "unknown",
+    "validated",
 ]

@@ -10,16 +10,6 @@ from typing import Annotated, Any
 import pydantic
 
 import workbench as wb
-from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.storage.files import (
-    PathLike,
-    check_format,
-    never,
-    read_document,
-    read_text,
-    save,
-)
-from workbench.engine.storage.validation import KnownKeys, validated
 from workbench.games.goblins.terms import (
     ABILITIES,
     ACTIONS,
@@ -34,6 +24,18 @@ from workbench.games.goblins.terms import (
     Effect,
     Event,
     word,
+)
+from workbench.parts.files import (
+    KnownKeys,
+    PathLike,
+    check_format,
+    never,
+    read_document,
+    read_text,
+    save,
+    shorten,
+    unknown,
+    validated,
 )
 
 VERSION = 1
@@ -174,16 +176,16 @@ class Tables:
         for number, row in enumerate(map(dict, rows), 1):
             place = f"{table}, row {number}"
             if len(self.rows) == MOST_ROWS:
-                raise BadInput(f"{place}: the tables hold at most {MOST_ROWS} rows in all")
+                raise wb.BadInput(f"{place}: the tables hold at most {MOST_ROWS} rows in all")
             for roll in _rolls(row["roll"], place, lowest, len(index) - 1):
                 if roll in covered:
-                    raise BadInput(f"{place}: a roll of {roll} overlaps row {covered[roll]}")
+                    raise wb.BadInput(f"{place}: a roll of {roll} overlaps row {covered[roll]}")
                 covered[roll], index[roll] = number, len(self.rows)
             effects = [row[name] for name in _EFFECTS]
             self.book.rows[len(self.rows)] = Row(effects=effects, inside=row.get("inside", False))
             self.rows.append(Words(table, row["line"], row.get("name", "")))
         if gap := [roll for roll in range(lowest, len(index)) if roll not in covered]:
-            raise BadInput(
+            raise wb.BadInput(
                 f"{table}: there is a gap, with no row for a roll of {gap[0]}. "
                 f"The rolls run from {lowest} to {len(index) - 1}"
             )
@@ -191,7 +193,7 @@ class Tables:
     def _add_skill(self, row: Any, place: str) -> None:
         earlier = [skill.name.lower() for skill in self.skills]
         if row.name.lower() in earlier:
-            raise BadInput(f"{place}: there is already a skill called {shorten(row.name)!r}")
+            raise wb.BadInput(f"{place}: there is already a skill called {shorten(row.name)!r}")
         skill = self.book.skills[len(self.skills)]
         skill.tree = _one_of(row.tree, place, "tree", TREES)
         skill.level, skill.cost, skill.turns = row.level, row.cost, row.turns
@@ -204,7 +206,7 @@ class Tables:
 
 def _one_of(given: object, place: str, what: str, choices: Sequence[str]) -> int:
     if (tidy := str(given).strip().lower()) not in choices:
-        raise BadInput(f"{place}: {unknown(what, given, choices)}")
+        raise wb.BadInput(f"{place}: {unknown(what, given, choices)}")
     return choices.index(tidy)
 
 
@@ -213,7 +215,7 @@ def _rolls(given: object, place: str, low: int, high: int) -> range:
     first = int(found[1]) if found else 0
     last = high if found and found[2] else int(found[3] or first) if found else 0
     if not low <= first <= last <= high:
-        raise BadInput(
+        raise wb.BadInput(
             f'{place}: roll should be like 3, "3-5" or "5+", within {low} to {high}, '
             f"not {shorten(repr(given))}"
         )
@@ -227,8 +229,10 @@ def load_tables(path: PathLike = SHIPPED) -> dict[str, Any]:
     tables = {key: value for key, value in document.items() if key not in ("format", "version")}
     try:
         Tables(tables)
-    except BadInput as error:
-        raise BadInput(f"{path}, {error}" + "." * (not str(error).endswith(("?", ".")))) from None
+    except wb.BadInput as error:
+        raise wb.BadInput(
+            f"{path}, {error}" + "." * (not str(error).endswith(("?", ".")))
+        ) from None
     return tables
 
 

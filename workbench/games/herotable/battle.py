@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 
 import pydantic
 
-from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.storage.validation import validated
+from workbench import BadInput
+from workbench.parts.files import shorten, unknown, validated
 
 SIZE = 8
 MOST_PER_SIDE = 6

@@ -10,18 +10,7 @@ from typing import Any
 
 import tomli_w
 
-from workbench.engine.errors import BadInput, unknown
-from workbench.engine.storage.files import (
-    PathLike,
-    check_format,
-    parse_document,
-    read_text,
-    same_export,
-    same_format,
-    save,
-)
-from workbench.engine.storage.spreadsheet import find_header, guard_formula, unguard_formula
-from workbench.engine.storage.validation import validated
+from workbench import BadInput
 from workbench.games.herotable.battle import (
     SIDES,
     Battle,
@@ -29,6 +18,20 @@ from workbench.games.herotable.battle import (
     checked_bands,
     numbered,
     stock_band,
+)
+from workbench.parts.files import (
+    PathLike,
+    check_format,
+    find_header,
+    guard_formula,
+    parse_document,
+    read_text,
+    same_export,
+    same_format,
+    save,
+    unguard_formula,
+    unknown,
+    validated,
 )
 
 VERSION = 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import workbench as wb
-from workbench.games.subversion.drawing import Canvas
+from workbench.games.subversion.maps.drawing import Canvas
 from workbench.games.subversion.maps.model import NEUTRAL, TILES
 from workbench.games.subversion.paths import point_on
 from workbench.games.subversion.rules import Rules

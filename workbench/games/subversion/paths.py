@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from workbench.games.subversion.drawing import Canvas
+from workbench.games.subversion.maps.drawing import Canvas
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import Line, State
 from workbench.games.subversion.tracks import next_step

@@ -2,8 +2,9 @@
 
 import workbench as wb
 from workbench.games.subversion.board import DECK
-from workbench.games.subversion.drawing import Canvas
+from workbench.games.subversion.maps.drawing import Canvas
 from workbench.games.subversion.rules import Rules
+from workbench.games.subversion.themes import THEMES
 from workbench.parts import hexes, sheets
 
 LINE_COUNTERS = 54
@@ -77,7 +78,7 @@ def printables(rules: Rules) -> dict[str, wb.Scene]:
     hexmap = rules.hexmap
     size = sheets.fitted(Canvas.around(rules.cells, unit=1).scene, LARGEST_HEX)
     unit = size.pixels / max(size.width, size.height)
-    canvas = Canvas.around(rules.cells, theme=rules.theme, unit=unit)
+    canvas = Canvas.around(rules.cells, tint=THEMES[rules.theme].tint, unit=unit)
     canvas.ground(hexmap)
     canvas.connectors(hexmap.connectors)
     canvas.sites(hexmap)
@@ -88,5 +89,5 @@ def printables(rules: Rules) -> dict[str, wb.Scene]:
     tiles = DECK * 3 * rules.hex_hand
     for page, x, y, tile in sheets.cut_up("Hexes", tiles, radius * hexes.WIDTH, 2 * radius, pages):
         centre = x + radius * hexes.WIDTH / 2, y + radius
-        Canvas(page, (0, 0), 1, rules.theme).loose_hex(centre, radius, tile, None)
+        Canvas(page, (0, 0), 1, THEMES[rules.theme].tint).loose_hex(centre, radius, tile, None)
     return pages

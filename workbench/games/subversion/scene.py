@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import workbench as wb
-from workbench.games.subversion.drawing import Canvas, map_scene
+from workbench.games.subversion.maps.drawing import Canvas, map_scene
 from workbench.games.subversion.maps.model import NEUTRAL, TILES
 from workbench.games.subversion.nodes import connections, is_locked, level
 from workbench.games.subversion.orders import draw_orders, prompt
@@ -23,7 +23,8 @@ HAND_PIXELS = 46
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     row = HAND_PIXELS if rules.hex_hand else ROW_PIXELS
-    canvas = Canvas.around(rules.cells, PIXELS, rules.theme, below=row * rules.board.players + 6)
+    tint = THEMES[rules.theme].tint
+    canvas = Canvas.around(rules.cells, PIXELS, tint, below=row * rules.board.players + 6)
     _ground(canvas, s, rules)
     for line in s.lines[: s.line_count]:
         _line(canvas, s, rules, line)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from workbench.games.subversion.maps.drawing import TINT
+
 
 class Theme(NamedTuple):
     node: str
@@ -14,7 +16,7 @@ class Theme(NamedTuple):
 
 
 THEMES = {
-    "hacking": Theme("node", "programs", "line", "attacks", "subverts", "#5f8f86"),
+    "hacking": Theme("node", "programs", "line", "attacks", "subverts", TINT),
     "rumours": Theme("dignitary", "staff", "chain of gossip", "gossips to", "wins over", "#b0789b"),
     "mind-control": Theme("mind", "thoughts", "tendril", "probes", "enthrals", "#8574c4"),
     "nations": Theme("city", "troops", "column", "besieges", "conquers", "#9a8a4a"),

@@ -7,7 +7,6 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
 from workbench.engine.errors import BadInput
@@ -96,12 +95,12 @@ class Playtesting:
         if self.kept != now:
             return words("wb-notice", "Your changes are not kept yet. Press Keep again.")
         download = "" if self.blind else button("Download", "playtest")
-        return box("wb-notice", escape(f"Thank you. It is kept as {self.kept_in}. "), download)
+        return box("wb-notice", f"Thank you. It is kept as {self.kept_in}. ", download)
 
     def html(self, match: Match) -> str:
         marks = (button(str(n), "rating", n, pressed=n == self.rating) for n in RATINGS)
         name = markup.field("text", "player", "Your name", value=self.player)
-        parts = [
+        parts: list[str] = [
             box("wb-row", "Dull", *marks, "Gripping"),
             box("wb-row", markup.labelled("Your name", name)),
         ]

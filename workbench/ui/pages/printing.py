@@ -93,9 +93,9 @@ def _marked(text: str, usual: str) -> Markup:
 
 
 def _row(info: RuleInfo) -> h.Element:
-    was = info.changed and info.kind != "data" and [h.del_[value_text(info.default)], " "]
+    was = info.changed and info.kind != "data" and h.del_[value_text(info.default)]
     value = (h.mark if info.changed else h.b)[_value(info)]
-    return h.tr[h.td[info.name.replace("_", " ")], h.td[was, value], h.td[info.help]]
+    return h.tr[h.td[info.name.replace("_", " ")], h.td[was, was and " ", value], h.td[info.help]]
 
 
 def _value(info: RuleInfo) -> str:

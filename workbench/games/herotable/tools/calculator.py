@@ -27,7 +27,7 @@ class Calculator:
         self._bands = (stock_band("footmen", SIDES[0]), stock_band("archers", SIDES[1]))
         self._moving = [False, False]
         self._known = {kind: stock_band(kind) for kind in STOCK}
-        self._charts = self._figured()
+        self._charts: str = self._figured()
         self._known |= {f"{band.side}'s {band.name}": band for band in game.rules.battle.bands}
         self._widget = Surface(self._receive).add_class("wb-screen")
         self._draw()

@@ -8,9 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, StrictBool
 
-from workbench.engine.errors import BadInput, shorten, unknown
-from workbench.engine.storage.files import check_format
-from workbench.engine.storage.validation import KnownKeys, Whole, validated
+from workbench import BadInput
 from workbench.games.subversion.maps.model import (
     NEUTRAL,
     SEAT_NAMES,
@@ -22,6 +20,7 @@ from workbench.games.subversion.maps.model import (
     track_name,
     unused_names,
 )
+from workbench.parts.files import KnownKeys, Whole, check_format, shorten, unknown, validated
 from workbench.parts.hexes import EDGE_NAMES, Hex
 
 KIND, VERSION = "subversion-map", 1

@@ -5,31 +5,23 @@ from pathlib import Path
 import networkx as nx
 
 from workbench import BadInput
-from workbench.games.subversion.maps import document, tiled_export, tiled_import
+from workbench.games.subversion.maps import document, drawing, tiled_export, tiled_import
 from workbench.games.subversion.maps.graph import map_graph
 from workbench.games.subversion.maps.model import HexMap
 from workbench.parts import files, pictures
-from workbench.parts.files import (
-    PathLike,
-    parse_document,
-    read_text,
-    same_export,
-    same_format,
-    unknown,
-)
 from workbench.parts.hexes import Axis, Stagger
 
 SUFFIXES = (".json", ".tmx", ".tmj", ".graphml", ".svg")
-_PICTURE = same_export("a picture", r'\A<svg [^>]*class="wb-drawing"')
-_GRAPH = same_export("a map's graph", '<key id="threshold" for="node"')
+_PICTURE = files.same_export("a picture", r'\A<svg [^>]*class="wb-drawing"')
+_GRAPH = files.same_export("a map's graph", '<key id="threshold" for="node"')
 
 
-def load(source: PathLike) -> HexMap:
+def load(source: files.PathLike) -> HexMap:
     """A shipped map by its name, or a file: our own JSON, or Tiled's TMX or JSON."""
     if isinstance(source, str) and source.isidentifier() and not Path(source).exists():
         return document.shipped(source.lower())
-    text = read_text(source)
-    content = None if text.lstrip().startswith("<") else parse_document(text, source)
+    text = files.read_text(source)
+    content = None if text.lstrip().startswith("<") else files.parse_document(text, source)
     try:
         if content is None or ("format" not in content and "layers" in content):
             hexmap = tiled_import.read(content or text, Path(source).expanduser())
@@ -43,7 +35,7 @@ def load(source: PathLike) -> HexMap:
 
 def save(
     hexmap: HexMap,
-    path: PathLike,
+    path: files.PathLike,
     *,
     tile_length: int = 2,
     stagger_axis: Axis = "y",
@@ -56,19 +48,16 @@ def save(
     """
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
-        raise unknown("kind of map file", suffix, SUFFIXES)
+        raise files.unknown("kind of map file", suffix, SUFFIXES)
     if suffix == ".svg":
-        # Imported here because the drawing is itself made from this package's maps.
-        from workbench.games.subversion.drawing import print_scene
-
-        picture = f"{pictures.svg(print_scene(hexmap, tile_length))}\n{files.SEAL_COMMENT}"
+        picture = f"{pictures.svg(drawing.print_scene(hexmap, tile_length))}\n{files.SEAL_COMMENT}"
         return files.save(path, picture, _PICTURE, overwrite)
     if suffix == ".graphml":
         graph = _graphml(hexmap, tile_length) + files.SEAL_COMMENT
         return files.save(path, graph, _GRAPH, overwrite)
     hexmap.check_playable()  # or else the file could not be opened again
     if suffix == ".json":
-        guard = same_format(document.KIND, document.VERSION)
+        guard = files.same_format(document.KIND, document.VERSION)
         return files.save(path, document.to_json(hexmap), guard, overwrite)
     target = Path(path).expanduser()
     return tiled_export.write(hexmap, target, stagger_axis, stagger_index, overwrite)

@@ -14,8 +14,8 @@ import traitlets
 import workbench as wb
 from workbench.engine.drawing.svg import scene_svg
 from workbench.games.subversion import maps
-from workbench.games.subversion.drawing import map_scene
 from workbench.games.subversion.maps import HexMap, document
+from workbench.games.subversion.maps.drawing import map_scene
 from workbench.games.subversion.maps.generator import LARGEST_SEED
 from workbench.games.subversion.maps.graph import survey
 from workbench.games.subversion.tools import panel, toolbar, trials

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 import workbench as wb
 from workbench.engine.drawing.svg import bar_html, scene_svg, shapes_svg, table_html
-from workbench.games.subversion.drawing import Canvas
 from workbench.games.subversion.maps import HexMap
+from workbench.games.subversion.maps.drawing import Canvas
 from workbench.games.subversion.maps.graph import Remark, Survey
 from workbench.games.subversion.maps.model import MOST_TILES, NEUTRAL, SEAT_NAMES, Tile
 from workbench.games.subversion.tools.trials import Trial

@@ -15,7 +15,6 @@ from workbench.games.subversion.maps.model import (
     Track,
     track_name,
 )
-from workbench.games.subversion.themes import THEMES
 from workbench.parts import hexes
 from workbench.parts.hexes import Hex, Point
 
@@ -23,23 +22,24 @@ NODE_RADIUS = 0.62
 LONGEST_LABEL = 14
 PRINTED_RADIUS = 96 / hexes.WIDTH
 _MARGIN = 1.15
+TINT = "#5f8f86"
 
 
 class Canvas:
     """A scene in which things are placed by hex. A hex's radius is one unit."""
 
     def __init__(
-        self, scene: wb.Scene, origin: Point, pixels_per_unit: float, theme: str = "hacking"
+        self, scene: wb.Scene, origin: Point, pixels_per_unit: float, tint: str = TINT
     ) -> None:
         self.scene, self.origin, self.unit = scene, origin, pixels_per_unit
-        self.tint = THEMES[theme].tint
+        self.tint = tint
 
     @classmethod
     def around(
         cls,
         shown: Iterable[Hex],
         pixels: int = 0,
-        theme: str = "hacking",
+        tint: str = TINT,
         *,
         unit: float = 0,
         below: float = 0,
@@ -50,7 +50,7 @@ class Canvas:
         unit = unit or min(40.0, pixels / max(width, height))
         height += below / unit
         scene = wb.Scene(width, height, pixels=round(unit * max(width, height)))
-        return cls(scene, (_MARGIN - min(xs), _MARGIN - min(ys)), unit, theme)
+        return cls(scene, (_MARGIN - min(xs), _MARGIN - min(ys)), unit, tint)
 
     def centre(self, at: Hex) -> Point:
         x, y = hexes.centre(at)
