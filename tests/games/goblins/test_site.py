@@ -85,7 +85,7 @@ def test_a_name_stays_text_in_every_export(tmp_path):
     assert json.loads(data)["tribe"] == NASTY
     assert Page(html).tags == Page(plain.html()).tags
     assert Page(render(markdown)).tags == Page(render(plain.markdown())).tags
-    for text in (html, render(markdown), scene_html(match.scene(0))):
+    for text in (html, render(markdown), str(scene_html(match.scene(0)))):
         assert NASTY in Page(text).text
         assert "script" not in Page(text).tags
     assert f"{NASTY} move into" in Page(html).text

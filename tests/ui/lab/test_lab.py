@@ -154,7 +154,7 @@ def test_a_variant_is_kept_as_python_a_rules_file_and_a_scenario(open_lab, tmp_p
     keeping = lab._keeping.widget
     set_rule(lab, "connect", 3)
     variant, names = lab.game, {"wb": wb}
-    exec(text(keeping).partition("Python for these rules")[2], names)
+    exec(text(keeping).partition("Copy")[2], names)
     assert names["game"] == variant
 
     send(lab._header, "file save as", str(tmp_path / "three"))
