@@ -117,3 +117,17 @@ def test_after_each_reload_the_tabs_work_and_a_scenario_is_what_the_form_shows(l
     assert len(list(notebook.server.folder.glob("decoys-scenario*.ipynb"))) == 1
     page.get_by_role("link", name="decoys-scenario.ipynb").click()
     expect(page.get_by_role("heading", name="Is five too many?")).to_be_visible()
+
+
+def test_a_replaceable_rule_is_listed_and_copied(lab, page):
+    page.context.grant_permissions(["clipboard-read"])
+    lab.get_by_role("tab", name="Rules in code").click()
+    rule = lab.locator(".wb-function", has_text="def can_attack(")
+    rule.locator("summary").click()
+    rule.get_by_role("button", name="Copy").click()
+    expect(lab.get_by_text("Copied.")).to_be_visible()
+    game = wb.game("decoys")
+    names = game.names | game.functions | {"wb": wb}
+    exec(page.evaluate("navigator.clipboard.readText()"), names)
+    assert names["can_attack"] is not game.functions["can_attack"]
+    assert names["can_attack"].__doc__ == game.functions["can_attack"].__doc__
