@@ -126,8 +126,6 @@ def test_a_replaceable_rule_is_listed_and_copied(lab, page):
     rule.locator("summary").click()
     rule.get_by_role("button", name="Copy").click()
     expect(lab.get_by_text("Copied.")).to_be_visible()
-    game = wb.game("decoys")
-    names = game.names | game.functions | {"wb": wb}
+    game, names = wb.game("decoys"), {}
     exec(page.evaluate("navigator.clipboard.readText()"), names)
-    assert names["can_attack"] is not game.functions["can_attack"]
     assert names["can_attack"].__doc__ == game.functions["can_attack"].__doc__

@@ -1,4 +1,4 @@
-"""A game in play as a document."""
+"""Opening and saving a board's match, with drafts of unsaved ones."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ MOST_UNSAVED_GAMES = 10
 def game_documents(
     match: Match, variants: Callable[[], Sequence[Game]], *, is_blind: bool
 ) -> Documents[Match]:
-    """`variants` gives the games whose code a stored match may need."""
+    """A board's documents. `variants` gives the games whose code a stored match may need."""
     name = match.game.base_name
 
     def restore(data: Any, place: object = "Your unsaved game") -> Match:

@@ -14,7 +14,7 @@ REFRESH_SECONDS = 0.3
 
 
 class Forecast:
-    """`html` is the answer so far. What `seen_by` cannot know is imagined afresh in each game."""
+    """Win rates from a position, as `html`. Each game guesses anew what `seen_by` cannot know."""
 
     def __init__(self, match: Match, seen_by: int | None, on_change: Callable[[], None]) -> None:
         self._run = Run(Job(match.game, "search", GAMES, 0, match, seen_by)).start()

@@ -1,4 +1,4 @@
-"""Bringing something into view once it has been drawn."""
+"""Scrolling a widget into view once it has been drawn."""
 
 from itertools import count
 

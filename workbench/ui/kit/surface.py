@@ -34,8 +34,9 @@ class Html(traitlets.TraitType[str, h.Node]):
 
 
 class Surface(anywidget.AnyWidget):
-    """`listener` gets each action, its value, and the stamp of the picture that the user saw.
+    """A widget that shows HTML, and reports what the user does with its controls.
 
+    `listener` gets each action, its value, and the stamp of the picture that the user saw.
     Every action is answered. The browser then puts each control back to the value that the HTML
     gives it, and shows what the listener returned or raised next to the control that was used.
     """

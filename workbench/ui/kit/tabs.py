@@ -1,4 +1,4 @@
-"""Tabs whose choice is held in Python alone. Those of ipywidgets can go deaf after a reload."""
+"""Tabs whose choice is held in Python alone. Those of ipywidgets can stick after a reload."""
 
 from collections.abc import Mapping
 

@@ -34,7 +34,7 @@ _PROSE = {
 
 
 class Keeping:
-    """`reading` is what the lab shows, or None while its rules are faulty.
+    """The "Python and files" tab. `reading` is the lab's results, or None if its rules are faulty.
 
     What is typed here is kept with the lab's `documents`, so it comes back with the rules.
     """

@@ -23,6 +23,8 @@ REMEMBERED_RUNS = 24
 
 @dataclass(frozen=True)
 class Question:
+    """What the lab is to simulate."""
+
     game: Game
     against: Game
     bots: tuple[str, ...]
@@ -36,7 +38,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Reading:
-    """The answer so far. `series` is the variant's results, then those it is set against."""
+    """The results so far. `series` is the variant's results, then those it is set against."""
 
     question: Question
     series: tuple[Results, ...] = ()
@@ -49,7 +51,7 @@ class Reading:
 
 
 class Measurer:
-    """Answers the latest question on a thread. `on_reading` is called with `lock` held."""
+    """Runs the latest `Question` on a thread. `on_reading` is called with `lock` held."""
 
     def __init__(self, on_reading: Callable[[Reading], None]) -> None:
         self.lock = threading.RLock()

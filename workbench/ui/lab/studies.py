@@ -35,7 +35,7 @@ class _Watcher(LiveOnlooker):
 
 
 class Studies:
-    """`question` gives the lab's rules and settings, or raises if they cannot be played."""
+    """The Studies tab. `question` gives the lab's settings, or raises if its rules are faulty."""
 
     def __init__(self, question: Callable[[], Question]) -> None:
         self.result: Study | Results | None = None

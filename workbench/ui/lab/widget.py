@@ -29,16 +29,12 @@ from workbench.ui.lab.controls import RuleControl, editor_title
 from workbench.ui.lab.figures import LabFigures
 from workbench.ui.lab.keeping import Keeping
 from workbench.ui.lab.measuring import Measurer, Question, Reading
+from workbench.ui.lab.rule_source import rules_in_code
 from workbench.ui.lab.rules import Settings, rules_documents, with_preset
 from workbench.ui.lab.studies import Studies
 from workbench.ui.pages.static_html import in_report
-from workbench.ui.pages.summaries import functions_html
 
 GAME_COUNTS = (50, 200, 1_000, 5_000, 20_000)
-HOW_TO_REPLACE = (
-    "Each of these rules can be replaced. Copy one into a notebook cell, edit it, and pass it by "
-    "its name: wb.lab(game.variant(name=name))."
-)
 
 
 def lab(
@@ -182,8 +178,7 @@ class Lab:
                 self._fault = error_text(error)
             self._show_settings(settings, move_entries)
             self._draw_header()
-            listing = functions_html(self._question.game, markup.code)
-            self._functions.html = words("wb-muted", HOW_TO_REPLACE), listing
+            self._functions.html = rules_in_code(self._question.game)
             self._studies.refresh()
             self._keeping.show(None if self._fault else Reading(self._question))
             if self._fault:

@@ -49,7 +49,7 @@ FILE = "layout.txt"
 
 
 class LayoutEditor:
-    """The draft may break the rules, as it must between two strokes. The lab says when it does."""
+    """The lab's editor of the rule `layout`. It allows an unplayable draft, and shows the error."""
 
     def __init__(self, change: Callable[[Any], None]) -> None:
         self._change = change

@@ -3,16 +3,8 @@
 from itertools import product
 from typing import Any
 
-from workbench.course.exercise import (
-    Exercise,
-    Wrong,
-    behaves_like,
-    close,
-    lesson,
-    measure,
-    one_of,
-    variant_of,
-)
+from workbench.course import Exercise, Wrong, lesson
+from workbench.course.exercise import behaves_like, close, measure, one_of, variant_of
 
 MAY_CHANGE = ("fertility", "harvest", "ferocity", "first_nosh", "larder")
 

@@ -1,4 +1,4 @@
-"""The by-product: a tribe and its lair as an adventure site for a role-playing game."""
+"""A tribe and its lair, written up as an adventure site for a role-playing game."""
 
 import json
 from collections.abc import Iterator
@@ -26,6 +26,7 @@ from workbench.games.goblins.terms import (
 from workbench.games.goblins.tools import site_pages
 from workbench.games.goblins.tools.site_pages import Contents, Line, Place, Room
 from workbench.parts.files import SEAL_COMMENT, PathLike, same_export, same_format, save
+from workbench.study.text import count_of
 
 VERSION = 1
 MILES_A_SQUARE = 3
@@ -128,13 +129,9 @@ def _line(s: State, rules: Rules, entry: Entry) -> Line:
     return Line(chronicle.date(rules, entry.turn), text, is_milestone)
 
 
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
-
-
 def _summary(s: State) -> str:
-    exits = _count(lair.total(s, Feature.EXIT), "entrance")
-    caves = f"four caves with {exits}, after {_count(s.length, 'cycle')} of the moon"
+    exits = count_of(lair.total(s, Feature.EXIT), "entrance")
+    caves = f"four caves with {exits}, after {count_of(s.length, 'cycle')} of the moon"
     if s.population() == 0:
         return f"An empty lair of {caves}. The goblins are dead, but what they left is not tidied."
     temper = (
@@ -142,7 +139,9 @@ def _summary(s: State) -> str:
     )
     fed = "starving, and will do much for food" if s.deficit else "fed"
     packed = ", and badly crowded" * (4 * s.population() > 5 * lair.room(s))
-    return f"{_count(s.population(), 'goblin')} in {caves}. They {temper}. They are {fed}{packed}."
+    return (
+        f"{count_of(s.population(), 'goblin')} in {caves}. They {temper}. They are {fed}{packed}."
+    )
 
 
 def _tactics(s: State) -> str:
@@ -152,7 +151,7 @@ def _tactics(s: State) -> str:
     ambush = min(5, 1 + lair.defence(s) // 5)
     cover = lair.armour_class(s, False) - lair.armour_class(s, True)
     holes = lair.escapes(s) - lair.total(s, Feature.EXIT)
-    tunnels = f", or for {_count(holes, 'hidden bolt-hole')} too tight for big folk"
+    tunnels = f", or for {count_of(holes, 'hidden bolt-hole')} too tight for big folk"
     return (
         f"Sentries notice intruders on {alert} in 6, and a warned tribe surprises them on "
         f"{ambush} in 6. {f'At home, cover improves its armour class by {cover}. ' * bool(cover)}"
@@ -194,7 +193,7 @@ def _rooms(s: State, rules: Rules, roster: list[stats.StatLine]) -> Iterator[Roo
         has, is_cave, die = s.works.lair[number], number < DICE, number % DICE
         texts = words["caves" if is_cave else "passages"]
         if is_cave:
-            size = f"Cave of {_count(has[Feature.CUBE], 'square')}"
+            size = f"Cave of {count_of(has[Feature.CUBE], 'square')}"
             joined = [a + b - number for a, b, _, _ in plan.crawls if number in (a, b)]
             ways = [f"passage {key_of(DICE + die)}", *(f"a crawl to {key_of(n)}" for n in joined)]
         else:

@@ -1,4 +1,4 @@
-"""What a battle leaves for the story: who fled, scattered or fell, and who can fight again."""
+"""The after-action report of a battle: who fled, scattered or fell, and who can fight again."""
 
 import json
 from dataclasses import asdict, dataclass

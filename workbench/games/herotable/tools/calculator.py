@@ -9,8 +9,7 @@ import workbench as wb
 from workbench.engine.drawing.svg import scene_html
 from workbench.games.herotable.battle import SIDES, STOCK, stock_band
 from workbench.games.herotable.tools.band_table import band_table, edited
-from workbench.games.herotable.tools.bouts import Taken, bout
-from workbench.games.herotable.tools.sampling import KINDS
+from workbench.games.herotable.tools.bouts import KINDS, Taken, bout
 from workbench.ui.kit import markup
 from workbench.ui.kit.markup import box, join, words
 from workbench.ui.kit.surface import Surface
@@ -82,7 +81,7 @@ class Calculator:
 
 
 def _reach(taken: Taken) -> int:
-    """The most harm that is worth a bar."""
+    """The highest harm that is likely enough to draw."""
     return max((harm for harm, chance in enumerate(taken.chances) if chance > 0.001), default=0)
 
 

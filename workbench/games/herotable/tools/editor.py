@@ -46,7 +46,7 @@ ROSTERS = (".toml", ".json", *files.SHEETS)
 
 
 def _write(battle: Battle, path: Path, overwrite: bool) -> None:
-    """A roster that was opened is saved as a roster, for as long as one can hold it all."""
+    """Save a battle. A roster's file stays a roster while the battle has no terrain."""
     is_sheet = path.suffix.lower() == ".csv"
     if is_sheet and battle.terrain != OPEN_FIELD:
         raise wb.BadInput(
@@ -72,7 +72,7 @@ BATTLES = Kind(
 
 
 class BattleEditor:
-    """The battle may lack a side, as it must between two edits. Whoever gets it says so."""
+    """The editor of the rule `battle`. It allows a side with no band, which its owner reports."""
 
     def __init__(
         self,
@@ -242,7 +242,7 @@ class BattleEditor:
 
 
 class BattleWorkshop:
-    """The editor on its own. `game` has the battle as it is drawn, so any terrain counts."""
+    """The battle editor with a board below it. `game` turns terrain on if any is drawn."""
 
     def __init__(self, game: wb.Game) -> None:
         if game.base_name != "herotable":
@@ -260,7 +260,7 @@ class BattleWorkshop:
 
     @property
     def game(self) -> wb.Game:
-        """Raises BadInput while a side has no band."""
+        """Herotable with this battle. Raises BadInput while a side has no band."""
         start, battle = self._start, self._battle
         terrain = start.rules.terrain or battle["terrain"] != OPEN_FIELD
         if battle == start.fields["battle"].value and terrain == start.rules.terrain:

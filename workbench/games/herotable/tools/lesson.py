@@ -3,17 +3,8 @@
 from typing import Any
 
 from workbench import herotable
-from workbench.course.exercise import (
-    Exercise,
-    Measured,
-    Wrong,
-    behaves_like,
-    close,
-    lesson,
-    measure,
-    number,
-    whole_answer,
-)
+from workbench.course import Exercise, Wrong, lesson
+from workbench.course.exercise import Measured, behaves_like, close, measure, number, whole_answer
 from workbench.engine import registry
 
 

@@ -4,15 +4,8 @@ from itertools import combinations, product
 from math import comb
 from typing import Any
 
-from workbench.course.exercise import (
-    Exercise,
-    Wrong,
-    behaves_like,
-    lesson,
-    measure,
-    one_of,
-    variant_of,
-)
+from workbench.course import Exercise, Wrong, lesson
+from workbench.course.exercise import behaves_like, measure, one_of, variant_of
 
 MAY_CHANGE = ("secret_ballot", "max_rejections", "majority", "merlin", "percival", "table_talk")
 

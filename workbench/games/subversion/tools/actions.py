@@ -1,4 +1,4 @@
-"""What each of the browser's messages does to the desk."""
+"""Turns the browser's messages into the map editor's commands."""
 
 from dataclasses import replace
 from typing import Any

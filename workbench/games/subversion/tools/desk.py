@@ -1,4 +1,4 @@
-"""A map being drawn, and the designer's tools. It knows no widget."""
+"""The map editor's state and editing commands, apart from any widget."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from workbench.ui.kit.document import Documents
 
 
 class Desk:
-    """An edit that is refused raises `BadInput`, and leaves everything as it was."""
+    """The map, selection, clipboard and tool. A refused edit raises and changes nothing."""
 
     def __init__(self, documents: Documents[HexMap]) -> None:
         self.documents = documents

@@ -78,7 +78,7 @@ def edit_map(source: PathLike | HexMap | wb.Game | None = None) -> MapEditor:
 
 
 class Sheet(Surface):
-    """Each part is sent only when it changes. The browser alone follows a drag."""
+    """The editor's widget. A part is sent only when it changes. Drags stay in the browser."""
 
     _esm = SCRIPT + static_file("map_editor.js", Path(__file__).parent)
     _css = stylesheet() + static_file("map_editor.css", Path(__file__).parent)

@@ -3,16 +3,8 @@
 from typing import Any, NamedTuple
 
 import workbench as wb
-from workbench.course.exercise import (
-    Exercise,
-    Wrong,
-    behaves_like,
-    lesson,
-    measure,
-    one_of,
-    variant_of,
-    whole_answer,
-)
+from workbench.course import Exercise, Wrong, lesson
+from workbench.course.exercise import behaves_like, measure, one_of, variant_of, whole_answer
 from workbench.engine import registry
 from workbench.study.estimate import estimate_mean
 

@@ -24,7 +24,7 @@ REFRESH_SECONDS = 0.5
 
 @dataclass(frozen=True)
 class Trial:
-    """What the games so far say. `harm` is programs destroyed a game, by node."""
+    """A map's figures from the games so far. `harm` is programs destroyed a game, by node."""
 
     wins: list[wb.Estimate]
     draws: wb.Estimate
@@ -65,7 +65,7 @@ def try_map(
     stale: threading.Event,
     report: Callable[[Trial], None] = lambda _: None,
 ) -> Trial | None:
-    """None if it went stale first."""
+    """Bots play the map, and `report` gets the figures so far. None if it was cancelled."""
     runs = [
         Run(Job(game.variant(first_player=seat), bot, games // game.seats, seed), 1, preview=False)
         for seat in range(game.seats)
