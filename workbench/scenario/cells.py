@@ -1,14 +1,11 @@
-"""An executed notebook's cells as blocks of HTML."""
+"""An executed notebook's cells as HTML, through nbconvert."""
 
 from __future__ import annotations
 
 import base64
 import mimetypes
-import re
-from collections.abc import Iterator
-from html import escape
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -18,39 +15,36 @@ from pygments.lexers import PythonLexer
 
 _CODE = HtmlFormatter(nobackground=True)
 CODE_STYLE = "\n".join(_CODE.get_token_style_defs(".highlight"))
-_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _MARKDOWN = MarkdownIt("js-default")  # with tables, and with raw HTML left as text
+_TEMPLATE = Path(__file__).with_name("templates") / "cells.html"
+_FORMATS = ["text/html", "text/markdown", "image/svg+xml", "image/png", "image/jpeg", "text/plain"]
 
 
-class Block(NamedTuple):
-    kind: Literal["prose", "code", "output"]
-    html: str
+def cells_html(notebook: Any, folder: Path) -> str:
+    """The page's body, less the notebook's title. Cells of code with no output share one fold."""
+    from nbconvert import TemplateExporter
+    from traitlets.config import Config
 
+    opening = next((cell for cell in notebook.cells if cell.cell_type == "markdown"), None)
 
-def blocks(notebook: Any, folder: Path) -> list[Block]:
-    """The page's body. Code that shows nothing shares one fold with the code after it."""
-    found: list[Block] = []
-    is_opening = True
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            found.append(Block("prose", _prose(cell, folder, drop_title=is_opening)))
-            is_opening = False
-        elif cell.cell_type == "code" and cell.source.strip():
-            before = found.pop().html if found and found[-1].kind == "code" else ""
-            found.append(Block("code", before + highlight(cell.source, PythonLexer(), _CODE)))
-            found += [Block("output", html) for html in _outputs(cell)]
-    return found
-
-
-def _prose(cell: Any, folder: Path, *, drop_title: bool) -> str:
-    tokens = _MARKDOWN.parse(cell.source)
-    if drop_title and tokens and tokens[0].type == "heading_open":
-        tokens = tokens[3:]
-    for token in tokens:
-        for child in token.children or []:
+    # nbconvert's own Markdown passes raw HTML on, and loses a picture from a parent folder.
+    def prose(text: str, cell: Any) -> str:
+        tokens = _MARKDOWN.parse(text)
+        if cell == opening and tokens and tokens[0].type == "heading_open":
+            tokens = tokens[3:]
+        for child in (child for token in tokens for child in token.children or []):
             if child.type == "image":
                 child.attrs["src"] = _embedded(unquote(str(child.attrs["src"])), cell, folder)
-    return str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+        return str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+    exporter = TemplateExporter(
+        Config(NbConvertBase=Config(display_data_priority=_FORMATS)),
+        raw_template=_TEMPLATE.read_text(encoding="utf-8"),
+        default_preprocessors=[],
+        filters={"prose": prose, "code": lambda text: highlight(text, PythonLexer(), _CODE)},
+    )
+    body: str = exporter.from_notebook_node(notebook)[0]
+    return body.replace('</details><details class="code"><summary>Code</summary>', "")
 
 
 def _embedded(source: str, cell: Any, folder: Path) -> str:
@@ -62,38 +56,5 @@ def _embedded(source: str, cell: Any, folder: Path) -> str:
         return source
     kind = mimetypes.guess_type(source)[0] or ""
     if kind.startswith("image/") and (folder / source).is_file():
-        return _data_address(kind, (folder / source).read_bytes())
+        return f"data:{kind};base64,{base64.b64encode((folder / source).read_bytes()).decode()}"
     return "data:,"
-
-
-def _data_address(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
-
-
-def _outputs(cell: Any) -> Iterator[str]:
-    for output in cell.outputs:
-        if output.output_type == "error":
-            yield _preformatted(f"{output.ename}: {output.evalue}")
-        elif output.output_type == "stream":
-            yield _preformatted(output.text)
-        elif output.metadata.get("workbench", {}).get("in_report", True):
-            yield _richest(output.data)
-
-
-def _richest(data: dict[str, Any]) -> str:
-    if "text/html" in data:
-        return str(data["text/html"])
-    if "text/markdown" in data:
-        return f'<div class="prose">{_MARKDOWN.render(data["text/markdown"])}</div>'
-    if "image/svg+xml" in data:
-        return (
-            f'<img alt="" src="{_data_address("image/svg+xml", data["image/svg+xml"].encode())}">'
-        )
-    for kind in ("image/png", "image/jpeg"):
-        if kind in data:
-            return f'<img alt="" src="data:{kind};base64,{escape(data[kind])}">'
-    return _preformatted(data.get("text/plain", ""))
-
-
-def _preformatted(text: str) -> str:
-    return f"<pre>{escape(_COLOUR_CODES.sub('', text))}</pre>"

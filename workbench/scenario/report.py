@@ -112,7 +112,7 @@ def publish(outcome: Outcome, folder: Path, overwrite: bool = False) -> Path | N
 
 def _page(outcome: Outcome, folder: Path) -> str:
     job, log = outcome.job, outcome.log
-    blocks = cells.blocks(outcome.executed, job.request.notebook.parent)
+    body = cells.cells_html(outcome.executed, job.request.notebook.parent)
     played = [run for index, run in enumerate(log.played) if run not in log.played[:index]]
     steady = [f for f in log.findings if f.against_baseline and f.status in ("held", "recorded")]
     summary = Summary(
@@ -129,9 +129,9 @@ def _page(outcome: Outcome, folder: Path) -> str:
         version=VERSION,
         summary=summary,
         outcome=outcome,
-        head=page_head(charts=any(CHART_MARK in block.html for block in blocks)),
+        head=page_head(charts=CHART_MARK in body),
         code_style=cells.CODE_STYLE,
-        blocks=blocks,
+        body=body,
         games=list(dict.fromkeys(run.about.title for run in played)),
         prominent=[finding for finding in log.findings if finding not in steady],
         steady=steady,
