@@ -15,6 +15,7 @@ dependencies:
   - jupyterlab>=4.2
   - markdown-it-py>=3
   - markupsafe>=2.1
+  - nbconvert>=7.16.4
   - nbformat>=5.10.4
   - networkx>=3.2
   - numba>=0.68,<0.69

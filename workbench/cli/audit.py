@@ -81,7 +81,7 @@ def _write(found: "Audit", path: Path, overwrite: bool) -> None:
         "study.html",
         title=f"An {'' if found.complete else 'unfinished '}audit of {found.game.title}",
         version=VERSION,
-        head=page_head(charts=False),
+        head=page_head(),
         study=study_html(found, example_inline),
     )
     if not (found.complete or overwrite):

@@ -16,7 +16,6 @@ from pydantic.fields import FieldInfo
 from workbench.engine.code.digest import Digest, digest_of
 from workbench.engine.code.hashes import Hashes
 from workbench.engine.definition import TOOLS, Definition, words
-from workbench.engine.drawing.scene import Scene
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.outcome import Outcome, checked_outcome
 from workbench.engine.state.base import MAX_SEATS
@@ -168,7 +167,7 @@ class Game:
     def _python_from(self, base: str, variable: str) -> str:
         return variant_source(self.name, self.changes, self._logic.changes, base, variable)
 
-    def charts(self, tallies: Mapping[str, Any], games: int) -> dict[str, Scene]:
+    def charts(self, tallies: Mapping[str, Any], games: int) -> dict[str, Any]:
         """The game's own pictures of a run's tallies, such as a heat map, by title."""
         draw = self._logic.hooks["charts"]
         return draw(self.rules, tallies, games) if draw and games else {}

@@ -34,7 +34,8 @@ from workbench.scenario.rule_tables import rule_tables
 from workbench.scenario.runner import Outcome
 from workbench.scenario.templating import render
 from workbench.study.text import count_of
-from workbench.ui.pages.static_html import CHART_MARK, page_head
+from workbench.ui.kit.assets import CHART_MARK
+from workbench.ui.pages.static_html import page_head
 
 INDEX = "index.html"
 _REPORT = same_export("a report", '<meta name="workbench-summary"')

@@ -21,8 +21,19 @@ Status = Literal["", "fine", "note", "problem"]
 WIDTH = 100
 
 
-@dataclass(frozen=True)
-class Bars:
+class _Printable(ABC):
+    title: str
+
+    @abstractmethod
+    def text(self) -> str:
+        """Its figures as a table."""
+
+    def __repr__(self) -> str:
+        return f"{self.title}\n{self.text()}"
+
+
+@dataclass(frozen=True, repr=False)
+class Bars(_Printable):
     """Estimates side by side. Bars grow from `origin`; `band` shades a wanted range."""
 
     title: str
@@ -39,8 +50,8 @@ class Bars:
         return text_table(rows, "<<") if rows else ""
 
 
-@dataclass(frozen=True)
-class Curves:
+@dataclass(frozen=True, repr=False)
+class Curves(_Printable):
     """Figures along an axis. `marked` is the step at which the rules now stand."""
 
     title: str
@@ -51,6 +62,8 @@ class Curves:
     level: float | None = None
     even: bool = False
     """Whether steps are evenly spaced, whatever their numbers."""
+    is_fan: bool = False
+    """Whether the series are ranges of games around one median, and not intervals."""
 
     def text(self) -> str:
         rows = [(self.axis, *self.series)]
@@ -59,8 +72,8 @@ class Curves:
         return text_table(rows, "<" * len(rows[0]))
 
 
-@dataclass(frozen=True)
-class Grid:
+@dataclass(frozen=True, repr=False)
+class Grid(_Printable):
     """A heat map. With a `centre`, its colours diverge from that value."""
 
     title: str

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from workbench.engine.match import Match
     from workbench.study.compare import Comparison
     from workbench.study.estimate import Estimate
-    from workbench.study.page import Study
+    from workbench.study.page import Chart, Study
     from workbench.study.results.results import Results
 
 Bundle = dict[str, Any]
@@ -33,6 +33,7 @@ def register(shell: Any) -> None:
         ("study.results.results", "Results", show_results),
         ("study.compare", "Comparison", show_comparison),
         ("study.page", "Study", show_study),
+        *(("study.page", chart, show_chart) for chart in ("Bars", "Curves", "Grid")),
     ):
         shell.display_formatter.mimebundle_formatter.for_type_by_name(
             f"workbench.{module}", name, show
@@ -58,6 +59,12 @@ def show_scene(scene: Scene) -> Bundle:
     from workbench.engine.drawing.svg import scene_html
 
     return _html(scene_html(scene)) | {"text/plain": "<A scene>"}
+
+
+def show_chart(chart: Chart) -> Bundle:
+    from workbench.ui.charts.plots import chart_html
+
+    return _html(chart_html(chart))
 
 
 def show_estimate(estimate: Estimate) -> Bundle:
@@ -124,4 +131,8 @@ def _html(body: str) -> Bundle:
     from workbench.ui.kit.assets import style_element
     from workbench.ui.kit.markup import box
 
+    if "<wb-plot" in body and not in_report():
+        from workbench.ui.charts.widget import load_bokeh
+
+        load_bokeh()
     return {"text/html": str(style_element() * (not in_report()) + box("wb", body))}

@@ -34,7 +34,7 @@ def test_a_typed_rules_file_needs_no_header(tmp_path, text, encoding):
         ("move_points = 60", "bad.toml: Rule move_points must be"),
         ('format = "workbench-rules"\nversion = 99\n[rules]', "Upgrade Workbench"),
         ('game = "connect-four"\nrows = 4', "for the game 'connect-four'"),
-        ("rules = 3", "'rules' should hold names and values"),
+        ("rules = 3", "rules: it should hold names and values"),
         ("pieces = 2\n[rules]", "belongs under 'rules'"),
     ],
 )

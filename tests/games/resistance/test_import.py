@@ -104,8 +104,8 @@ FAULTS = {
         r.update(role="EVIL MINION") for r in log["outcome"]["roles"]
     ],
     "Unknown role .LANCELOT.": lambda log: log["outcome"]["roles"][0].update(role="LANCELOT"),
-    r"'missions\[0\].proposals\[0\].votes' is missing": lambda log: proposal(log).pop("votes"),
-    "At 'players': input should be a valid list": lambda log: log.update(players=5),
+    r"proposals, entry 1: 'votes' is missing": lambda log: proposal(log).pop("votes"),
+    "players: Input should be a valid list": lambda log: log.update(players=5),
     "'Elm' is repeated; each": lambda log: log["players"][0].update(name="Elm"),
     "It has 4 players": lambda log: log["players"].pop(),
 }

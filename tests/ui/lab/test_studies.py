@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -102,7 +104,7 @@ def test_a_designers_words_stay_text():
         assert "&lt;" in html
         assert "<i>x" not in html
         assert "=<b>" not in html
-        assert "nan" not in html
+        assert "nan" not in re.sub('data-bokeh="[^"]*"', "", html)
 
 
 def test_in_jupyterlab_a_sweep_fills_in_and_an_audit_opens_its_games(notebook):
@@ -121,7 +123,9 @@ def test_in_jupyterlab_a_sweep_fills_in_and_an_audit_opens_its_games(notebook):
     )
     sweep = notebook.run("wb.sweep")
     expect(sweep.locator(".wb-title")).to_have_text("Connect Four: a sweep of rows and columns")
-    expect(sweep.locator(".wb-plot-grid").first.locator("g > rect")).to_have_count(8)
+    expect(
+        sweep.locator(".wb-plot-grid").first.locator("text:not([fill=none])", has_text="±")
+    ).to_have_count(8)
     assert notebook.page.evaluate("window.sawDraft")
     audit = notebook.run("wb.audit")
     expect(audit.locator("section figure")).to_have_count(11)

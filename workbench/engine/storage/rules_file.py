@@ -5,23 +5,29 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+import pydantic
 import tomli_w
 
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.storage.files import PathLike, check_format, read_document, same_format, save
+from workbench.engine.storage.validation import validated
 
 VERSION = 2
-KEYS = {
-    "format": str,
-    "version": int,
-    "game": str,
-    "name": str,
-    "revision": int,
-    "own_code": str,
-    "needs": dict,
-    "code_hashes": dict,
-    "rules": dict,
-}
+
+
+class _Document(pydantic.BaseModel, strict=True):
+    format: str = ""
+    version: int = VERSION
+    game: str = ""
+    name: str = ""
+    revision: int = 1
+    own_code: str = ""
+    needs: dict[str, Any] = {}
+    code_hashes: dict[str, Any] = {}
+    rules: dict[str, Any] = {}
+
+
+KEYS = _Document.model_fields.keys()
 
 
 def write(described: Mapping[str, Any], path: PathLike, overwrite: bool = False) -> Path:
@@ -66,10 +72,7 @@ def check_fit(
 
     Gives the name for the game with those values.
     """
-    for key, kind in KEYS.items():
-        if key in document and not isinstance(document[key], kind):
-            wanted = {dict: "names and values", int: "a whole number", str: "text"}[kind]
-            raise BadInput(f"{path} is damaged: {key!r} should hold {wanted}.")
+    validated(_Document, dict(document), f"{path} is damaged")
     if document.get("game", game["game"]).strip().lower() != game["game"].lower():
         named = shorten(document["game"])
         raise BadInput(f"{path} is for the game {named!r}, not {game['game']!r}.")

@@ -1,11 +1,11 @@
 """The Goblin-Tribe Simulator, put together."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 import workbench as wb
 from workbench.games.goblins import (
     bots,
-    charts,
     checks,
     metrics,
     people,
@@ -20,6 +20,12 @@ from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import load_tables
 from workbench.games.goblins.terms import Ending, Kind
+
+
+def _charts(rules: Rules, tallies: Mapping[str, Any], games: int) -> dict[str, Any]:
+    from workbench.games.goblins.tools.charts import charts
+
+    return charts(rules, tallies, games)
 
 
 def _outcome(rules: Rules) -> Literal["seats", "won-lost"] | list[wb.Side]:
@@ -67,7 +73,7 @@ GAME = wb.define(
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,
-    charts=charts.charts,
+    charts=_charts,
     rulebook=printing.rulebook,
     printables=printing.printables,
     map_field="tables",

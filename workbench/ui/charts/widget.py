@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import anywidget
 import traitlets
@@ -20,6 +21,7 @@ if (!loaded["{bokeh_version}"]) (function () {{
 {bokeh_script()}
 }}).call(loaded["{bokeh_version}"] = {{}});
 const BokehJS = loaded["{bokeh_version}"].Bokeh;
+{static_file("plot.js")}
 {static_file("charts.js")}"""
 
 
@@ -57,3 +59,12 @@ class Charts(anywidget.AnyWidget):
         series = self._series
         if index < len(series) and game < series[index].games:
             self._on_pick(series[index], game)
+
+
+@cache
+def load_bokeh() -> Charts:
+    """Have the notebook's page draw every <wb-plot>, now and after a reload.
+
+    A widget's script runs even if the widget is never shown, and is not saved with the outputs.
+    """
+    return Charts(lambda *_: None)

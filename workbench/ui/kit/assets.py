@@ -8,6 +8,8 @@ from markupsafe import Markup
 
 from workbench.engine.drawing.palette import COLOURS, THEME
 
+CHART_MARK = "data-workbench-charts"
+"""The attribute of any element that needs BokehJS."""
 _ROOTS = ":is(.wb, .wb-lab)"
 _DARK_PAGES = (
     'body[data-jp-theme-light="false"], body.theme-dark, body.vscode-dark, html[theme="dark"]'

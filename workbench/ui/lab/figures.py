@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 
 import htpy as h
@@ -17,6 +18,7 @@ from workbench.ui.kit.surface import Surface
 from workbench.ui.lab.measuring import Reading
 from workbench.ui.lab.verdict import disagreement, verdict_html
 from workbench.ui.pages import summaries
+from workbench.ui.study_view import PLAY_PER_REDRAW
 
 
 class LabFigures:
@@ -25,12 +27,14 @@ class LabFigures:
         self.echo = Surface().add_class("wb-echo")
         """The verdict again, to stand under an editor that is far from the charts."""
         self.charts = Charts(on_pick)
+        self._maps, self._maps_due = Markup(), 0.0
         self._figures = ipywidgets.VBox([self.charts, self.details])
         self.widget = ipywidgets.VBox([self.status, self._figures])
         self.widget.add_class("wb-lab-figures")
 
     def wait(self) -> None:
         """Fade the figures, which belong to the rules as they were."""
+        self._maps_due = 0.0
         self._figures.add_class("wb-stale")
         self._tell("waiting", "Measuring…", 0, words("wb-muted", "Measuring…"))
 
@@ -49,12 +53,20 @@ class LabFigures:
         names = ["these rules", "unchanged rules" if unchanged else question.against.name]
         if series:
             self.charts.show(series)
-            self.details.html = _table(series, names) + summaries.maps_html(series, names)
+            self.details.html = _table(series, names) + self._game_charts(reading, names)
             self._figures.remove_class("wb-stale")
         phase = "done" if reading.done else "figures" if series else "waiting"
         answer = verdict_html(reading) + words("wb-muted", _warning(reading))
         progress, legend = reading.played / question.games, summaries.legend(names[: len(series)])
         self._tell(phase, _progress_text(reading), progress, answer, legend)
+
+    def _game_charts(self, reading: Reading, names: list[str]) -> Markup:
+        """The game's own charts. While games come in, slow ones are redrawn less often."""
+        began = time.monotonic()
+        if reading.done or began >= self._maps_due:
+            self._maps = summaries.maps_html(reading.series, names)
+            self._maps_due = began + PLAY_PER_REDRAW * (time.monotonic() - began)
+        return self._maps
 
     def _tell(self, phase: str, text: str, progress: float, answer: str, legend: str = "") -> None:
         bar = h.span(".wb-track")[h.i(style=f"width:{progress:.0%}")]

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from workbench.engine.drawing.svg import scene_html
 from workbench.study.running.progress import in_report as in_report
 from workbench.ui.kit import markup
-from workbench.ui.kit.assets import bokeh_script, static_file, style_element
+from workbench.ui.kit.assets import CHART_MARK, bokeh_script, static_file, style_element
 from workbench.ui.kit.markup import box, button, join, seat_label, words
 
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
     from workbench.engine.match import Match
     from workbench.study.results.results import Results
 
-CHART_MARK = "data-workbench-charts"
-
 
 def page_head(charts: bool = True) -> Markup:
     """Styles and scripts for a page's <head>. `charts` adds BokehJS, which is 1.3 MB."""
-    scripts = [static_file("replay.js"), *([bokeh_script()] if charts else [])]
+    scripts = [static_file("replay.js")]
+    if charts:
+        scripts += [bokeh_script(), f"{{ const BokehJS = Bokeh; {static_file('plot.js')} }}"]
     return join(style_element(), (h.script[Markup(code)] for code in scripts))
 
 

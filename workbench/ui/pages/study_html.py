@@ -48,7 +48,7 @@ def _section(number: int, section: Section, show_example: ShowExample | None) ->
     parts: list[h.Node] = [
         words("wb-prose", section.text),
         section.code and h.pre[section.code],
-        box("wb-plots", (Markup(chart_html(chart)) for chart in section.charts)),
+        box("wb-plots", map(chart_html, section.charts)),
         show_example(number, section.example) if show_example and section.example else "",
     ]
     if section.folded:

@@ -11,6 +11,7 @@ import htpy as h
 from markupsafe import Markup
 
 from workbench.engine.code.sources import NoSource, definition_of
+from workbench.engine.drawing.scene import Scene
 from workbench.engine.drawing.svg import scene_html, table_html
 from workbench.study.text import count_of
 from workbench.ui.kit.markup import badge, box, folded, join, words
@@ -136,13 +137,18 @@ def legend(names: Sequence[str]) -> Markup:
 
 def maps_html(series: Sequence[Results], names: Sequence[str] = ()) -> Markup:
     """The game's own charts, such as heat maps, with each one's series next to each other."""
+    from workbench.ui.charts.plots import chart_html
+
     maps: dict[str, list[h.Node]] = {}
     for index, results in enumerate(series):
         if results.game is None or not results.games or not results.tallies:
             continue
-        for title, scene in results.game.charts(results.tallies, results.games).items():
+        for title, chart in results.game.charts(results.tallies, results.games).items():
             whose = words("wb-muted", names[index]) if len(series) > 1 else ""
-            figure = h.figure[h.figcaption[title, whose], scene_html(scene)]
+            if isinstance(chart, Scene):
+                figure: h.Node = h.figure[h.figcaption[title, whose], scene_html(chart)]
+            else:
+                figure = chart_html(chart, whose)
             maps.setdefault(title, []).append(figure)
     return box("wb-maps", *maps.values())
 

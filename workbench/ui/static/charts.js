@@ -1,21 +1,5 @@
 // Embeds Bokeh figures once, then streams `data` into their sources by name.
-// ui/charts/widget.py puts BokehJS ahead of this file, so nothing is fetched.
-
-// A canvas cannot follow CSS, so copy the page's colours into the figures.
-function followTheme(el, documents) {
-  const colour = (name) => getComputedStyle(el).getPropertyValue(`--wb-${name}`).trim();
-  if (!colour("ink")) return;
-  for (const part of documents.flatMap((doc) => [...doc.all_models])) {
-    if (part.type === "Title") part.text_color = colour("ink");
-    else if (part.type === "Grid" && part.grid_line_color) part.grid_line_color = colour("shade");
-    else if (part.type.endsWith("Axis")) {
-      part.major_label_text_color = colour("ink");
-      part.axis_label_text_color = colour("muted");
-    } else if (part.name === "ink") {
-      part.glyph[part.glyph.type === "Text" ? "text_color" : "line_color"] = colour("ink");
-    }
-  }
-}
+// ui/charts/widget.py puts BokehJS and plot.js ahead of this file, so nothing is fetched.
 
 export default {
   render({ model, el }) {

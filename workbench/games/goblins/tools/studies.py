@@ -7,9 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import workbench as wb
-from workbench.games.goblins.charts import CAUSE_NAMES, PERCENTILES, ended_by_cycle, population_fan
 from workbench.games.goblins.given import ROLE_NAMES
 from workbench.games.goblins.terms import CLASSES, DICE, Ending
+from workbench.games.goblins.tools.charts import (
+    CAUSE_NAMES,
+    PERCENTILES,
+    ended_by_cycle,
+    population_fan,
+)
 from workbench.parts.files import unknown
 from workbench.study.estimate import estimate_mean
 

@@ -10,7 +10,7 @@ from workbench.games.resistance.play import is_approved, sabotages_needed
 from workbench.games.resistance.rules import MISSIONS, Rules
 from workbench.games.resistance.state import Ending, Event, Role, State, is_vote
 from workbench.games.resistance.wording import ending_text
-from workbench.parts.files import shorten
+from workbench.parts.files import validated
 
 ROLE_NAMES: dict[Role, str] = {
     Role.REBEL: "LOYAL FOLLOWER",
@@ -66,17 +66,7 @@ class Log(pydantic.BaseModel):
 def read_log(document: Any) -> Log:
     if not isinstance(document, dict):
         raise BadInput("It should be a JSON object with 'players', 'missions' and 'outcome'.")
-    try:
-        return Log.model_validate(document)
-    except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-    parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
-    place = shorten("".join(parts).lstrip("."))
-    if problem["type"] == "missing":
-        raise BadInput(f"The key {place!r} is missing.")
-    wanted = "input should be an object" if problem["type"] == "model_type" else problem["msg"]
-    found = shorten(repr(problem["input"]))
-    raise BadInput(f"At {place!r}: {wanted[0].lower()}{wanted[1:]}, not {found}.")
+    return validated(Log, document)
 
 
 def write_log(s: State, rules: Rules) -> dict[str, Any]:
