@@ -9,6 +9,7 @@ import pytest
 import workbench as wb
 from tests.paths import STORED
 from workbench import classroom
+from workbench.engine.code import linking
 from workbench.study.classroom import hand_in_file
 
 GAME = """
@@ -291,3 +292,10 @@ def test_a_replay_that_reaches_another_position_is_refused(tmp_path):
 def test_a_preset_keeps_a_variants_name():
     assert DECOYS.preset("fast").name == "fast"
     assert DECOYS.variant("mine", pieces=4).preset("fast").name == "mine, fast"
+
+
+def test_a_game_with_an_assert_does_not_take_in_the_test_runner():
+    def invariants(s, rules):
+        assert s.length >= 0
+
+    assert linking.reachable(invariants) == [invariants]

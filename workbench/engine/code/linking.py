@@ -16,7 +16,8 @@ from workbench.engine.state.narration import narration
 from workbench.engine.state.primitives import mark
 
 _LIBRARIES = sys.stdlib_module_names - {"__main__"} | {
-    *("numpy", "numba", "scipy", "pandas", "networkx", "pydantic", "bokeh", "IPython")
+    *("numpy", "numba", "scipy", "pandas", "networkx", "pydantic", "bokeh", "IPython"),
+    "_pytest",  # it rewrites each `assert` of a game that is written in a test file
 }
 _SHARED = {
     f"workbench.engine.{name}"
@@ -102,7 +103,7 @@ def code_within(value: object) -> list[Any]:
         elif not hasattr(type(each), "_cache_key"):  # a game's code is its own affair
             inside = {id(part): part for part in gc.get_referents(each) if gc.is_tracked(part)}
             waiting += [part for key, part in inside.items() if key not in seen]
-            seen |= inside.keys()
+            seen.update(inside)
     return found
 
 
