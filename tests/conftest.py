@@ -6,6 +6,7 @@ run of the tests pays for compiling.
 
 import os
 import secrets
+import signal
 
 import pytest
 from hypothesis import settings
@@ -17,6 +18,14 @@ __all__ = ["chromium", "command", "jupyter", "notebook", "page"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore Ctrl-C
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.suffix == ".ipynb" or "chromium" in getattr(item, "fixturenames", ()):
+            item.add_marker("slow")
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,5 @@
 import _thread
 import pickle
-import signal
 import threading
 import time
 
@@ -87,9 +86,6 @@ def interrupt_after_some_games(monkeypatch):
         return play(arena, first, count)
 
     monkeypatch.setattr(Arena, "play", play_and_interrupt)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    yield
-    signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.usefixtures("interrupt_after_some_games")

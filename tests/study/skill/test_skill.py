@@ -46,13 +46,13 @@ def test_the_better_bot_scores_over_half_at_any_table(table):
     assert found.dominant == "steady"
 
 
-def test_restricted_play_tells_a_useful_move_from_a_useless_one():
+def test_restricted_play_tells_a_useful_move_from_one_never_played():
     found = skill(
         DASH.variant(fault="useless"), without="sprint, stumble", expert="bold", games=400
     )
     assert found.worth["sprint"].low > 0.5
-    assert found.worth["stumble"].value == 0.5
-    assert "Of no clear worth: “stumble”" in found.verdict
+    assert str(found.worth["stumble"]) == "n/a (no games)"
+    assert "“stumble” was never played" in found.verdict
 
 
 class Hands(wb.State):

@@ -31,7 +31,8 @@ def conceal(s: State, rules: Rules, seat: int) -> None:
     if s.player != seat:
         s.writing = 0
     if rules.visibility:
-        s.harm_dealt = 0  # it counts forced marches, which may be out of sight
+        # The total counts forced marches, which may be out of sight; its parts go with it.
+        s.harm_dealt = s.missile_harm = s.spite_dealt = 0
         forget_watchers(s, rules, seat)
 
 
