@@ -10,7 +10,7 @@ from workbench.study.running import ambient
 TARGETS = "seats within 2 points, 12 to 20 turns, under 5% draws"
 
 
-class Counter(ambient.Onlooker):
+class Counter(ambient.Observer):
     games = 0
 
     def count(self, games: int, compiling: bool) -> None:
@@ -23,7 +23,7 @@ class Counter(ambient.Onlooker):
 def overheads() -> None:
     """Each study's games a second of processor time, against a plain simulation's."""
     game, bots, counter = wb.game("connect-four"), "search:30", Counter()
-    ambient.onlooker.set(counter)
+    ambient.observer.set(counter)
     wb.tune(game, "under 99 moves", "rows", bots=bots, games=10, progress=False)  # loads libraries
     with tempfile.TemporaryDirectory() as folder:
         studies = {

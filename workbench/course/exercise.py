@@ -18,7 +18,7 @@ from workbench.study.simulate import simulate
 
 SEED = 2718
 """Not one that the lessons use, so that an answer cannot have been fitted to these games."""
-DOUBT = 1e-4
+ALPHA = 1e-4
 """How often one look at a run may put a figure on the wrong side of its aim."""
 LOOKS = (1, 4, 16)
 """How a run grows, in multiples of its first size, while its figure is too near to call."""
@@ -135,7 +135,7 @@ def measure(
     """Play until a figure is clearly inside its aim or clearly outside, or too near to matter."""
     for multiple in LOOKS:
         estimate = figure(simulate(game, bots, games * multiple, SEED, progress=False))
-        least, most = estimate.interval(DOUBT)
+        least, most = estimate.interval(ALPHA)
         if most < low or least > high:
             return Measured(estimate, may_meet_aim=False)
         if low <= least and most <= high:

@@ -13,7 +13,7 @@ from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput
 from workbench.scenario import claims, session
 from workbench.scenario.drift import judge_drift
-from workbench.scenario.messages import Finding, Orders
+from workbench.scenario.messages import Finding, RunOptions
 from workbench.scenario.summary import findings_lines
 from workbench.study.compare import Comparison
 from workbench.study.estimate import Estimate
@@ -155,8 +155,8 @@ def _judge_against_baseline(figures: list[tuple[Names, object]], alpha: float) -
     if not all(names.stored for names, _ in figures):
         raise BadInput('A plain value needs a name in the baseline: wb.expect(value, name="...").')
     running = session.current
-    orders = running.orders if running else Orders(notebook=_open_notebook())
-    record = _stored_record(orders)
+    options = running.options if running else RunOptions(notebook=_open_notebook())
+    record = _stored_record(options)
     seen = running.log.figures if running else {}
     stored = record.figures
     is_by_label = any(n.labelled in stored and n.stored not in stored for n, _ in figures)
@@ -165,26 +165,26 @@ def _judge_against_baseline(figures: list[tuple[Names, object]], alpha: float) -
         new, old = Recorded.of(figure), stored.get(names.stored, stored.get(names.labelled or ""))
         if seen.setdefault(names.stored, new) != new:
             raise BadInput(f"Two figures are both called '{names.shown}'. Give each its own name=.")
-        if old is None and is_by_label and names.labelled is None and not orders.accept:
+        if old is None and is_by_label and names.labelled is None and not options.accept:
             continue  # it was not measured then; the seats and endings that it comes from were
         finding = judge_drift(names.shown, figure, old, alpha)
-        if orders.accept and (old is None or old.model_dump() != new.model_dump()):
+        if options.accept and (old is None or old.model_dump() != new.model_dump()):
             finding.status = "recorded"
             finding.text = finding.text if old is not None else f"{figure!r} (new)"
         findings.append(finding)
     return findings
 
 
-def _stored_record(orders: Orders) -> Record:
-    path = baseline_path(orders.notebook)
+def _stored_record(options: RunOptions) -> Record:
+    path = baseline_path(options.notebook)
     try:
-        record = read_baseline(path).get(orders.size)
+        record = read_baseline(path).get(options.size)
     except BadInput:
-        if not orders.accept:
+        if not options.accept:
             raise
         record = None
     if record is None and session.current is None:
-        command = command_text(["workbench", "scenario", "run", orders.notebook.name, "--accept"])
+        command = command_text(["workbench", "scenario", "run", options.notebook.name, "--accept"])
         raise BadInput(f"There is no baseline in {path.name} yet. To record one: {command}")
     return record or Record(figures={})
 

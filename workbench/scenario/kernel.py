@@ -19,8 +19,8 @@ from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell
 
 from workbench.engine.errors import upgrade_step
-from workbench.scenario.messages import Log, Orders
-from workbench.scenario.session import LOG_FILE, ORDERS_FILE
+from workbench.scenario.messages import Log, RunOptions
+from workbench.scenario.session import LOG_FILE, OPTIONS_FILE
 
 SETUP_TAG = "workbench-setup"
 INJECTED_TAG = "injected-parameters"
@@ -47,26 +47,26 @@ class Execution:
 
 
 def execute(
-    notebook: Any, parameters: dict[str, Any], orders: Orders, timeout: float, bar: str | None
+    notebook: Any, parameters: dict[str, Any], options: RunOptions, timeout: float, bar: str | None
 ) -> Execution:
     """Run a notebook. An interrupt ends its kernel and is raised again."""
     with tempfile.TemporaryDirectory(prefix="workbench-scenario-") as name:
         folder = Path(name)
-        (folder / ORDERS_FILE).write_text(orders.model_dump_json(), encoding="utf-8")
+        (folder / OPTIONS_FILE).write_text(options.model_dump_json(), encoding="utf-8")
         setup = f"__import__('importlib').import_module('workbench.scenario.session').begin({name!r}, get_ipython())"  # noqa: E501
         notebook = copy.deepcopy(notebook)
         _inject(notebook, parameters)
         notebook.cells.insert(0, new_code_cell(setup, metadata={"tags": [SETUP_TAG]}))
-        mill = _Mill(notebook, orders.notebook.parent, bar, folder / "kernel.log")
-        in_time = mill.run(timeout)
+        thread = _PapermillThread(notebook, options.notebook.parent, bar, folder / "kernel.log")
+        in_time = thread.run(timeout)
         saved = folder / LOG_FILE
         log = Log.model_validate_json(saved.read_bytes()) if saved.exists() else Log()
-    executed = mill.notebook
+    executed = thread.notebook
     executed.metadata.pop("papermill", None)
     executed.cells = [c for c in executed.cells if not _SCAFFOLDING & {*c.metadata.get("tags", [])}]
     if in_time:
-        return Execution(executed, log, mill.problem(log.stopped_at))
-    limit = f"Timed out after {timeout:g} seconds{mill.place()}. Allow longer with --timeout."
+        return Execution(executed, log, thread.problem(log.stopped_at))
+    limit = f"Timed out after {timeout:g} seconds{thread.place()}. Allow longer with --timeout."
     return Execution(executed, log, limit)
 
 
@@ -80,7 +80,7 @@ def _inject(notebook: Any, parameters: dict[str, Any]) -> None:
     notebook.cells = cells
 
 
-class _Mill:
+class _PapermillThread:
     """Papermill on a thread: on the main one, it takes Ctrl-C for a kernel that died."""
 
     def __init__(self, notebook: Any, cwd: Path, bar: str | None, log: Path):

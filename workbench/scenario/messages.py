@@ -24,7 +24,7 @@ class _Message(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="constants")
 
 
-class Orders(_Message):
+class RunOptions(_Message):
     """How to run one notebook, apart from its parameters."""
 
     notebook: Path

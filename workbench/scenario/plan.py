@@ -14,7 +14,7 @@ from typing import Any
 from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput, unknown
 from workbench.scenario.grid import GRID_SUFFIXES, MOST_RUNS, Request, read_grid
-from workbench.scenario.messages import Orders
+from workbench.scenario.messages import RunOptions
 from workbench.scenario.notebook import Scenario
 
 DEFAULT_FOLDER = Path("scenarios")
@@ -68,9 +68,9 @@ class Job:
     def command(self) -> str:
         return f"workbench scenario run {self.label}"
 
-    def orders(self, workers: int | None, accept: bool) -> Orders:
+    def run_options(self, workers: int | None, accept: bool) -> RunOptions:
         request = self.request
-        return Orders(
+        return RunOptions(
             notebook=request.notebook.resolve(),
             size="quick" if self.is_quick else "full",
             settings=request.settings,

@@ -95,8 +95,8 @@ def run_job(
     if problem is not None or job.scenario is None:
         return Outcome(job, Log(bad_input=True), problem=problem)
     means = {"scheduler": scheduler, "checkpoint": checkpoint and checkpoint.expanduser().resolve()}
-    orders = job.orders(workers, accept).model_copy(update=means)
-    done = execute(job.scenario.notebook, job.all_parameters, orders, timeout, bar)
+    options = job.run_options(workers, accept).model_copy(update=means)
+    done = execute(job.scenario.notebook, job.all_parameters, options, timeout, bar)
     return Outcome(job, done.log, done.notebook, done.problem)
 
 

@@ -11,25 +11,25 @@ from typing import TYPE_CHECKING, Any
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
 from workbench.engine.storage.files import read_document, write_scratch
-from workbench.scenario.messages import Log, Orders, Played, RuleNote
+from workbench.scenario.messages import Log, Played, RuleNote, RunOptions
 from workbench.study.running import ambient
 
 if TYPE_CHECKING:
     from workbench.engine.game import Game
     from workbench.study.results.results import Results
 
-ORDERS_FILE = "orders.json"
+OPTIONS_FILE = "options.json"
 LOG_FILE = "log.json"
 
 
 class Session:
     def __init__(self, folder: Path) -> None:
-        self.orders = Orders.model_validate_json((folder / ORDERS_FILE).read_bytes())
+        self.options = RunOptions.model_validate_json((folder / OPTIONS_FILE).read_bytes())
         self.log = Log()
         self._log_path = folder / LOG_FILE
 
     def change_rules(self, game: Game) -> Game:
-        rules, settings, name = self.orders.rules, self.orders.settings, game.name
+        rules, settings, name = self.options.rules, self.options.settings, game.name
         if rules is not None:
             self.log.rules_do_not_apply = read_document(rules).get("game") not in (
                 None,
@@ -74,9 +74,9 @@ def begin(folder: str, shell: Any) -> None:
     global current  # noqa: PLW0603 - a kernel runs one scenario
     current = session = Session(Path(folder))
     os.environ["WORKBENCH_REPORT"] = "1"
-    ambient.workers = session.orders.workers
-    ambient.scheduler, ambient.checkpoint = session.orders.scheduler, session.orders.checkpoint
+    ambient.workers = session.options.workers
+    ambient.scheduler, ambient.checkpoint = session.options.scheduler, session.options.checkpoint
     ambient.listeners.append(session.note_results)
-    if session.orders.rules or session.orders.settings:
+    if session.options.rules or session.options.settings:
         registry.override_rules(session.change_rules)
     shell.events.register("post_run_cell", session.after_cell)

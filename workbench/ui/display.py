@@ -38,15 +38,15 @@ def register(shell: Any) -> None:
         shell.display_formatter.mimebundle_formatter.for_type_by_name(
             f"workbench.{module}", name, show
         )
-    ambient.new_onlooker = _cell_onlooker
+    ambient.new_observer = _cell_observer
 
 
-def _cell_onlooker() -> ambient.Onlooker:
+def _cell_observer() -> ambient.Observer:
     if in_report():
-        return ambient.Onlooker()
-    from workbench.ui.study_view import CellOnlooker
+        return ambient.Observer()
+    from workbench.ui.study_view import CellObserver
 
-    return CellOnlooker(_html)
+    return CellObserver(_html)
 
 
 def show_game(game: Game) -> Bundle:

@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets
 
 from workbench.study.page import Page, Study
-from workbench.study.running.ambient import Onlooker
+from workbench.study.running.ambient import Observer
 from workbench.ui.explorer import Replays
 from workbench.ui.kit.markup import words
 from workbench.ui.kit.surface import Surface
@@ -20,7 +20,7 @@ PLAY_PER_REDRAW = 10
 """A large page is redrawn less often, so that drawing takes at most a tenth of the time."""
 
 
-class LiveOnlooker(Onlooker):
+class LiveObserver(Observer):
     """Hands `draw` the study's page so far, now and then."""
 
     def __init__(self, draw: Callable[[str], None]) -> None:
@@ -40,7 +40,7 @@ class LiveOnlooker(Onlooker):
             self._due = now + max(REDRAW_SECONDS, PLAY_PER_REDRAW * (now - began))
 
 
-class CellOnlooker(LiveOnlooker):
+class CellObserver(LiveObserver):
     """Draws under the running cell, and makes way for the result at the end."""
 
     def __init__(self, wrap: Callable[[str], dict[str, Any]]) -> None:

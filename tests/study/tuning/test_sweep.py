@@ -10,7 +10,7 @@ from workbench.study.running import ambient
 QUICK = {"bots": "bold", "games": 200, "progress": False}
 
 
-class Watcher(ambient.Onlooker):
+class Watcher(ambient.Observer):
     """Keeps what it is told, and asks to stop after so many games."""
 
     def __init__(self, patience=sys.maxsize):
@@ -31,8 +31,8 @@ class Watcher(ambient.Onlooker):
 
 @pytest.fixture
 def watch():
-    yield lambda watcher: ambient.onlooker.set(watcher) and watcher
-    ambient.onlooker.set(None)
+    yield lambda watcher: ambient.observer.set(watcher) and watcher
+    ambient.observer.set(None)
 
 
 def test_each_point_is_that_variant_simulated():

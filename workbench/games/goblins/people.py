@@ -95,8 +95,8 @@ def conceive(s: State, rules: Rules, pups: int, litters: int) -> int:
     """Start some pups, and give their number. `litters` is a percentage of the females."""
     if s.males == 0 or s.females == 0:
         return 0
-    urge = (100 * pups + s.females * litters) * (40 + best_score(s, Role.LEADER)) // 40
-    s.broodiness += urge // (1 + crowding_anger(s, rules) + (s.deficit > 0))
+    hundredths = (100 * pups + s.females * litters) * (40 + best_score(s, Role.LEADER)) // 40
+    s.broodiness += hundredths // (1 + crowding_anger(s, rules) + (s.deficit > 0))
     conceived = min(s.broodiness // 100, MOST_PUPS - s.on_the_way[rules.gestation - 1])
     s.broodiness %= 100
     s.on_the_way[rules.gestation - 1] += conceived

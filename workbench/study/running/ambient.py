@@ -24,7 +24,7 @@ listeners: list[Callable[[Results, int], None]] = []
 """Each is told of the results that a study's figures rest on, and of how many games."""
 
 
-class Onlooker:
+class Observer:
     """Follows one study as it runs. This one sees nothing and stops nothing."""
 
     wants_stop = False
@@ -43,10 +43,10 @@ class Onlooker:
         """The study is over."""
 
 
-new_onlooker: Callable[[], Onlooker] = Onlooker
-"""Makes the onlooker of a study that shows its progress."""
+new_observer: Callable[[], Observer] = Observer
+"""Makes the observer of a study that shows its progress."""
 
-onlooker: ContextVar[Onlooker | None] = ContextVar("onlooker", default=None)
+observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
 """Whoever follows all the studies of this thread."""
 
 

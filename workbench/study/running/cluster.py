@@ -163,7 +163,7 @@ class Cluster:
             raise self._lost() from None
 
 
-class Errands:
+class RemoteTasks:
     """Calls of `function(game, ...)` that are out on a cluster. Each comes back exactly once.
 
     The scheduler hands a dead worker's tasks to another.
@@ -203,7 +203,7 @@ class Errands:
             return None
         return self._out.pop(future), result
 
-    def recall(self) -> None:
+    def cancel(self) -> None:
         for future in self._out:
             future.release()
         self._out.clear()

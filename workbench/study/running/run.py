@@ -17,7 +17,7 @@ from workbench.engine.game import Game
 from workbench.study.results.ledger import Ledger
 from workbench.study.results.results import Results
 from workbench.study.running import ambient
-from workbench.study.running.cluster import Cluster, Errands
+from workbench.study.running.cluster import Cluster, RemoteTasks
 from workbench.study.running.job import Job
 
 MOST_WORKERS = 1024
@@ -171,13 +171,13 @@ class Run:
 
     def _play_remotely(self, cluster: Cluster) -> None:
         seating, size = self._job.seating, 1
-        errands = Errands(cluster, _timed_batch, self.game)
+        tasks = RemoteTasks(cluster, _timed_batch, self.game)
         try:
             while self.played < self.games and not self._cancelled:
                 self._workers = 2 * max(1, cluster.threads)
-                while errands.has_room and self._next_game < self.games:
-                    errands.send(seating, *self._claim(size))
-                if back := errands.receive():
+                while tasks.has_room and self._next_game < self.games:
+                    tasks.send(seating, *self._claim(size))
+                if back := tasks.receive():
                     batch, seconds, compiled = back[1]
                     with self._lock:
                         self._ledger.add(batch)
@@ -185,7 +185,7 @@ class Run:
                     if not compiled:
                         prepare(self.game, self.about.bots)  # for its warning, here
         finally:
-            errands.recall()
+            tasks.cancel()
 
     def _claim(self, size: int) -> tuple[int, int]:
         """The next games to play. Batches shrink near the end, so that workers finish together."""

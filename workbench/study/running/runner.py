@@ -21,7 +21,7 @@ from workbench.engine.game import Game
 from workbench.study.results.results import Results
 from workbench.study.running import ambient
 from workbench.study.running.checkpoint import Checkpoint
-from workbench.study.running.cluster import Cluster, Errands
+from workbench.study.running.cluster import Cluster, RemoteTasks
 from workbench.study.running.job import Job
 from workbench.study.running.progress import POLL_SECONDS, Progress, duration_text, in_report
 from workbench.study.running.run import Run, thread_count
@@ -36,7 +36,7 @@ GRACE_SECONDS = 3.0
 PROBE_SECONDS = 0.25
 LONG_SECONDS = 30
 """A study that will take longer says so before it starts."""
-MOST_ABREAST = 32
+MOST_RUNS_AT_ONCE = 32
 FIRST_STAGE = 32
 
 
@@ -79,14 +79,14 @@ class Runner:
     def __enter__(self) -> Self:
         self._cluster = None if self._scheduler is None else Cluster(self._scheduler)
         is_shown = self._bar_settings[-1]
-        usual = ambient.new_onlooker if is_shown else ambient.Onlooker
-        self._onlooker = ambient.onlooker.get() or usual()
+        usual = ambient.new_observer if is_shown else ambient.Observer
+        self._observer = ambient.observer.get() or usual()
         self._bar = Progress(*self._bar_settings)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool | None:
         self._bar.close()
-        self._onlooker.close()
+        self._observer.close()
         if self._cluster is not None:
             self._cluster.close()
         self.interrupted = kind is not None and issubclass(kind, KeyboardInterrupt)
@@ -112,7 +112,7 @@ class Runner:
         running: dict[Run, Job] = {}
         try:
             while waiting or running:
-                while waiting and len(running) < self._abreast:
+                while waiting and len(running) < self._runs_at_once:
                     self._begin(waiting.popleft(), running)
                 if running:
                     next(iter(running)).wait(POLL_SECONDS)
@@ -158,7 +158,7 @@ class Runner:
             f"{what}: {games:,} games, which will take about {duration_text(seconds)}. "
             "Stop it at any time to keep what it has found."
         )
-        if seconds > LONG_SECONDS and not self._onlooker.say(text) and not in_report():
+        if seconds > LONG_SECONDS and not self._observer.say(text) and not in_report():
             print(text, file=sys.stderr, flush=True)
 
     def _seconds_a_game(self, job: Job) -> float:
@@ -176,9 +176,11 @@ class Runner:
         return cost
 
     @property
-    def _abreast(self) -> int:
+    def _runs_at_once(self) -> int:
         """One run keeps a machine busy, but a cluster would idle at the end of each."""
-        return 1 if self._cluster is None else min(MOST_ABREAST, 2 + self._cluster.threads // 4)
+        return (
+            1 if self._cluster is None else min(MOST_RUNS_AT_ONCE, 2 + self._cluster.threads // 4)
+        )
 
     def _begin(self, job: Job, running: dict[Run, Job]) -> None:
         self._recall(job)
@@ -227,10 +229,10 @@ class Runner:
 
     def _report(self, compiling: bool = False) -> None:
         self._bar.count(self._played, compiling)
-        self._onlooker.count(self._played, compiling)
+        self._observer.count(self._played, compiling)
         if self.draft is not None:
-            self._onlooker.show(self.draft)
-        if self._onlooker.wants_stop:
+            self._observer.show(self.draft)
+        if self._observer.wants_stop:
             raise KeyboardInterrupt
 
 
@@ -252,15 +254,15 @@ def _on_threads(workers: int, function: Any, game: Game, calls: Sequence[Any]) -
 
 
 def _on_cluster(cluster: Cluster, function: Any, game: Game, calls: Sequence[Any]) -> Answers:
-    errands = Errands(cluster, _numbered, game)
+    tasks = RemoteTasks(cluster, _numbered, game)
     try:
         for number, arguments in enumerate(calls):
-            errands.send(number, function, arguments)
-        while len(errands):
-            back = errands.receive()
+            tasks.send(number, function, arguments)
+        while len(tasks):
+            back = tasks.receive()
             yield {back[0][0]: back[1]} if back else {}
     finally:
-        errands.recall()
+        tasks.cancel()
 
 
 def _numbered(game: Game, _number: int, function: Callable[..., T], arguments: Any) -> T:

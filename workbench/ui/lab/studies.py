@@ -22,10 +22,10 @@ from workbench.ui.lab.measuring import Question
 from workbench.ui.lab.study_forms import FORMS, Call, Entry, call_for
 from workbench.ui.lab.verdict import rules_text
 from workbench.ui.pages import summaries
-from workbench.ui.study_view import LiveOnlooker, StudyView
+from workbench.ui.study_view import LiveObserver, StudyView
 
 
-class _Watcher(LiveOnlooker):
+class _Watcher(LiveObserver):
     def __init__(self, draw: Callable[[str], None], tell: Callable[[str], None]) -> None:
         super().__init__(draw)
         self._tell = tell
@@ -107,7 +107,7 @@ class Studies:
         self.refresh()
 
     def _run(self, name: str) -> None:
-        ambient.onlooker.set(self._watcher)
+        ambient.observer.set(self._watcher)
         self.view.draw("")
         outcome = "failed", "No figures", ""
         try:
