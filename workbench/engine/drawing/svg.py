@@ -174,13 +174,3 @@ def bar_html(label: str, written: str, share: float, fill: str) -> h.Node:
     colour = f"var(--wb-{fill}, {COLOURS[fill][0]})" if fill in COLOURS else fill
     track = h.span(".wb-track")[h.i(style=f"width:{share:.1%};background:{colour}")]
     return h.span[label], track, h.span[written]
-
-
-class _Raw(str):
-    def __add__(self, other: str) -> str:
-        return f"{self}{other}"
-
-
-def tag(name: str, attributes: Mapping[str, object], inside: str = "") -> str:
-    """For ui/charts/plots.py alone, until Bokeh draws those charts. `inside` is not escaped."""
-    return _Raw(_element(name, attributes, None, Markup(inside)))
