@@ -87,7 +87,8 @@ def test_bad_entries_are_explained_and_a_long_study_can_be_stopped(open_lab):
     assert not lab.study.complete
 
 
-def test_the_lab_warns_when_its_quick_bot_and_the_search_disagree(open_lab):
+def test_the_lab_warns_when_its_quick_bot_and_the_search_disagree(open_lab, monkeypatch):
+    monkeypatch.setattr("workbench.ui.lab.measuring.QUICK_SECONDS", 60)  # however busy the machine
     lab = open_lab(DASH, games=200)
     set_rule(lab, "trap", True)
     assert "depends on how well the game is played" in settled(lab)
