@@ -55,6 +55,7 @@ class LabFigures:
             self.charts.show(series)
             self.details.html = _table(series, names) + self._game_charts(reading, names)
             self._figures.remove_class("wb-stale")
+            self._figures.send_state("_dom_classes")  # a page that was loading may have missed it
         phase = "done" if reading.done else "figures" if series else "waiting"
         answer = verdict_html(reading) + words("wb-muted", _warning(reading))
         progress, legend = reading.played / question.games, summaries.legend(names[: len(series)])
