@@ -24,6 +24,7 @@ def script_of(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=page_id)
+@pytest.mark.slow
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     script = tmp_path / f"{page.name}.py"

@@ -57,6 +57,7 @@ def test_simulate(outside):
     )
 
 
+@pytest.mark.slow
 def test_lab_lays_out_the_notebooks_and_serves_them_in_this_python(outside, tmp_path):
     rival = tmp_path / "DATA" / "kernels" / "python3"
     rival.mkdir(parents=True)

@@ -9,6 +9,7 @@ import workbench as wb
 from workbench.cli.lab import prepare_folder
 
 
+@pytest.mark.slow
 def test_the_new_game_passes_its_own_test_notebook_and_scenario(command, tmp_path, monkeypatch):
     assert command("new", "River Race").code == 0
     folder = tmp_path / "River Race"

@@ -37,6 +37,7 @@ def answered(cells, worked):
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_its_checks_pass_with_the_answers_and_not_without(lesson, tmp_path):
     shutil.copytree(lesson.parent, tmp_path, dirs_exist_ok=True)
     notebook, worked = nbformat.read(lesson, 4), answers(lesson)

@@ -6,6 +6,7 @@ VARIANTS = [(name, preset) for name in wb.games() for preset in (None, *wb.game(
 
 
 @pytest.mark.parametrize(("name", "preset"), VARIANTS)
+@pytest.mark.slow
 def test_it_passes_the_conformance_suite(name, preset):
     game = wb.game(name)
     assert wb.check(game.preset(preset) if preset else game).faults == {}

@@ -14,6 +14,7 @@ def test_every_preset_has_frozen_replays(name):
 
 
 @pytest.mark.parametrize("name", wb.games())
+@pytest.mark.slow
 def test_frozen_replays_play_as_they_did(name, tmp_path):
     for preset, games in freezing.read(name).items():
         for number, stored in enumerate(games):

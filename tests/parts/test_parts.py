@@ -151,6 +151,7 @@ def scene(s, rules, view):
     return picture
 
 
+@pytest.mark.slow
 def test_a_game_of_every_part_compiles_and_keeps_its_secrets():
     game = wb.define(
         "medley",

@@ -17,6 +17,8 @@ import workbench as wb
 from workbench.engine.errors import BadInput
 from workbench.study.keeping.scenario_file import notebook_text, save_scenario
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<script>alert(1)</script>"
 QUESTION = f"Is {HOSTILE} fair?"
 PARAMETERS = 'games = 600\nseed = 1\nquick = {"games": 300}'

@@ -110,7 +110,7 @@ def drag_a_slider(lab):
     expect(rule.locator(".widget-readout")).to_have_text("6")
     expect(rule).to_contain_text("was 3")
     lab.get_by_role("tab", name="Python and files").click()
-    expect(lab.locator("pre")).to_contain_text("move_points=6")
+    expect(lab.locator("pre:visible")).to_contain_text("move_points=6")
     expect(done).to_contain_text("unchanged rules")
     expect(lab.locator(".wb-maps svg")).to_have_count(2)
     games = chart_columns(lab, "games")

@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Literal
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -115,6 +116,7 @@ def test_dice_are_even_and_never_change():
     assert abs(counts - 2000).max() < 4 * (12_000 * 5 / 36) ** 0.5
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_and_a_damaged_cache_is_rebuilt(tmp_path):
     script = (
         "import workbench as wb\n"

@@ -91,6 +91,7 @@ FEW = st.lists(st.integers(0, 3), max_size=6)
 
 @pytest.mark.parametrize("rule", [loops, orders, constants, lists, replaces_a_pile])
 @given(hand=FEW, piles=st.tuples(FEW, FEW), a=st.integers(-1, 3))
+@pytest.mark.slow
 def test_both_speeds_agree_on_results_and_on_errors(rule, hand, piles, a):
     table = checked_copy(Table, Table(hand=hand, piles=piles, a=a))
     packed = pack(SHAPE, table)

@@ -21,6 +21,7 @@ def test_the_house_values_meet_their_targets(results):
     assert simulate(BASE, "random").win_rate(0).high < 0.1
 
 
+@pytest.mark.slow
 def test_the_search_does_at_least_as_well_as_its_guide():
     guide, search = (simulate(BASE, bot, 16).win_rate(0) for bot in ("balanced", "search"))
     assert search.value >= guide.value

@@ -31,6 +31,7 @@ def test_bouts_give_the_exact_values(kind, taker, enemy, moving, mean, none):
     assert agrees(taken.none, none, none * (1 - none))
 
 
+@pytest.mark.slow
 def test_the_calculator_follows_a_replaced_function_and_shock_has_its_exact_chance():
     always_four = BASE.variant(melee_harm=lambda rules, own, enemy, defense, spite: 4)
     taken = herotable.bout(always_four, "mob", "knights", bouts=BOUTS)[1]

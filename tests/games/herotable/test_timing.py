@@ -209,6 +209,7 @@ def test_neither_the_seats_nor_the_rosters_order_changes_the_odds(bots):
 
 
 @pytest.mark.parametrize(("rival", "least"), [("random", 34), ("aggressor", 20), ("cautious", 20)])
+@pytest.mark.slow
 def test_search_plays_well(rival, least):
     first, second = (
         wb.simulate(BASE, bots, 20, progress=False).table

@@ -12,6 +12,7 @@ def figure(game, bots, metric):
     return wb.simulate(game, bots, 1500, seed=1).mean(metric)
 
 
+@pytest.mark.slow
 def test_logicians_beat_spies_that_trusting_rebels_lose_to():
     assert figure(BASE, "always", "rebels_win").low > 0.5
     assert figure(BASE, "trusting", "rebels_win").high < 0.1

@@ -34,6 +34,7 @@ def test_random_play_ends_as_worked_out_exactly(players):
         assert results.ending_rate(ending).value == pytest.approx(chance, abs=0.007)
 
 
+@pytest.mark.slow
 def test_every_variant_at_once_passes_the_checks():
     assert wb.check(EVERYTHING.variant(secret_ballot=True, rebels_may_sabotage=True)).faults == {}
 

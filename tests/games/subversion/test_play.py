@@ -73,6 +73,7 @@ def test_opposed_lines_give_the_exact_odds(first, second, winner, exact):
     ),
     bots=st.sampled_from(["random", "random without cut", "turtle", "tactician"]),
 )
+@pytest.mark.slow
 def test_programs_come_and_go_only_by_the_ledger(rules, bots):
     game = BASE.variant(max_turns=16, **rules)
     for frame in wb.simulate(game, bots, 1, 1).replay(0)._frames:
@@ -87,6 +88,7 @@ def test_the_ledger_notices_a_leak():
 
 
 @pytest.mark.parametrize("bot", ["rusher", "expander", "turtle", "tactician"])
+@pytest.mark.slow
 def test_each_scripted_bot_beats_random(bot):
     assert wb.simulate(BASE, ["random", bot], 100, 1).win_rate(1).low > 0.8
 
@@ -121,6 +123,7 @@ def test_bots_play_hexes_to_block_and_to_bridge():
     assert wb.simulate(game, "tactician", 50, 1).win_rate(BLUE).low > 0.5
 
 
+@pytest.mark.slow
 def test_a_map_at_the_limits_plays():
     places = {f"N{n}": ((n % 8 * 14, n // 8 * 16), n % 4, 200) for n in range(64)}
     across = [[(0, r), (98, r)] for r in range(0, 128, 16)]

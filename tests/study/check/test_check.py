@@ -116,6 +116,7 @@ def test_a_sound_game_passes():
         ({"scene": scene_with_a_memory()}, "same view", "scene depends on more"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_game_fails(parts, claim, fault):
     report = wb.check(coins(**parts))
     assert not report.passed

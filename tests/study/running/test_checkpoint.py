@@ -80,6 +80,7 @@ def test_an_interrupt_loses_no_game_and_tallies_count_each_once(tmp_path, watch)
         ),
     ],
 )
+@pytest.mark.slow
 def test_an_interrupted_study_resumes_to_the_same_findings(study, tmp_path, watch, played):
     whole = study(progress=False)
     from_scratch = len(played)

@@ -15,6 +15,8 @@ from tests.study.tuning.test_sweep import Watcher, watch
 from workbench.study.keeping.scenario_file import notebook_text
 from workbench.study.running import cluster as connection
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["watch"]
 
 LOCAL = {

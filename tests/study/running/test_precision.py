@@ -31,6 +31,7 @@ def test_it_stops_by_itself_soon_after_the_precision_is_reached():
     ("key", "wanted", "margin"),
     [("draws", 0.04, 1.15), ("length", 0.15, 0.9)],
 )
+@pytest.mark.slow
 def test_intervals_hold_under_the_stopping(key, wanted, margin, monkeypatch):
     """With too small a margin the plan often falls short, and later looks are needed."""
     monkeypatch.setattr(precision, "SPREAD_MARGIN", margin)

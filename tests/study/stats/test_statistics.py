@@ -22,6 +22,7 @@ def random_games(seed, games):
     return wb.simulate(wb.game("tic-tac-toe"), "random", games, seed, workers=1, progress=False)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_about_95_times_in_100():
     runs = [random_games(seed, 150) for seed in range(600)]
     for covered in (
@@ -33,6 +34,7 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
 
 
 @pytest.mark.parametrize("games", [5, 200])
+@pytest.mark.slow
 def test_a_game_differs_from_itself_at_most_once_in_twenty(games):
     alarms = [
         bool(wb.compare(random_games(seed, games), random_games(seed + 1000, games)).changed)

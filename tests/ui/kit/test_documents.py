@@ -200,6 +200,7 @@ def quiet_screens(monkeypatch, tmp_path, own_drafts):
 
 
 @pytest.mark.parametrize("screen", [LabScreen, BattleScreen, MapScreen])
+@pytest.mark.slow
 def test_no_sequence_loses_work_or_writes_the_wrong_file(screen):
     machine = type(screen.__name__, (Sessions,), {"screen_type": screen})
     run_state_machine_as_test(machine, settings=settings(max_examples=25, stateful_step_count=25))
