@@ -125,7 +125,7 @@ def test_commands_and_scenarios_take_an_address(client, command, tmp_path):
     done = command("scenario", "run", "rows.ipynb", "--accept", *means)
     assert done.code == 0, done.text
     assert "rows=4: length" in (tmp_path / "rows.baseline.toml").read_text()
-    assert "<polyline" in (tmp_path / "reports" / "rows.html").read_text()
+    assert "<wb-plot" in (tmp_path / "reports" / "rows.html").read_text()
     assert len(list((tmp_path / "kept").iterdir())) == 2
 
 

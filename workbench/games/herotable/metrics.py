@@ -26,6 +26,6 @@ def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
         metrics.segments, metrics.stops = s.clock, s.stops
         if s.first_melee and s.ending != Ending.TURN_LIMIT:
             metrics.segments_after_melee = s.clock - s.first_melee + 1
-        if s.harm_dealt:
-            metrics.missile_share = s.missile_harm / s.harm_dealt
+        if s.harm_dealt:  # in an imagined world the total starts afresh, and its parts do not
+            metrics.missile_share = min(1.0, s.missile_harm / s.harm_dealt)
             metrics.spite_share = min(1.0, s.spite_dealt / s.harm_dealt)

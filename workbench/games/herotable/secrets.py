@@ -31,8 +31,7 @@ def conceal(s: State, rules: Rules, seat: int) -> None:
     if s.player != seat:
         s.writing = 0
     if rules.visibility:
-        # The total counts forced marches, which may be out of sight; its parts go with it.
-        s.harm_dealt = s.missile_harm = s.spite_dealt = 0
+        s.harm_dealt = 0  # it counts forced marches, which may be out of sight
         forget_watchers(s, rules, seat)
 
 
