@@ -12,6 +12,14 @@ def total(items: Any) -> Any:
     return total_from(items, 0)
 
 
+def whole_total(items: Any) -> Any:
+    """Whole numbers lose nothing to rounding, and making up for it costs three checks an item."""
+    result = 0
+    for item in items:
+        result += item
+    return result
+
+
 def total_from(items: Any, start: Any) -> Any:
     result, lost = start, 0
     for item in items:
@@ -22,7 +30,7 @@ def total_from(items: Any, start: Any) -> Any:
 def added(so_far: Any, lost: Any, item: Any) -> Any:
     """A sum, and all that rounding has lost from it (Knuth's two-sum)."""
     result = so_far + item
-    taken = result - so_far  # of whole numbers nothing is lost, which LLVM sees
+    taken = result - so_far
     return result, lost + ((so_far - (result - taken)) + (item - taken))
 
 

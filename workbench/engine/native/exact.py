@@ -39,6 +39,8 @@ def written_in_python(operation: Any, given: tuple[Any, ...]) -> tuple[Any, tupl
         return arithmetic.hypotenuse, (FRACTION, FRACTION)
     if isinstance(first, types.Array):
         return None
+    if operation is sum and len(given) == 1 and getattr(first, "item_type", None) == WHOLE:
+        return arithmetic.whole_total, given
     if operation is sum:
         return (arithmetic.total if len(given) == 1 else arithmetic.total_from), given
     is_of_fractions = getattr(first, "dtype", None) == FRACTION and len(given) == 1
