@@ -12,14 +12,6 @@ def total(items: Any) -> Any:
     return total_from(items, 0)
 
 
-def whole_total(items: Any) -> Any:
-    """Whole numbers lose nothing to rounding, and making up for it costs three checks an item."""
-    result = 0
-    for item in items:
-        result += item
-    return result
-
-
 def total_from(items: Any, start: Any) -> Any:
     result, lost = start, 0
     for item in items:

@@ -39,14 +39,19 @@ def written_in_python(operation: Any, given: tuple[Any, ...]) -> tuple[Any, tupl
         return arithmetic.hypotenuse, (FRACTION, FRACTION)
     if isinstance(first, types.Array):
         return None
-    if operation is sum and len(given) == 1 and getattr(first, "item_type", None) == WHOLE:
-        return arithmetic.whole_total, given
     if operation is sum:
         return (arithmetic.total if len(given) == 1 else arithmetic.total_from), given
     is_of_fractions = getattr(first, "dtype", None) == FRACTION and len(given) == 1
     if operation in (max, min) and is_of_fractions and not isinstance(first, types.Set):
         return (list_methods.largest if operation is max else list_methods.smallest), given
     return None
+
+
+def checked(context: Any, builder: Any, operation: Any, *numbers: Any) -> Any:
+    """Add, subtract or multiply two whole numbers, and fail if the result overflows."""
+    pair = getattr(builder, f"{_OVERFLOWING[operation]}_with_overflow")(*numbers)
+    fail_if(context, builder, builder.extract_value(pair, 1))
+    return builder.extract_value(pair, 0)
 
 
 def emit_exactly(
@@ -80,9 +85,7 @@ def emit_exactly(
         return result
 
     if is_whole and operation in _OVERFLOWING:
-        pair = getattr(builder, f"{_OVERFLOWING[operation]}_with_overflow")(*each_as(WHOLE))
-        fail_if(context, builder, builder.extract_value(pair, 1))
-        return builder.extract_value(pair, 0), WHOLE
+        return checked(context, builder, operation, *each_as(WHOLE)), WHOLE
     if is_whole and operation in (operator.lshift, operator.rshift):
         number, places = each_as(WHOLE)
         require(builder.icmp_signed(">=", places, I64(0)))

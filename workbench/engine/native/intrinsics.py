@@ -1,6 +1,7 @@
 """The compiled form of each function in `engine.primitives`."""
 
 import ctypes
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing import signature
 
-from workbench.engine.native import list_methods, memory
+from workbench.engine.native import arithmetic, exact, list_methods, memory
 from workbench.engine.native.functions import PRIMITIVES, STACK_USERS, draft_of, emit_call
 from workbench.engine.native.memory import I64
 from workbench.engine.native.types import (
@@ -61,6 +62,13 @@ def _compiles(primitive: Any) -> Callable[[Callable[..., Plan]], None]:
 def _require(condition: bool, message: str) -> None:
     if not condition:
         raise TypingError(message)
+
+
+def _call_of(function: Any, given: tuple[Any, ...]) -> Plan:
+    def emit(context: Any, builder: Any, *values: Any) -> Any:
+        return emit_call(context, builder, function, given, values)
+
+    return signature(draft_of(function, given).gives, *given), emit
 
 
 def _scratch(primitive: Any, container: Any, item: layout.Shape) -> None:
@@ -130,12 +138,8 @@ def _fill(items: Any, value: Any) -> Plan:
     shape = items.shape
     while isinstance(shape, layout.Array) and isinstance(shape.item, layout.Array):
         shape = layout.Array(shape.item.item, shape.size * shape.item.size)
-    given = type_of(shape, items.frozen), widened(value)
-    function: Any = list_methods.fill
-    draft_of(function, given)
-    return signature(types.none, items, given[1]), lambda context, builder, *values: emit_call(
-        context, builder, function, given, values
-    )
+    call, emit = _call_of(list_methods.fill, (type_of(shape, items.frozen), widened(value)))
+    return signature(types.none, items, call.args[1]), emit
 
 
 @_compiles(primitives.resize)
@@ -157,6 +161,21 @@ def _surely(value: Any) -> Plan:
     return signature(
         unless_none(value), unless_none(value)
     ), lambda context, builder, kept: impl_ret_borrowed(context, builder, unless_none(value), kept)
+
+
+@_compiles(arithmetic.added)
+def _added(so_far: Any, lost: Any, item: Any) -> Plan:
+    """Whole numbers lose nothing to rounding, so for them it is one checked addition."""
+    given = widened(so_far), widened(lost), widened(item)
+    if not all(each in (types.int64, types.boolean) for each in given):
+        return _call_of(arithmetic.added, given)
+    pair = types.UniTuple(types.int64, 2)
+
+    def emit(context: Any, builder: Any, first: Any, kept: Any, second: Any) -> Any:
+        result = exact.checked(context, builder, operator.add, first, second)
+        return context.make_tuple(builder, pair, [result, kept])
+
+    return signature(pair, types.int64, types.int64, types.int64), emit
 
 
 @_compiles(primitives.count_bits)
