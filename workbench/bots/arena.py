@@ -46,6 +46,8 @@ class Batch:
     first: int
     count: int
     winners: NDArray[np.bool_]
+    scores: NDArray[np.float64]
+    """A column for each seat; none in a game that has no score."""
     ending: NDArray[np.int32]
     length: NDArray[np.int32]
     moves: NDArray[np.int32]
@@ -152,6 +154,7 @@ class Arena:
             first=first,
             count=len(every),
             winners=every["winners"][:, : game.seats].copy(),
+            scores=every["scores"][:, : game.seats if game.best_score else 0].copy(),
             ending=every["ending"].copy(),
             length=every["length"].copy(),
             moves=every["moves"].copy(),

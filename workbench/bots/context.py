@@ -65,6 +65,7 @@ class Outcome(Record):
     """How one game ended."""
 
     winners: list[bool] = array(MAX_SEATS)
+    scores: list[float] = array(MAX_SEATS)
     ending: int
     length: int
     moves: int
@@ -101,10 +102,13 @@ class SearchState(Record):
     """The search's settings and working space."""
 
     guided: bool
-    by_standing: bool
     exploration: float
+    bonus_weight: float
+    """The exploration, on the scale of the rewards."""
     caution: float
-    draw_value: float
+    lowest: float
+    highest: float
+    """Of the rewards met in this search, in a game that is played for its score."""
     world: AnyState
     moves: AnyMoves
     nodes: Annotated[list[Node], Pointer(NODES)]
@@ -128,12 +132,18 @@ class Context(Record):
     conceal: Function
     imagine: Function
     is_secret: Function
+    score: Callable[..., float]
     standing: Callable[..., float]
     suggest: Function
     playout: Function
     copy: Function
     forget: Function
     has_secrets: bool
+    has_scores: bool
+    score_weight: float
+    """1 if bots play for a high score, -1 for a low one, and 0 if they play to win."""
+    by_standing: bool
+    draw_value: float
     seat_count: int
     kind_count: int
     ending_count: int

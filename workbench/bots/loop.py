@@ -110,6 +110,9 @@ def write_outcome(ctx: Context, outcome: Outcome) -> None:
         if s.winners[seat] and seat >= ctx.seat_count:
             raise Misplay(NO_SUCH_WINNER)
         outcome.winners[seat] = s.winners[seat]
+    if ctx.has_scores:
+        for seat in range(ctx.seat_count):
+            outcome.scores[seat] = ctx.score(s, ctx.rules, seat)
     outcome.ending = s.ending if s.over else UNFINISHED
     outcome.length, outcome.moves = s.length, len(ctx.history)
     signature = kinds = 0

@@ -26,6 +26,7 @@ def _script_of(game: Game, bot: Bot) -> str | None:
 def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
     """The game's functions that these bots call. Only those are compiled."""
     names = [*_FOR_ANY_BOT, *_FOR_SECRETS * game.has_secrets]
+    names += ["score"] * bool(game.best_score) + ["standing"] * game._definition.search.by_standing
     if any(bot.budget for bot in bots):
         names += [*_FOR_SEARCH, *["is_secret"] * game.has_secrets]
         names += ["suggest"] * (game._definition.playout is not None)
@@ -59,6 +60,7 @@ def new_context(
         history=backend.space(HISTORY),
         stop=backend.stop(stop or Stop()),
     )
+    _prepare_reward(context, game)
     for seat, bot in zip(context.seats, bots, strict=False):
         script = _script_of(game, bot)
         seat.kind = BotKind.SEARCH if bot.budget else BotKind.SCRIPTED if script else BotKind.RANDOM
@@ -74,13 +76,19 @@ def new_context(
     return context
 
 
+def _prepare_reward(context: Context, game: Game) -> None:
+    settings = game._definition.search
+    context.has_scores, context.by_standing = bool(game.best_score), settings.by_standing
+    if game.played_for == "score":
+        context.score_weight = 1.0 if game.best_score == "highest" else -1.0
+    equal_share = 1 / game.seats if game.seats > 1 else 0.0
+    context.draw_value = equal_share if settings.draw_value is None else settings.draw_value
+
+
 def _prepare_search(context: Context, game: Game, backend: Backend) -> None:
     settings, mcts = game._definition.search, context.search
     mcts.guided = game._definition.playout is not None
-    mcts.by_standing = settings.by_standing
     mcts.exploration, mcts.caution = settings.exploration, settings.caution
-    equal_share = 1 / game.seats if game.seats > 1 else 0.0
-    mcts.draw_value = equal_share if settings.draw_value is None else settings.draw_value
     mcts.playout.horizon = settings.horizon
     mcts.world = backend.space(struct_of(game._logic.state))
     mcts.moves, mcts.nodes = backend.space(MOVES), backend.space(NODES)

@@ -17,7 +17,7 @@ from workbench.bots.backends import (
 )
 from workbench.bots.context import HISTORY, Context
 from workbench.bots.lineup import Bots, read_bot
-from workbench.bots.search.simulation import value_for
+from workbench.bots.reward import win_value
 from workbench.bots.seating import new_context
 from workbench.engine.blame import blaming
 from workbench.engine.definition import MOST_MOVES
@@ -179,7 +179,7 @@ def judge(ctx: Context, step: Step, playouts: int, key: int) -> None:
         ctx.copy(mcts.world, ctx.state)
         ctx.playout(mcts.world, ctx.rules, mcts.moves, mcts.playout)
         for seat in range(ctx.seat_count):
-            step.standing[seat] += value_for(ctx, seat) / playouts
+            step.standing[seat] += win_value(ctx, mcts.world, seat) / playouts
 
 
 RETRACE = EntryPoint(retrace, (struct_of(Context), struct_of(Retracing)))  # type: ignore[arg-type]

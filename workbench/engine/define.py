@@ -47,6 +47,8 @@ def _hashes_for(definition: Definition) -> Hashes:
         return Hashes()
     first_three = {name: hooks[name] for name in RULE_HOOKS[:3] if not is_shipped(hooks[name])}
     rules = definition.state, definition.rules, definition.seats, definition.length_unit == "moves"
+    if definition.score is None:
+        del hooks["score"]  # a part that a game lacks must not change what stored files call it
     former = written_out(first_three)[2] if first_three else ""
     return hashes_of(definition.without_presentation, [rules, hooks], former, {})
 

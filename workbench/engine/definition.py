@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal
 
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.outcome import Declared
@@ -23,6 +23,7 @@ ARGUMENTS = {
     "conceal": "s, rules, seat",
     "imagine": "s, rules, seat, dice",
     "is_secret": "s, rules, move",
+    "score": "s, rules, seat",
     "standing": "s, rules, seat",
     "observe": "s, rules, move, metrics",
     "invariants": "s, rules",
@@ -35,7 +36,7 @@ ARGUMENTS = {
     "printables": "rules",
 }
 """Every function that a game may supply, with what it is given."""
-RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret")
+RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret", "score")
 """Those that decide how the game is played."""
 TOOLS = ("editors", "pages", "reports", "log_format", "lesson")
 """The parts that `Game.tool` loads on demand. Each tool is "module:name", or the object itself."""
@@ -73,7 +74,7 @@ class Search:
     draw_value: float | None = None
     """What a game with no winner is worth, from 0 to 1. By default an equal share; alone, 0."""
     by_standing: bool = False
-    """Whether `standing` scores finished games too, for a game in which the margin matters."""
+    """Whether `standing` scores finished games too, to grade them in a game that has no score."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,9 @@ class Definition:
     kinds: type[IntEnum] | Sequence[str] = ("move",)
     endings: type[IntEnum] | Sequence[str] = ("win", "draw")
     outcome: Declared | Callable[[Any], Declared] = "seats"
+    score: Hook | None = None
+    best_score: Literal["highest", "lowest"] = "highest"
+    played_for: Literal["score", "win"] | None = None
     length_unit: str = "moves"
     max_moves: int = 10_000
     conceal: Hook | None = None
@@ -140,6 +144,7 @@ class Definition:
     def __post_init__(self) -> None:
         self._check_classes()
         self._check_functions()
+        self._check_scoring()
         for part in ("kinds", "endings"):
             _check_numbering(getattr(self, part), part)
         for part in ("editors", "pages", "reports"):
@@ -189,6 +194,25 @@ class Definition:
             check_arguments(self.playout, "The search's playout bot", BOT_ARGUMENTS)
             if has_memory(self.playout):
                 raise BadInput("The guide has a memory, so wb.Search needs a `playout=` without.")
+
+    def _check_scoring(self) -> None:
+        if self.best_score not in ("highest", "lowest"):
+            raise BadInput(f'best_score is "highest" or "lowest", not {self.best_score!r}.')
+        if self.played_for not in ("score", "win", None):
+            raise BadInput(f'played_for is "score" or "win", not {self.played_for!r}.')
+        if self.score is None and (self.best_score == "lowest" or self.played_for == "score"):
+            raise BadInput(
+                f"{self.name} has no `score`. Write `def score({ARGUMENTS['score']}):` and pass it "
+                "to wb.define as `score=score`."
+            )
+        if self.search.by_standing and self.is_played_for_score:
+            raise BadInput(
+                f"{self.name} is played for its score, so leave out wb.Search(by_standing=True)."
+            )
+
+    @property
+    def is_played_for_score(self) -> bool:
+        return self.score is not None and self.played_for != "win"
 
     @property
     def without_presentation(self) -> dict[str, Any]:

@@ -340,6 +340,16 @@ class Game:
         return {field.name: field.help for field in self._measured(arrays=True)}
 
     @property
+    def best_score(self) -> str | None:
+        """Which score is best, "highest" or "lowest". None for a game that has no score."""
+        return self._definition.best_score if self._definition.score else None
+
+    @property
+    def played_for(self) -> str:
+        """What bots strive for: "score" or "win"."""
+        return "score" if self._definition.is_played_for_score else "win"
+
+    @property
     def has_secrets(self) -> bool:
         return self._logic.has_secrets
 

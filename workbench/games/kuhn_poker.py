@@ -54,9 +54,8 @@ def winnings(s: State, seat: int) -> int:
     return 0 if not s.over else s.stakes[1 - seat] if s.winners[seat] else -s.stakes[seat]
 
 
-def standing(s: State, rules: Rules, seat: int) -> float:
-    """Chips, so that the search folds a hopeless hand and does not just play to win the pot."""
-    return 0.5 + winnings(s, seat) / (2 * (rules.ante + rules.bet))
+def score(s: State, rules: Rules, seat: int) -> int:
+    return winnings(s, seat)
 
 
 def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
@@ -113,8 +112,7 @@ GAME = wb.define(
     seat_names=("First", "Second"),
     kinds=("check", "bet", "call", "fold"),
     endings=("showdown", "fold"),
-    standing=standing,
-    search=wb.Search(by_standing=True),
+    score=score,
     bots={"equilibrium": equilibrium},
     metrics=Metrics,
     observe=observe,

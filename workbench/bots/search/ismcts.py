@@ -24,6 +24,7 @@ def search(ctx: Context, seat: Seat) -> int:
     """The position, in `ctx.moves`, of the best move from `ctx.view`."""
     mcts = ctx.search
     mcts.nodes_used = 0
+    mcts.lowest, mcts.highest, mcts.bonus_weight = math.inf, -math.inf, mcts.exploration
     tree.new_node(mcts, Move(0, 0, 0, 0))
     mcts.playout.searcher, mcts.playout.banned = ctx.view.player, seat.banned
     key = ctx.bot_dice._key
@@ -35,7 +36,7 @@ def search(ctx: Context, seat: Seat) -> int:
 def most_visited(ctx: Context, budget: int, key: int) -> int:
     mcts, nodes = ctx.search, ctx.search.nodes
     for _ in range(budget):
-        simulate(ctx, tree.select(mcts, ROOT, ctx.moves, mcts.exploration), key)
+        simulate(ctx, tree.select(mcts, ROOT, ctx.moves, mcts.bonus_weight), key)
         if ctx.stop.is_set:
             break
     best = child = nodes[ROOT].first_child

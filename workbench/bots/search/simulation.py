@@ -1,6 +1,7 @@
 """One simulation of the search: imagine a world, walk down the tree, play on, and score it."""
 
-from workbench.bots.context import DEEPEST_PATH, Context
+from workbench.bots.context import DEEPEST_PATH, Context, SearchState
+from workbench.bots.reward import reward
 from workbench.bots.search import tree
 from workbench.engine.state.moves import Move
 from workbench.engine.state.primitives import scramble
@@ -35,7 +36,7 @@ def simulate(ctx: Context, node: int, key: int) -> float:
         node, made = descend_while_certain(ctx, node)
     made += descend(ctx, node)
     made += ctx.playout(world, ctx.rules, mcts.moves, how)
-    score(ctx, made)
+    give_rewards(ctx, made)
     tree.record(mcts)
     mcts.simulations += 1
     return mcts.rewards[searcher]
@@ -94,7 +95,7 @@ def descend(ctx: Context, node: int) -> int:
 
 def unguided_child(ctx: Context, node: int) -> int:
     mcts = ctx.search
-    return tree.select(mcts, node, mcts.moves, mcts.exploration)
+    return tree.select(mcts, node, mcts.moves, mcts.bonus_weight)
 
 
 def guided_child(ctx: Context, node: int) -> int:
@@ -112,24 +113,23 @@ def guided_child(ctx: Context, node: int) -> int:
     if visits < TRUST_PER_MOVE * len(moves):
         return tree.child_for(mcts, branch, suggested)
     # One visit in four explores; the rest take the move that is best beyond doubt.
-    return tree.select(mcts, branch, moves, mcts.exploration if visits % 4 == 0 else -1.0)
+    return tree.select(mcts, branch, moves, mcts.bonus_weight if visits % 4 == 0 else -1.0)
 
 
-def score(ctx: Context, made: int) -> None:
+def give_rewards(ctx: Context, made: int) -> None:
+    mcts = ctx.search
     certainty = 1 - HASTE * made / (made + 100)
     for seat in range(ctx.seat_count):
-        ctx.search.rewards[seat] = 0.5 + (value_for(ctx, seat) - 0.5) * certainty
+        value = reward(ctx, mcts.world, seat)
+        if ctx.score_weight:
+            mcts.rewards[seat] = value
+            widen_scale(mcts, value)
+        else:
+            mcts.rewards[seat] = 0.5 + (value - 0.5) * certainty
 
 
-def value_for(ctx: Context, seat: int) -> float:
-    """What the imagined game is worth to a seat, from 0 to 1."""
-    world = ctx.search.world
-    if not world.over or ctx.search.by_standing:
-        value = ctx.standing(world, ctx.rules, seat)
-        return ctx.search.draw_value if value < 0 else value
-    if world.winners[seat]:
-        return 1.0
-    for other in range(ctx.seat_count):
-        if world.winners[other]:
-            return 0.0
-    return ctx.search.draw_value
+def widen_scale(mcts: SearchState, value: float) -> None:
+    """A score has no known bounds, so the search explores in step with the range that it meets."""
+    mcts.lowest, mcts.highest = min(mcts.lowest, value), max(mcts.highest, value)
+    if mcts.highest > mcts.lowest:
+        mcts.bonus_weight = mcts.exploration * (mcts.highest - mcts.lowest)

@@ -80,7 +80,7 @@ def select_certain(mcts: SearchState, parent: int) -> int:
     """As `select`, for an expanded position, where every child is legal every time."""
     nodes = mcts.nodes
     above = nodes[parent]
-    best, best_score, weight = 0, -math.inf, mcts.exploration * above.bonus
+    best, best_score, weight = 0, -math.inf, mcts.bonus_weight * above.bonus
     above.bonus = bonus_scale(above.visits + 1)  # now, so that the next visit need not wait for it
     if above.tried < above.children:
         above.tried += 1

@@ -3,6 +3,7 @@
 Each gives a number, because compiled callers know them only by their address.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,7 @@ from workbench.engine.variants.logic import Logic
 
 NO_MOVE = "The player to move has no legal move, but the game is not over. Offer a pass, or end it."
 ILLEGAL_CHOICE = "A scripted bot chose a move that is not in `moves`."
+NO_SCORE = "`score` must give a finite number."
 
 
 class Playout(Record):
@@ -115,6 +117,16 @@ def _secret_entries(hooks: dict[str, Any]) -> dict[str, Hook]:
     return {"conceal": conceal, "imagine": imagine, "is_secret": is_secret}
 
 
+def _score_entry(own_score: Hook) -> Hook:
+    def score(s: State, rules: Any, seat: int) -> float:
+        value = own_score(s, rules, seat) + 0.0
+        if not -math.inf < value < math.inf:
+            raise Misplay(NO_SCORE)
+        return value  # type: ignore[no-any-return]
+
+    return score
+
+
 def _standing_entry(own_standing: Hook | None) -> Hook:
     def no_standing(s: State, rules: Any, seat: int) -> float:
         return -1.0
@@ -182,6 +194,7 @@ def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
         **_rule_entries(hooks, counts_moves=game.length_unit == "moves"),
         **_secret_entries(hooks),
         **{f"bot {name}": _bot_entry(logic.link(bot)) for name, bot in game.bots.items()},
+        "score": _score_entry(hooks["score"]),
         "standing": _standing_entry(hooks["standing"]),
         "suggest": _bot_entry(quick),
         "copy": _copy,
