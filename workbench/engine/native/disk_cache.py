@@ -21,7 +21,7 @@ SIZE_LIMIT = 500_000_000
 _CHECKSUM_BYTES = 32
 _BUILT_ON = (
     *("code/endless", "code/syntax", "state/layout", "state/moves", "state/packing"),
-    *("state/primitives", "state/records"),
+    *("state/primitives", "state/records", "state/vectors"),
 )
 """The engine's files that shape machine code without being compiled; the rest are in the key."""
 
@@ -35,12 +35,12 @@ def _toolchain() -> str:
     return digest_of([file.read_bytes() for file in sources], processor, numba.__version__)
 
 
-def _folder() -> Path:
+def folder() -> Path:
     return Path(os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_dir("workbench"))
 
 
 def _path(key: str) -> Path:
-    return _folder() / f"{digest_of(key, _toolchain(), sys.version)}.code"
+    return folder() / f"{digest_of(key, _toolchain(), sys.version)}.code"
 
 
 def load(key: str) -> Any:
@@ -63,7 +63,7 @@ def load(key: str) -> Any:
 
 def store(key: str, value: object) -> None:
     """A cache that cannot be written costs only time, so failures are ignored."""
-    _trim(_folder())
+    _trim(folder())
     with suppress(BadInput, pickle.PicklingError, AttributeError, TypeError):
         body = pickle.dumps(value)
         write_scratch(_path(key), hashlib.sha256(body).digest() + body)

@@ -52,7 +52,7 @@ class Intrinsic(Native):
         return context.get_dummy_value() if result is None else result
 
 
-def _compiles(primitive: Any) -> Callable[[Callable[..., Plan]], None]:
+def compiles(primitive: Any) -> Callable[[Callable[..., Plan]], None]:
     def register(plan: Callable[..., Plan]) -> None:
         PRIMITIVES[primitive] = Intrinsic(primitive.__name__, plan)
 
@@ -74,7 +74,7 @@ def _call_of(function: Any, given: tuple[Any, ...]) -> Plan:
 def _scratch(primitive: Any, container: Any, item: layout.Shape) -> None:
     STACK_USERS.add(primitive)
 
-    @_compiles(primitive)
+    @compiles(primitive)
     def _plan(size: Any) -> Plan:
         _require(isinstance(size, types.IntegerLiteral), "a scratch list's size must be a constant")
         _require(0 < size.literal_value * 8 <= MOST_SCRATCH_BYTES, "too large for a scratch list")
@@ -95,7 +95,7 @@ _scratch(primitives.empty_list, layout.Pile, layout.Int(64))
 STACK_USERS.add(primitives.copy_of)
 
 
-@_compiles(primitives.copy_of)
+@compiles(primitives.copy_of)
 def _copy_of(original: Any) -> Plan:
     _require(isinstance(original, Place), "wb.copy_of copies a record or one of its lists")
     _require(original.shape.dtype.itemsize <= MOST_SCRATCH_BYTES, "too large to copy")
@@ -108,7 +108,7 @@ def _copy_of(original: Any) -> Plan:
     return signature(type_of(original.shape), original), emit
 
 
-@_compiles(primitives.copy_into)
+@compiles(primitives.copy_into)
 def _copy_into(target: Any, source: Any) -> Plan:
     same = isinstance(source, Place) and type_of(source.shape) == target
     _require(same, "wb.copy_into needs two records or lists of the same shape")
@@ -117,7 +117,7 @@ def _copy_into(target: Any, source: Any) -> Plan:
     ), lambda _context, builder, to, origin: memory.copy_bytes(builder, target.shape, to, origin)
 
 
-@_compiles(primitives.reset)
+@compiles(primitives.reset)
 def _reset(record: Any) -> Plan:
     _require(isinstance(record, RecordType) and not record.frozen, "wb.reset takes a record")
 
@@ -132,7 +132,7 @@ def _reset(record: Any) -> Plan:
     return signature(types.none, record), emit
 
 
-@_compiles(primitives.fill)
+@compiles(primitives.fill)
 def _fill(items: Any, value: Any) -> Plan:
     _require(isinstance(items, ListType), "wb.fill takes one of a record's lists")
     shape = items.shape
@@ -142,7 +142,7 @@ def _fill(items: Any, value: Any) -> Plan:
     return signature(types.none, items, call.args[1]), emit
 
 
-@_compiles(primitives.resize)
+@compiles(primitives.resize)
 def _resize(items: Any, _length: Any) -> Plan:
     _require(not items.frozen, "the rules cannot be changed during a game")
 
@@ -155,7 +155,7 @@ def _resize(items: Any, _length: Any) -> Plan:
     return signature(types.none, items, types.int64), emit
 
 
-@_compiles(list_methods.surely)
+@compiles(list_methods.surely)
 def _surely(value: Any) -> Plan:
     _require(value != types.none, "this is always None")
     return signature(
@@ -163,7 +163,7 @@ def _surely(value: Any) -> Plan:
     ), lambda context, builder, kept: impl_ret_borrowed(context, builder, unless_none(value), kept)
 
 
-@_compiles(arithmetic.added)
+@compiles(arithmetic.added)
 def _added(so_far: Any, lost: Any, item: Any) -> Plan:
     """Whole numbers lose nothing to rounding, so for them it is one checked addition."""
     given = widened(so_far), widened(lost), widened(item)
@@ -178,7 +178,7 @@ def _added(so_far: Any, lost: Any, item: Any) -> Plan:
     return signature(pair, types.int64, types.int64, types.int64), emit
 
 
-@_compiles(primitives.count_bits)
+@compiles(primitives.count_bits)
 def _count_bits(number: Any) -> Plan:
     def emit(_context: Any, builder: Any, bits: Any) -> Any:
         is_negative = builder.icmp_signed("<", bits, I64(0))
@@ -206,7 +206,7 @@ def share_marks() -> None:
     )
 
 
-@_compiles(primitives.mark)
+@compiles(primitives.mark)
 def _mark(_slot: Any) -> Plan:
     def emit(_context: Any, builder: Any, slot: Any) -> None:
         module, address = builder.module, cgutils.voidptr_t
@@ -224,7 +224,7 @@ def _mark(_slot: Any) -> Plan:
     return signature(types.none, types.int64), emit
 
 
-@_compiles(primitives.scramble)
+@compiles(primitives.scramble)
 def _scramble(_key: Any, _counter: Any) -> Plan:
     def emit(_context: Any, builder: Any, key: Any, counter: Any) -> Any:
         def folded(bits: Any, shift: int) -> Any:

@@ -10,7 +10,15 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 
-from workbench.engine.native.types import MOVE, ListType, RecordType, type_of, unless_none, widened
+from workbench.engine.native.types import (
+    LLVM_VECTOR,
+    MOVE,
+    ListType,
+    RecordType,
+    type_of,
+    unless_none,
+    widened,
+)
 from workbench.engine.state import layout
 from workbench.engine.state.layout import Shape
 
@@ -25,6 +33,8 @@ def fail_if(context: Any, builder: Any, condition: Any) -> None:
 def _stored_as(shape: Shape) -> Any:
     if isinstance(shape, layout.Float):
         return ir.DoubleType()
+    if isinstance(shape, layout.VectorShape):
+        return LLVM_VECTOR
     if isinstance(shape, layout.Pointer | layout.Entry):
         return cgutils.voidptr_t
     return ir.IntType(shape.dtype.itemsize * 8)
@@ -62,7 +72,7 @@ def check_storable(shape: Shape, given: Any, frozen: bool) -> None:
             fits = whole or isinstance(given, types.Float)
         case layout.MoveShape():
             fits = isinstance(given, types.BaseNamedTuple) and len(given) == len(MOVE)
-        case layout.Pile() if given == type_of(shape):
+        case layout.Pile() | layout.VectorShape() | layout.Entry() if given == type_of(shape):
             fits = True
         case _:
             raise TypingError("a whole list or record cannot be assigned; use [:] or wb.copy_into")

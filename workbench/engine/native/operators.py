@@ -32,7 +32,7 @@ from workbench.engine.native.types import (
 )
 
 
-def _typing(operation: Any) -> Callable[[Callable[..., Any]], None]:
+def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:
     """Register a function from argument types to a signature, or to None if they are not ours."""
 
     def register(resolve: Callable[..., Any]) -> None:
@@ -73,7 +73,7 @@ def _attribute(context: Any, builder: Any, owner: Place, base: Any, name: str) -
     return memory.load(context, builder, owner.shape.by_name[name].shape, address, owner.frozen)
 
 
-@_typing(len)
+@typing_of(len)
 def _type_len(items: Any) -> Any:
     return signature(types.int64, items) if isinstance(items, ListType) else None
 
@@ -83,7 +83,7 @@ def _len(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return memory.length(context, builder, call.args[0], values[0])
 
 
-@_typing(operator.getitem)
+@typing_of(operator.getitem)
 def _type_getitem(items: Any, index: Any) -> Any:
     if isinstance(items, ListType) and _is_index(index):
         return signature(items.item_type, items, types.int64)
@@ -97,7 +97,7 @@ def _getitem(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return memory.load(context, builder, items.shape.item, address, items.frozen)
 
 
-@_typing(operator.setitem)
+@typing_of(operator.setitem)
 def _type_setitem(items: Any, index: Any, value: Any) -> Any:
     if not (isinstance(items, ListType) and _is_index(index)):
         return None
@@ -173,7 +173,7 @@ _by_function(min, list_methods.smallest)
 
 
 def _compare_choices(operation: Any, symbol: str) -> None:
-    @_typing(operation)
+    @typing_of(operation)
     def _type(choice: Any, word: Any) -> Any:
         if not (isinstance(choice, ChoiceType) and isinstance(word, types.StringLiteral)):
             return None

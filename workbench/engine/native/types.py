@@ -3,6 +3,7 @@
 import inspect
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_constant
@@ -65,6 +66,15 @@ class ChoiceType(types.Type):
     def __init__(self, words: tuple[str, ...]) -> None:
         self.words = words
         super().__init__(f"choice{words}")
+
+
+class VectorType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("vector")
+
+
+VECTOR = VectorType()
+LLVM_VECTOR = ir.VectorType(ir.FloatType(), layout.VectorShape.lanes)
 
 
 class Native(types.Callable):
@@ -176,6 +186,12 @@ class _ChoiceModel(models.PrimitiveModel):
         super().__init__(manager, choice, cgutils.int32_t)
 
 
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, LLVM_VECTOR)
+
+
 @register_model(ListIterator)
 class _IteratorModel(models.StructModel):
     def __init__(self, manager: Any, iterator: ListIterator) -> None:
@@ -204,6 +220,8 @@ def type_of(shape: Shape, frozen: bool = False) -> Any:
             return types.float64
         case layout.MoveShape():
             return MOVE
+        case layout.VectorShape():
+            return VECTOR
     raise TypingError(f"no compiled form for {shape}")
 
 

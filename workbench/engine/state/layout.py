@@ -123,6 +123,14 @@ class Pointer(Shape):
 
 
 @dataclass(frozen=True)
+class VectorShape(Shape):
+    """For the engine's own records: numbers that are worked on all at once (see `vectors`)."""
+
+    lanes = 64
+    dtype = np.dtype(("f4", lanes))
+
+
+@dataclass(frozen=True)
 class Entry(Shape):
     """For the engine's own records: one of a game's compiled functions."""
 
