@@ -1,60 +1,81 @@
-"""Workbench: change a rule of a tabletop game, play it, measure it, and keep it as a scenario."""
+"""Workbench: change a rule of a tabletop game, play it, measure it, and keep it as a scenario.
+
+Each name that is imported `as` itself is public.
+"""
 
 import importlib
 import sys
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from workbench import games
-from workbench.engine.define import define
-from workbench.engine.definition import Preset, Report, Search
-from workbench.engine.drawing.scene import Point, Scene, Style
-from workbench.engine.drawing.viewpoint import Viewpoint
-from workbench.engine.errors import BadInput, CompileWarning, RollNeeded, RuleError, WorkbenchError
-from workbench.engine.game import Game
-from workbench.engine.match import Match
-from workbench.engine.outcome import Side
-from workbench.engine.registry import game
-from workbench.engine.state.base import SPECTATOR, State
-from workbench.engine.state.dice import Dice
-from workbench.engine.state.layout import Int8, Int16, Int64, array, metric, pile
-from workbench.engine.state.moves import Move, Moves
-from workbench.engine.state.narration import log, narration
-from workbench.engine.state.primitives import (
-    copy_into,
-    copy_of,
-    count_bits,
-    empty_list,
-    fill,
-    floats,
-    ints,
-    reset,
-    resize,
+from workbench import games as games
+from workbench.engine.define import define as define
+from workbench.engine.definition import Preset as Preset, Report as Report, Search as Search
+from workbench.engine.drawing.scene import Point as Point, Scene as Scene, Style as Style
+from workbench.engine.drawing.viewpoint import Viewpoint as Viewpoint
+from workbench.engine.errors import (
+    BadInput as BadInput,
+    CompileWarning as CompileWarning,
+    RollNeeded as RollNeeded,
+    RuleError as RuleError,
+    WorkbenchError as WorkbenchError,
 )
-from workbench.engine.state.records import Record
-from workbench.engine.state.rules import Rules, rule
-from workbench.engine.variants.additions import new_move, state_field
+from workbench.engine.game import Game as Game
+from workbench.engine.match import Match as Match
+from workbench.engine.outcome import Side as Side
+from workbench.engine.registry import game as game
+from workbench.engine.state.base import SPECTATOR as SPECTATOR, State as State
+from workbench.engine.state.dice import Dice as Dice
+from workbench.engine.state.layout import (
+    Int8 as Int8,
+    Int16 as Int16,
+    Int64 as Int64,
+    array as array,
+    metric as metric,
+    pile as pile,
+)
+from workbench.engine.state.moves import Move as Move, Moves as Moves
+from workbench.engine.state.narration import log as log, narration as narration
+from workbench.engine.state.primitives import (
+    copy_into as copy_into,
+    copy_of as copy_of,
+    count_bits as count_bits,
+    empty_list as empty_list,
+    fill as fill,
+    floats as floats,
+    ints as ints,
+    reset as reset,
+    resize as resize,
+)
+from workbench.engine.state.records import Record as Record
+from workbench.engine.state.rules import Rules as Rules, rule as rule
+from workbench.engine.variants.additions import new_move as new_move, state_field as state_field
 from workbench.engine.version import VERSION
 
 if TYPE_CHECKING:
-    from workbench.scenario.answer import answer
-    from workbench.scenario.chart import chart
-    from workbench.scenario.expect import expect
-    from workbench.study.audit.report import audit
-    from workbench.study.check.report import check
-    from workbench.study.compare import compare
-    from workbench.study.estimate import Estimate
-    from workbench.study.logs.importing import export_games, import_games
-    from workbench.study.logs.log_format import LogFormat
-    from workbench.study.results.results import Results
-    from workbench.study.simulate import simulate
-    from workbench.study.skill.report import skill
-    from workbench.study.tuning.ranking import rank_rules
-    from workbench.study.tuning.sweep import sweep
-    from workbench.study.tuning.tune import tune
-    from workbench.ui.board.widget import play
-    from workbench.ui.lab.widget import lab
-    from workbench.ui.map_editor import edit_map
-    from workbench.ui.pages.printing import print_and_play
+    from workbench.scenario.answer import answer as answer
+    from workbench.scenario.chart import chart as chart
+    from workbench.scenario.expect import expect as expect
+    from workbench.study.audit.report import audit as audit
+    from workbench.study.check.report import check as check
+    from workbench.study.compare import compare as compare
+    from workbench.study.estimate import Estimate as Estimate
+    from workbench.study.logs.importing import (
+        export_games as export_games,
+        import_games as import_games,
+    )
+    from workbench.study.logs.log_format import LogFormat as LogFormat
+    from workbench.study.results.results import Results as Results
+    from workbench.study.run_rules import run_rules as run_rules
+    from workbench.study.simulate import simulate as simulate
+    from workbench.study.skill.report import skill as skill
+    from workbench.study.tuning.ranking import rank_rules as rank_rules
+    from workbench.study.tuning.sweep import sweep as sweep
+    from workbench.study.tuning.tune import tune as tune
+    from workbench.ui.board.widget import play as play
+    from workbench.ui.lab.widget import lab as lab
+    from workbench.ui.map_editor import edit_map as edit_map
+    from workbench.ui.pages.printing import print_and_play as print_and_play
 
 __version__ = VERSION
 
@@ -76,79 +97,16 @@ _ON_DEMAND = {
     "play": "ui.board.widget",
     "print_and_play": "ui.pages.printing",
     "rank_rules": "study.tuning.ranking",
+    "run_rules": "study.run_rules",
     "simulate": "study.simulate",
     "skill": "study.skill.report",
     "sweep": "study.tuning.sweep",
     "tune": "study.tuning.tune",
 }
 
-__all__ = [
-    "SPECTATOR",
-    "BadInput",
-    "CompileWarning",
-    "Dice",
-    "Estimate",
-    "Game",
-    "Int8",
-    "Int16",
-    "Int64",
-    "LogFormat",
-    "Match",
-    "Move",
-    "Moves",
-    "Point",
-    "Preset",
-    "Record",
-    "Report",
-    "Results",
-    "RollNeeded",
-    "RuleError",
-    "Rules",
-    "Scene",
-    "Search",
-    "Side",
-    "State",
-    "Style",
-    "Viewpoint",
-    "WorkbenchError",
-    "answer",
-    "array",
-    "audit",
-    "chart",
-    "check",
-    "compare",
-    "copy_into",
-    "copy_of",
-    "count_bits",
-    "define",
-    "edit_map",
-    "empty_list",
-    "expect",
-    "export_games",
-    "fill",
-    "floats",
-    "game",
-    "games",
-    "import_games",
-    "ints",
-    "lab",
-    "log",
-    "metric",
-    "narration",
-    "new_move",
-    "pile",
-    "play",
-    "print_and_play",
-    "rank_rules",
-    "reset",
-    "resize",
-    "rule",
-    "simulate",
-    "skill",
-    "state_field",
-    "sweep",
-    "tune",
-]  # fmt: skip
+_public = {name for name, value in vars().items() if not isinstance(value, ModuleType)}
+_public -= {"Any", "ModuleType", "TYPE_CHECKING", "VERSION"}
+__all__ = [name for name in sorted({*_public, *_ON_DEMAND, "games"}) if name[0] != "_"]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import workbench as wb
-from workbench.games.herotable.battle import OPEN_FIELD, Battle, Heroband
-from workbench.games.herotable.battle import stock_band as band
+from workbench.games.herotable.battle import OPEN_FIELD, Battle, Heroband, stock_band as band
 from workbench.games.herotable.files import load_roster, make_battle, save_battle, save_roster
 from workbench.games.herotable.tools.after_action import after_action
 from workbench.games.herotable.tools.bouts import bout

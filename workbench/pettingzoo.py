@@ -143,7 +143,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(agent)
         whose = [other == seat for other in range(self.game.seats)]
-        numbers = [*whose, *_numbers(self._shape, self.match._seen(seat))]
+        numbers = [*whose, *_numbers(self._shape, self.match.state(seat))]
         mask = np.zeros(self._size, np.int8)
         if seat == self.match.player:
             mask[list(self._actions)] = 1

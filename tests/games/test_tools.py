@@ -65,9 +65,9 @@ def test_the_app_has_its_page(address):
 def test_the_board_saves_its_report_once_the_game_is_over(address):
     match = finished(wb.game(address))
     early, late = (wb.play(each, ["human", "human"]) for each in (match.at(1), match))
-    assert "Save the story" not in text(early._widget)
-    assert "Save the story" in text(late._widget)
-    send(late._widget, "report 0", "story.txt")
+    assert "Save the story" not in text(early.widget)
+    assert "Save the story" in text(late.widget)
+    send(late.widget, "report 0", "story.txt")
     assert Path("story.txt").read_text() == "put out 1, then put out 2, then put out 1"
     early.close()
     late.close()
@@ -117,3 +117,34 @@ def test_a_tool_may_be_the_object_itself_and_never_changes_the_game():
 def test_a_tool_that_cannot_be_loaded_is_named(reference):
     with pytest.raises(wb.BadInput, match=f"Cannot load '{reference}', in Tic-tac-toe's lesson"):
         redefined(wb.game("tic-tac-toe"), lesson=reference).tool("lesson")
+
+
+class Reach(wb.Record):
+    lines: int
+    pips: int
+
+
+def test_a_tool_runs_a_variants_rules_on_copies():
+    base = wb.game("tic-tac-toe")
+    has_line = base.functions["has_line"]
+
+    def count(s, rules, reach, dice):
+        s.cells[0] = 1
+        reach.lines += has_line(s, 0)
+        reach.pips = dice.roll(1000)
+
+    s, blank = wb.Match(base).state(0), Reach()
+    usual = wb.run_rules(base, count, s, blank, seed=1)
+    changed = wb.run_rules(base.variant(has_line=lambda s, seat: True), count, s, blank, seed=1)
+    assert (usual.lines, changed.lines) == (0, 1)
+    assert usual.pips == changed.pips != wb.run_rules(base, count, s, blank, seed=2).pips
+    assert (s, blank) == (wb.Match(base).state(0), Reach())
+
+
+def test_a_tool_reads_a_match_without_changing_it(address):
+    game = wb.game(address)
+    match = finished(game)
+    assert [s.lit for s in match.states()] == [4, 3, 1, 0]
+    for s in (*match.states(), match.state(0)):
+        s.lit = 9
+    assert match == finished(game) == wb.Match.from_dict(match.to_dict(), game)

@@ -88,7 +88,7 @@ def _write(logs: "Imported", figures: "pd.DataFrame | None", folder: Path, overw
         figures=[] if figures is None else figures.groupby(level="figure", sort=False),
     )
     for index, (_, played) in enumerate(tqdm(logs._played, "Replays", unit="game", disable=None)):
-        text = json.dumps(played._to_document(), ensure_ascii=False) + "\n"
+        text = json.dumps(played.to_dict(), ensure_ascii=False) + "\n"
         save(_replay_path(folder, index), text, _REPLAY, overwrite)
     for earlier in folder.glob("game-*.json"):
         number = earlier.stem.removeprefix("game-")

@@ -10,8 +10,17 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import app as serving
-from workbench.cli import audit, check, importing, lab, new, printing, scenario, simulate
+from workbench.cli import (
+    app as serving,
+    audit,
+    check,
+    importing,
+    lab,
+    new,
+    printing,
+    scenario,
+    simulate,
+)
 from workbench.cli.exits import BAD_INPUT, complain
 from workbench.engine.errors import FileTaken, WorkbenchError
 from workbench.engine.version import VERSION

@@ -1,7 +1,7 @@
 """One game, step by step, with no user interface."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
@@ -177,7 +177,8 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
     def _seat(self, seat: int | None) -> int | None:
         return None if seat is None else whole_number("seat", seat, 0, self.game.seats - 1)
 
-    def _seen(self, seat: int | None, reveal: bool = False) -> Any:
+    def state(self, seat: int | None, reveal: bool = False) -> Any:
+        """A copy of the game's own record, as a seat knows it or with every secret revealed."""
         seat = self._seat(seat)
         if reveal or self.over:
             return copy.copy(self._state)
@@ -188,9 +189,13 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             view.length -= len(self._frames) - 1 - steps  # the moves that it knows nothing of
         return view
 
+    def states(self) -> Iterator[Any]:
+        """A copy of the record after the set-up and after each move, with every secret."""
+        return (copy.copy(frame.state) for frame in self._frames)
+
     def view(self, seat: int | None) -> dict[str, Any]:
         """What a seat may know, or with None a spectator. Once the game is over, everything."""
-        return self._as_data(self._seen(seat))
+        return self._as_data(self.state(seat))
 
     def _as_data(self, state: Any) -> dict[str, Any]:
         # A `conceal` may blank whose turn it is, but a match knows.
@@ -226,7 +231,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         reveal: bool = False,
     ) -> Scene:
         """The position as a seat sees it, ready to draw."""
-        state, reveal = self._seen(seat, reveal), reveal or self.over
+        state, reveal = self.state(seat, reveal), reveal or self.over
         latest = (f for f in reversed(self._frames) if reveal or f.is_seen_by(seat))
         seen = [(f.mover, f.move) for f in islice(latest, _RECENT_MOVES) if f.move][::-1]
         view = Viewpoint(
@@ -248,14 +253,20 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write the rules, moves and rolls as JSON. The file holds every secret."""
-        return replay_file.write(self._to_document(), path, overwrite)
+        return replay_file.write(self.to_dict(), path, overwrite)
 
     @classmethod
     def load(cls, path: PathLike, game: Game | None = None) -> "Match":
         """Open a replay. Give `game` if it is your own, or a variant with code of its own."""
         return cls._from_document(read_document(path), [game] if game else [], path)
 
-    def _to_document(self) -> dict[str, Any]:
+    @classmethod
+    def from_dict(cls, replay: dict[str, Any], game: Game | None = None) -> "Match":
+        """As `load`, from what `to_dict` gives."""
+        return cls._from_document(replay, [game] if game else [], "The replay")
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes."""
         first, *rest = self._frames
         start, rules = self._start, self.game._to_document()
         if hashes := rules.get("code_hashes"):  # a replay owes nothing to a bot or a picture
@@ -268,7 +279,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             **rules,
             "seed": self.seed,
             "index": self.index,
-            **({"after": start.match._to_document(), "seen_by": start.seen_by} if start else {}),
+            **({"after": start.match.to_dict(), "seen_by": start.seen_by} if start else {}),
             "setup_rolls": list(first.rolls),
             "result": {"ending": self.ending, "winners": [*self.winners]} if self.over else None,
             "check": replay_file.check_of(first.rolls, steps, self._as_data(self._state)),
@@ -312,7 +323,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         while match._start:
             match = match._start.match
             games.append(match.game)
-        return Match._from_document, (self._to_document(), games, "a copied match")
+        return Match._from_document, (self.to_dict(), games, "a copied match")
 
     def __repr__(self) -> str:
         names = self.game.seat_names

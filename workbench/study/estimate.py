@@ -11,8 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.study.stats.digits import MOST_DECIMALS, decimals_for, differ
-from workbench.study.stats.intervals import ALPHA as ALPHA
-from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends, Sample, clipped, critical_t
+from workbench.study.stats.intervals import (
+    ALPHA as ALPHA,
+    ANYWHERE,
+    SHARES,
+    Ends,
+    Sample,
+    clipped,
+    critical_t,
+)
 
 if TYPE_CHECKING:
     from workbench.study.provenance import Provenance

@@ -80,7 +80,7 @@ def show_match(match: Match) -> Bundle:
         return {"text/html": str(match_html(match))}
     from workbench.ui.board.widget import replay_board
 
-    return _view_of(replay_board(match)._widget)
+    return _view_of(replay_board(match).widget)
 
 
 def show_results(results: Results) -> Bundle:

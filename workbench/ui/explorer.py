@@ -41,7 +41,7 @@ class Replays:
             self.board = replay_board(match, caption)
         else:
             self.board._review(match, caption)
-        self._place.children = [self._message, self.board._widget]
+        self._place.children = [self._message, self.board.widget]
         self._message.html = ""
         self._beacon.show_previous()
 

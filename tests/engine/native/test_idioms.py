@@ -5,8 +5,7 @@ import pickle
 
 import cloudpickle
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import workbench as wb
 from workbench.engine.code.snapshot import Snapshot

@@ -75,7 +75,7 @@ def test_a_hit_wins_and_a_miss_costs_the_turn_and_the_secret():
     match = played(DECOYS, *missed)
     assert (match.player, match.view(0)["sides"][1]["pieces"][0]["in_play"]) == (1, False)
     chances = [0.0] * 3
-    secrets.suspicion(match._seen(1), DECOYS.rules, 0, chances)
+    secrets.suspicion(match.state(1), DECOYS.rules, 0, chances)
     assert chances == [0, 0, 1]
     assert played(DECOYS.preset("sudden-death"), *missed).winners == (1,)
 

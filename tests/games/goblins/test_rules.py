@@ -3,8 +3,7 @@ from statistics import mean
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import workbench as wb
 from tests.games.goblins.tribes import BASE, EXAMPLE, QUIET, play, rewritten, settled

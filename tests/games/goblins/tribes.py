@@ -18,7 +18,7 @@ def settled(game=EXAMPLE, **sheet):
 
 
 def rewritten(match, works=(), **sheet):
-    state = match._seen(0, reveal=True)
+    state = match.state(0, reveal=True)
     vars(state).update(sheet)
     vars(state.works).update(works)
     match._frames[-1] = dataclasses.replace(match._frames[-1], state=state)

@@ -57,7 +57,7 @@ def test_the_playout_bot_reads_only_its_own_part_of_an_imagined_world():
         match = whole.at(step)
         choices = [
             instinct(s, EVERYTHING.rules, Moves(match._legal()), wb.Dice(_key=step))
-            for s in (match._state, match._seen(match.player))
+            for s in (match._state, match.state(match.player))
         ]
         assert choices[0] == choices[1]
 

@@ -109,7 +109,7 @@ def test_every_seats_belief_is_exact(game):
         match.undo()
         for seat in range(-1, game.seats):
             exact = brute_force(state(match), game.rules, seat)
-            for known in (state(match), match._seen(None if seat < 0 else seat)):
+            for known in (state(match), match.state(None if seat < 0 else seat)):
                 belief = belief_of(known, game.rules, seat)
                 assert belief == pytest.approx({evil: exact.get(evil, 0) for evil in belief})
 
@@ -119,7 +119,7 @@ def test_a_rebel_on_a_failed_team_of_two_knows_a_spy():
     spy, rebel = spies(match)[0], rebels(match)[0]
     mission(match, [spy])
     possible = {
-        evil: p for evil, p in belief_of(match._seen(rebel), match.game.rules, rebel).items() if p
+        evil: p for evil, p in belief_of(match.state(rebel), match.game.rules, rebel).items() if p
     }
     assert possible == pytest.approx(
         {frozenset([spy, n]): 1 / 3 for n in range(5) if n not in (spy, rebel)}

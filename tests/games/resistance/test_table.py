@@ -14,7 +14,7 @@ def play(monkeypatch):
 
     def open_board(*arguments, **options):
         boards.append(wb.play(*arguments, **options))
-        return boards[-1]._widget
+        return boards[-1].widget
 
     yield open_board
     for board in boards:

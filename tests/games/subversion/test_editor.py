@@ -158,7 +158,7 @@ def test_a_draft_of_the_last_release_is_offered(edit):
 
 def test_the_lab_edits_the_map():
     lab = wb.lab(BASE, bots="rusher", games=10)
-    editor = lab._controls["map"].editor._editor
+    editor = lab._controls["map"].editor
     do(editor, ("start", "triad"))
     until(lambda: lab.results is not None and lab.results.game.seats == 3)
     editor.close()

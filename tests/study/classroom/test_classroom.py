@@ -20,10 +20,10 @@ QUICK = {"bots": "random", "bot_games": 2000, "progress": False}
 
 
 def finish(board, rating, player="", comment=""):
-    while moves := attributes(board._widget, "move"):
-        send(board._widget, "move", moves[0])
+    while moves := attributes(board.widget, "move"):
+        send(board.widget, "move", moves[0])
     for action, value in (("player", player), ("rating", rating), ("keep", comment)):
-        send(board._widget, action, value)
+        send(board.widget, action, value)
 
 
 def keep(game, folder, rating=3, player="", comment=""):
@@ -54,7 +54,7 @@ def test_one_keen_player_is_one_vote_and_a_copied_file_is_one_game(tmp_path):
     for _ in range(6):
         board = keep(NOUGHTS, tmp_path, 5, "Keen")
         keep(MISERE, tmp_path, 1, " keen ")
-    send(board._widget, "keep", "On second thoughts…")
+    send(board.widget, "keep", "On second thoughts…")
     shutil.copy(next(tmp_path.iterdir()), tmp_path / "copy.JSON.txt")
     loaded = classroom.load_playtests(tmp_path, **QUICK)
     assert len(loaded.table) == 12
@@ -64,13 +64,13 @@ def test_one_keen_player_is_one_vote_and_a_copied_file_is_one_game(tmp_path):
 
 def test_another_ending_or_another_player_never_replaces_a_kept_playtest(tmp_path):
     board = keep(NOUGHTS, tmp_path, 5, "Ada", "First.")
-    send(board._widget, "undo")
-    send(board._widget, "move", attributes(board._widget, "move")[-1])
+    send(board.widget, "undo")
+    send(board.widget, "move", attributes(board.widget, "move")[-1])
     finish(board, "2", "Ada", "Second.")
     finish(board, "3", "Ben", "Third.")
-    send(board._widget, "rating", "4")
-    assert "It is kept" not in text(board._widget)
-    send(board._widget, "keep", "Third.")
+    send(board.widget, "rating", "4")
+    assert "It is kept" not in text(board.widget)
+    send(board.widget, "keep", "Third.")
     kept = [json.loads(path.read_text()) for path in tmp_path.iterdir()]
     remarks = sorted((each["comment"], each["rating"]) for each in kept)
     assert remarks == [("First.", 5), ("Second.", 2), ("Third.", 4)]
@@ -102,22 +102,22 @@ def test_a_playtest_of_a_variant_with_code_needs_that_variant(tmp_path):
 
 def test_an_undo_is_noted_and_a_bot_of_ones_own_may_sit(tmp_path):
     board = wb.play(NOUGHTS, "human", playtests=tmp_path)
-    send(board._widget, "move", "b2")
-    send(board._widget, "undo")
+    send(board.widget, "move", "b2")
+    send(board.widget, "undo")
     finish(board, "3")
     assert classroom.load_playtests(tmp_path, **QUICK).table.helped[0]
     board = wb.play(NOUGHTS, ["human", lambda view, moves: moves[0]])
-    assert "lambda#" in text(board._widget)
+    assert "lambda#" in text(board.widget)
 
 
 def test_a_blind_test_deals_both_variants_and_never_names_them(tmp_path):
     firsts = {classroom.blind_playtest(NOUGHTS, MISERE).match.game.name for _ in range(30)}
     assert firsts == {"tic-tac-toe", "misere"}
     board, shown = classroom.blind_playtest(NOUGHTS, MISERE, tmp_path, "human"), []
-    board._widget.observe(lambda change: shown.append(change.new), "html")
+    board.widget.observe(lambda change: shown.append(change.new), "html")
     for _ in range(2):
         finish(board, "4")
-        send(board._widget, "new")
+        send(board.widget, "new")
     assert not any("misere" in html or "Save game" in html for html in shown)
     table = classroom.load_playtests(tmp_path, **QUICK).table
     assert (table.variant.nunique(), table.blind.all()) == (2, True)

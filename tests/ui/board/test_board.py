@@ -15,8 +15,8 @@ def play():
 
     def open_board(*arguments, **options):
         boards.append(board := wb.play(*arguments, **options))
-        until(lambda: "Compiling" not in text(board._widget))
-        return board, board._widget
+        until(lambda: "Compiling" not in text(board.widget))
+        return board, board.widget
 
     yield open_board
     for board in boards:
@@ -184,11 +184,11 @@ def test_the_board_is_playable_while_the_rules_compile(monkeypatch):
     monkeypatch.setattr(compiling, "is_ready", lambda *_: False)
     monkeypatch.setattr(compiling, "obstacle", lambda *_: compiled.wait(60))
     board = wb.play(RACE)
-    move(board._widget, "hide 1")
-    my_turn(board._widget)
-    assert "Compiling" in text(board._widget)
+    move(board.widget, "hide 1")
+    my_turn(board.widget)
+    assert "Compiling" in text(board.widget)
     compiled.set()
-    until(lambda: "Compiling" not in text(board._widget))
+    until(lambda: "Compiling" not in text(board.widget))
     board.close()
 
 
@@ -223,6 +223,6 @@ def test_bad_arguments_are_refused(options, message):
 
 def test_the_board_saves_a_games_own_report(tmp_path):
     board = wb.play(wb.game("goblins").variant(tribe_name="The Damp"), "human")
-    send(board._widget, "report 0", str(tmp_path / "lair"))
+    send(board.widget, "report 0", str(tmp_path / "lair"))
     assert "The Damp" in (tmp_path / "lair.html").read_text(encoding="utf-8")
-    assert "after-action" not in text(wb.play(wb.game("herotable"), "human")._widget)
+    assert "after-action" not in text(wb.play(wb.game("herotable"), "human").widget)

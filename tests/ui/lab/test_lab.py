@@ -130,11 +130,11 @@ def test_the_board_follows_the_rules_but_keeps_a_game_under_way(open_lab):
     board = lab._board
     set_rule(lab, "goal", 20)
     assert board.match.game == lab.game
-    send(board._widget, "move", "hide 1")
+    send(board.widget, "move", "hide 1")
     set_rule(lab, "goal", 30)
     assert board.match.game.rules.goal == 20
-    assert "The rules have changed" in text(board._widget)
-    send(board._widget, "new")
+    assert "The rules have changed" in text(board.widget)
+    send(board.widget, "new")
     assert (board.match.game, board.match.history) == (lab.game, [])
 
 

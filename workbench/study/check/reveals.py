@@ -26,7 +26,7 @@ def _public_fields(sample: Sample) -> str:
     fields = set(struct_of(sample.game._logic.state).by_name) - set(struct_of(State).by_name)
     for match in sample.positions:
         for seat in (None, *range(sample.game.seats)):
-            fields -= set(_differing(match._state, match._seen(seat)))
+            fields -= set(_differing(match._state, match.state(seat)))
     names = ", ".join(sorted(fields))
     return f"Everyone saw all of: {names}. If one is a secret, blank it in conceal." * bool(fields)
 
@@ -50,6 +50,6 @@ def _reveals(sample: Sample) -> dict[str, list[str]]:
             twin = twin_of(whole.at(step - 1), seat, world)
             if frame.move in twin._legal():
                 twin._play(frame.move)
-                for name in () if twin.over else _differing(played._seen(seat), twin._seen(seat)):
+                for name in () if twin.over else _differing(played.state(seat), twin.state(seat)):
                     found.setdefault(game.kinds[frame.move.kind], set()).add(f"s.{name}")
     return {kind: sorted(fields) for kind, fields in sorted(found.items())}

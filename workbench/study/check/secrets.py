@@ -26,7 +26,7 @@ def worlds_match_the_view(sample: Sample) -> None:
     overlays = sample.game.overlays
     for world, (match, seat) in enumerate(_viewpoints(sample)):
         twin = twin_of(match, seat, world)
-        if differs := first_difference(match._seen(seat), twin._seen(seat)):
+        if differs := first_difference(match.state(seat), twin.state(seat)):
             raise Fault(
                 f"Seat {seat} can see {differs}, but imagine changes it, {where(match)}. If it is "
                 "a secret, blank it in conceal; if not, leave it alone in imagine."
@@ -85,7 +85,7 @@ def secret_moves_stay_secret(sample: Sample) -> None:
 
 
 def _compare_after_secret(played: Match, other: Match, seat: int | None) -> None:
-    seen = first_difference(played._seen(seat), other._seen(seat))
+    seen = first_difference(played.state(seat), other.state(seat))
     if any(line.reveals and line.is_heard_by(seat) for line in played._frames[-1].told):
         return
     heard = played.log(seat) != other.log(seat)

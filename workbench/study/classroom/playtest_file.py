@@ -44,7 +44,7 @@ def write(folder: PathLike, match: Match, remarks: Remarks) -> Path:
         "version": VERSION,
         **remarks.model_dump(),
         "fingerprint": match.game.fingerprint,
-        "replay": match._to_document(),
+        "replay": match.to_dict(),
     }
 
     def same_playtest(path: Path) -> str | None:

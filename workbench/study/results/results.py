@@ -242,7 +242,7 @@ class Results:
         if self.alpha != ALPHA:
             header["alpha"] = self.alpha
         if self.start is not None:
-            header["start"] = self.start._to_document()
+            header["start"] = self.start.to_dict()
         table = self.table.assign(signature=self.outcomes.signature).reset_index()
         is_complete = self.games >= self.requested
         guard = guard or results_file.earlier_results(self.games, is_complete=is_complete)

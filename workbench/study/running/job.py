@@ -53,6 +53,6 @@ class Job:
     def key(self) -> str:
         """The same for jobs that play the same games, however many of them."""
         about = self.unplayed.about
-        position = self.start and [self.start._to_document(), self.start.game._cache_key]
+        position = self.start and [self.start.to_dict(), self.start.game._cache_key]
         text = json.dumps([self.game._cache_key, about.bots, about.seed, position, about.seen_by])
         return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -41,7 +41,7 @@ def game_documents(
         suffixes=(".json",),
         read=lambda path: restore(read_document(path), path),
         write=lambda each, path, overwrite: each.save(path, overwrite=overwrite),
-        to_data=Match._to_document,
+        to_data=Match.to_dict,
         from_data=restore,
         recognises=recognises,
         most_drafts=MOST_UNSAVED_GAMES,

@@ -70,7 +70,7 @@ class Playtesting:
         vars(self).update(json.loads(text))
 
     def _now(self, match: Match) -> dict[str, Any]:
-        game = hashlib.sha256(json.dumps(match._to_document()).encode()).hexdigest()
+        game = hashlib.sha256(json.dumps(match.to_dict()).encode()).hexdigest()
         remarks = {"player": self.player, "rating": self.rating, "comment": self.comment}
         return remarks | {"game": game, "folder": self.typed_folder}
 

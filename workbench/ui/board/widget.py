@@ -93,8 +93,8 @@ class Board:
         self._session = Session(match, seats, self._moved)
         self._state = BoardState(self._session, playtest or Playtesting(), set(overlays))
         self._forecast: Forecast | None = None
-        self._sequel: tuple[str, Callable[[Match], Reply]] | None = None
-        """A button for the end of the game, which an editor may add."""
+        self.sequel: tuple[str, Callable[[Match], Reply]] | None = None
+        """A button for the end of the game: its label, and what to do with the match."""
         self._variants = [*self._state.playtest.blind] or [match.game]
         is_blind = bool(self._state.playtest.blind)
         self._documents = game_documents(match, lambda: self._variants, is_blind=is_blind)
@@ -106,7 +106,7 @@ class Board:
             write = partial(self._report, report)
             form = SaveForm(f"report {number}", label, report.file, write, report.suffixes)
             self._reports.append((report, form))
-        self._widget = Surface(self._receive).add_class("wb-screen")
+        self.widget = Surface(self._receive).add_class("wb-screen")
 
     @property
     def match(self) -> Match:
@@ -118,7 +118,7 @@ class Board:
         with self._session.lock:
             self._session.stop()
             self._forget_position()
-            self._widget.close()
+            self.widget.close()
 
     def __repr__(self) -> str:
         return f"<A board of {self._session.match.game.title}: it shows in a running notebook>"
@@ -126,7 +126,7 @@ class Board:
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if in_report():
             return {"text/html": match_html(self._session.match)}
-        data, metadata = self._widget._repr_mimebundle_(**options) or ({}, {})
+        data, metadata = self.widget._repr_mimebundle_(**options) or ({}, {})
         return data | {"text/plain": repr(self)}, metadata
 
     def _open(self, *, real_dice: bool, deal: bool) -> None:
@@ -203,7 +203,7 @@ class Board:
             self._state.caption, self._state.cursor, self._state.seen_as = caption, None, None
             self._moved()
 
-    def _offer(self, game: Game) -> None:
+    def offer(self, game: Game) -> None:
         """Switch to new rules, unless that would throw away a game under way."""
         session = self._session
         with session.lock:
@@ -284,13 +284,13 @@ class Board:
                 html = board_html(self._state, forecast, files, self._reports_html())
             except Exception as error:  # noqa: BLE001 - and so may a designer's scene
                 html = words("wb-error", f"The board cannot be drawn. {error_text(error)}")
-            self._widget.html = html
+            self.widget.html = html
 
     def _reports_html(self) -> Markup:
         is_over = self._session.match.over
         forms = [form.html() for each, form in self._reports if is_over or each.at_any_point]
-        if self._sequel and is_over:
-            forms.insert(0, box("wb-row", button(self._sequel[0], "sequel")))
+        if self.sequel and is_over:
+            forms.insert(0, box("wb-row", button(self.sequel[0], "sequel")))
         return join(forms)
 
     def _on_move(self, move: str) -> None:
@@ -412,7 +412,7 @@ class Board:
         return packed([Path(self._state.playtest.kept_in)])
 
     def _on_sequel(self, _: None) -> Reply:
-        return self._sequel[1](self._session.match) if self._sequel else None
+        return self.sequel[1](self.match) if self.sequel else None
 
     def _report(self, report: Report, path: Path, overwrite: bool) -> None:
         made = report.make(self._session.match.copy(), self._state.seat)

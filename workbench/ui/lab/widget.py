@@ -149,7 +149,7 @@ class Lab:
         }
         self._tabs.set_pages(
             {
-                "Play": [self._board._widget],
+                "Play": [self._board.widget],
                 "Replay": [self._replays.widget],
                 **editors,
                 "Rules in code": [self._functions],
@@ -172,7 +172,7 @@ class Lab:
             settings = self._documents.content
             try:
                 game = settings.game(self._given)
-                self._board._offer(game)
+                self._board.offer(game)
                 self._question, self._fault = replace(self._question, game=game), ""
             except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
                 self._fault = error_text(error)

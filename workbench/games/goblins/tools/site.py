@@ -94,7 +94,7 @@ def site(match: wb.Match, seat: int | None = 0) -> Site:
     """The tribe as it stands, as one seat knows it. Once the game is over, with every secret."""
     if not isinstance(match, wb.Match) or match.game.base_name != "goblins":
         raise wb.BadInput("goblins.site takes a match of goblins, such as board.match.")
-    s, rules = match._seen(seat), match.game.rules
+    s, rules = match.state(seat), match.game.rules
     history = [_line(s, rules, entry) for entry in _entries(match)]
     if s.stage < Stage.BUILDING:
         lair.open_lair(s, rules)  # what the throw is sure to give
@@ -116,9 +116,9 @@ def site(match: wb.Match, seat: int | None = 0) -> Site:
 def _entries(match: wb.Match) -> Iterator[Entry]:
     """The sheet keeps only the latest entries, so they are gathered move by move."""
     told = 0
-    for frame in match._frames:
-        yield from chronicle.latest(frame.state, frame.state.entries - told)
-        told = frame.state.entries
+    for s in match.states():
+        yield from chronicle.latest(s, s.entries - told)
+        told = s.entries
 
 
 def _line(s: State, rules: Rules, entry: Entry) -> Line:

@@ -16,6 +16,7 @@ from workbench.games.herotable.state import Band, Status
 from workbench.games.herotable.story import band_name
 from workbench.parts.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 from workbench.parts.markdown import as_text
+from workbench.study.text import count_of
 
 _FATES = {
     Status.UNPLACED: "not yet placed",
@@ -89,7 +90,7 @@ def after_action(match: wb.Match) -> AfterAction:
     if not isinstance(match, wb.Match) or match.game.base_name != "herotable":
         raise wb.BadInput("An after-action report needs a match of herotable, such as board.match.")
     battle = match.game.rules.battle
-    pairs = list(zip(battle.bands, match._state.bands, strict=False))
+    pairs = list(zip(battle.bands, match.state(None, reveal=True).bands, strict=False))
     return AfterAction(
         battle=battle.name,
         winner=match.game.seat_names[match.winners[0]].lower() if match.winners else None,
@@ -124,7 +125,7 @@ def _survivor(given: Heroband, band: Band) -> Heroband:
 def _outcome(match: wb.Match) -> str:
     if not match.history:
         return "Nobody has moved on this board yet."
-    span = f"after {match._state.clock} segments in {match.length} phase{'s' * (match.length != 1)}"
+    span = f"after {match.state(None).clock} segments in {count_of(match.length, 'phase')}"
     if match.winners:
         return f"The {match.game.seat_names[match.winners[0]].lower()} held the field {span}."
     verdicts = {None: "The battle was still undecided", "both_gone": "Nobody was left on the field"}
@@ -133,8 +134,7 @@ def _outcome(match: wb.Match) -> str:
 
 def _events(match: wb.Match) -> list[str]:
     told, rules = [], match.game.rules
-    states = [frame.state for frame in match._frames]
-    for before, s in pairwise(states):
+    for before, s in pairwise(match.states()):
         if s.first_melee and not before.first_melee:
             *others, last = (band_name(rules, band.index) for band in s.bands if band.in_melee)
             names = f"{', '.join(others)} and {last}"

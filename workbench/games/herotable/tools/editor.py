@@ -277,14 +277,14 @@ class BattleWorkshop:
         else:
             self._editor.show(battle, "")
             if self.board:
-                self.board._offer(game)
+                self.board.offer(game)
 
     def _play(self) -> None:
         board = wb.play(self.game)
-        board._sequel = "Next battle, with the survivors", self._carry_on
+        board.sequel = "Next battle, with the survivors", self._carry_on
         if self.board:
             self.board.close()
-        self.board, self._board_box.children = board, [board._widget]
+        self.board, self._board_box.children = board, [board.widget]
         self._beacon.show_previous()
 
     def _carry_on(self, match: wb.Match) -> None:

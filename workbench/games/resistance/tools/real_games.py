@@ -68,7 +68,7 @@ class AvalonLogs(wb.LogFormat):
         return referee.replay()
 
     def write(self, match: wb.Match) -> dict[str, Any]:
-        return self._written(match._state)
+        return self._written(match.state(None))
 
     def write_results(self, results: wb.Results) -> Iterator[dict[str, Any]]:
         """From each game's last state, since a `Match` for each would take far longer."""

@@ -13,7 +13,6 @@ from workbench.engine.table_dice import TableDice
 from workbench.games.resistance.game import GAME
 from workbench.games.resistance.groups import FEWEST_PLAYERS, MOST_PLAYERS, has, size
 from workbench.games.resistance.metrics import Metrics
-from workbench.games.resistance.roles import is_spy
 from workbench.games.resistance.rules import MISSIONS, check_names
 from workbench.games.resistance.state import Kind, Phase, Role, State
 from workbench.games.resistance.tools.log_format import ROLES, Log, Mission, Proposal
@@ -52,30 +51,22 @@ class Played:
     def moves(self) -> Iterator[wb.Move]:
         return (wb.Move(*divmod(byte, MOST_PLAYERS)) for byte in self.packed_moves)
 
-    def _dealt(self) -> wb.Match:
-        game = self.setup.applied_to(GAME, names=self.names)
-        named = game.variant(", ".join([f"{self.setup.players} players", *self.setup.roles]))
-        return wb.Match._started(named, 0, 0, None, replayed=list(self.rolls))
-
     def copy(self) -> wb.Match:
-        match = self._dealt()
-        for move in self.moves():
-            match._play(move)
-        return match
+        return wb.Match.from_dict(self.to_dict())
 
-    def _to_document(self) -> dict[str, Any]:
-        """What `copy().save(path)` stores, without the cost of a match."""
-        dealt = self._dealt()
-        s, game = dealt._state, dealt.game
-        rebels_won = self.ending == "missions_won"
-        winners = [seat for seat in range(game.seats) if is_spy(s, seat) != rebels_won]
-        steps = [{"move": move_name(s, game.rules, move)} for move in self.moves()]
-        table = _BareGame(game, list(self.rolls))
+    def to_dict(self) -> dict[str, Any]:
+        """Its replay, without the cost of playing it as a match."""
+        game = self.setup.applied_to(GAME, names=self.names)
+        game = game.variant(", ".join([f"{self.setup.players} players", *self.setup.roles]))
+        table, steps = _BareGame(game, list(self.rolls)), []
         for move in self.moves():
+            steps.append({"move": move_name(table.s, game.rules, move)})
             table.play(move.kind, move.a)
-        return dealt._to_document() | {
-            "result": {"ending": self.ending, "winners": winners},
-            "check": replay_file.check_of(self.rolls, steps, frames.as_data(game, table.s)),
+        position = frames.as_data(game, table.s)
+        return wb.Match(game).to_dict() | {
+            "setup_rolls": list(self.rolls),
+            "result": {"ending": self.ending, "winners": position["winners"]},
+            "check": replay_file.check_of(self.rolls, steps, position),
             "moves": steps,
         }
 

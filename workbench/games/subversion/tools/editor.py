@@ -33,6 +33,8 @@ from workbench.ui.kit.surface import SCRIPT, Html, Reply, Surface
 from workbench.ui.lab.verdict import changes_text
 from workbench.ui.pages.static_html import in_report
 
+Begin = Callable[[FileBar[HexMap]], None]
+"""Says, or brings back, what was left unsaved."""
 SEEDS_SEARCHED = 30
 FILE = "my-map.json"
 EXPORTS = {
@@ -68,13 +70,7 @@ def edit_map(source: PathLike | HexMap | wb.Game | None = None) -> MapEditor:
     documents = Documents(MAPS, hexmap, FILE, screen)
     if file:
         documents.open(file, blank=hexmap if file.suffix == ".json" else None)
-    editor = MapEditor(game, documents)
-    if file:
-        editor._files.greet()
-    else:
-        editor._files.resume()
-    editor._draw()
-    return editor
+    return MapEditor(game, documents, FileBar.greet if file else FileBar.resume)
 
 
 class Sheet(Surface):
@@ -94,7 +90,9 @@ class Sheet(Surface):
 class MapEditor:
     """What `wb.edit_map` returns."""
 
-    def __init__(self, game: wb.Game, documents: Documents[HexMap]) -> None:
+    def __init__(
+        self, game: wb.Game, documents: Documents[HexMap], begin: Begin | None = None
+    ) -> None:
         self._game, self._documents = game, documents
         self._desk = Desk(documents)
         exports = [
@@ -110,11 +108,13 @@ class MapEditor:
         self._drawn: HexMap | None = None
         self._fitted: object = None
         self._fittings = 0
-        self._changed: Callable[[HexMap], None] = lambda _: None
         self._sheet = Sheet(lambda action, value, _: self._receive(action, value))
         self._board_box, self._beacon = ipywidgets.VBox(), Beacon()
-        self._widget = ipywidgets.VBox([self._sheet, self._board_box, self._beacon])
-        self._widget.add_class("wb-screen")
+        self.widget = ipywidgets.VBox([self._sheet, self._board_box, self._beacon])
+        self.widget.add_class("wb-screen")
+        if begin:
+            begin(self._files)
+            self._draw()
 
     @property
     def map(self) -> HexMap:
@@ -133,7 +133,7 @@ class MapEditor:
             if self._board:
                 self._board.close()
             self._sheet.close()
-            self._widget.close()
+            self.widget.close()
 
     def __repr__(self) -> str:
         return f"<An editor of the map {self.map.name!r}: it shows in a running notebook>"
@@ -141,7 +141,7 @@ class MapEditor:
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if in_report():
             return {"image/svg+xml": str(scene_svg(map_scene(self.map)))}
-        return self._widget._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+        return self.widget._repr_mimebundle_(**options) | {"text/plain": repr(self)}
 
     def _receive(self, action: str, value: Any) -> Reply:
         before = self.map
@@ -154,6 +154,9 @@ class MapEditor:
         finally:
             if self.map is not before:
                 self._changed(self.map)
+
+    def _changed(self, hexmap: HexMap) -> None:
+        """For an editor whose map is also someone else's."""
 
     def _act(self, action: str, value: Any) -> Reply:
         settings = self._settings
@@ -214,7 +217,7 @@ class MapEditor:
         board = wb.play(self.game)
         if self._board:
             self._board.close()
-        self._board, self._board_box.children = board, [board._widget]
+        self._board, self._board_box.children = board, [board.widget]
         self._beacon.show_previous()
 
     def _draw(self) -> None:
@@ -277,22 +280,20 @@ class MapEditor:
         self._sheet.heat = panel.heat(self.map, self._trial)
 
 
-class RuleEditor:
+class RuleEditor(MapEditor):
     """The same editor in the lab, where the map, playable or not, is the rule's value."""
 
     def __init__(self, change: Callable[[Any], None]) -> None:
         game = wb.game("subversion")
         self._change = change
-        self._editor = MapEditor(game, Documents(MAPS, game.rules.hexmap, FILE, "lab"))
-        self._editor._changed = self._edited
-        self.widget = self._editor._widget
+        super().__init__(game, Documents(MAPS, game.rules.hexmap, FILE, "lab"))
 
     def show(self, value: Any, _error: str) -> None:
         hexmap = document.shipped(value) if isinstance(value, str) else MAPS.from_data(value)
-        with self._editor._lock:
-            self._editor._documents.follow(hexmap, FILE)
-            self._editor._draw()
+        with self._lock:
+            self._documents.follow(hexmap, FILE)
+            self._draw()
 
-    def _edited(self, hexmap: HexMap) -> None:
+    def _changed(self, hexmap: HexMap) -> None:
         names = (name for name in document.SHIPPED if document.shipped(name) == hexmap)
         self._change(next(names, None) or MAPS.to_data(hexmap))
