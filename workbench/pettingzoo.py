@@ -59,6 +59,13 @@ def _numbers(shape: Shape, value: Any) -> Iterator[float]:
             yield value
 
 
+def _rewards(match: Match) -> list[float]:
+    game, winners = match.game, match.winners
+    if match.over and game.played_for == "score":
+        return [score if game.best_score == "highest" else 0.0 - score for score in match.scores]
+    return [1.0 if seat in winners else -1.0 if winners else 0.0 for seat in range(game.seats)]
+
+
 class _Environment(AECEnv):  # type: ignore[misc]
     metadata: dict[str, Any] = {"render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
 
@@ -118,10 +125,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         cut_short = not match.over and len(match._frames) > self.game._definition.max_moves
         self.terminations = dict.fromkeys(agents, match.over)
         self.truncations = dict.fromkeys(agents, cut_short)
-        self.rewards = {
-            agent: 1.0 if seat in match.winners else -1.0 if match.winners else 0.0
-            for seat, agent in enumerate(agents)
-        }
+        self.rewards = dict(zip(agents, _rewards(match), strict=True))
         self._accumulate_rewards()
         self._actions = self._numbered(list(match._legal()))
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}

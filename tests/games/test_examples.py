@@ -38,7 +38,7 @@ def test_connect_four_ends_on_a_line_or_a_full_grid(changes, columns, winners):
 @pytest.mark.parametrize(("bot", "chips"), [("random", 1 / 8), ("equilibrium", -1 / 18)])
 def test_kuhn_poker_has_its_known_values(bot, chips):
     results = wb.simulate(wb.game("kuhn-poker"), bot, 2 * GAMES, seed=1, progress=False)
-    assert results.mean("chips").value == pytest.approx(chips, abs=4 * 1.5 / (2 * GAMES) ** 0.5)
+    assert results.score(0).value == pytest.approx(chips, abs=4 * 1.5 / (2 * GAMES) ** 0.5)
 
 
 def test_the_search_plays_kuhn_poker_for_chips():

@@ -51,8 +51,10 @@ def rule_error(error: BaseException, game: Game, seed: int, index: int) -> RuleE
     if isinstance(error, AttributeError) and getattr(error.obj, "_is_record", False):
         what += f". Declare `{error.name}` in that class, or correct its spelling."
     lines = [f"{game.name} failed in game {index} of seed {seed}. {what}", place_of(error)]
-    suspects = _suspects(game)
     ran = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}
+    suspects = _suspects(game)
+    if any(code.co_qualname == "_score_entry.<locals>.score" for code in ran):
+        suspects = [game._logic.hooks["score"].__code__]  # it gave something that is no score
     in_setup = game._logic.hooks["setup"].__code__ in ran and not game.code_changes
     if ran.isdisjoint(suspects) and not in_setup:  # it may have left a bad value to trip on
         lines += [

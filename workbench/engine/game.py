@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, Literal
 
 import cloudpickle
 from pydantic.fields import FieldInfo
@@ -340,12 +340,12 @@ class Game:
         return {field.name: field.help for field in self._measured(arrays=True)}
 
     @property
-    def best_score(self) -> str | None:
+    def best_score(self) -> Literal["highest", "lowest"] | None:
         """Which score is best, "highest" or "lowest". None for a game that has no score."""
         return self._definition.best_score if self._definition.score else None
 
     @property
-    def played_for(self) -> str:
+    def played_for(self) -> Literal["score", "win"]:
         """What bots strive for: "score" or "win"."""
         return "score" if self._definition.is_played_for_score else "win"
 

@@ -14,6 +14,7 @@ from workbench.engine.drawing.viewpoint import Viewpoint
 from workbench.engine.errors import BadInput, shorten, unknown, whole_number
 from workbench.engine.frames import Frame
 from workbench.engine.game import Game
+from workbench.engine.outcome import score_text
 from workbench.engine.state.base import SPECTATOR
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, game_key
 from workbench.engine.state.moves import Move
@@ -104,6 +105,15 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
     def winners(self) -> tuple[int, ...]:
         won = self._state.winners
         return tuple(seat for seat in range(self.game.seats) if self.over and won[seat])
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        """Each seat's score. Empty until the game is over, and in a game that has none."""
+        if not (self.over and self.game.best_score):
+            return ()
+        game, state = self.game, copy.copy(self._state)
+        with self._blaming():
+            return tuple(frames.run(game, "score", state, game.rules, n) for n in range(game.seats))
 
     @property
     def ending(self) -> str | None:
@@ -332,6 +342,8 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         else:
             winners = " and ".join(names[seat] for seat in self.winners) or "nobody"
             status = f"won by {winners} ({self.ending})"
+            if scores := self.scores:
+                status += f", scores {', '.join(map(score_text, scores))}"
         return f"<Match of {self.game.name}: {status}>"
 
 

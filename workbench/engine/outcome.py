@@ -69,3 +69,7 @@ def checked_outcome(declared: object, seats: int, endings: Sequence[str]) -> Out
         if taken.count(seat) > 1:
             raise BadInput(f"Seat {seat} is on two sides.")
     return sides
+
+
+def score_text(score: float) -> str:
+    return f"{score:z,.10g}"

@@ -67,11 +67,9 @@ def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
 
 
 def move_name(s: State, rules: Rules, move: wb.Move) -> str:
-    if move.kind == PLAY:
-        return f"play {cards.name(move.a)}"
-    if move.kind == CALL:
-        return f"call {cards.SUITS[move.a]}"
-    return "draw" if move.kind == DRAW else "pass"
+    if move.kind in (DRAW, PASS):
+        return "draw" if move.kind == DRAW else "pass"
+    return f"play {cards.name(move.a)}" if move.kind == PLAY else f"call {cards.SUITS[move.a]}"
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
@@ -91,7 +89,7 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
 def rulebook(rules: Rules) -> dict[str, str]:
     return {
         "Play": f"Deal {rules.hand_size} each, and turn one up. In turn, match its suit or rank, "
-        "drawing until you can. With no deck, pass; if all pass, it is a draw.",
+        "drawing until you can. With no deck, pass; if all pass, it is a draw. Cards left score 1.",
         "Wild cards": f"Rank {rules.wild_rank} goes on anything, and its player names the suit.",
     }
 
@@ -110,6 +108,9 @@ GAME = wb.define(
     imagine=cards.imagine,
     kinds=("play", "call", "draw", "pass"),
     endings=("empty_hand", "blocked"),
+    score=lambda s, rules, seat: len(s.hands[seat]),
+    best_score="lowest",
+    played_for="win",
     move_name=move_name,
     scene=scene,
     rulebook=rulebook,

@@ -19,10 +19,6 @@ class State(wb.State):
     stakes: list[wb.Int8] = wb.array(2)
 
 
-class Metrics(wb.Record):
-    chips: float = wb.metric("Chips that the first player wins, or loses.")
-
-
 def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
     cards.new_deck(s.deck, 3, dice)
     cards.deal(s.deck, s.hands, 2, 1)
@@ -58,10 +54,6 @@ def score(s: State, rules: Rules, seat: int) -> int:
     return winnings(s, seat)
 
 
-def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
-    metrics.chips = winnings(s, 0)
-
-
 # Kuhn's equilibrium for a bet of one ante, with the first player bluffing one jack in six.
 # The chance of betting or calling with a jack, a queen and a king.
 OPENING = (1 / 6, 0.0, 1 / 2)
@@ -94,7 +86,8 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
 def rulebook(rules: Rules) -> dict[str, str]:
     return {
         "Play": f"Each player stakes {rules.ante} and takes a card. In turn, check or bet "
-        f"{rules.bet}; facing a bet, call or fold. Unless someone folds, the higher card wins."
+        f"{rules.bet}; facing a bet, call or fold. Unless someone folds, the higher card wins.",
+        "Score": "The winner takes the pot. Your score is the chips that you win or lose.",
     }
 
 
@@ -114,8 +107,6 @@ GAME = wb.define(
     endings=("showdown", "fold"),
     score=score,
     bots={"equilibrium": equilibrium},
-    metrics=Metrics,
-    observe=observe,
     scene=scene,
     rulebook=rulebook,
     printables=lambda rules: sheets.cards("Cards", [(face, "") for face in "JQK"]),

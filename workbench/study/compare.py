@@ -14,7 +14,13 @@ from workbench.engine.errors import BadInput, RuleError, unknown
 from workbench.engine.game import Game
 from workbench.study.provenance import differences
 from workbench.study.results.difference import Difference
-from workbench.study.results.figures import change_in, figure_key, labels_of, measure
+from workbench.study.results.figures import (
+    change_in,
+    figure_key,
+    labels_of,
+    measure,
+    scores_played_for,
+)
 from workbench.study.results.results import Results
 from workbench.study.results.untried import cannot_judge, untried_between
 from workbench.study.running import ambient
@@ -69,8 +75,9 @@ class Comparison:
 
     @property
     def outcome_changes(self) -> list[Difference]:
-        """The clear changes in how the game comes out."""
-        return [self[key] for key in self.changed if self.after.figures[key].group == "outcome"]
+        """The clear changes in how the game comes out, and in scores that it is played for."""
+        leading = [*self.after.outcome, *scores_played_for(self.after.about)]
+        return [self[key] for key in self.changed if key in leading]
 
     @cached_property
     def rows(self) -> dict[str, Difference]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -13,6 +13,8 @@ from workbench.engine.version import VERSION
 if TYPE_CHECKING:
     from workbench.engine.game import Game
     from workbench.engine.match import Match
+
+WINNING_MARGIN = "winning_margin"
 
 
 class Provenance(BaseModel):
@@ -45,6 +47,9 @@ class Provenance(BaseModel):
     seat_names: tuple[str, ...]
     endings: tuple[str, ...]
     outcome: Outcome = "seats"
+    best_score: Literal["highest", "lowest"] | None = None
+    """None if the games have no scores."""
+    played_for: Literal["score", "win"] = "win"
     length_unit: str
     metrics: dict[str, str]
     shares: tuple[str, ...]
@@ -74,10 +79,21 @@ class Provenance(BaseModel):
             seat_names=tuple(game.seat_names),
             endings=tuple(game.endings),
             outcome=game.outcome,
+            best_score=game.best_score,
+            played_for=game.played_for,
             length_unit=game.length_unit,
             metrics=dict(game.metrics),
             shares=tuple(sorted(game.shares)),
         )
+
+    @property
+    def teams(self) -> list[tuple[int, ...]]:
+        """The seats that always play together. Any other seat is a team of one."""
+        seats = range(len(self.seat_names))
+        if self.outcome == "won-lost":
+            return [tuple(seats)]
+        fixed = [] if self.outcome == "seats" else [s.seats for s in self.outcome if s.seats]
+        return fixed + [(seat,) for seat in seats if not any(seat in team for team in fixed)]
 
     @property
     def heading(self) -> str:
@@ -131,9 +147,19 @@ def _brief(rules: dict[str, Any], name: str) -> str:
     return text if len(text) <= 60 and "\n" not in text else "…"
 
 
+def score_columns(about: Provenance) -> list[str]:
+    """The keys of the figures that come from scores, beginning with the scores themselves."""
+    if about.best_score is None:
+        return []
+    has_rivals = len(about.teams) > 1
+    kinds = ("score", "margin", "place") if has_rivals else ("score",)
+    by_seat = [f"{kind}_{seat}" for kind in kinds for seat in range(len(about.seat_names))]
+    return by_seat + [WINNING_MARGIN] * has_rivals
+
+
 def metric_columns(about: Provenance) -> dict[str, str]:
     """Each metric's column: its own name, unless one of ours has that name already."""
     taken = {"game", "winner", "ending", "length", "moves", "draws", "signature", "about"}
     taken |= {f"won_{seat}" for seat in range(len(about.seat_names))}
-    taken |= {f"ending_{name}" for name in about.endings}
+    taken |= {f"ending_{name}" for name in about.endings} | set(score_columns(about))
     return {name: f"metric_{name}" if name in taken else name for name in about.metrics}

@@ -78,6 +78,7 @@ def _batch(sample: Sample, bot: str, seed: int = 0, first: int = 0, share: int =
 
 def _outcomes(batch: Batch) -> list[bytes]:
     columns: list[Any] = [batch.signature, batch.ending, batch.length, *batch.winners.T]
+    columns += list(batch.scores.T.round(9))
     columns += [np.nan_to_num(values, nan=-1).round(9) for values in batch.metrics.values()]
     return [b"".join(column[row].tobytes() for column in columns) for row in range(batch.count)]
 

@@ -9,7 +9,7 @@ from workbench.engine import registry
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.storage.files import PathLike
-from workbench.study.check import play, reveals, secrets
+from workbench.study.check import play, reveals, scores, secrets
 from workbench.study.check.sample import Fault, Sample
 
 
@@ -57,7 +57,8 @@ def check(game: Game | PathLike, *, seed: int = 0) -> CheckReport:
     """Play the game in many ways, and say in plain words what is wrong with it."""
     sample = Sample(registry.game(game), seed)
     findings = []
-    for test in (*play.CHECKS, *secrets.CHECKS * sample.game.has_secrets):
+    scoring = scores.CHECKS * bool(sample.game.best_score)
+    for test in (*play.CHECKS, *scoring, *secrets.CHECKS * sample.game.has_secrets):
         claim = (test.__doc__ or test.__name__).splitlines()[0]
         try:
             test(sample)

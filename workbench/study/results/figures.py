@@ -11,12 +11,12 @@ from itertools import combinations
 import numpy as np
 
 from workbench.engine.errors import unknown
-from workbench.study.estimate import Estimate, estimate_mean
+from workbench.study.estimate import Estimate
 from workbench.study.page import Table
-from workbench.study.provenance import Provenance
+from workbench.study.provenance import Provenance, score_columns
 from workbench.study.results.difference import Difference, paired_change, within_reach
 from workbench.study.results.ledger import Column
-from workbench.study.results.outcome import all_ways, seat_ways, ways
+from workbench.study.results.outcome import GROUPS, all_ways, seat_ways, ways
 from workbench.study.results.results import Results
 from workbench.study.results.untried import untried_between
 from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends, Sample
@@ -45,6 +45,8 @@ def figure_key(results: Results, name: object) -> str:
     known |= {way.name: way.key for way in wins} | {"draws": nobody.key}
     if about.outcome == "won-lost":
         known |= dict.fromkeys(("wins", "win rate"), wins[0].key) | {"losses": nobody.key}
+    if about.best_score and len(about.seat_names) == 1:
+        known["score"] = "score_0"
     known |= {way.label: way.key for way in seat_ways(about)} | {key: key for key in keys}
     known |= {figure.label: key for key, figure in reversed(results.figures.items())}
     plain = {_plain(text): key for text, key in known.items()}
@@ -60,7 +62,7 @@ def _plain(name: object) -> str:
 def labels_of(variants: Collection[Results]) -> dict[str, str]:
     """By key, every figure that any of them has, the outcome first."""
     keys = [way.key for way in all_ways(each.about for each in variants)]
-    for group in ("seats", "endings", "length", "metrics"):
+    for group in GROUPS[1:]:
         keys += [key for each in variants for key, f in each.figures.items() if f.group == group]
     # Variants may put different sides in one seat.
     return {
@@ -70,8 +72,15 @@ def labels_of(variants: Collection[Results]) -> dict[str, str]:
 
 
 def main_keys(variants: Collection[Results]) -> list[str]:
-    """What a brief account of them gives: the outcome and the length."""
-    return [*(way.key for way in all_ways(each.about for each in variants)), "length"]
+    """What a brief account of them gives: the outcome, scores that are played for, the length."""
+    outcome = [way.key for way in all_ways(each.about for each in variants)]
+    scores = dict.fromkeys(key for each in variants for key in scores_played_for(each.about))
+    return [*outcome, *scores, "length"]
+
+
+def scores_played_for(about: Provenance) -> list[str]:
+    """The keys of the scores, if they are what the players strive for."""
+    return score_columns(about)[: len(about.seat_names)] if about.played_for == "score" else []
 
 
 def outcome_table(
@@ -95,10 +104,7 @@ def measure(results: Results, key: str, alpha: float | None = None) -> Estimate:
         return replace(largest_gap(won, GAP_NAMES[key], alpha, results.about), key=key)
     if key not in results.figures:
         return Estimate(math.nan, math.nan, math.nan)
-    _, label, is_share, values = results.figures[key]
-    return estimate_mean(
-        values, label, is_share=is_share, source=results.about, alpha=alpha, key=key
-    )
+    return results._estimate(key, alpha)
 
 
 def largest_gap(won: Column, name: str, alpha: float, source: Provenance | None = None) -> Estimate:

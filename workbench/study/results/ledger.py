@@ -21,6 +21,8 @@ class Outcomes:
     """One entry a game in each array; `tallies` are summed over the games."""
 
     winners: Column
+    scores: Column
+    """A column for each seat; none in a game that has no score."""
     ending: Column
     length: Column
     moves: Column
@@ -34,7 +36,7 @@ class Outcomes:
         """At most so many games. Tallies cannot be taken apart, so a part of a run has none."""
         if games >= len(self.length):
             return self
-        core = {name: getattr(self, name)[:games] for name in ("winners", *_TYPES)}
+        core = {name: getattr(self, name)[:games] for name in ("winners", "scores", *_TYPES)}
         metrics = {name: column[:games] for name, column in self.metrics.items()}
         return Outcomes(**core, metrics=metrics, tallies={}, used=self.used)
 
@@ -47,7 +49,9 @@ class Ledger:
         self._most = most
         self._waiting: dict[int, Batch] = {}
         self._core: dict[str, Column] = {name: np.empty(0, kind) for name, kind in _TYPES.items()}
-        self._core["winners"] = np.empty((0, len(about.seat_names)), np.bool_)
+        seats = len(about.seat_names)
+        self._core["winners"] = np.empty((0, seats), np.bool_)
+        self._core["scores"] = np.empty((0, seats if about.best_score else 0))
         self._metrics: dict[str, Column] = {name: np.empty(0) for name in about.metrics}
         self._tallies: dict[str, Column] = {}
         self._used: frozenset[str] = frozenset()

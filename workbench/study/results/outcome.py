@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -11,11 +11,17 @@ from workbench.study.estimate import Estimate
 from workbench.study.provenance import Provenance
 from workbench.study.results.ledger import Column
 
+Group = Literal[
+    "outcome", "seats", "scores", "margins", "places", "closeness", "endings", "length", "metrics"
+]
+GROUPS: tuple[Group, ...] = get_args(Group)
+"""In the order in which they are shown."""
+
 
 class Figure(NamedTuple):
     """One thing that is measured in every game. "seats" are win rates that are not the outcome."""
 
-    group: Literal["outcome", "seats", "endings", "length", "metrics"]
+    group: Group
     label: str
     is_share: bool
     values: Column

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,9 +23,10 @@ from workbench.engine.outcome import checked_outcome
 from workbench.engine.storage.files import Guard
 from workbench.engine.version import VERSION
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
-from workbench.study.provenance import Provenance, metric_columns
+from workbench.study.provenance import WINNING_MARGIN, Provenance, metric_columns, score_columns
 from workbench.study.results.ledger import Column, Outcomes
-from workbench.study.results.outcome import Figure, common_figures, ways, won_by_way
+from workbench.study.results.outcome import GROUPS, Figure, common_figures, ways, won_by_way
+from workbench.study.results.scores import limits_of, score_figures
 from workbench.study.text import count_of, text_table
 
 if TYPE_CHECKING:
@@ -86,17 +87,42 @@ class Results:
 
     def win_rate(self, seat: int | str) -> Estimate:
         """The share of games won by a side, or by a seat, alone or with its team."""
+        sides = {way.name: way.key for way in ways(self.about)[:-1]}
+        if isinstance(seat, str) and seat in sides:
+            return self._estimate(sides[seat])
+        return self._estimate(f"won_{self._seat(seat, sides)}")
+
+    def score(self, seat: int | str) -> Estimate:
+        """A seat's mean score."""
+        return self._from_scores(f"score_{self._seat(seat)}")
+
+    def margin(self, seat: int | str | None = None) -> Estimate:
+        """How far a seat ends ahead of its best rival; with no seat, how far the best one does."""
+        return self._from_scores(WINNING_MARGIN if seat is None else f"margin_{self._seat(seat)}")
+
+    def place(self, seat: int | str) -> Estimate:
+        """A seat's mean place by score, from 1. Seats that tie share the better place."""
+        return self._from_scores(f"place_{self._seat(seat)}")
+
+    def _from_scores(self, key: str) -> Estimate:
+        if self.about.best_score is None:
+            raise BadInput(
+                f"These games of {self.about.title} have no scores. A game declares them with "
+                "wb.define(score=...)."
+            )
+        if key not in score_columns(self.about):
+            raise BadInput(f"Nobody has a rival in {self.about.title}, so it has only scores.")
+        return self._estimate(key)
+
+    def _seat(self, seat: int | str, other_names: Iterable[str] = ()) -> int:
         names = self.about.seat_names
         if isinstance(seat, str):
-            sides = {way.name: way.key for way in ways(self.about)[:-1]}
-            if seat in sides:
-                return self._estimate(sides[seat])
             if seat not in names:
-                raise unknown("seat", seat, list(sides | dict.fromkeys(names)))
+                raise unknown("seat", seat, list(dict.fromkeys([*other_names, *names])))
             seat = names.index(seat)
         if seat not in range(len(names)):
             raise BadInput(f"There is no seat {seat}: the seats are 0 to {len(names) - 1}.")
-        return self._estimate(f"won_{int(seat)}")
+        return int(seat)
 
     def draw_rate(self) -> Estimate:
         """The share of games that nobody won, those stopped by a limit included."""
@@ -114,11 +140,11 @@ class Results:
         return self._estimate(f"ending_{ending}")
 
     def mean(self, column: str) -> Estimate:
-        """The mean of "length" or of a metric, over the games to which it applies."""
+        """The mean of "length", a score's column or a metric, over the games that have it."""
         if column in self.about.metrics and column != "length":
             return self._estimate(metric_columns(self.about)[column])
-        if column != "length":
-            raise unknown("metric", column, ["length", *self.about.metrics])
+        if column not in (ours := ["length", *score_columns(self.about)]):
+            raise unknown("metric", column, [*ours, *self.about.metrics])
         return self._estimate(column)
 
     def estimate(self, name: str, values: ArrayLike, *, share: bool = False) -> Estimate:
@@ -137,27 +163,38 @@ class Results:
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
-        """Everything measured, by key: the outcome, won_0, ending_exit, length and each metric."""
+        """Everything measured, by key: the outcome, won_0, score_0, ending_exit, length..."""
         about, games = self.about, self.outcomes
         figures = common_figures(about, games.winners, games.ending, games.length)
+        figures |= self._score_figures
         for name, column in metric_columns(self.about).items():
             figures[column] = Figure("metrics", name, name in about.shares, games.metrics[name])
-        return figures
+        return dict(sorted(figures.items(), key=lambda item: GROUPS.index(item[1].group)))
+
+    @cached_property
+    def _score_figures(self) -> dict[str, Figure]:
+        return score_figures(self.about, self.outcomes.scores)
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
         """An estimate for each of `figures`."""
         return {key: self._estimate(key) for key in self.figures}
 
-    def _estimate(self, key: str) -> Estimate:
-        _, label, is_share, values = self.figures[key]
+    def _estimate(self, key: str, alpha: float | None = None) -> Estimate:
+        figure = self.figures[key]
         return estimate_mean(
-            values, label, is_share=is_share, source=self.about, alpha=self.alpha, key=key
+            figure.values,
+            figure.label,
+            is_share=figure.is_share,
+            source=self.about,
+            alpha=alpha or self.alpha,
+            key=key,
+            limits=limits_of(self.about, figure),
         )
 
     @property
     def table(self) -> pd.DataFrame:
-        """One row a game: winner, won_0, won_1..., ending, length, moves and each metric."""
+        """One row a game: winner, won_0, won_1..., any scores, ending, length, moves, metrics."""
         # pandas copies a shallow copy's data on the first write, so edits never reach the figures.
         return self._table.copy(deep=False)
 
@@ -173,6 +210,7 @@ class Results:
         columns |= {
             "winner": _named(games.winners, names),
             **{f"won_{seat}": games.winners[:, seat] for seat in range(len(names))},
+            **{key: figure.values for key, figure in self._score_figures.items()},
             "ending": pd.Categorical.from_codes(games.ending, pd.Index(self.about.endings)),
             "length": games.length,
             "moves": games.moves,
@@ -206,6 +244,11 @@ class Results:
         """The figures as plain data, as `workbench simulate --json` prints them."""
         about = self.about
         plain = {key: estimate.to_dict() for key, estimate in self.estimates.items()}
+        scored = self._score_figures
+        by_seat = {
+            group: [plain[key] for key in scored if scored[key].group == group]
+            for group in ("scores", "margins", "places")
+        }
         return {
             "game": about.game,
             "variant": about.variant,
@@ -217,6 +260,8 @@ class Results:
             "outcome": {way.key: plain[way.key] for way in ways(about)},
             "seats": [plain[f"won_{seat}"] for seat in range(len(about.seat_names))],
             "draws": plain[ways(about)[-1].key],
+            **by_seat,
+            WINNING_MARGIN: plain[WINNING_MARGIN] if WINNING_MARGIN in scored else None,
             "endings": {name: plain[f"ending_{name}"] for name in about.endings},
             "length": plain["length"],
             "metrics": {name: plain[column] for name, column in metric_columns(self.about).items()},

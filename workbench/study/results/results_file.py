@@ -18,7 +18,7 @@ from workbench.engine.outcome import checked_outcome
 from workbench.engine.storage.files import Guard, check_format, saving
 from workbench.engine.storage.validation import validated
 from workbench.study.estimate import ALPHA
-from workbench.study.provenance import Provenance, metric_columns
+from workbench.study.provenance import Provenance, metric_columns, score_columns
 from workbench.study.results import results_csv
 from workbench.study.results.ledger import Outcomes
 
@@ -66,6 +66,7 @@ def earlier_results(games: int = 0, *, is_complete: bool = True) -> Guard:
             return "is not a saved results file"
         about, kept, requested = header.about, header.games, header.requested
         ours = {name.lower() for name in ("winner", "about", *_needed_columns(about))}
+        ours |= set(score_columns(about))
         ours |= set() if about.outcome == "seats" else {"outcome"}
         if added := [name for name in columns if name.lower() not in ours]:
             return f"has a column that someone added, {added[0]!r}"
@@ -145,10 +146,15 @@ def _read_parquet(path: Path) -> tuple[pd.DataFrame, str]:
     return arrow.to_pandas(ignore_metadata=True), about.decode()
 
 
+def _scores(about: Provenance) -> list[str]:
+    """Margins and places are written for other tools, and worked out afresh from these."""
+    return score_columns(about)[: len(about.seat_names)]
+
+
 def _needed_columns(about: Provenance) -> list[str]:
     seats = [f"won_{seat}" for seat in range(len(about.seat_names))]
     metrics = metric_columns(about).values()
-    return ["game", *seats, "ending", "length", "moves", "signature", *metrics]
+    return ["game", *seats, *_scores(about), "ending", "length", "moves", "signature", *metrics]
 
 
 def _outcomes(table: pd.DataFrame, about: Provenance, header: Header) -> Outcomes:
@@ -174,7 +180,9 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: Header) -> Outcome
     endings = pd.Categorical(table["ending"]).set_categories(about.endings).codes
     won = table[seats]
     counts = table[["length", "moves"]]
+    scores = table[_scores(about)].to_numpy(np.float64)
     faults = {
+        "score": ~np.isfinite(scores).all(axis=1),
         "ending": endings < 0,
         "winner": ~won.isin([0, 1]).all(axis=1).to_numpy(),
         "length or count of moves": ~(counts % 1 == 0).all(axis=1).to_numpy(),
@@ -184,6 +192,7 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: Header) -> Outcome
             raise ValueError(f"game {is_faulty.argmax()} has no valid {what}.")
     return Outcomes(
         winners=won.to_numpy(np.bool_),
+        scores=scores,
         ending=endings.astype(np.int16),
         length=counts["length"].to_numpy(np.int32),
         moves=counts["moves"].to_numpy(np.int32),

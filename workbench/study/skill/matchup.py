@@ -12,6 +12,7 @@ from workbench.engine.errors import RuleError
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.results.ledger import Column
 from workbench.study.results.results import Results
+from workbench.study.results.scores import merit
 from workbench.study.running.job import Job
 from workbench.study.running.runner import Runner, other_seed
 
@@ -57,10 +58,10 @@ class Matchup:
 
     def score(self, runner: Runner) -> Score:
         played = [runner.so_far(job) for job in self.jobs]
-        edges = []
+        edges, gains = [], _gains(played)
         for seat, sides in enumerate(zip(played[::2], played[1::2], strict=True)):
             count = min(side.games for side in sides)
-            ours, theirs = (side.outcomes.winners[:count].astype(float) for side in sides)
+            ours, theirs = (gain[:count] for gain in gains[2 * seat : 2 * seat + 2])
             edge = ours[:, seat] - theirs[:, seat]
             if ours.shape[1] == 2 and not self.is_one_sided:
                 edge = (edge + theirs[:, 1] - ours[:, 1]) / 2
@@ -68,11 +69,22 @@ class Matchup:
         return Score(self.bot, self.rival, EVEN + np.concatenate(edges) / 2, played)
 
 
+def _gains(played: list[Results]) -> list[Column]:
+    """What each seat got from each game, from 0 to 1: a win, or its score among all those seen."""
+    if played[0].about.played_for == "win":
+        return [results.outcomes.winners.astype(float) for results in played]
+    merits = [merit(results.about, results.outcomes.scores) for results in played]
+    seen = np.concatenate(merits)
+    worst, best = (seen.min(), seen.max()) if len(seen) else (0, 0)
+    return [(each - worst) / (best - worst or 1) for each in merits]
+
+
 @dataclass(frozen=True)
 class Score:
     """Half, plus half of how much more often the bot wins than its rival in the same place.
 
-    Between two players, that is the share of wins with a draw as half.
+    Between two players, that is the share of wins with a draw as half. In a game that is played
+    for its score, the best score seen counts as a win, the worst as a loss, and the rest between.
     """
 
     bot: str

@@ -187,7 +187,9 @@ class Skill(Study):
         if rows := [((bot,), results) for bot, results in self._tables.items()]:
             table = outcome_table("With one bot in every seat", rows, ["bot"])
             sections.insert(0, Section("The outcome", charts=[table]))
-        if self.game.seats == 2 and not self._is_one_sided:
+        if self.game.played_for == "score":
+            meaning = "A score is 50%, plus half of a bot's lead in points, over their whole range."
+        elif self.game.seats == 2 and not self._is_one_sided:
             meaning = "A score is the share of wins, with a draw as half."
         else:
             meaning = "A score is 50%, plus half of a bot's lead in wins from the same seat."

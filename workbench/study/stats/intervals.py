@@ -86,6 +86,7 @@ class Sample:
     def of(cls, values: NDArray[Any], limits: Ends = ANYWHERE) -> Sample:
         mean, least, most = float(values.mean()), float(values.min()), float(values.max())
         is_binary = values.dtype.kind == "b" or bool(((values == 0) | (values == 1)).all())
+        is_binary &= limits[0] <= 0  # a first place in every game is not a yes in every game
         away = np.subtract(values, mean, dtype=np.float64)
         squares = float(np.einsum("i,i", away, away))
         cubes = float(np.einsum("i,i,i", away, away, away))

@@ -172,6 +172,7 @@ class Sweep(Study):
             ]
         groups: dict[str, dict[str, list[Estimate | None]]] = {}
         shared = {"outcome": "Who wins", "seats": "Wins by seat", "endings": "How games end"}
+        shared |= {group: group.title() for group in ("scores", "margins", "places")}
         for key in keys:
             kinds = [each.figures[key].group for each in played if key in each.figures]
             group = "outcome" if "outcome" in kinds else next(iter(kinds), "")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from workbench.engine.drawing.svg import table_html
 from workbench.engine.match import Match
+from workbench.study.results.figures import main_keys
 from workbench.study.running.job import Job
 from workbench.study.running.run import Run
 from workbench.ui.kit.markup import box, error_text, words
@@ -46,7 +47,7 @@ class Forecast:
         elif not results.games:
             body = words("wb-muted", "Compiling the rules…" if run.compiling else "Playing…")
         else:
-            rates = results.outcome.values()
+            rates = [results.estimates[key] for key in main_keys([results]) if key != "length"]
             body = table_html([], [[rate.name, repr(rate)] for rate in rates])
             body += words("wb-muted", f"{results.games} of {GAMES} search games{self._knowledge}")
         return box("wb-forecast", words("wb-heading", "Who wins from here?"), body)

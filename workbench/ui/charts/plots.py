@@ -33,6 +33,7 @@ from workbench.engine.drawing.palette import SEAT_COLOURS, seat_mark
 from workbench.engine.drawing.svg import table_html
 from workbench.study.estimate import Estimate
 from workbench.study.page import Bars, Chart, Curves, Grid, Table, value_text
+from workbench.study.provenance import score_columns
 from workbench.study.results.outcome import Way, seat_ways, ways
 from workbench.ui.charts.axes import AXIS_STYLE, INK, add_tips, label_ticks, new_figure, with_rows
 from workbench.ui.charts.data import ACCENT, NEUTRAL, way_colour
@@ -102,10 +103,12 @@ def _source(rows: Iterable[tuple[Estimate | None, dict[str, Any]]], ends: Any) -
 
 
 def _way(figure: Estimate) -> Way | None:
-    """The seat or side whose win rate this is, which has the same colour in every chart."""
+    """The seat or side whose figure this is, which has the same colour in every chart."""
     about = figure.source
     known = [*ways(about), *seat_ways(about)] if about else []
-    return next((way for way in known if way.key == figure.key), None)
+    is_scored = about is not None and figure.key in score_columns(about)
+    key = f"won_{figure.key.partition('_')[2]}" if is_scored else figure.key
+    return next((way for way in known if way.key == key), None)
 
 
 def _rule(plot: Any, at: float, dimension: Any, **look: Any) -> None:

@@ -1,4 +1,4 @@
-"""The four Bokeh charts of a simulation: wins, endings, length, and the games themselves."""
+"""The Bokeh charts of a simulation: wins, endings, any scores, length, and the games."""
 
 from __future__ import annotations
 
@@ -29,9 +29,31 @@ def figures(axes: Axes, data: dict[str, Columns], *, clickable: bool) -> list[An
     return [
         _shares("Who wins", wins, source["wins"], height),
         _shares("How games end", endings, source["endings"], height),
-        _lengths(length, source["lengths"], height + 40),
+        *_score_charts(axes, source, height),
+        _histogram("How long games last", length, source["lengths"], height + 40),
         _games(length, endings, source["games"], height + 40, clickable),
     ]
+
+
+def _score_charts(axes: Axes, source: dict[str, ColumnDataSource], height: int) -> list[Any]:
+    if axes.best_score is None:
+        return []
+    rows = list(axes.score_rows)
+    spread = ("How close games are", "Winning margin") if axes.teams > 1 else ("Scores", "Score")
+    charts = [
+        _means(f"Who scores ({axes.best_score} is best)", "score", rows, source["scores"], height),
+        _histogram(*spread, source["spread"], height),
+    ]
+    if axes.teams > 2:  # between two, these would only repeat the scores and the wins
+        charts.append(_means("Lead over the best rival", "margin", rows, source["margins"], height))
+        charts.append(_means("Places", "place", rows, source["places"], height))
+    return charts
+
+
+def _means(title: str, what: str, rows: list[str], source: ColumnDataSource, height: int) -> Any:
+    chart = with_rows(title, f"Mean {what}, with 95% interval", rows, height)
+    chart.x_range.range_padding = 0.3  # room for the numbers
+    return _with_bars(chart, source)
 
 
 def _shares(title: str, rows: list[str], source: ColumnDataSource, height: int) -> Any:
@@ -39,10 +61,14 @@ def _shares(title: str, rows: list[str], source: ColumnDataSource, height: int) 
     chart.xaxis.ticker = FixedTicker(ticks=[0, 0.25, 0.5, 0.75, 1])
     chart.xgrid.ticker = chart.xaxis[0].ticker
     chart.xaxis.formatter = NumeralTickFormatter(format="0%")
+    return _with_bars(chart, source)
+
+
+def _with_bars(chart: Any, source: ColumnDataSource) -> Any:
     add_tips(chart, chart.hbar(y="row", right="value", height="height", source=source, **_LOOK))
     chart.segment("low", "row", "high", "row", source=source, line_color=INK, name="ink")
     chart.text(
-        "high",
+        "text_at",
         "row",
         "text",
         source=source,
@@ -56,8 +82,8 @@ def _shares(title: str, rows: list[str], source: ColumnDataSource, height: int) 
     return chart
 
 
-def _lengths(x_label: str, source: ColumnDataSource, height: int) -> Any:
-    chart = new_figure("How long games last", x_label, height, y_axis_label="Share of games")
+def _histogram(title: str, x_label: str, source: ColumnDataSource, height: int) -> Any:
+    chart = new_figure(title, x_label, height, y_axis_label="Share of games")
     chart.y_range.start = 0
     chart.yaxis.formatter = NumeralTickFormatter(format="0%")
     chart.xgrid.grid_line_color = None

@@ -75,7 +75,9 @@ def _worth_naming(comparison: Comparison) -> list[str]:
     """The figures that moved: the outcome first, then the length, then the rest."""
     groups = {key: comparison.after.figures[key].group for key in comparison.changed}
     outcome = [key for key, group in groups.items() if group == "outcome"]
-    order = ("length", "endings", "metrics", "seats")
+    order = ["length", "endings", "closeness", "metrics", "seats", "margins", "places"]
+    is_for_score = comparison.after.about.played_for == "score"
+    order.insert(0 if is_for_score else 2, "scores")
     others = (key for group in order for key in groups if groups[key] == group)
     return [*(outcome[:1] if len(outcome) == 2 else outcome), *others]  # two mirror each other
 

@@ -13,6 +13,7 @@ import htpy as h
 from markupsafe import Markup
 
 from workbench.engine.drawing.svg import scene_html
+from workbench.engine.outcome import score_text
 from workbench.study.running.progress import in_report as in_report
 from workbench.ui.kit import markup
 from workbench.ui.kit.assets import CHART_MARK, bokeh_script, static_file, style_element
@@ -52,7 +53,12 @@ def outcome_html(match: Match) -> Markup:
     nobody = "Lost" if match.game.outcome == "won-lost" else "Nobody wins"
     verdict = names + (" wins" if len(match.winners) == 1 else " win") if names else nobody
     ending = str(match.ending).replace("_", " ")
-    return join(verdict, f": {ending}, after {match.length} {match.game.length_unit}")
+    told = join(verdict, f": {ending}, after {match.length} {match.game.length_unit}")
+    if not match.scores:
+        return told
+    seats = zip(match.game.seat_names, map(score_text, match.scores), strict=True)
+    heading = "Scores, lowest best" if match.game.best_score == "lowest" else "Scores"
+    return join(told, f". {heading}: ", ", ".join(f"{score} for {name}" for name, score in seats))
 
 
 def position_after(match: Match, seat: int | None, lines: int) -> Match:
