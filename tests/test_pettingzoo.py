@@ -28,6 +28,16 @@ def test_actions_keep_their_meaning_and_the_winner_is_paid():
     assert table.render().startswith("Noughts: a3\nCrosses: a2")
 
 
+def test_a_game_that_is_played_for_its_score_pays_that():
+    table = env("kuhn-poker")
+    table.reset(seed=1)
+    for move in ("bet", "call"):
+        assert set(table.rewards.values()) == {0}
+        table.step({name: action for action, name in table.last()[4]["moves"].items()}[move])
+    (winner,) = table.unwrapped.match.winners
+    assert table.rewards == {f"seat_{winner}": 2, f"seat_{1 - winner}": -2}
+
+
 def test_an_observation_holds_no_secret():
     table, seen = env("kuhn-poker"), {}
     for seed in range(40):

@@ -45,7 +45,7 @@ def backwards(s, rules, seat):
         (forgotten, "look at forgotten"),
         (endless, "`score` must give a finite number"),
         (only_at_the_end, "Before the end, give the score so far"),
-        (meddling, "score changes hidden"),
+        (meddling, "score changes s.hidden"),
         (seatless, "Winners score the same as losers"),
         (backwards, 'best_score="lowest"'),
     ],

@@ -94,7 +94,8 @@ def test_both_speeds_and_a_match_give_the_same_scores():
 @pytest.mark.parametrize("teams", [[[0], [1], [2], [3]], [[0, 2], [1, 3]]])
 def test_margins_and_places_are_against_rivals(best, teams):
     sides = [wb.Side(f"Team {n}", seats=seats) for n, seats in enumerate(teams)]
-    game = wager(best_score=best, outcome=sides if len(teams) == 2 else "seats")
+    outcome = sides if len(teams) == 2 else "seats"
+    game = wager(best_score=best, outcome=outcome, seats=4)
     sign = 1 if best == "highest" else -1
     for row in play(game.variant(players=4), 60).table.to_dict("records"):
         merit = [sign * row[f"score_{seat}"] for seat in range(4)]
@@ -111,7 +112,7 @@ def test_estimates_hold_the_true_values():
     assert 3 in results.score("Seat 1")
     assert 0 in results.margin(0)
     assert 1 + 11 / 36 in results.place(0)
-    assert 13 / 3 - 2 / 3 in results.margin()
+    assert 11 / 3 in results.margin()
     assert results.mean("score_1") == results.score(1)
 
 
@@ -142,7 +143,7 @@ def test_scores_are_saved_and_saved_over(suffix, tmp_path):
     loaded = wb.Results.load(tmp_path / f"games.{suffix}")
     pd.testing.assert_frame_equal(loaded.table, results.table)
     assert loaded.to_dict() == results.to_dict()
-    assert loaded.mean("score_0").value == 0 < loaded.score(0).value
+    assert (loaded.mean("score_0").games, loaded.score(0).games) == (0, 200)
 
 
 def test_a_file_with_a_blank_score_is_refused(tmp_path):
@@ -217,7 +218,7 @@ def test_the_ending_gives_the_scores_and_keeps_names_as_text():
 
 def test_the_command_prints_scores(command):
     printed = command("simulate", "kuhn-poker", "--bots", "random", "--games", "4000", "--json")
-    first, second = json.loads(printed.stdout)["scores"]
+    first, second = json.loads(printed.out)["scores"]
     assert 0 < first["low"] < 1 / 8 < first["high"]
     assert second["value"] == -first["value"]
 

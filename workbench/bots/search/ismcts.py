@@ -18,6 +18,8 @@ MOST_RIVALS = 63
 ROOT_NODES = MOST_RIVALS + 3
 FEWEST_WORLDS = 2
 """That each rival meets before any is dropped."""
+SCOUTING_PART, EVENLY = 8, 1e30
+"""For a score, an eighth of the budget tries all moves alike, or a rare prize would go unseen."""
 
 
 def search(ctx: Context, seat: Seat) -> int:
@@ -35,8 +37,10 @@ def search(ctx: Context, seat: Seat) -> int:
 
 def most_visited(ctx: Context, budget: int, key: int) -> int:
     mcts, nodes = ctx.search, ctx.search.nodes
-    for _ in range(budget):
-        simulate(ctx, tree.select(mcts, ROOT, ctx.moves, mcts.bonus_weight), key)
+    scouting = budget // SCOUTING_PART if ctx.score_weight else 0
+    for done in range(budget):
+        weight = EVENLY if done < scouting else mcts.bonus_weight
+        simulate(ctx, tree.select(mcts, ROOT, ctx.moves, weight), key)
         if ctx.stop.is_set:
             break
     best = child = nodes[ROOT].first_child
