@@ -29,7 +29,7 @@ def test_a_rules_source_can_be_pasted_into_a_cell_as_its_own_replacement(name):
     sources = (inspect.getsource(game.functions[rule]) for rule in declared)
     names = run("from __future__ import annotations\n" + "".join(sources))
     variant = game.variant(**{rule: names[rule] for rule in declared})
-    assert list(variant._logic.rule_changes) == [rule for rule in declared if rule != "winnings"]
+    assert list(variant._logic.rule_changes) == list(declared)
     one, other = wb.Match(game), wb.Match(variant)
     while not one.over and len(one.history) < 60:
         move = one.moves()[len(one.history) * 7 % len(one.moves())]

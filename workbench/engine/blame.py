@@ -12,6 +12,7 @@ from typing import Any
 
 from workbench.engine.errors import Misplay, RuleError, WorkbenchError
 from workbench.engine.game import Game
+from workbench.engine.variants.entries import NO_SCORE
 
 _PACKAGE = str(Path(__file__).parent.parent)
 _NOT_THE_USERS = (_PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
@@ -52,9 +53,10 @@ def rule_error(error: BaseException, game: Game, seed: int, index: int) -> RuleE
         what += f". Declare `{error.name}` in that class, or correct its spelling."
     lines = [f"{game.name} failed in game {index} of seed {seed}. {what}", place_of(error)]
     ran = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}
-    suspects = _suspects(game)
-    if any(code.co_qualname == "_score_entry.<locals>.score" for code in ran):
-        suspects = [game._logic.hooks["score"].__code__]  # it gave something that is no score
+    in_score = any(code.co_qualname == "_score_entry.<locals>.score" for code in ran)
+    suspects = _suspects(game, ["score"] if in_score else ["legal_moves", "apply"])
+    if in_score and not place_of(error) and not isinstance(error, Misplay):
+        lines[0] += f". {NO_SCORE}"
     in_setup = game._logic.hooks["setup"].__code__ in ran and not game.code_changes
     if ran.isdisjoint(suspects) and not in_setup:  # it may have left a bad value to trip on
         lines += [
@@ -63,11 +65,11 @@ def rule_error(error: BaseException, game: Game, seed: int, index: int) -> RuleE
     return RuleError("\n".join(filter(None, lines)))
 
 
-def _suspects(game: Game) -> list[CodeType]:
+def _suspects(game: Game, hooks: list[str]) -> list[CodeType]:
     logic = game._logic
     functions: list[Any] = [each for change in logic.changes.values() for each in change.functions]
     if not functions and game._home.own_code:
-        functions = [logic.definition.legal_moves, logic.definition.apply]
+        functions = [getattr(logic.definition, name) for name in hooks]
     return [function.__code__ for function in functions]
 
 

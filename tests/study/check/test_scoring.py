@@ -43,6 +43,7 @@ def backwards(s, rules, seat):
     ("score", "message"),
     [
         (forgotten, "look at forgotten"),
+        (forgotten, "`score` must give a finite number"),
         (endless, "`score` must give a finite number"),
         (only_at_the_end, "Before the end, give the score so far"),
         (meddling, "score changes s.hidden"),
