@@ -31,10 +31,7 @@ def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
 
 def has_line(s: State, seat: int) -> bool:
     """Whether this seat has three in a row."""
-    for a, b, c in LINES:
-        if s.cells[a] == s.cells[b] == s.cells[c] == seat:
-            return True
-    return False
+    return any(s.cells[a] == s.cells[b] == s.cells[c] == seat for a, b, c in LINES)
 
 
 def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:

@@ -5,26 +5,17 @@ from workbench.engine.state.dice import Dice, game_key
 
 def total(count: int, sides: int, dice: Dice) -> int:
     """`total(2, 6, dice)` is 2d6."""
-    points = 0
-    for _ in range(count):
-        points += dice.roll(sides)
-    return points
+    return sum(dice.roll(sides) for _ in range(count))
 
 
 def hits(count: int, sides: int, target: int, dice: Dice) -> int:
     """How many of the dice show `target` or more."""
-    successes = 0
-    for _ in range(count):
-        successes += dice.roll(sides) >= target
-    return successes
+    return sum(dice.roll(sides) >= target for _ in range(count))
 
 
 def showing(count: int, sides: int, face: int, dice: Dice) -> int:
     """How many of the dice show exactly `face`."""
-    matches = 0
-    for _ in range(count):
-        matches += dice.roll(sides) == face
-    return matches
+    return sum(dice.roll(sides) == face for _ in range(count))
 
 
 def roll(faces: list[int], count: int, sides: int, dice: Dice) -> None:
@@ -55,10 +46,7 @@ def highest(faces: list[int], count: int) -> int:
 
 def most_alike(faces: list[int]) -> int:
     """The size of the largest set of equal dice: 2 for a pair."""
-    most = 0
-    for face in faces:
-        most = max(most, faces.count(face))
-    return most
+    return max((faces.count(face) for face in faces), default=0)
 
 
 def seeded_dice(seed: int) -> Dice:

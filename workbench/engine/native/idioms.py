@@ -49,7 +49,9 @@ _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 
 def spelt_out(function: FunctionType) -> FunctionType:
     """A function that does the same in plainer Python; the function itself if it needs none."""
-    tree = None if is_shipped(function) else tree_of(function)
+    # Of the idioms, our own code uses only generators and `key=`, so most of it need not be parsed.
+    is_plain = is_shipped(function) and len([*nested_code(function.__code__)]) == 1
+    tree = None if is_plain else tree_of(function)
     if tree is None:
         return function
     before, speller = ast.dump(tree), _Speller(function)

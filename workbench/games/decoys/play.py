@@ -108,10 +108,7 @@ def can_disguise(s: State, rules: Rules, side: Side) -> bool:
 
 def piece_with(side: Side, role: int) -> int:
     """The index of the piece in play that has this role, or -1."""
-    for index, piece in enumerate(side.pieces):
-        if piece.role == role and piece.in_play:
-            return index
-    return -1
+    return next((n for n, each in enumerate(side.pieces) if each.role == role and each.in_play), -1)
 
 
 def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
@@ -165,10 +162,8 @@ def can_capture(s: State, rules: Rules, piece: Piece, objective: int) -> bool:
     """Whether a piece that has stood on an objective through the enemy's turn captures it."""
     if piece.role != Role.SPY or s.numbers[objective] != s.sides[s.player].number:
         return False
-    for enemy in s.sides[1 - s.player].pieces:
-        if enemy.role == Role.TINKER and enemy.in_play and enemy.square() == piece.square():
-            return False
-    return True
+    enemies, here = s.sides[1 - s.player].pieces, piece.square()
+    return not any(e.role == Role.TINKER and e.in_play and e.square() == here for e in enemies)
 
 
 def step(s: State, rules: Rules, piece: Piece, x: int, y: int) -> None:

@@ -43,10 +43,7 @@ def could_be_spy(rules: Rules, side: Side, index: int) -> bool:
     """Without secret roles only a Spy attacks, so an attack rules the other pieces out."""
     if rules.secret_roles or side.pieces[index].shown:
         return True
-    for other in range(rules.pieces):
-        if side.pieces[other].shown and side.pieces[other].in_play:
-            return False
-    return True
+    return not any(side.pieces[n].shown and side.pieces[n].in_play for n in range(rules.pieces))
 
 
 def weigh_guesses(s: State, rules: Rules, seat: int, weights: list[float]) -> float:

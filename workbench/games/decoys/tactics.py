@@ -88,11 +88,8 @@ def threat_to(s: State, rules: Rules, piece: Piece, chances: list[float], points
 
 
 def own_attacker(s: State, rules: Rules) -> int:
-    for index in range(rules.pieces):
-        piece = s.sides[s.player].pieces[index]
-        if piece.in_play and is_attacker(rules, piece):
-            return index
-    return NONE
+    pieces, every = s.sides[s.player].pieces, range(rules.pieces)
+    return next((n for n in every if pieces[n].in_play and is_attacker(rules, pieces[n])), NONE)
 
 
 def strike(s: State, rules: Rules, moves: wb.Moves, suspect: int, dice: wb.Dice) -> int:

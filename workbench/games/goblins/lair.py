@@ -2,7 +2,7 @@
 
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
-from workbench.games.goblins.terms import DICE, FEATURES, SIDE_FACES, SITES, Effect, Feature, fits
+from workbench.games.goblins.terms import DICE, SIDE_FACES, SITES, Effect, Feature, fits
 
 UNARMOURED = 8
 BEST_ARMOUR = 2
@@ -28,12 +28,6 @@ def open_lair(s: State, rules: Rules) -> None:
         buy(s, rules, passage, Feature.SECTION)
         if die.face == s.throw[DICE - 1].face:
             buy(s, rules, passage, Feature.EXIT)
-
-
-def lay_given_lair(s: State, rules: Rules) -> None:
-    for site in range(SITES):
-        for feature in range(FEATURES):
-            s.works.lair[site][feature] = rules.opening.lair[site][feature]
 
 
 def can_buy(s: State, rules: Rules, site: int, feature: int) -> bool:
@@ -84,10 +78,7 @@ def dig(s: State, cubes: int) -> None:
 
 
 def total(s: State, feature: int) -> int:
-    count = 0
-    for site in range(SITES):
-        count += s.works.lair[site][feature]
-    return count
+    return sum(has[feature] for has in s.works.lair)
 
 
 def room(s: State) -> int:

@@ -77,8 +77,7 @@ def sum_up(s: State, metrics: Metrics) -> None:
     metrics.children, metrics.weak = s.throw[2].face, s.throw[3].face
     metrics.several_exits = s.throw[2].face == s.throw[3].face
     metrics.endings[s.length][s.ending] += 1
-    for cause in range(CAUSES):
-        metrics.deaths[cause] = s.dead[cause]
+    metrics.deaths[:] = s.dead
     if s.ending == Ending.DESTROYED:
         metrics.last_straws[s.last_cause] += 1
         metrics.banes[s.dead.index(max(s.dead))] += 1

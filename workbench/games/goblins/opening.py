@@ -35,17 +35,11 @@ def throw_dice(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def die_in_doubt(s: State) -> int:
-    for number, die in enumerate(s.throw):
-        if die.passage == 0:
-            return number
-    return NOBODY
+    return next((number for number, die in enumerate(s.throw) if die.passage == 0), NOBODY)
 
 
 def die_to_assign(s: State) -> int:
-    for number, die in enumerate(s.throw):
-        if die.role == NOBODY:
-            return number
-    return NOBODY
+    return next((number for number, die in enumerate(s.throw) if die.role == NOBODY), NOBODY)
 
 
 def may_assign(s: State, rules: Rules, role: int) -> bool:

@@ -117,7 +117,7 @@ def grow(s: State, rules: Rules, dice: wb.Dice) -> None:
     s.born += s.on_the_way[0]
     for wait in range(len(s.on_the_way) - 1):
         s.on_the_way[wait] = s.on_the_way[wait + 1]
-    s.on_the_way[len(s.on_the_way) - 1] = 0
+    s.on_the_way[-1] = 0
     if s.deficit == 0:
         conceive(s, rules, 0, rules.fertility)
     cured = min(s.sick, care(s) // 4)
@@ -145,11 +145,8 @@ def cycle_roll(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 def appetite(s: State) -> int:
     """The Nosh that the tribe eats each turn. The weak eat half."""
-    need = s.active() + (s.weak() + 1) // 2
-    for tough in s.toughs:
-        if tough.outsider and tough.level() > 0:
-            need += OGRE_APPETITE if tough.ogre else 1
-    return need
+    guests = sum(OGRE_APPETITE if t.ogre else 1 for t in s.toughs if t.outsider and t.level() > 0)
+    return s.active() + (s.weak() + 1) // 2 + guests
 
 
 def forage(s: State) -> int:

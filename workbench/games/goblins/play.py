@@ -38,7 +38,7 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
 def go_on_with_setup(s: State, rules: Rules, dice: wb.Dice) -> None:
     opening.next_in_setup(s, rules, dice)
     if s.stage == Stage.BUILDING and rules.opening.has_lair:
-        lair.lay_given_lair(s, rules)
+        wb.copy_into(s.works.lair, rules.opening.lair)
         move_in(s, rules)
 
 

@@ -36,40 +36,23 @@ def best_score(s: State, ability: int) -> int:
 
 
 def best_level(s: State, calling: int) -> int:
-    best = 0
-    for tough in s.toughs:
-        if tough.calling == calling:
-            best = max(best, tough.level())
-    return best
+    return max(tough.level() if tough.calling == calling else 0 for tough in s.toughs)
 
 
 def count_toughs(s: State, outsiders_too: bool = False) -> int:
-    count = 0
-    for tough in s.toughs:
-        if tough.level() > 0 and (outsiders_too or not tough.outsider):
-            count += 1
-    return count
+    return sum(tough.level() > 0 and (outsiders_too or not tough.outsider) for tough in s.toughs)
 
 
 def free_slot(s: State) -> int:
-    for slot in range(MOST_TOUGHS):
-        if s.toughs[slot].level() == 0:
-            return slot
-    return NOBODY
+    return next((slot for slot, tough in enumerate(s.toughs) if tough.level() == 0), NOBODY)
 
 
 def has_tough(s: State, seat: int) -> bool:
-    for tough in s.toughs:
-        if tough.level() > 0 and tough.owner == seat:
-            return True
-    return False
+    return any(tough.level() > 0 and tough.owner == seat for tough in s.toughs)
 
 
 def seat_without_tough(s: State, rules: Rules) -> int:
-    for seat in range(rules.tribe_seats):
-        if not has_tough(s, seat):
-            return seat
-    return NOBODY
+    return next((seat for seat in range(rules.tribe_seats) if not has_tough(s, seat)), NOBODY)
 
 
 def add_tough(s: State, rules: Rules, calling: int, face: int, outsider: bool) -> Tough:
@@ -127,11 +110,6 @@ def lose_level(s: State, rules: Rules, tough: Tough) -> None:
 
 def wound_champion(s: State, ability: int, wounds: int) -> None:
     """Whoever led the fight is hurt in it, but Toughs die last."""
-    champion = NOBODY
-    for slot in range(MOST_TOUGHS):
-        score = s.toughs[slot].score(ability)
-        if score > (0 if champion == NOBODY else s.toughs[champion].score(ability)):
-            champion = slot
-    if champion != NOBODY:
-        tough = s.toughs[champion]
+    tough = s.toughs[max(range(MOST_TOUGHS), key=lambda slot: s.toughs[slot].score(ability))]
+    if tough.score(ability) > 0:
         tough.wounds = min(tough.wounds + wounds, full_hit_points(tough) - 1)

@@ -22,8 +22,8 @@ from workbench.games.goblins.terms import (
 )
 from workbench.parts import tracks
 
-# The steps that follow the three phases.
-IDLENESS, MEAL, TEMPER, GROWTH, CLOSE = 3, 4, 5, 6, 7
+# The steps that follow the three phases. After them, the turn closes.
+IDLENESS, MEAL, TEMPER, GROWTH = 3, 4, 5, 6
 BLISS_LITTERS, BLISS_COST = 40, 4
 
 
@@ -33,11 +33,8 @@ def declarer(s: State, rules: Rules) -> int:
 
 def rise_of(rules: Rules, plan: int) -> int:
     """How much the opposition rises in a turn with this plan."""
-    rise = 0
-    for phase, amount in enumerate((rules.first_rise, rules.second_rise, rules.third_rise)):
-        if action_in(plan, phase) == Action.OPPOSITION:
-            rise += amount
-    return rise
+    rises = rules.first_rise, rules.second_rise, rules.third_rise
+    return sum(rises[n] for n in range(PHASES) if action_in(plan, n) == Action.OPPOSITION)
 
 
 def is_blissful(s: State, rules: Rules) -> bool:
@@ -53,10 +50,7 @@ def fits_reckoning(s: State, action: int) -> bool:
     """A reckoning fits what the tribe is doing. If that is nothing, it comes to the lair."""
     if action < ACTIONS:
         return is_doing(s, action)
-    for other in range(ACTIONS):
-        if is_doing(s, other):
-            return False
-    return True
+    return not any(is_doing(s, other) for other in range(ACTIONS))
 
 
 def begin_turn(s: State, rules: Rules) -> None:

@@ -25,13 +25,11 @@ def threat_bonus(rules: Rules, square: int) -> int:
 
 
 def nearest_threat(s: State) -> int:
-    nearest = NOBODY
-    for square in range(SQUARES):
-        if s.lurking[square] == Lurker.THREAT and (
-            nearest == NOBODY or distance(square, HOME) < distance(nearest, HOME)
-        ):
-            nearest = square
-    return nearest
+    return min(
+        (square for square in range(SQUARES) if s.lurking[square] == Lurker.THREAT),
+        key=lambda square: distance(square, HOME),
+        default=NOBODY,
+    )
 
 
 def bring_to_light(s: State, rules: Rules, square: int) -> None:

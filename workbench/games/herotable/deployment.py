@@ -31,7 +31,7 @@ def offer_places(s: State, rules: Rules, moves: wb.Moves) -> None:
         return
     if s.approach_x == 0 and s.approach_y == 0:
         for across, up in ((0, -1), (-1, 0), (0, 1), (1, 0)):
-            if count_attack_squares(s, rules, band, across, up) > 0:
+            if has_attack_square(s, rules, band, across, up):
                 moves.add(Kind.APPROACH, across, up)
         if len(moves) > 0:
             return
@@ -45,10 +45,7 @@ def offer_places(s: State, rules: Rules, moves: wb.Moves) -> None:
 
 
 def allies_at(s: State, band: Band, x: int, y: int) -> int:
-    count = 0
-    for other in s.bands:
-        count += other.on_board() and other.seat == band.seat and other.x == x and other.y == y
-    return count
+    return sum(o.on_board() and o.seat == band.seat and o.x == x and o.y == y for o in s.bands)
 
 
 def is_attack_square(
@@ -63,11 +60,9 @@ def is_attack_square(
     return nearest == rules.distance and x * across + y * up == front + rules.distance
 
 
-def count_attack_squares(s: State, rules: Rules, band: Band, across: int, up: int) -> int:
-    count = 0
-    for square in range(SIZE * SIZE):
-        count += is_attack_square(s, rules, band, square % SIZE, square // SIZE, across, up)
-    return count
+def has_attack_square(s: State, rules: Rules, band: Band, across: int, up: int) -> bool:
+    every = range(SIZE * SIZE)
+    return any(is_attack_square(s, rules, band, n % SIZE, n // SIZE, across, up) for n in every)
 
 
 def bring_reinforcements(s: State, rules: Rules, dice: wb.Dice) -> None:

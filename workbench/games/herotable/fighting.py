@@ -104,10 +104,7 @@ def roll_shocks(rules: Rules, harm: int, dice: wb.Dice) -> int:
 
 def fells_hero(rules: Rules, shocks: int, dice: wb.Dice) -> bool:
     """Whether these shocks bring down a band's hero."""
-    for _ in range(shocks if rules.hero_risk > 0 else 0):
-        if dice.chance(rules.hero_risk):
-            return True
-    return False
+    return rules.hero_risk > 0 and any(dice.chance(rules.hero_risk) for _ in range(shocks))
 
 
 def scatters(band: Band) -> bool:

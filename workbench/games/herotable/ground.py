@@ -29,10 +29,7 @@ def is_enemy(band: Band, other: Band) -> bool:
 
 
 def enemy_at(s: State, band: Band, x: int, y: int) -> bool:
-    for other in s.bands:
-        if is_enemy(band, other) and other.x == x and other.y == y:
-            return True
-    return False
+    return any(is_enemy(band, other) and other.x == x and other.y == y for other in s.bands)
 
 
 def nearest_enemy(s: State, band: Band, x: int, y: int, dice: wb.Dice) -> int:
@@ -68,10 +65,11 @@ def can_see(rules: Rules, viewer: Band, other: Band) -> bool:
     return near and rules.field.sight[viewer.square()][other.square()]
 
 
+def is_watching(rules: Rules, viewer: Band, band: Band) -> bool:
+    return is_enemy(band, viewer) and can_see(rules, viewer, band)
+
+
 def look_around(s: State, rules: Rules) -> None:
     if rules.visibility:
         for band in s.bands:
-            band.seen = not band.on_board()
-            for viewer in s.bands:
-                if not band.seen and is_enemy(band, viewer) and can_see(rules, viewer, band):
-                    band.seen = True
+            band.seen = not band.on_board() or any(is_watching(rules, o, band) for o in s.bands)

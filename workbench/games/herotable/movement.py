@@ -136,9 +136,7 @@ def begin_charge(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
 def way_to_avoid(s: State, band: Band, dice: wb.Dice) -> tuple[int, int]:
     """Straight away from the enemies within a square; failing that, to the farthest square."""
     reach, across, up, threats = FAR if band.plan.fleeing else 1, 0, 0, 0
-    for other in s.bands:
-        if is_enemy(band, other) and other.seen:
-            reach = min(reach, max(1, distance_to(other, band.x, band.y)))
+    reach = min(reach, max(1, gap_to_enemies(s, band, band.x, band.y)))
     for other in s.bands:
         if is_enemy(band, other) and other.seen and distance_to(other, band.x, band.y) <= reach:
             across, up = across + sign(band.x - other.x), up + sign(band.y - other.y)
@@ -160,11 +158,7 @@ def is_free(s: State, band: Band, across: int, up: int) -> bool:
 
 
 def gap_to_enemies(s: State, band: Band, x: int, y: int) -> int:
-    nearest = FAR
-    for other in s.bands:
-        if is_enemy(band, other) and other.seen:
-            nearest = min(nearest, distance_to(other, x, y))
-    return nearest
+    return min((distance_to(o, x, y) for o in s.bands if is_enemy(band, o) and o.seen), default=FAR)
 
 
 def aim_charges(s: State) -> None:
@@ -192,10 +186,7 @@ def meet_head_on(s: State, dice: wb.Dice) -> None:
         x, y, to_x, to_y = band.x, band.y, band.plan.to_x, band.plan.to_y
         if not is_bound(band, x, y, to_x, to_y) or distance_to(band, to_x, to_y) != 1:
             continue
-        opposed = False
-        for other in s.bands:
-            opposed |= is_enemy(band, other) and is_bound(other, to_x, to_y, x, y)
-        if opposed:
+        if any(is_enemy(band, other) and is_bound(other, to_x, to_y, x, y) for other in s.bands):
             if dice.below(2) == 0:
                 x, y, to_x, to_y = to_x, to_y, x, y
             for halted in s.bands:

@@ -151,10 +151,7 @@ def end_segment(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 
 def all_lists_done(s: State) -> bool:
-    for band in s.bands:
-        if band.on_board() and not is_done(band):
-            return False
-    return True
+    return all(is_done(band) for band in s.bands if band.on_board())
 
 
 def call_stop(s: State, rules: Rules, seat: int) -> None:
@@ -167,7 +164,4 @@ def call_stop(s: State, rules: Rules, seat: int) -> None:
 
 def holds_field(s: State, seat: int) -> bool:
     """Whether a side still has a band on the board."""
-    for band in s.bands:
-        if band.seat == seat and band.on_board():
-            return True
-    return False
+    return any(band.seat == seat and band.on_board() for band in s.bands)

@@ -3,7 +3,7 @@
 import workbench as wb
 from workbench.games.herotable.battle import SIZE
 from workbench.games.herotable.bots import next_order
-from workbench.games.herotable.ground import NOBODY, can_see, is_enemy, is_on_board
+from workbench.games.herotable.ground import NOBODY, is_on_board, is_watching
 from workbench.games.herotable.orders import next_to_command
 from workbench.games.herotable.play import first_answer
 from workbench.games.herotable.rules import Rules
@@ -41,9 +41,7 @@ def forget_watchers(s: State, rules: Rules, seat: int) -> None:
         if band.on_board() and band.seat != seat and not band.seen:
             s.began_confused[band.seat] = False
         elif band.on_board() and band.seat == seat and s.stage != Stage.PLACING:
-            band.seen = False
-            for viewer in s.bands:
-                band.seen |= is_enemy(band, viewer) and viewer.seen and can_see(rules, viewer, band)
+            band.seen = any(other.seen and is_watching(rules, other, band) for other in s.bands)
 
 
 def forget_band(rules: Rules, band: Band) -> None:
@@ -69,12 +67,7 @@ def imagine(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
 def hide_somewhere(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
     for _ in range(TRIES_TO_HIDE):
         band.x, band.y = dice.below(SIZE), dice.below(SIZE)
-        in_view = False
-        for viewer in s.bands:
-            in_view |= (
-                is_enemy(band, viewer) and viewer.x != UNSEEN and can_see(rules, viewer, band)
-            )
-        if not in_view:
+        if not any(o.x != UNSEEN and is_watching(rules, o, band) for o in s.bands):
             break
     band.from_x, band.from_y = band.x, band.y
 

@@ -41,9 +41,5 @@ def vote_odds(approved: bool, on_team: bool, has_spy: bool) -> float:
 def likeliest_merlin(s: State, rules: Rules, spies: int, dice: wb.Dice) -> int:
     odds = wb.floats(MOST_PLAYERS)
     merlin_odds(s, rules, spies, ~(spies | only(s.player)), odds)
-    best, best_odds = 0, 0.0
-    for seat in range(rules.players):
-        shaken = odds[seat] * (1 + dice.fraction() / 1000)  # so that ties fall at random
-        if shaken > best_odds:
-            best, best_odds = seat, shaken
-    return best
+    # Shaken a little, so that ties fall at random.
+    return max(range(rules.players), key=lambda seat: odds[seat] * (1 + dice.fraction() / 1000))

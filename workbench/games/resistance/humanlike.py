@@ -67,9 +67,8 @@ def outlook(s: State) -> int:
 def vote_case(s: State, rules: Rules, memory: Memory) -> int:
     belief = wb.floats(MOST_SPY_SETS)
     recall(s, rules, memory, outlook(s) != IN_THE_DARK, belief)
-    looks, opinion = judgement.relative_safety(s, rules, belief), 0
-    for step in SAFETY_STEPS:
-        opinion += int(looks > step)
+    looks = judgement.relative_safety(s, rules, belief)
+    opinion = sum(looks > step for step in SAFETY_STEPS)
     if outlook(s) != IN_THE_DARK:  # how it looks to the table, and how it is
         opinion = opinion // 2 + 2 * int(judgement.can_be_failed(s, rules))
     place = 2 if s.player == s.leader else int(has(s.team, s.player))
@@ -86,9 +85,7 @@ def pick_cases(s: State, rules: Rules, memory: Memory, cases: list[int]) -> None
     spy_chances(rules, belief, chances)
     average, proven = rules.plan.spies / (rules.players - 1), last_clean_team(s)
     for seat in range(rules.players):
-        suspicion = 0
-        for step in SUSPICION_STEPS:
-            suspicion += int(chances[seat] > step * average)
+        suspicion = sum(chances[seat] > step * average for step in SUSPICION_STEPS)
         kind = 1 + 4 * suspicion + 2 * int(has(known_spies(s, s.player), seat))
         kind = 0 if seat == s.player else kind + int(has(proven, seat))
         cases[seat] = outlook(s) * CANDIDATE_KINDS + kind

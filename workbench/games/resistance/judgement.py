@@ -79,11 +79,8 @@ def relative_safety(s: State, rules: Rules, belief: list[float]) -> float:
     spy_chances(rules, belief, chances)
     own = NOBODY
     for _ in range(team_size(s, rules)):
-        best = -1
-        for seat in range(rules.players):
-            if not has(own, seat) and (best < 0 or chances[seat] < chances[best]):
-                best = seat
-        own |= only(best)
+        seats = range(rules.players)
+        own |= only(min((n for n in seats if not has(own, n)), key=lambda n: chances[n]))
     needed = sabotages_needed(rules, s.length)
     offered, wanted = safety(rules, belief, s.team, needed), safety(rules, belief, own, needed)
     return offered / wanted if offered < wanted else 1.0
@@ -104,12 +101,8 @@ def is_decisive(s: State, rules: Rules) -> bool:
 
 
 def likeliest_spies(rules: Rules, belief: list[float], dice: wb.Dice) -> int:
-    best, best_chance = NOBODY, -1.0
-    for number, spies in enumerate(rules.plan.spy_sets):
-        chance = belief[number] + dice.fraction() * TIE_BREAK
-        if chance > best_chance:
-            best, best_chance = spies, chance
-    return best
+    sets = rules.plan.spy_sets
+    return sets[max(range(len(sets)), key=lambda n: belief[n] + dice.fraction() * TIE_BREAK)]
 
 
 def vote(approves: bool) -> wb.Move:
@@ -136,12 +129,9 @@ def side_move(
     if s.phase == Phase.VETOING:
         spy = is_spy(s, s.player) and lies
         dislikes = not (can_be_failed(s, rules) if spy else likes_team(s, rules, belief))
-    best, best_worth = moves[0], -2.0
-    for move in moves:
-        worth = worth_of(s, move, distrust, dislikes) + dice.fraction() * TIE_BREAK
-        if worth > best_worth:
-            best, best_worth = move, worth
-    return best
+    return max(
+        moves, key=lambda move: worth_of(s, move, distrust, dislikes) + dice.fraction() * TIE_BREAK
+    )
 
 
 def worth_of(s: State, move: wb.Move, distrust: list[float], dislikes_team: bool) -> float:

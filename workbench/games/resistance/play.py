@@ -13,7 +13,7 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
     deal_roles(s, rules, dice)
     brief(s, rules)
     if rules.leader_powers:
-        powers.fill_deck(s, rules)
+        s.deck[:] = rules.plan.deck
     ask(s, Phase.BRIEFING, everyone(rules.players))
     s.player = s.leader
     wording.tell_briefing(s, rules)

@@ -4,7 +4,7 @@ import workbench as wb
 from workbench.games.resistance import wording
 from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, everyone, has, only
 from workbench.games.resistance.roles import is_spy
-from workbench.games.resistance.rules import HELD_POWERS, POWERS, Power, Rules
+from workbench.games.resistance.rules import HELD_POWERS, Power, Rules
 from workbench.games.resistance.state import Event, Kind, Phase, State
 
 
@@ -12,11 +12,6 @@ def offer_each(moves: wb.Moves, kind: int, group: int) -> None:
     for seat in range(MOST_PLAYERS):
         if has(group, seat):
             moves.add(kind, seat)
-
-
-def fill_deck(s: State, rules: Rules) -> None:
-    for power in range(POWERS):
-        s.deck[power] = rules.plan.deck[power]
 
 
 def draw_power(s: State, rules: Rules, dice: wb.Dice) -> bool:
@@ -31,11 +26,8 @@ def draw_power(s: State, rules: Rules, dice: wb.Dice) -> bool:
 
 
 def holding(s: State, rules: Rules, power: int) -> int:
-    group = NOBODY
-    for seat in range(rules.players if rules.leader_powers else 0):
-        if s.held[power][seat]:
-            group |= only(seat)
-    return group
+    seats = rules.players if rules.leader_powers else 0
+    return sum(only(seat) for seat in range(seats) if s.held[power][seat])
 
 
 def spend(s: State, power: int) -> None:

@@ -48,11 +48,7 @@ def open_to(s: State, rules: Rules, role: int) -> int:
 
 
 def holders(s: State, rules: Rules, role: int) -> int:
-    group = NOBODY
-    for seat in range(rules.players):
-        if s.roles[seat] == role:
-            group |= only(seat)
-    return group
+    return sum(only(seat) for seat in range(rules.players) if s.roles[seat] == role)
 
 
 def shown_to(s: State, rules: Rules, seat: int) -> int:

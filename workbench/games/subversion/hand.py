@@ -8,14 +8,11 @@ from workbench.games.subversion.state import MOST_HEXES_PLAYED, NONE, Kind, Stat
 
 def largest_node(s: State, rules: Rules) -> int:
     """The mover's node with the most programs, which pays for hexes."""
-    largest = NONE
-    for number in range(rules.board.node_count):
-        node = s.nodes[number]
-        if node.owner == s.player and (
-            largest == NONE or node.programs > s.nodes[largest].programs
-        ):
-            largest = number
-    return largest
+    return max(
+        (number for number in range(rules.board.node_count) if s.nodes[number].owner == s.player),
+        key=lambda number: s.nodes[number].programs,
+        default=NONE,
+    )
 
 
 def pay(s: State, rules: Rules, cost: int) -> None:
@@ -44,10 +41,7 @@ def offer_hand(s: State, rules: Rules, moves: wb.Moves) -> None:
 
 
 def has_room_for_hex(s: State, rules: Rules) -> bool:
-    for cell in range(len(s.held) - 1, -1, -1):
-        if can_take_hex(s, rules, cell):
-            return True
-    return False
+    return any(can_take_hex(s, rules, cell) for cell in range(len(s.held) - 1, -1, -1))
 
 
 def offer_placing(s: State, rules: Rules, moves: wb.Moves) -> None:

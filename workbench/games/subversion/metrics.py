@@ -43,8 +43,7 @@ def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
         if s.length > metrics._round:
             metrics._round = s.length
             note_lead(s, rules, metrics)
-        for index in range(s.line_count):
-            metrics._link_turns += is_link(s, s.lines[index])
+        metrics._link_turns += sum(is_link(s, s.lines[n]) for n in range(s.line_count))
 
 
 def note_lead(s: State, rules: Rules, metrics: Metrics) -> None:

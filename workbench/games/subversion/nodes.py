@@ -31,11 +31,8 @@ def lock(s: State, number: int, edge: int, until: int) -> None:
 
 
 def has_free_connection(s: State, rules: Rules, number: int) -> bool:
-    node = s.nodes[number]
-    used = wb.count_bits(node.edges_in_use)
-    for edge in range(6):
-        used += is_locked(s, number, edge)
-    return used < connections(rules, node)
+    node, locked = s.nodes[number], sum(is_locked(s, number, edge) for edge in range(6))
+    return wb.count_bits(node.edges_in_use) + locked < connections(rules, node)
 
 
 def release(node: Node, edge: int) -> None:

@@ -158,18 +158,12 @@ def attack_along(s: State, rules: Rules, line: Line, dice: wb.Dice) -> None:
 
 
 def nodes_held(s: State, rules: Rules, seat: int) -> int:
-    held = 0
-    for number in range(rules.board.node_count):
-        held += s.nodes[number].owner == seat
-    return held
+    return sum(s.nodes[number].owner == seat for number in range(rules.board.node_count))
 
 
 def targets_taken(s: State, rules: Rules) -> int:
     """How many of the starred nodes the intruder holds."""
-    taken = 0
-    for number in rules.board.targets:
-        taken += s.nodes[number].owner == INTRUDER
-    return taken
+    return sum(s.nodes[number].owner == INTRUDER for number in rules.board.targets)
 
 
 def check_victory(s: State, rules: Rules) -> None:

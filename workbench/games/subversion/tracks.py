@@ -12,10 +12,7 @@ def has_edge(edges: int, edge: int) -> bool:
 
 
 def first_edge(edges: int) -> int:
-    edge = 0
-    while edge < 5 and not has_edge(edges, edge):
-        edge += 1
-    return edge
+    return next((edge for edge in range(5) if has_edge(edges, edge)), 5)
 
 
 def tile_on(s: State, rules: Rules, cell: int) -> int:
