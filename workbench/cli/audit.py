@@ -72,7 +72,6 @@ def audit(
 
 
 def _write(found: "Audit", path: Path, overwrite: bool) -> None:
-    from workbench.engine.version import VERSION
     from workbench.scenario.templating import render
     from workbench.ui.pages.static_html import page_head
     from workbench.ui.pages.study_html import example_inline, study_html
@@ -80,7 +79,6 @@ def _write(found: "Audit", path: Path, overwrite: bool) -> None:
     page = render(
         "study.html",
         title=f"An {'' if found.complete else 'unfinished '}audit of {found.game.title}",
-        version=VERSION,
         head=page_head(),
         study=study_html(found, example_inline),
     )

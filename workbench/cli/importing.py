@@ -77,13 +77,11 @@ def _check(folder: Path, games: int, source: Path, overwrite: bool) -> None:
 def _write(logs: "Imported", figures: "pd.DataFrame | None", folder: Path, overwrite: bool) -> None:
     from tqdm import tqdm
 
-    from workbench.engine.version import VERSION
     from workbench.scenario.templating import render
 
     page = render(
         "imported.html",
         title=_TITLE + logs.game.title,
-        version=VERSION,
         logs=logs,
         figures=[] if figures is None else figures.groupby(level="figure", sort=False),
     )

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from workbench.engine import registry
 from workbench.engine.errors import BadInput
-
-if TYPE_CHECKING:
-    from workbench.engine.game import Game
+from workbench.engine.game import Game
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A game's name, or the path of your own game's file.")
@@ -67,9 +66,6 @@ def chosen_game(
 ) -> Game:
     """The variant that the options describe: preset, then rules file, then map, then --set."""
     changes = parse_settings(settings)
-
-    from workbench.engine import registry
-
     game = registry.game(name)
     if preset is not None:
         game = game.preset(preset)

@@ -14,6 +14,7 @@ from typer.core import TyperCommand
 from workbench.cli import options
 from workbench.cli.exits import BAD_INPUT, FAILED, INTERRUPTED
 from workbench.engine.errors import BadInput
+from workbench.engine.storage.files import read_document
 
 if TYPE_CHECKING:
     from workbench.scenario.runner import Outcome
@@ -62,7 +63,6 @@ def run(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Run scenarios, check what they expect, and write a report on each."""
-    from workbench.engine.storage.files import read_document
     from workbench.scenario import report, runner
     from workbench.scenario.grid import Request
     from workbench.scenario.plan import plan
@@ -78,21 +78,15 @@ def run(
         runner.check_acceptable(jobs)
     jobs = report.sparing_other_reports(out, jobs)
     report.check_folder(out, jobs, overwrite)
+    means = {"workers": workers, "scheduler": scheduler, "accept": accept}
+    kept_in = checkpoint and checkpoint.expanduser().resolve()
     outcomes = []
     index = None
     try:
         for number, job in enumerate(jobs, 1):
             print(f"[{number}/{len(jobs)}] {job.label}", file=sys.stderr, flush=True)
             bar = "Cells" if sys.stderr.isatty() else None
-            outcome = runner.run_job(
-                job,
-                workers=workers,
-                scheduler=scheduler,
-                checkpoint=checkpoint,
-                accept=accept,
-                timeout=timeout,
-                bar=bar,
-            )
+            outcome = runner.run_job(job, timeout, bar, checkpoint=kept_in, **means)
             outcome.may_skip = len({other.request.notebook for other in jobs}) > 1
             _print_outcome(outcome, report.publish(outcome, out, overwrite))
             if outcome.executed is not None and not outcome.is_left_out:

@@ -10,6 +10,7 @@ import typer
 from workbench.cli import options
 from workbench.cli.exits import INTERRUPTED
 from workbench.engine.errors import FileTaken
+from workbench.engine.storage.files import check_replaceable, first_free
 
 if TYPE_CHECKING:
     from workbench.study.results.results import Results
@@ -47,7 +48,6 @@ def simulate(
     """
     variant = options.chosen_game(game, preset, rules, settings, map_file)
 
-    from workbench.engine.storage.files import check_replaceable
     from workbench.study import simulate as study
     from workbench.study.results.results_file import check_destination, earlier_results
 
@@ -78,7 +78,6 @@ def simulate(
 
 def _save(results: "Results", out: Path, overwrite: bool) -> None:
     """Games that have been played are kept, even if `out` turns out to hold better ones."""
-    from workbench.engine.storage.files import first_free
     from workbench.study.results.results_file import earlier_results
 
     try:

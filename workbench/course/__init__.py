@@ -1,6 +1,6 @@
 """What the lessons import: exercises that check themselves."""
 
-from workbench.course.exercise import Exercise, Wrong, lesson
+from workbench.course.exercise import Wrong, lesson, with_hints
 from workbench.course.marking import check, hint, reveal
 
-__all__ = ["Exercise", "Wrong", "check", "hint", "lesson", "reveal"]
+__all__ = ["Wrong", "check", "hint", "lesson", "reveal", "with_hints"]

@@ -4,7 +4,6 @@ from statistics import NormalDist
 from typing import Any
 
 from workbench.course.exercise import (
-    Exercise,
     Wrong,
     close,
     lesson,
@@ -12,11 +11,16 @@ from workbench.course.exercise import (
     number,
     one_of,
     variant_of,
+    with_hints,
 )
 
 Z = NormalDist().inv_cdf(0.975)
 
 
+@with_hints(
+    "Four times the games halve the interval. How often must ±10 be halved?",
+    "Near 50%, the interval is about ±100 / sqrt(games) points.",
+)
 def games_needed(answer: Any) -> str:
     answer, wanted = number(answer), (Z * 0.5 / 0.01) ** 2
     if not close(answer, wanted, 0.06 * wanted):
@@ -25,12 +29,17 @@ def games_needed(answer: Any) -> str:
     return "Ten times the precision costs a hundred times the games."
 
 
+@with_hints("Each behaves with the chance 0.95, so all twenty do with the chance 0.95 ** 20.")
 def false_alarm(answer: Any) -> str:
     if not close(answer, 1 - 0.95**20, 0.01):
         raise Wrong("Begin with the chance that all twenty behave, as a fraction of 1.")
     return "That is why a comparison widens its intervals when it looks at many figures."
 
 
+@with_hints(
+    "A head start alone jumps over the mark. Change a second rule as well.",
+    'Try wb.tune(dig, {"won_0": (0.485, 0.515), "length": (10, 16)}, list(dig.fields)).',
+)
 def balanced(answer: Any) -> str:
     game = variant_of(answer, "dig", ("fortune", "spade_cost", "head_start"), most=3)
     first, is_fair = measure(game, "investor", 40_000, lambda r: r.win_rate(0), 0.48, 0.52)
@@ -42,35 +51,11 @@ def balanced(answer: Any) -> str:
     return f"On fresh seeds the first player wins {first}, in {length} moves."
 
 
-LESSON = lesson(
-    6,
-    Exercise(
-        games_needed,
-        (
-            "Four times the games halve the interval. How often must ±10 be halved?",
-            "Near 50%, the interval is about ±100 / sqrt(games) points.",
-        ),
-    ),
-    Exercise(
-        false_alarm,
-        ("Each behaves with the chance 0.95, so all twenty do with the chance 0.95 ** 20.",),
-    ),
-    Exercise(
-        balanced,
-        (
-            "A head start alone jumps over the mark. Change a second rule as well.",
-            'Try wb.tune(dig, {"won_0": (0.485, 0.515), "length": (10, 16)}, list(dig.fields)).',
-        ),
-    ),
-    Exercise(
-        one_of(
-            "c",
-            {
-                "a": "The interval is about these bots. People were not measured.",
-                "b": "An interval never shows that two things are exactly equal.",
-                "c": "Bots narrow down what is worth an evening with people. Now go and test it.",
-            },
-        ),
-        ("Who played those games? And what range of values does the interval leave open?",),
-    ),
+QUESTION = one_of(
+    "c",
+    hint="Who played those games? And what range of values does the interval leave open?",
+    a="The interval is about these bots. People were not measured.",
+    b="An interval never shows that two things are exactly equal.",
+    c="Bots narrow down what is worth an evening with people. Now go and test it.",
 )
+LESSON = lesson(6, games_needed, false_alarm, balanced, QUESTION)

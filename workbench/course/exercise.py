@@ -3,7 +3,7 @@
 import inspect
 import math
 import numbers
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -37,6 +37,11 @@ class Exercise:
     test: Callable[[Any], str]
     """Raises `Wrong`, or says what the right answer shows."""
     hints: tuple[str, ...]
+
+
+def with_hints(*hints: str) -> Callable[[Callable[[Any], str]], Exercise]:
+    """Make an exercise of the function below, which tests an answer."""
+    return lambda test: Exercise(test, hints)
 
 
 def lesson(name: int | str, *exercises: Exercise) -> dict[str, Exercise]:
@@ -91,7 +96,7 @@ def behaves_like(answer: Any, model: Callable[..., Any], cases: Iterable[tuple[A
             raise Wrong(f"Given {given}, it returns {shorten(repr(got))}, and not {shown}.")
 
 
-def one_of(right: str, replies: Mapping[str, str]) -> Callable[[Any], str]:
+def one_of(right: str, hint: str, **replies: str) -> Exercise:
     """A question with lettered options, each with its own reply."""
 
     def test(answer: Any) -> str:
@@ -102,7 +107,7 @@ def one_of(right: str, replies: Mapping[str, str]) -> Callable[[Any], str]:
             raise Wrong(replies[letter])
         return replies[letter]
 
-    return test
+    return Exercise(test, (hint,))
 
 
 def variant_of(answer: Any, name: str, may_change: Iterable[str], most: int = 1) -> Game:

@@ -1,5 +1,6 @@
 """The ready parts, drawn on a scene. A square, a die, a card's width and a space are 1 unit."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from workbench.engine.drawing.palette import COLOURS
@@ -144,6 +145,15 @@ def hex_grid(
         picture.width = max(picture.width, x + 0.55)
         picture.height = max(picture.height, y + radius + 0.05)
     return centre
+
+
+def crowd(x: float, y: float, count: int) -> list[tuple[float, float, float]]:
+    """The centre and radius of each of so many tokens that share the square centred on (x, y)."""
+    if count == 1:
+        return [(x, y, 0.33)]
+    radius = 0.24 if count <= 3 else 0.18 if count <= 6 else 0.12
+    reach, angles = 0.48 - radius, (math.tau * (0.375 + n / count) for n in range(count))
+    return [(x + reach * math.cos(a), y + reach * math.sin(a), radius) for a in angles]
 
 
 def svg(picture: Scene) -> str:

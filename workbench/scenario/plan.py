@@ -68,15 +68,14 @@ class Job:
     def command(self) -> str:
         return f"workbench scenario run {self.label}"
 
-    def run_options(self, workers: int | None, accept: bool) -> RunOptions:
+    def run_options(self, **means: Any) -> RunOptions:
         request = self.request
         return RunOptions(
             notebook=request.notebook.resolve(),
             size="quick" if self.is_quick else "full",
             settings=request.settings,
             rules=request.rules and request.rules.resolve(),
-            workers=workers,
-            accept=accept,
+            **means,
         )
 
 

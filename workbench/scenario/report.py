@@ -127,7 +127,6 @@ def _page(outcome: Outcome, folder: Path) -> str:
     return render(
         "report.html",
         title=job.question,
-        version=VERSION,
         summary=summary,
         outcome=outcome,
         head=page_head(charts=CHART_MARK in body),
@@ -154,7 +153,7 @@ def _extent(played: Sequence[Played]) -> str:
 def _index(folder: Path) -> str:
     pages = sorted(folder.glob("*.html"), key=_in_natural_order)
     entries = [(page.name, summary) for page in pages if (summary := _summary(page))]
-    return render("index.html", title="Scenarios", version=VERSION, entries=entries)
+    return render("index.html", title="Scenarios", entries=entries)
 
 
 def _summary(page: Path) -> Summary | None:

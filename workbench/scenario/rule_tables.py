@@ -25,13 +25,8 @@ class RuleRow:
             variants.append(variant)
 
 
-@dataclass
-class RuleTable:
-    title: str
-    rows: list[RuleRow]
-
-
-def rule_tables(played: Sequence[Played]) -> list[RuleTable]:
+def rule_tables(played: Sequence[Played]) -> dict[str, dict[str, RuleRow]]:
+    """By game and by rule."""
     games: dict[str, dict[str, RuleRow]] = {}
     for run in played:
         about = run.about
@@ -43,7 +38,7 @@ def rule_tables(played: Sequence[Played]) -> list[RuleTable]:
         for name, description in about.code_changes.items():
             row = rows.setdefault(name, RuleRow(name, "", "code", ""))
             row.note_change(description, about.variant)
-    return [RuleTable(title, list(rows.values())) for title, rows in games.items() if rows]
+    return {title: rows for title, rows in games.items() if rows}
 
 
 def _text(value: object) -> str:

@@ -77,25 +77,18 @@ class Outcome:
 
 
 def run_job(
-    job: Job,
-    *,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    checkpoint: Path | None = None,
-    accept: bool = False,
-    timeout: float = DEFAULT_TIMEOUT,
-    bar: str | None = None,
+    job: Job, timeout: float = DEFAULT_TIMEOUT, bar: str | None = None, **means: Any
 ) -> Outcome:
+    """`means` are the `RunOptions` that all the runs of one command share."""
+    options = job.run_options(**means)
     problem = job.problem
-    if problem is None and not accept:
+    if problem is None and not options.accept:
         try:
             read_baseline(baseline_path(job.request.notebook))
         except BadInput as error:
             problem = f"{error}\nRestore it, or record a new one with --accept."
     if problem is not None or job.scenario is None:
         return Outcome(job, Log(bad_input=True), problem=problem)
-    means = {"scheduler": scheduler, "checkpoint": checkpoint and checkpoint.expanduser().resolve()}
-    options = job.run_options(workers, accept).model_copy(update=means)
     done = execute(job.scenario.notebook, job.all_parameters, options, timeout, bar)
     return Outcome(job, done.log, done.notebook, done.problem)
 

@@ -6,17 +6,15 @@ import linecache
 import os
 import traceback
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
+from workbench.engine.game import Game
 from workbench.engine.storage.files import read_document, write_scratch
 from workbench.scenario.messages import Log, Played, RuleNote, RunOptions
+from workbench.study.results.results import Results
 from workbench.study.running import ambient
-
-if TYPE_CHECKING:
-    from workbench.engine.game import Game
-    from workbench.study.results.results import Results
 
 OPTIONS_FILE = "options.json"
 LOG_FILE = "log.json"

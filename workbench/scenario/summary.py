@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from workbench.scenario.messages import Finding, Status
 from workbench.study.text import count_of
@@ -17,11 +17,6 @@ MARKS: dict[Status, str] = {
 MOST_MINOR_LINES = 5
 
 
-def rule_changes(findings: Iterable[Finding]) -> list[str]:
-    """How the rules differ from the baseline's, each difference once."""
-    return list(dict.fromkeys(line for finding in findings for line in finding.rule_changes))
-
-
 def findings_lines(findings: Sequence[Finding], *, show_held: bool = False) -> list[str]:
     """Every failure, then the rest in brief."""
     lines = []
@@ -33,6 +28,6 @@ def findings_lines(findings: Sequence[Finding], *, show_held: bool = False) -> l
         most = MOST_MINOR_LINES if status in ("unsure", "no baseline") else len(group)
         lines += [f"{mark}  {finding}" for finding in group[:most]]
         lines += [f"{mark}  and {len(group) - most} more"] if len(group) > most else []
-    if changes := rule_changes(findings):
+    if changes := dict.fromkeys(line for finding in findings for line in finding.rule_changes):
         lines.append(f"Differs from the baseline in: {'; '.join(changes)}")
     return lines

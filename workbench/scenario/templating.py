@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import jinja2
 
+from workbench.engine.version import VERSION
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("workbench.scenario"),
     autoescape=True,
@@ -14,4 +16,4 @@ _TEMPLATES = jinja2.Environment(
 
 
 def render(template: str, **values: object) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+    return _TEMPLATES.get_template(template).render(values, version=VERSION)

@@ -9,13 +9,11 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from workbench.engine.match import Match
 from workbench.study.estimate import Estimate
 from workbench.study.text import text_table
-
-if TYPE_CHECKING:
-    from workbench.engine.match import Match
 
 Status = Literal["", "fine", "note", "problem"]
 WIDTH = 100

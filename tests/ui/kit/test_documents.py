@@ -195,7 +195,7 @@ def quiet_screens(monkeypatch, tmp_path, own_drafts):
     monkeypatch.setattr("workbench.ui.kit.document.GESTURE_SECONDS", -1)
     monkeypatch.setattr("workbench.ui.lab.measuring.Measurer.ask", lambda *_: None)
     monkeypatch.setattr("workbench.ui.board.widget.Board._compile", lambda *_: None)
-    monkeypatch.setattr("workbench.games.subversion.tools.trials.Background.start", lambda *_: None)
+    monkeypatch.setattr("workbench.games.subversion.tools.editor.Background.start", lambda *_: None)
 
 
 @pytest.mark.parametrize("screen", [LabScreen, BattleScreen, MapScreen])

@@ -13,7 +13,7 @@ from workbench.games.decoys.rules import Rules
 from workbench.games.decoys.secrets import GUESSES, weigh_guesses
 from workbench.games.decoys.state import Kind, Piece, Role, State
 from workbench.games.decoys.wording import PIECE_LETTERS
-from workbench.parts import squares
+from workbench.parts import pictures, squares
 
 ROLE_MARKS = {Role.SPY: "★", Role.SOLDIER: "So", Role.TAILOR: "Ta", Role.TINKER: "Ti"}
 HOTTEST = 0.08  # one scale for every heat map, so that two can be compared by eye
@@ -34,7 +34,8 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     draw_objectives(ground, s, rules, view, set(crowds))
     light_steps(ground, view, set(crowds))
     for square, crowd in crowds.items():
-        for (seat, index), place in zip(crowd, places(ground, square, len(crowd)), strict=True):
+        places = pictures.crowd(*ground.centre(square), len(crowd))
+        for (seat, index), place in zip(crowd, places, strict=True):
             chance = sum(guesses[seat][index]) if guesses else None
             draw_piece(ground.scene, s, view, (seat, index), place, chance)
 
@@ -88,17 +89,6 @@ def light_steps(ground: Ground, view: wb.Viewpoint, occupied: set[Square]) -> No
             # A piece may fill the square's middle, so the step needs a handle of its own.
             if square in occupied:
                 ground.scene.circle(x + 0.5, y + 0.9, 0.09, fill="accent", when=piece, move=name)
-
-
-def places(ground: Ground, square: Square, count: int) -> list[tuple[float, float, float]]:
-    """The centre and radius of each piece on one square."""
-    x, y = ground.centre(square)
-    if count == 1:
-        return [(x, y, 0.33)]
-    radius = 0.24 if count <= 3 else 0.19 if count <= 5 else 0.13
-    reach = 0.48 - radius
-    angles = [math.tau * (0.375 + n / count) for n in range(count)]
-    return [(x + reach * math.cos(a), y + reach * math.sin(a), radius) for a in angles]
 
 
 def draw_piece(

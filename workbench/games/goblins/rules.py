@@ -67,6 +67,10 @@ def _passages(points: Any) -> tuple[int, ...]:
     return given.four_numbers(points, "it gives the points of", 3, 11)
 
 
+def _price(points: int, feature: str) -> Any:
+    return wb.rule(points, f"Points for {feature}.", low=1, high=12, origin="stated")
+
+
 class Rules(wb.Rules):
     mode: Literal["solo", "two-player", "group"] = wb.rule(
         "solo", "Who plays the environment: the dice, a rival or a referee.", origin="idea"
@@ -176,33 +180,21 @@ class Rules(wb.Rules):
     threat_strength: int = wb.rule(
         2, "What a threat adds to a reckoning's roll; twice this beside the lair.", low=0, high=10
     )
-    exit_cost: int = wb.rule(1, "Points for an exit.", low=1, high=12, origin="stated")
-    section_cost: int = wb.rule(
-        1, "Points for ten yards of passage.", low=1, high=12, origin="stated"
-    )
-    cube_cost: int = wb.rule(1, "Points for a cube of room.", low=1, high=12, origin="stated")
-    narrows_cost: int = wb.rule(
-        2, "Points for a yard off a section's width or height.", low=1, high=12, origin="stated"
-    )
-    alcove_cost: int = wb.rule(1, "Points for an alcove.", low=1, high=12, origin="stated")
-    slope_cost: int = wb.rule(
-        1, "Points for three yards of slope.", low=1, high=12, origin="stated"
-    )
-    steep_slope_cost: int = wb.rule(
-        1, "Points for a yard of steep slope, or a break.", low=1, high=12, origin="stated"
-    )
-    boulders_cost: int = wb.rule(
-        1, "Points for a section of boulders or stalagmites.", low=1, high=12, origin="stated"
-    )
-    flowstone_cost: int = wb.rule(
-        1, "Points for a flowstone, flake or fissure.", low=1, high=12, origin="stated"
-    )
-    hole_cost: int = wb.rule(4, "Points for a natural hole.", low=1, high=12, origin="stated")
-    branch_cost: int = wb.rule(2, "Points for a branch.", low=1, high=12, origin="stated")
-    twist_cost: int = wb.rule(2, "Points for a twist.", low=1, high=12, origin="stated")
-    small_water_cost: int = wb.rule(2, "Points for small water.", low=1, high=12, origin="stated")
-    medium_water_cost: int = wb.rule(4, "Points for medium water.", low=1, high=12, origin="stated")
-    big_water_cost: int = wb.rule(6, "Points for big water.", low=1, high=12, origin="stated")
+    exit_cost: int = _price(1, "an exit")
+    section_cost: int = _price(1, "ten yards of passage")
+    cube_cost: int = _price(1, "a cube of room")
+    narrows_cost: int = _price(2, "a yard off a section's width or height")
+    alcove_cost: int = _price(1, "an alcove")
+    slope_cost: int = _price(1, "three yards of slope")
+    steep_slope_cost: int = _price(1, "a yard of steep slope, or a break")
+    boulders_cost: int = _price(1, "a section of boulders or stalagmites")
+    flowstone_cost: int = _price(1, "a flowstone, flake or fissure")
+    hole_cost: int = _price(4, "a natural hole")
+    branch_cost: int = _price(2, "a branch")
+    twist_cost: int = _price(2, "a twist")
+    small_water_cost: int = _price(2, "small water")
+    medium_water_cost: int = _price(4, "medium water")
+    big_water_cost: int = _price(6, "big water")
     tribe_name: Annotated[str, BeforeValidator(_tidy_name)] = wb.rule(
         "", "The tribe's name; empty to roll one."
     )

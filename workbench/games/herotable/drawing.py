@@ -1,6 +1,5 @@
 """The chessboard and its terrain, for the board, the heat map and the battle editor."""
 
-import math
 from collections.abc import Sequence
 
 import workbench as wb
@@ -32,17 +31,6 @@ def draw_field(picture: wb.Scene, ground: dict[tuple[int, int], str]) -> None:
                 tip = f"{squares.name(x, y)}: {kind}"
                 picture.rect(left, top, fill=colour, opacity=0.3, tip=tip)
                 picture.text(left + 0.5, top + 0.15, mark, size=0.22, fill="ink", opacity=0.6)
-
-
-def spots(x: int, y: int, count: int) -> list[tuple[float, float, float]]:
-    """The centre and radius of each band on one square."""
-    across, down = centre(x, y)
-    if count == 1:
-        return [(across, down, 0.3)]
-    radius = 0.22 if count <= 3 else 0.18 if count <= 6 else 0.11
-    angles = [math.tau * (0.375 + n / count) for n in range(count)]
-    reach = 0.48 - radius
-    return [(across + reach * math.cos(a), down + reach * math.sin(a), radius) for a in angles]
 
 
 def initials(names: Sequence[str], sides: Sequence[str]) -> list[str]:

@@ -60,21 +60,14 @@ def load_roster(path: PathLike) -> tuple[Heroband, ...]:
 
 def with_roster(bands: Sequence[Heroband], path: PathLike) -> tuple[Heroband, ...]:
     """The bands once a roster has replaced the sides that it lists. A report's dead stay dead."""
-    roster, fought = load_roster(path), []
-    if kind_of(path) == "after-action":
-        rows = numbered(parse_document(read_text(path, SIZE_LIMIT), path).get("bands", []))
-        fought = [(row.get("side"), row.get("name")) for _, row in rows if isinstance(row, dict)]
+    roster, is_sheet = load_roster(path), Path(path).suffix.lower() in SHEETS
+    document = {} if is_sheet else parse_document(read_text(path, SIZE_LIMIT), path)
+    is_report = document.get("format") == "workbench-after-action"
+    rows = numbered(document.get("bands", []) if is_report else [])
+    fought = [(row.get("side"), row.get("name")) for _, row in rows if isinstance(row, dict)]
     sides = {band.side for band in roster}
     others = (b for b in bands if b.side not in sides and (b.side, b.name) not in fought)
     return (*roster, *others)
-
-
-def kind_of(path: PathLike) -> str:
-    """Whether a file is a "battle", a "roster" or an "after-action" report."""
-    if Path(path).suffix.lower() in SHEETS:
-        return "roster"
-    named = parse_document(read_text(path, SIZE_LIMIT), path).get("format")
-    return next((kind for kind in _KINDS if named == f"workbench-{kind}"), "battle")
 
 
 def load_draft(path: PathLike) -> Battle:

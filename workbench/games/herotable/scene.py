@@ -9,7 +9,7 @@ from typing import Any
 import workbench as wb
 from workbench.games.herotable.battle import SIZE, Heroband
 from workbench.games.herotable.deployment import next_to_place
-from workbench.games.herotable.drawing import MARGIN, centre, corner, draw_field, initials, spots
+from workbench.games.herotable.drawing import MARGIN, centre, corner, draw_field, initials
 from workbench.games.herotable.orders import planned_square
 from workbench.games.herotable.play import next_to_answer
 from workbench.games.herotable.rules import Rules
@@ -25,7 +25,7 @@ from workbench.games.herotable.state import (
 )
 from workbench.games.herotable.story import band_name
 from workbench.games.herotable.timeline import stretches
-from workbench.parts import squares
+from workbench.parts import pictures, squares
 
 WIDTH = SIZE + MARGIN
 ROW = 0.42
@@ -111,7 +111,8 @@ def draw_bands(
     for (x, y), bands in by_square.items():
         if len({band.seat for band in bands}) > 1:
             picture.rect(*corner(x, y), fill="none", stroke="bad", stroke_width=3)
-        for band, (middle_x, middle_y, radius) in zip(bands, spots(x, y, len(bands)), strict=True):
+        spots = pictures.crowd(*centre(x, y), len(bands))
+        for band, (middle_x, middle_y, radius) in zip(bands, spots, strict=True):
             across, down = middle_x + 0.16 * band.edge_x, middle_y - 0.16 * band.edge_y
             if band.index == active:
                 picture.circle(

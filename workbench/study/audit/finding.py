@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from workbench.engine.match import Match
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.page import Chart, Example, Status
-
-if TYPE_CHECKING:
-    from workbench.engine.match import Match
 
 UNMEASURED = "Not measured"
 ALARMS = 10

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from workbench.bots.lineup import Player
 from workbench.engine.errors import RuleError, unknown
@@ -28,9 +29,6 @@ from workbench.study.running.job import Job
 from workbench.study.running.runner import Runner
 from workbench.study.stats.digits import percent_text
 from workbench.study.text import count_of, listed
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 WORST, BEST = RATINGS[0], RATINGS[-1]
 
@@ -113,8 +111,6 @@ class Playtests(Study):
     @property
     def table(self) -> pd.DataFrame:
         """One row a game."""
-        import pandas as pd
-
         rows = [
             {"file": file, "variant": variant.label}
             | remarks.model_dump(include={"player", "rating", "comment", "blind", "helped"})

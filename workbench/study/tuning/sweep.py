@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput, RuleError
@@ -31,9 +33,6 @@ from workbench.study.running.runner import Folder, Runner
 from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.fields import all_values, changes_text, named_fields, variant_with
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Place = tuple[int, ...]
 """A position in each field's list of values."""
@@ -85,8 +84,6 @@ class Sweep(Study):
     @property
     def table(self) -> pd.DataFrame:
         """One row a variant: the fields, `games`, and each figure with its `_low` and `_high`."""
-        import pandas as pd
-
         rows = []
         for place, results in self._played.items():
             row = {"games": results.games}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from workbench.bots.lineup import Bots
 from workbench.engine.errors import whole_number
@@ -23,9 +25,6 @@ from workbench.study.tuning.fields import Fields
 from workbench.study.tuning.space import Space
 from workbench.study.tuning.targets import Target, Targets, read_targets
 from workbench.study.tuning.tuner import KEPT, Trial, Tuner
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_TRIALS = 100
 MOST_TRIALS = 10_000
@@ -76,8 +75,6 @@ class Tuning(Study):
     @property
     def table(self) -> pd.DataFrame:
         """One row a variant tried: its fields, distance, games, target figures and outcome."""
-        import pandas as pd
-
         original = {name: self.game.fields[name].value for name in self._space.values}
         rows: list[dict[str, Any]] = [
             original

@@ -8,10 +8,10 @@ from workbench.engine.match import Match
 from workbench.study.results.figures import main_keys
 from workbench.study.running.job import Job
 from workbench.study.running.run import Run
+from workbench.ui.kit.background import REFRESH_SECONDS
 from workbench.ui.kit.markup import box, error_text, words
 
 GAMES = 200
-REFRESH_SECONDS = 0.3
 
 
 class Forecast:

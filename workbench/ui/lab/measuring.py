@@ -6,15 +6,14 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from workbench.engine.game import Game
 from workbench.study.results.results import Results
 from workbench.study.running.job import Job
 from workbench.study.running.run import Run
-from workbench.ui.kit.markup import error_text
+from workbench.ui.kit.background import Background, wait_for
 
-SETTLE_SECONDS = 0.12  # a slider that is still moving starts nothing
-REFRESH_SECONDS = 0.3
 QUICK_GAMES = 2_000
 QUICK_SECONDS = 1.0
 ENOUGH_TO_SHOW = 20  # the first figures stay until the chosen bots have played this many
@@ -56,36 +55,32 @@ class Measurer:
     def __init__(self, on_reading: Callable[[Reading], None]) -> None:
         self.lock = threading.RLock()
         self._on_reading = on_reading
-        self._stale = threading.Event()
+        self._background = Background()
         self._runs: list[Run] = []
         self._known: dict[object, Results] = {}
 
     def ask(self, question: Question) -> None:
-        with self.lock:
-            self.cancel()
-            self._stale = threading.Event()
-            threading.Thread(target=self._answer, args=(question, self._stale), daemon=True).start()
-
-    def cancel(self) -> None:
-        with self.lock:
-            self._stale.set()
-            self._end_runs()
-
-    def _answer(self, question: Question, stale: threading.Event) -> None:
-        reading = Reading(question)
-        try:
-            if stale.wait(SETTLE_SECONDS):
-                return
-            quick = (question.game.quick_bot,)
-            if question.bots != quick and not self._is_known(question):
-                reading = self._follow(reading, quick, QUICK_GAMES, stale, is_quick=True)
-                reading = replace(reading, first=reading.series)
-            self._follow(reading, question.bots, question.games, stale, is_quick=False)
-        except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
+        def failed(error: str, stale: threading.Event) -> None:
             with self.lock:
                 if not stale.is_set():
                     self._end_runs()
-                    self._on_reading(Reading(question, done=True, error=error_text(error)))
+                    self._on_reading(Reading(question, done=True, error=error))
+
+        with self.lock:
+            self.cancel()
+            self._background.start(partial(self._answer, question), failed)
+
+    def cancel(self) -> None:
+        with self.lock:
+            self._background.cancel()
+            self._end_runs()
+
+    def _answer(self, question: Question, stale: threading.Event) -> None:
+        reading, quick = Reading(question), (question.game.quick_bot,)
+        if question.bots != quick and not self._is_known(question):
+            reading = self._follow(reading, quick, QUICK_GAMES, stale, is_quick=True)
+            reading = replace(reading, first=reading.series)
+        self._follow(reading, question.bots, question.games, stale, is_quick=False)
 
     def _follow(
         self,
@@ -105,11 +100,7 @@ class Measurer:
             runs = self._runs = [self._run(g, bots, games, seed) for g in reading.question.sides]
         began, done = time.monotonic(), False
         while not done:
-            next((run for run in runs if not run.done), runs[0]).wait(REFRESH_SECONDS)
-            done = all(run.done for run in runs)
-            for run in runs:
-                if run.error is not None:
-                    raise run.error
+            done = wait_for(runs)
             compiling = any(run.compiling for run in runs)
             played = min(run.played for run in runs)
             reading = replace(reading, compiling=compiling)
@@ -129,20 +120,20 @@ class Measurer:
     def _run(self, game: Game, bots: tuple[str, ...], games: int, seed: int) -> Run:
         """A started run, which carries on from any games that are already played."""
         seated = _seated(game, bots)
-        known = self._known.get(_key(game, seated, seed))
+        known = self._known.get((game, seated, seed))
         job = Job(game, seated, games, seed)
         if known is None or known.games > games:
             return Run(job).start()
         return Run(job, resume=replace(known, about=job.unplayed.about)).start()
 
     def _is_known(self, question: Question) -> bool:
-        keys = (_key(game, _seated(game, question.bots), question.seed) for game in question.sides)
+        keys = ((game, _seated(game, question.bots), question.seed) for game in question.sides)
         return all(key in self._known and self._known[key].games == question.games for key in keys)
 
     def _end_runs(self) -> None:
         for run in self._runs:
             run.cancel()
-            key = _key(run.game, run.about.bots, run.about.seed)
+            key = run.game, run.about.bots, run.about.seed
             self._known.pop(key, None)
             if run.error is None and run.played:
                 self._known[key] = run.results()
@@ -153,7 +144,3 @@ class Measurer:
 def _seated(game: Game, bots: tuple[str, ...]) -> tuple[str, ...]:
     """One bot a seat, even where a rule changes the number of seats."""
     return tuple(bots[seat % len(bots)] for seat in range(game.seats))
-
-
-def _key(game: Game, bots: tuple[str, ...], seed: int) -> object:
-    return game, bots, seed

@@ -7,22 +7,19 @@ import operator
 import re
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 import htpy as h
 from markupsafe import Markup
 
 from workbench.engine.drawing.svg import scene_html
+from workbench.engine.game import Game
+from workbench.engine.match import Match
 from workbench.engine.outcome import score_text
+from workbench.study.results.results import Results
 from workbench.study.running.progress import in_report as in_report
 from workbench.ui.kit import markup
 from workbench.ui.kit.assets import CHART_MARK, bokeh_script, static_file, style_element
 from workbench.ui.kit.markup import box, button, join, seat_label, words
-
-if TYPE_CHECKING:
-    from workbench.engine.game import Game
-    from workbench.engine.match import Match
-    from workbench.study.results.results import Results
 
 
 def page_head(charts: bool = True) -> Markup:

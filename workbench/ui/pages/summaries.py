@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import htpy as h
 from markupsafe import Markup
@@ -13,16 +13,14 @@ from markupsafe import Markup
 from workbench.engine.code.sources import NoSource, definition_of
 from workbench.engine.drawing.scene import Scene
 from workbench.engine.drawing.svg import scene_html, table_html
+from workbench.engine.game import Game
+from workbench.engine.state.rules import RuleInfo
+from workbench.study.compare import Comparison
+from workbench.study.estimate import Estimate
+from workbench.study.results.results import Results
 from workbench.study.text import count_of
 from workbench.ui.kit.markup import badge, box, folded, join, words
 from workbench.ui.pages.static_html import game_name
-
-if TYPE_CHECKING:
-    from workbench.engine.game import Game
-    from workbench.engine.state.rules import RuleInfo
-    from workbench.study.compare import Comparison
-    from workbench.study.estimate import Estimate
-    from workbench.study.results.results import Results
 
 ORIGINS = {
     "stated": "The designer stated this rule.",

@@ -33,10 +33,11 @@ class Logs(wb.LogFormat):
         return {"moves": match.history}
 
 
+@course.with_hints("Work back from the end.")
 def best_opening(answer):
     if answer != 1:
         raise course.Wrong("Your rival can still win.")
     return "Leave a multiple of three."
 
 
-LESSON = course.lesson("lanterns", course.Exercise(best_opening, ("Work back from the end.",)))
+LESSON = course.lesson("lanterns", best_opening)

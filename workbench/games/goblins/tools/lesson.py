@@ -3,12 +3,16 @@
 from itertools import product
 from typing import Any
 
-from workbench.course import Exercise, Wrong, lesson
+from workbench.course import Wrong, lesson, with_hints
 from workbench.course.exercise import behaves_like, close, measure, one_of, variant_of
 
 MAY_CHANGE = ("fertility", "harvest", "ferocity", "first_nosh", "larder")
 
 
+@with_hints(
+    "On turn t the rating is rise * t, and the turn is quiet if the d20 beats it.",
+    "Multiply 1 - rating / 20 over the turns. The rating stops at 20: use min.",
+)
 def quiet_turns(answer: Any) -> str:
     def model(rise: int, turns: int) -> float:
         chance = 1.0
@@ -20,6 +24,7 @@ def quiet_turns(answer: Any) -> str:
     return f"A cycle is quiet {model(1, 5):.0%} of the time at +1, and {model(3, 5):.0%} at +3."
 
 
+@with_hints("Try [max(a, b) for a in range(1, 7) for b in range(1, 7)], and take its mean.")
 def winter(answer: Any) -> str:
     throws = list(product(range(1, 7), repeat=2))
     if close(answer, 3.5):
@@ -29,6 +34,10 @@ def winter(answer: Any) -> str:
     return "That drain is the same for any tribe, so it hurts a small one most."
 
 
+@with_hints(
+    "Sweep one rule, and read off where the curve passes about 77%.",
+    'Try wb.sweep(base, ferocity=range(70, 140, 10), bots="balanced", figures="wins").',
+)
 def gentler(answer: Any) -> str:
     game = variant_of(answer, "goblins", MAY_CHANGE)
     wins, is_right = measure(game, "balanced", 2000, lambda r: r.win_rate(0), 0.7, 0.85)
@@ -37,35 +46,11 @@ def gentler(answer: Any) -> str:
     return f"The balanced bot now wins {wins}."
 
 
-LESSON = lesson(
-    5,
-    Exercise(
-        quiet_turns,
-        (
-            "On turn t the rating is rise * t, and the turn is quiet if the d20 beats it.",
-            "Multiply 1 - rating / 20 over the turns. The rating stops at 20: use min.",
-        ),
-    ),
-    Exercise(
-        winter,
-        ("Try [max(a, b) for a in range(1, 7) for b in range(1, 7)], and take its mean.",),
-    ),
-    Exercise(
-        gentler,
-        (
-            "Sweep one rule, and read off where the curve passes about 77%.",
-            'Try wb.sweep(base, ferocity=range(70, 140, 10), bots="balanced", figures="wins").',
-        ),
-    ),
-    Exercise(
-        one_of(
-            "b",
-            {
-                "a": "A mean hides the spread. Look at how differently tribes fare under one bot.",
-                "b": "Growth multiplies, so one ruin undoes any number of good turns.",
-                "c": "If the dice alone decided, the bots would all do alike, and they do not.",
-            },
-        ),
-        ("Suppose that a stake doubles or is wiped out. What is left after ten such bets?",),
-    ),
+QUESTION = one_of(
+    "b",
+    hint="Suppose that a stake doubles or is wiped out. What is left after ten such bets?",
+    a="A mean hides the spread. Look at how differently tribes fare under one bot.",
+    b="Growth multiplies, so one ruin undoes any number of good turns.",
+    c="If the dice alone decided, the bots would all do alike, and they do not.",
 )
+LESSON = lesson(5, quiet_turns, winter, gentler, QUESTION)

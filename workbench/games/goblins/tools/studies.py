@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import workbench as wb
 from workbench.games.goblins.given import ROLE_NAMES
@@ -17,9 +18,6 @@ from workbench.games.goblins.tools.charts import (
 )
 from workbench.parts.files import unknown
 from workbench.study.estimate import estimate_mean
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _DICE = ("males", "females", "children", "weak")
 _TOTALS = {"4 to 9": 9, "10 to 12": 12, "13 to 15": 15, "16 to 18": 18, "19 to 24": 24}
@@ -52,8 +50,6 @@ def survival(results: wb.Results) -> dict[int, wb.Estimate]:
 
 def population(results: wb.Results) -> pd.DataFrame:
     """Percentiles of the population after each cycle, to the nearest 25th of the target."""
-    import pandas as pd
-
     tallies = _tallies(results)
     if results.game is None:
         raise wb.BadInput("The rules of these games are needed: Results.load(path, game=variant).")

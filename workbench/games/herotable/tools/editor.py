@@ -26,7 +26,7 @@ from workbench.games.herotable.battle import (
 )
 from workbench.games.herotable.tools.after_action import after_action
 from workbench.games.herotable.tools.band_table import band_table, edited
-from workbench.parts import squares
+from workbench.parts import pictures, squares
 from workbench.parts.files import same_format
 from workbench.ui.board.widget import Board
 from workbench.ui.kit import markup
@@ -230,9 +230,8 @@ class BattleEditor:
             if band.square:
                 placed[square_of(band.square)].append((band, letter))
         for square, here in placed.items():
-            for (band, letter), (x, y, radius) in zip(
-                here, drawing.spots(*square, len(here)), strict=True
-            ):
+            spots = pictures.crowd(*drawing.centre(*square), len(here))
+            for (band, letter), (x, y, radius) in zip(here, spots, strict=True):
                 faint = 0.5 if band.arrives > 1 else None
                 scene.token(x, y, SIDES.index(band.side), letter, radius=radius, opacity=faint)
         for square in SQUARES:

@@ -3,11 +3,12 @@
 from typing import Any
 
 from workbench import herotable
-from workbench.course import Exercise, Wrong, lesson
+from workbench.course import Wrong, lesson, with_hints
 from workbench.course.exercise import Measured, behaves_like, close, measure, number, whole_answer
 from workbench.engine import registry
 
 
+@with_hints("The faces are worth 1, 2, 3, 4, 5 and 0.")
 def spiteful_die(answer: Any) -> str:
     if close(answer, sum(range(1, 7)) / 6):
         raise Wrong("That is an ordinary d6. Here a 6 adds nothing.")
@@ -18,11 +19,19 @@ def spiteful_die(answer: Any) -> str:
     return "So eight dice average 20, and a d20 swings the total more than all of them together."
 
 
+@with_hints(
+    "It is easier to find the chance that no die shows a 6.",
+    "One die misses five times in six, so `harm` dice all miss with (5 / 6) ** harm.",
+)
 def shock(answer: Any) -> str:
     behaves_like(answer, lambda harm: 1 - (5 / 6) ** harm, [(1,), (2,), (6,), (12,), (0,)])
     return "Six dice are not a sure shock: one time in three, none shows a 6."
 
 
+@with_hints(
+    "A d20 averages 7 more than a d6. How many of exercise 3.1's dice make that up?",
+    "Call duel(9), duel(10) and so on, until the first seat wins over half.",
+)
 def worth_of_a_d20(answer: Any) -> str:
     strength = whole_answer(answer, "a Strength", 1, 30)
 
@@ -41,6 +50,10 @@ def worth_of_a_d20(answer: Any) -> str:
     return f"They win {rate:.0%}, and with one less {fewer:.0%}."
 
 
+@with_hints(
+    "Choose p so that you win as often when they hold as when they charge.",
+    "Solve 70p + 40(1 - p) = 30p + 60(1 - p).",
+)
 def mixed_strategy(answer: Any) -> str:
     answer = number(answer)
     if not 0 <= answer <= 1:
@@ -52,28 +65,4 @@ def mixed_strategy(answer: Any) -> str:
     return f"You win {holds:.0f}% whatever they do, even if you tell them your plan."
 
 
-LESSON = lesson(
-    3,
-    Exercise(spiteful_die, ("The faces are worth 1, 2, 3, 4, 5 and 0.",)),
-    Exercise(
-        shock,
-        (
-            "It is easier to find the chance that no die shows a 6.",
-            "One die misses five times in six, so `harm` dice all miss with (5 / 6) ** harm.",
-        ),
-    ),
-    Exercise(
-        worth_of_a_d20,
-        (
-            "A d20 averages 7 more than a d6. How many of exercise 3.1's dice make that up?",
-            "Call duel(9), duel(10) and so on, until the first seat wins over half.",
-        ),
-    ),
-    Exercise(
-        mixed_strategy,
-        (
-            "Choose p so that you win as often when they hold as when they charge.",
-            "Solve 70p + 40(1 - p) = 30p + 60(1 - p).",
-        ),
-    ),
-)
+LESSON = lesson(3, spiteful_die, shock, worth_of_a_d20, mixed_strategy)

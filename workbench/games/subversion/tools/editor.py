@@ -24,6 +24,7 @@ from workbench.games.subversion.tools.desk import Desk
 from workbench.parts.files import PathLike
 from workbench.ui.board.widget import Board
 from workbench.ui.kit.assets import static_file, stylesheet
+from workbench.ui.kit.background import Background
 from workbench.ui.kit.beacon import Beacon
 from workbench.ui.kit.document import Documents, Kind
 from workbench.ui.kit.file_bar import FileBar
@@ -102,7 +103,7 @@ class MapEditor:
         self._files = FileBar(documents, exports)
         self._settings = toolbar.Settings(game.quick_bot)
         self._lock = threading.RLock()
-        self._background = trials.Background(self._show_status)
+        self._background = Background()
         self._trial: trials.Trial | None = None
         self._board: Board | None = None
         self._drawn: HexMap | None = None
@@ -171,7 +172,7 @@ class MapEditor:
                 self._generate(settings.seed + int(value or 0))
             case "search":
                 self._trial = None
-                self._background.start(self._search)
+                self._background.start(self._search, self._show_status)
             case "play":
                 self._play()
             case "fit":
@@ -265,7 +266,7 @@ class MapEditor:
             trials.try_map(trials.on_map(self._game, hexmap), bot, games, 1, stale, report)
 
         if not in_report():
-            self._background.start(job)
+            self._background.start(job, self._show_status)
 
     def _show_status(self, status: str, stale: threading.Event) -> None:
         with self._lock:

@@ -11,15 +11,13 @@ from workbench.games.subversion.maps import HexMap
 from workbench.study.estimate import estimate_mean
 from workbench.study.running.job import Job
 from workbench.study.running.run import Run
-from workbench.ui.kit.markup import error_text
+from workbench.ui.kit.background import wait_for
 
 GAMES = 1_200
 SEARCH_BOT_GAMES = 120
 GAMES_PER_SEED = 120
 FAIR_GAP = 0.1
 """Between the best and the worst start's win rates, the most that counts as fair."""
-SETTLE_SECONDS = 0.15
-REFRESH_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -74,11 +72,7 @@ def try_map(
         for run in runs:
             run.start()
         while not stale.is_set():
-            next((run for run in runs if not run.done), runs[0]).wait(REFRESH_SECONDS)
-            done = all(run.done for run in runs)
-            for run in runs:
-                if run.error is not None:
-                    raise run.error
+            done = wait_for(runs)
             if all(run.played for run in runs):
                 report(trial := _pooled(runs, done))
                 if done:
@@ -125,27 +119,3 @@ def fairest(
         if flaws[seed] < FAIR_GAP:
             break
     return min(flaws, key=flaws.__getitem__)
-
-
-class Background:
-    """Runs the latest job on a thread. A job is given an event that says when it is stale."""
-
-    def __init__(self, failed: Callable[[str, threading.Event], None]) -> None:
-        self._failed = failed
-        self._stale = threading.Event()
-
-    def start(self, job: Callable[[threading.Event], object]) -> None:
-        self.cancel()
-        stale = self._stale = threading.Event()
-
-        def guarded() -> None:
-            try:
-                if not stale.wait(SETTLE_SECONDS):
-                    job(stale)
-            except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
-                self._failed(error_text(error), stale)
-
-        threading.Thread(target=guarded, name="workbench-map", daemon=True).start()
-
-    def cancel(self) -> None:
-        self._stale.set()
