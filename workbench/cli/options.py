@@ -1,7 +1,5 @@
 """The options that choose a game and its rules, shared by every command that takes a game."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

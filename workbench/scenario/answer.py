@@ -1,7 +1,5 @@
 """`wb.answer`: a scenario's conclusion, which its report puts first."""
 
-from __future__ import annotations
-
 import re
 import sys
 

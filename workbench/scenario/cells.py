@@ -1,7 +1,5 @@
 """An executed notebook's cells as HTML, through nbconvert."""
 
-from __future__ import annotations
-
 import base64
 import mimetypes
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`wb.chart`: a few estimates side by side, with their intervals."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from workbench.engine.errors import BadInput

@@ -1,7 +1,5 @@
 """Judging a figure against a stated value, range or rival, allowing for sampling noise."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Judging a figure against its baseline."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """`wb.expect`: what must hold of a scenario's figures."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence

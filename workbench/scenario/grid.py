@@ -1,7 +1,5 @@
 """Grid files: a TOML or YAML list of runs, in which a list of values means "each of these"."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from dataclasses import dataclass, field

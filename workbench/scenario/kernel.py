@@ -1,7 +1,5 @@
 """Running one notebook with papermill, in this very Python, within a time limit."""
 
-from __future__ import annotations
-
 import copy
 import logging
 import sys

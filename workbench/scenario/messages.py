@@ -1,7 +1,5 @@
 """What the command tells a scenario's kernel, and what the kernel reports back."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any, Literal
 

@@ -1,7 +1,5 @@
 """Turning the command's arguments into a list of runs."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import os

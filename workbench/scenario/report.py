@@ -1,7 +1,5 @@
 """Reports: one self-contained page a run, and an index of all the pages in a folder."""
 
-from __future__ import annotations
-
 import hashlib
 import html
 import os

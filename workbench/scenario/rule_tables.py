@@ -1,7 +1,5 @@
 """The rules in force in a scenario: each game's shipped rules, and what its variants changed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 

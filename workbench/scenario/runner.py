@@ -1,7 +1,5 @@
 """Running scenarios one after another, and recording their baselines."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

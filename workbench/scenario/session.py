@@ -1,7 +1,5 @@
 """The kernel's side of `workbench scenario run`: it changes the rules, and keeps the log."""
 
-from __future__ import annotations
-
 import linecache
 import os
 import traceback

@@ -1,7 +1,5 @@
 """The HTML templates of reports and charts. Whatever goes into them is escaped."""
 
-from __future__ import annotations
-
 import jinja2
 
 from workbench.engine.version import VERSION

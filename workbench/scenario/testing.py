@@ -1,7 +1,5 @@
 """A pytest hook that runs each scenario at its quick size. scenarios/conftest.py imports it."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator
 from pathlib import Path
 

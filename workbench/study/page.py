@@ -3,8 +3,6 @@
 A terminal shows it as text, and ui/pages/study_html.py draws it for notebooks, the lab and reports.
 """
 
-from __future__ import annotations
-
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The pages of `workbench app`. The address picks one, from the games that the teacher offers."""
 
-from __future__ import annotations
-
 import base64
 import os
 import re

@@ -1,7 +1,5 @@
 """Results in a notebook: a table, charts, and a board for whichever game is clicked."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import ipywidgets

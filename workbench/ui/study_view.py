@@ -1,7 +1,5 @@
 """A study in a running notebook: filling in while it runs, and with its games a click away."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """One finding of an audit, and the standard of proof for calling it a problem."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

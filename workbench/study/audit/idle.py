@@ -1,7 +1,5 @@
 """The finding on rules that never came into play: endings, moves, values and functions."""
 
-from __future__ import annotations
-
 import sys
 from dataclasses import replace
 from types import CodeType, FunctionType

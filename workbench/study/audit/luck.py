@@ -1,7 +1,5 @@
 """The finding on skill against luck."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from functools import partial

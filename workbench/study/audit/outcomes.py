@@ -1,7 +1,5 @@
 """Findings on how games come out: balance, completion, length and variety."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Putting an audit together."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any

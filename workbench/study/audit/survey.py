@@ -1,7 +1,5 @@
 """The games that an audit rests on, and how many of them about a minute allows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial

@@ -1,7 +1,5 @@
 """A class's variants side by side, each against the game that it changes, ready for marking."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Collection, Iterable, Mapping, Sequence

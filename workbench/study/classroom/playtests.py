@@ -1,7 +1,5 @@
 """A folder of people's games, beside what bots do with the same variants."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Writing an experiment as a scenario notebook, with the baseline that it passes."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Summing up scores between bots: ratings from a round robin, and the trace of a ladder."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import partial

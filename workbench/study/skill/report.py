@@ -1,7 +1,5 @@
 """`wb.skill`: what thought is worth, which bots beat which, and what each move is worth."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The values that a study gives to a game's rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any

@@ -1,7 +1,5 @@
 """The variants that tuning may choose among, and how far each is from the original."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections.abc import Iterator, Mapping

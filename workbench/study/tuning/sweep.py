@@ -1,7 +1,5 @@
 """`wb.sweep`: how the figures move as one rule, or two, go through their values."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """What tuning aims for: ranges for figures, read from a sentence or a dict."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import re

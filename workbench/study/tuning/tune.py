@@ -1,7 +1,5 @@
 """`wb.tune`: the variants nearest to a game that meet some targets."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 

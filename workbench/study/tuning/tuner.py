@@ -1,7 +1,5 @@
 """The search behind `wb.tune`: explore with Optuna, walk back towards home, confirm afresh."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from collections.abc import Sequence

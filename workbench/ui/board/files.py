@@ -1,7 +1,5 @@
 """Opening and saving a board's match, with drafts of unsaved ones."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any

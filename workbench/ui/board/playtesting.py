@@ -1,7 +1,5 @@
 """The form with which a board's finished game is rated and kept, and the deal of a blind test."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import secrets

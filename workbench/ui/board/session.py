@@ -1,7 +1,5 @@
 """A match being played at a board: who sits where, who may look, bots' turns and real dice."""
 
-from __future__ import annotations
-
 import math
 import re
 import threading

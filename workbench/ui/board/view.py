@@ -1,7 +1,5 @@
 """What a live board shows. Everything here reaches the browser, so it is all one seat's view."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import htpy as h

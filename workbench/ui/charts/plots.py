@@ -1,7 +1,5 @@
 """A study's charts as Bokeh figures, each packed into the element that static/plot.js draws."""
 
-from __future__ import annotations
-
 import base64
 import json
 import math

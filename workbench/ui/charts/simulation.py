@@ -1,7 +1,5 @@
 """The Bokeh charts of a simulation: wins, endings, any scores, length, and the games."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from bokeh.core.properties import value

@@ -1,7 +1,5 @@
 """Live charts: Bokeh figures that are built once, and whose data then streams in."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache
 

@@ -1,7 +1,5 @@
 """What a screen edits. A document has its own file, its own draft and its own undo history."""
 
-from __future__ import annotations
-
 import hashlib
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Unsaved work on disk: one small JSON file for each document that has any."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 from contextlib import suppress

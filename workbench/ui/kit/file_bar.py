@@ -1,7 +1,5 @@
 """The row above every document: its name, whether it is saved, Open, Save, Undo and the rest."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The two forms through which every screen writes and reads files."""
 
-from __future__ import annotations
-
 import base64
 import io
 import os

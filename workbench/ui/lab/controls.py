@@ -1,7 +1,5 @@
 """One control for each rule, built from the rule's kind, range, help and origin."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Callable

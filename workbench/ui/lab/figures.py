@@ -1,7 +1,5 @@
 """The lab's figures: a status line, live charts, heat maps and a table."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 

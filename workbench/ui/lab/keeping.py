@@ -1,7 +1,5 @@
 """The lab's ways to pass a variant on: its Python, a scenario, pages to print, or a hand-in."""
 
-from __future__ import annotations
-
 import shlex
 import threading
 from pathlib import Path

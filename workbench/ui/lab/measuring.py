@@ -1,7 +1,5 @@
 """The lab's simulations: quick figures first, then the chosen bots', and never a stale one."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable

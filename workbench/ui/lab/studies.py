@@ -1,7 +1,5 @@
 """The lab's Studies tab: audit, sweep, rank, tune, skill and precise figures, of its rules."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """What each study asks for in the lab, and the call that the answers make."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """`wb.print_and_play`: a variant's rules, board and pieces as pages to print."""
 
-from __future__ import annotations
-
 import difflib
 import json
 from collections.abc import Iterator, Mapping

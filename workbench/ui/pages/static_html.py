@@ -1,7 +1,5 @@
 """Boards and charts as HTML that needs no kernel and no network, only `page_head` once a page."""
 
-from __future__ import annotations
-
 import json
 import operator
 import re

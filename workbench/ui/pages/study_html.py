@@ -1,7 +1,5 @@
 """A study's page as HTML."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import htpy as h

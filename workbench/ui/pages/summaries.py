@@ -1,7 +1,5 @@
 """Games, results and comparisons as HTML tables, the same in notebooks and in reports."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Sequence
 from contextlib import suppress

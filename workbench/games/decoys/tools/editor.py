@@ -1,7 +1,5 @@
 """The layout painter of Decoys: paint with the mouse, resize, or type the grid."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any

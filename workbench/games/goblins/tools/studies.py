@@ -1,7 +1,5 @@
 """Studies that suit a solo game, drawn from the results of simulating the goblins."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
