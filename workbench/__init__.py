@@ -3,9 +3,10 @@
 Each name that is imported `as` itself is public.
 """
 
+import ast
 import importlib
+import inspect
 import sys
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from workbench import games as games
@@ -52,6 +53,7 @@ from workbench.engine.state.rules import Rules as Rules, rule as rule
 from workbench.engine.variants.additions import new_move as new_move, state_field as state_field
 from workbench.engine.version import VERSION
 
+# These load on first use, so that a script or a worker never loads pandas or a widget needlessly.
 if TYPE_CHECKING:
     from workbench.scenario.answer import answer as answer
     from workbench.scenario.chart import chart as chart
@@ -79,40 +81,20 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 
-# Imported on first use, so that a script or a worker never loads pandas or a widget needlessly.
-_ON_DEMAND = {
-    "Estimate": "study.estimate",
-    "LogFormat": "study.logs.log_format",
-    "Results": "study.results.results",
-    "answer": "scenario.answer",
-    "audit": "study.audit.report",
-    "chart": "scenario.chart",
-    "check": "study.check.report",
-    "compare": "study.compare",
-    "edit_map": "ui.map_editor",
-    "expect": "scenario.expect",
-    "export_games": "study.logs.importing",
-    "import_games": "study.logs.importing",
-    "lab": "ui.lab.widget",
-    "play": "ui.board.widget",
-    "print_and_play": "ui.pages.printing",
-    "rank_rules": "study.tuning.ranking",
-    "run_rules": "study.run_rules",
-    "simulate": "study.simulate",
-    "skill": "study.skill.report",
-    "sweep": "study.tuning.sweep",
-    "tune": "study.tuning.tune",
+_MODULE_OF = {
+    name.name: line.module
+    for line in ast.walk(ast.parse(inspect.getsource(sys.modules[__name__])))
+    if isinstance(line, ast.ImportFrom) and line.module
+    for name in line.names
+    if name.asname
 }
-
-_public = {name for name, value in vars().items() if not isinstance(value, ModuleType)}
-_public -= {"Any", "ModuleType", "TYPE_CHECKING", "VERSION"}
-__all__ = [name for name in sorted({*_public, *_ON_DEMAND, "games"}) if name[0] != "_"]
+__all__ = list(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _ON_DEMAND:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"workbench.{_ON_DEMAND[name]}"), name)
+    return getattr(importlib.import_module(_MODULE_OF[name]), name)
 
 
 def __dir__() -> list[str]:
