@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 
 from workbench.bots.trace import Trace
 from workbench.study.audit.finding import ALARM_ALPHA, Finding, unmeasured
@@ -119,7 +120,6 @@ def races_of(survey: Survey) -> list[Race]:
 
 def _calibrated(races: list[Race], sides: int) -> list[Race]:
     """Playouts misjudge better players, so each verdict becomes how often it led to a win."""
-    from scipy.optimize import isotonic_regression
 
     def level(chances: Column) -> Column:
         return np.asarray(np.rint(np.clip(chances[:, :sides], 0, 1) * LEVELS).astype(int))
@@ -128,7 +128,8 @@ def _calibrated(races: list[Race], sides: int) -> list[Race]:
     won = np.concatenate([np.tile(race.won[:sides], len(race.chances)) for race in races])
     seen, wins = (np.bincount(levels, weights, LEVELS + 1) for weights in (None, won))
     table = np.zeros(LEVELS + 1)
-    table[seen > 0] = isotonic_regression(wins[seen > 0] / seen[seen > 0], weights=seen[seen > 0]).x
+    met = seen > 0
+    table[met] = scipy.optimize.isotonic_regression(wins[met] / seen[met], weights=seen[met]).x
     fitted = (table[level(race.chances)] for race in races)
     return [
         replace(race, chances=np.hstack([ours, 1 - ours]) if sides == 1 else ours)

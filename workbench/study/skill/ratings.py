@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+import scipy
 
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.results.ledger import Column
@@ -37,16 +38,14 @@ def rate_bots(scores: Sequence[Score]) -> dict[str, Estimate]:
 
 def _fit_strengths(seating: Column, shares: Column) -> Column:
     """The most likely strengths for each row of `shares`, fitted all at once. They sum to 0."""
-    from scipy.optimize import minimize
-    from scipy.special import expit
 
     def loss_and_gradient(strengths: Column) -> tuple[float, Column]:
         leads = strengths.reshape(len(shares), -1) @ seating.T
         loss = np.logaddexp(0, leads) - shares * leads
-        return loss.sum(), ((expit(leads) - shares) @ seating).ravel()
+        return loss.sum(), ((scipy.special.expit(leads) - shares) @ seating).ravel()
 
     start = np.zeros(len(shares) * seating.shape[1])
-    fit = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-11)
+    fit = scipy.optimize.minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-11)
     return np.reshape(fit.x, (len(shares), -1))
 
 

@@ -9,6 +9,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
+import scipy  # its slow parts load on first use, which a board never makes
 from numpy.typing import NDArray
 
 Ends = tuple[float, float]
@@ -44,20 +45,17 @@ def sum_interval(terms: Iterable[tuple[float, float, Ends]], *, independent: boo
 
 def exact_share_interval(yes: int, games: int, alpha: float) -> Ends:
     """The Clopper–Pearson interval. `binomtest` gives the same, but far more slowly."""
-    from scipy.special import betaincinv  # SciPy is slow to import, and a board never needs it
-
-    low = betaincinv(yes, games - yes + 1, alpha / 2) if yes else 0.0
-    high = betaincinv(yes + 1, games - yes, 1 - alpha / 2) if yes < games else 1.0
+    low = scipy.special.betaincinv(yes, games - yes + 1, alpha / 2) if yes else 0.0
+    high = scipy.special.betaincinv(yes + 1, games - yes, 1 - alpha / 2) if yes < games else 1.0
     return float(low), float(high)
 
 
 def share_interval(yes: int, games: int, alpha: float) -> Ends:
     """The Wilson interval, or the exact one at strict levels and when either answer is rare."""
-    from scipy.stats import binomtest
-
     if alpha < WILSON_DOWN_TO:
         return exact_share_interval(yes, games, alpha)
-    test = binomtest(yes, games, p=yes / games)  # its p-value is unused, and quickest at this p
+    # Its p-value is unused, and quickest at this p.
+    test = scipy.stats.binomtest(yes, games, p=yes / games)
     low, high = map(float, test.proportion_ci(1 - alpha, method="wilson"))
     few = max(2, min(10, games // 4))
     if 0 < yes <= few:
@@ -143,8 +141,6 @@ class Sample:
 
         Each end is a quantile of the gamma curve that has that mean's first three moments.
         """
-        from scipy.special import gammainccinv, gammaincinv
-
         ends = []
         for side, extra in zip((-1, 1), unseen, strict=True):
             centre, error, skew = self._moments_with(extra)
@@ -152,15 +148,13 @@ class Sample:
                 errors = NormalDist().inv_cdf(1 - alpha / 2)
             else:
                 shape = 4 / skew**2
-                tail = gammainccinv if skew * side > 0 else gammaincinv
+                tail = scipy.special.gammainccinv if skew * side > 0 else scipy.special.gammaincinv
                 errors = abs(float(tail(shape, alpha / 2)) - shape) / math.sqrt(shape)
             ends.append(centre + side * errors * error)
         return clipped((ends[0], ends[1]), unseen)
 
     def reweighted_p(self, unseen: Ends) -> float:
         """The level at which `reweighted` just reaches zero."""
-        from scipy.special import gammainc, gammaincc
-
         centre, error, skew = self._moments_with(unseen[self.mean < 0])
         if centre * self.mean <= 0:
             return 1.0
@@ -169,8 +163,8 @@ class Sample:
         shape, is_long_tail = 4 / skew**2, skew * centre < 0
         distance = abs(centre) / error * math.sqrt(shape)
         if is_long_tail:
-            return min(1.0, 2 * float(gammaincc(shape, shape + distance)))
-        return min(1.0, 2 * float(gammainc(shape, max(0.0, shape - distance))))
+            return min(1.0, 2 * float(scipy.special.gammaincc(shape, shape + distance)))
+        return min(1.0, 2 * float(scipy.special.gammainc(shape, max(0.0, shape - distance))))
 
     def _moments_with(self, extra: float) -> tuple[float, float, float]:
         count, away = self.games + 1, extra - self.mean
@@ -184,15 +178,11 @@ class Sample:
 
 def critical_t(alpha: float, freedom: float) -> float:
     """How many standard errors a two-sided interval reaches."""
-    from scipy.special import stdtrit
-
-    return float(-stdtrit(freedom, alpha / 2))
+    return float(-scipy.special.stdtrit(freedom, alpha / 2))
 
 
 def two_sided_p(gap: float, error: float, freedom: float) -> float:
     """How often chance alone gives a gap at least this large."""
-    from scipy.special import stdtr
-
     if error == 0:
         return 1.0 if gap == 0 else 0.0
-    return float(2 * stdtr(freedom, -abs(gap) / error))
+    return float(2 * scipy.special.stdtr(freedom, -abs(gap) / error))

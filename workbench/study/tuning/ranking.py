@@ -5,7 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from workbench.bots.lineup import Bots
 from workbench.engine.errors import BadInput
@@ -23,9 +25,6 @@ from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.fields import Fields, named_fields, nearby_values, variant_with
 from workbench.study.tuning.sweep import DEFAULT_GAMES
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Nudge(NamedTuple):
@@ -66,8 +65,6 @@ class Ranking(Study):
     @property
     def table(self) -> pd.DataFrame:
         """One row a change, strongest first: rule, value, figure, change, low, high, verdict."""
-        import pandas as pd
-
         rows = [
             (nudge.rule, nudge.value, d.after.value, d.value, d.low, d.high, d.verdict)
             for nudge, d in self._effects

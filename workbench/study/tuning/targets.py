@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, permutations
 
 import numpy as np
+import scipy
 
 from workbench.engine.errors import BadInput, shorten
 from workbench.study.estimate import Estimate
@@ -175,8 +176,6 @@ def _contradiction(targets: Sequence[Target], reason: str = "") -> BadInput:
 
 
 def _is_possible(targets: Sequence[Target], results: Results, lone_winners: bool) -> bool:
-    from scipy.optimize import linprog
-
     about = results.about
     *wins, nobody = (way.key for way in ways(about))
     endings = [f"ending_{name}" for name in about.endings]
@@ -197,6 +196,6 @@ def _is_possible(targets: Sequence[Target], results: Results, lone_winners: bool
     apart = [[(sum_of(b) - sum_of(a), -least_gap)] for a, b in permutations(wins, 2)]
     for extra in apart if least_gap > 0 else [[]]:
         rows, limits = zip(*at_most, *extra, strict=True)
-        if linprog(np.zeros(len(keys)), rows, limits, bounds=bounds).success:
+        if scipy.optimize.linprog(np.zeros(len(keys)), rows, limits, bounds=bounds).success:
             return True
     return False
