@@ -11,7 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from workbench import games as games
 from workbench.engine.define import define as define
-from workbench.engine.definition import Preset as Preset, Report as Report, Search as Search
+from workbench.engine.definition import (
+    Learning as Learning,
+    Preset as Preset,
+    Report as Report,
+    Search as Search,
+)
 from workbench.engine.drawing.scene import Point as Point, Scene as Scene, Style as Style
 from workbench.engine.drawing.viewpoint import Viewpoint as Viewpoint
 from workbench.engine.errors import (
@@ -55,6 +60,7 @@ from workbench.engine.version import VERSION
 
 # These load on first use, so that a script or a worker never loads pandas or a widget needlessly.
 if TYPE_CHECKING:
+    from workbench.bots.network.bot import LearnedBot as LearnedBot, load_bot as load_bot
     from workbench.scenario.answer import answer as answer
     from workbench.scenario.chart import chart as chart
     from workbench.scenario.expect import expect as expect
@@ -71,6 +77,7 @@ if TYPE_CHECKING:
     from workbench.study.run_rules import run_rules as run_rules
     from workbench.study.simulate import simulate as simulate
     from workbench.study.skill.report import skill as skill
+    from workbench.study.train import train as train
     from workbench.study.tuning.ranking import rank_rules as rank_rules
     from workbench.study.tuning.sweep import sweep as sweep
     from workbench.study.tuning.tune import tune as tune

@@ -13,6 +13,7 @@ from workbench.bots.backends import (
     Stop,
 )
 from workbench.bots.context import Context, Request
+from workbench.bots.learning.training import trained
 from workbench.bots.lineup import Bot, Player, read_bot
 from workbench.bots.seating import new_context
 from workbench.engine.blame import rule_error
@@ -45,14 +46,14 @@ class Adviser:
         self._state, self._memory = struct_of(game._logic.state), struct_of(game._definition.memory)
         self._context = new_context(game, [bot] * game.seats, backend, stop, copies)
 
-    def choose(self, state: Any, key: int, decisions: int, memory: Record) -> Move:
+    def choose(self, state: Any, key: int, decisions: int, memory: Record, index: int) -> Move:
         """The move that it makes in the game with this key. `memory` is brought up to date."""
         backend, context = self._backend, self._context
         seat = context.seats[state.player]
-        seat.decisions, context.key = decisions, key
+        seat.decisions, seat.is_fresh, context.key = decisions, True, key
         backend.write(self._state, context.state, state)
         backend.write(self._memory, seat.memory, memory)
-        position = backend.call(CHOOSE, context, Request())
+        position = backend.call(CHOOSE, context, Request(first=index))
         copy_into(memory, backend.read(self._memory, seat.memory))
         move: Move = backend.read(MOVES, context.moves)[position]
         return move
@@ -62,15 +63,16 @@ class Adviser:
 
         def script(view: Any, rules: Any, moves: Moves, dice: Dice, memory: Record) -> int:
             decisions = context.seats[view.player].decisions - 1
-            return position_of(self.choose(context.state, context.key, decisions, memory), moves)
+            move = self.choose(context.state, context.key, decisions, memory, context.index)
+            return position_of(move, moves)
 
         return script
 
 
 def choose_move(match: Match, bot: Player) -> str:
     """The bot's move for a board: a search thinks less, interpreted, until it is compiled."""
-    seated = [read_bot(match.game, bot)]
-    if not seated[0].budget or compiling.is_ready(match.game, seated, CHOOSE):
+    seated = [trained(match.game, read_bot(match.game, bot))]
+    if not seated[0].is_heavy or compiling.is_ready(match.game, seated, CHOOSE):
         return decide(match, bot)
     compiling.start_compiling(match.game, seated)
     hurried = seated[0]._replace(budget=min(seated[0].budget, INTERPRETED_BUDGET))
@@ -79,8 +81,8 @@ def choose_move(match: Match, bot: Player) -> str:
 
 def decide(match: Match, bot: Player, *, compiled: bool = True) -> str:
     """The bot's move for the player, from that seat's view: the one it makes in a simulation."""
-    game, seated = match.game, read_bot(match.game, bot)
-    if not (compiled and seated.budget) or compiling.obstacle(game, [seated], CHOOSE):
+    game, seated = match.game, trained(match.game, read_bot(match.game, bot))
+    if not (compiled and seated.is_heavy) or compiling.obstacle(game, [seated], CHOOSE):
         return _choice(match, seated, Interpreted())
     try:
         return _choice(match, seated, Compiled())
@@ -96,7 +98,7 @@ def _choice(match: Match, bot: Bot, backend: Backend) -> str:
     key, decisions = game_key(match.seed, match.index), match.movers.count(player)
     try:
         adviser = Adviser(game, bot, backend, copies=match._memories)
-        return legal[adviser.choose(match._state, key, decisions, memory)]
+        return legal[adviser.choose(match._state, key, decisions, memory, match.index)]
     except (CompiledFailure, WorkbenchError):
         raise
     except Exception as error:

@@ -20,6 +20,7 @@ from workbench.bots.backends import (
     Stop,
 )
 from workbench.bots.context import GAMES_PER_CALL, HISTORY, BotKind, Request
+from workbench.bots.learning.training import with_weights
 from workbench.bots.lineup import Bots, seated_bots
 from workbench.bots.recheck import NO_REPEAT, Played
 from workbench.bots.seating import new_context
@@ -97,6 +98,7 @@ class Arena:
         stop: Stop | None = None,
         dice_of: int | None = None,
     ) -> None:
+        bots = with_weights(game, bots, stop)
         self.game, self.bots, self.seed = game, seated_bots(game, bots), whole_number("seed", seed)
         self._start, self._stop = start_position(game, start, seen_by), stop or Stop()
         compiled = compiled and compiling.prepare(game, bots)
@@ -104,7 +106,7 @@ class Arena:
         is_mixed = any(bot.is_own for bot in self.bots)
         self._use(Compiled() if compiled and not is_mixed else Interpreted(game._has_users_code))
         for seat, bot in zip(self.context.seats, self.bots, strict=False):
-            if bot.budget and compiled and is_mixed:
+            if bot.is_heavy and compiled and is_mixed:
                 seat.kind = BotKind.SCRIPTED
                 seat.script = Adviser(game, bot, Compiled(), stop).as_script(self.context)
         if dice_of is not None:
@@ -241,7 +243,7 @@ class Arena:
     def _play_again(self, index: int, played: Played, *, ask_bots: bool) -> None:
         """Scripted bots can be asked again. A search is too slow, so its moves are just made."""
         moves = self.last_moves()
-        ask_bots = ask_bots and not any(bot.budget or bot.is_own for bot in self.bots)
+        ask_bots = ask_bots and not any(bot.is_heavy or bot.is_own for bot in self.bots)
         twin = self._retracing([] if ask_bots else moves)
         twin.context.max_moves, twin.context.may_stall = len(moves), True
         twin.context.legal_moves = recheck.refusing_twins(twin.context.legal_moves)

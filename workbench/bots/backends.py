@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots import loop
-from workbench.bots.context import NODES, OUTCOMES, Context, Flag, Node, Outcome, Request
+from workbench.bots.context import OUTCOMES, Context, Flag, Outcome, Request
 from workbench.engine.game import Game
 from workbench.engine.state.checked import CheckedMoves, checked_copy
-from workbench.engine.state.layout import MOVES, Shape, Struct, struct_of
+from workbench.engine.state.layout import MOVES, Array, Shape, Struct, struct_of
 from workbench.engine.state.moves import Moves
 from workbench.engine.state.packing import pack, pack_rules, unpack
 from workbench.engine.state.primitives import copy_into
@@ -61,8 +61,8 @@ class Interpreted:
         return stop.flag
 
     def space(self, shape: Shape) -> Any:
-        if shape is NODES:
-            return defaultdict(Node)
+        if isinstance(shape, Array) and isinstance(shape.item, Struct):
+            return defaultdict(shape.item.cls)
         if isinstance(shape, Struct):
             return checked_copy(shape.cls, shape.cls()) if self.checked else shape.cls()
         return CheckedMoves() if self.checked and shape is MOVES else Moves()
@@ -71,6 +71,14 @@ class Interpreted:
         twin = self.space(struct)
         copy_into(twin, record)
         return twin
+
+    def share(self, array: NDArray[Any]) -> Any:
+        """A list of numbers or vectors that works on the array's own memory."""
+        return array.data if array.ndim == 1 else array
+
+    def fields(self, held: Any) -> Any:
+        """A held record, as an object whose plain fields can be read and set."""
+        return held
 
     def read(self, _shape: Shape, held: Any) -> Any:
         return held
@@ -109,6 +117,7 @@ class Compiled:
         from workbench.engine.native import machine_code
 
         self._machine_code = machine_code
+        self._addresses_of: dict[EntryPoint, int] = {}
         self._held: dict[int, NDArray[Any]] = {}
 
     def _hold(self, array: NDArray[Any]) -> int:
@@ -116,7 +125,11 @@ class Compiled:
         return array.ctypes.data
 
     def function(self, entry: EntryPoint) -> Any:
-        return self._machine_code.address_of(entry.function, entry.arguments)
+        if entry not in self._addresses_of:
+            self._addresses_of[entry] = self._machine_code.address_of(
+                entry.function, entry.arguments
+            )
+        return self._addresses_of[entry]
 
     def rules(self, game: Game) -> Any:
         known = vars(game)
@@ -131,11 +144,17 @@ class Compiled:
         if isinstance(shape, Struct):
             return self.holding(shape, shape.cls())
         space = np.empty(shape.dtype.itemsize, np.uint8)  # untouched pages cost nothing
-        space[:8] = 0
+        space[:64] = 0
         return self._hold(space)
 
     def holding(self, struct: Struct, record: Record) -> Any:
         return self._hold(pack(struct, record))
+
+    def share(self, array: NDArray[Any]) -> Any:
+        return self._hold(array)
+
+    def fields(self, held: Any) -> Any:
+        return self._held[held].view(np.recarray)[0]
 
     def read(self, shape: Shape, held: Any) -> Any:
         return unpack(shape, self._held[held].view(shape.dtype)[0])

@@ -29,7 +29,11 @@ def is_ready(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> bool:
 
 def obstacle(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> str:
     """Compile what is missing. Give the line that cannot be compiled and why, if there is one."""
-    for entry in _entries(game, bots, loop):
+    return first_obstacle(_entries(game, bots, loop))
+
+
+def first_obstacle(entries: Sequence[EntryPoint]) -> str:
+    for entry in entries:
         if entry not in _ready:
             _ready[entry] = compile_entry(entry)
         if _ready[entry]:
@@ -77,22 +81,21 @@ def start_compiling(game: Game, bots: Sequence[Bot]) -> None:
     threading.Thread(target=work, name="workbench-compile", daemon=True).start()
 
 
-def _to_compile(game: Game, bots: Bots) -> tuple[list[Bot], EntryPoint]:
-    """With a plain Python bot the loop is interpreted, and only asks a compiled search."""
-    seated = seated_bots(game, bots)
+def _to_compile(seated: list[Bot]) -> tuple[list[Bot], EntryPoint]:
+    """With a plain Python bot the loop is interpreted, and only asks the heavy bots compiled."""
     if any(bot.is_own for bot in seated):
-        return [bot for bot in seated if bot.budget], CHOOSE
+        return [bot for bot in seated if bot.is_heavy], CHOOSE
     return seated, PLAY
 
 
 def is_compiled(game: Game, bots: Bots) -> bool:
-    needed, loop = _to_compile(game, bots)
+    needed, loop = _to_compile(seated_bots(game, bots))
     return not needed or is_ready(game, needed, loop)
 
 
 def prepare(game: Game, bots: Bots) -> bool:
     """Compile what these bots need. False, with one warning, if the game must run interpreted."""
-    needed, loop = _to_compile(game, bots)
+    needed, loop = _to_compile(seated_bots(game, bots))
     if reason := needed and obstacle(game, needed, loop):
         warn_once(game, reason)
     return not reason

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Annotated, Any
 
+from workbench.bots.network.records import Mind, Network
 from workbench.engine.definition import MOST_MOVES
 from workbench.engine.state.base import MAX_SEATS, State
 from workbench.engine.state.dice import Dice
@@ -80,6 +81,7 @@ class BotKind(IntEnum):
     RANDOM = 0
     SCRIPTED = 1
     SEARCH = 2
+    LEARNED = 3
 
 
 class Seat(Record):
@@ -92,6 +94,12 @@ class Seat(Record):
     banned: Int64
     memory: Opaque
     decisions: int
+    network: Network
+    first_row: int
+    """Of the version of its network that plays this game."""
+    is_fresh: bool = True
+    """Whether its network has seen nothing of this game yet."""
+    learns: bool
 
 
 NODES = Array(struct_of(Node), MOST_NODES)
@@ -138,6 +146,7 @@ class Context(Record):
     playout: Function
     copy: Function
     forget: Function
+    pick: Function
     has_secrets: bool
     has_scores: bool
     score_weight: float
@@ -152,11 +161,14 @@ class Context(Record):
     """Whether a game that reaches `max_moves` is given the ending `UNFINISHED`, not an error."""
     seats: list[Seat] = array(MAX_SEATS)
     search: SearchState
+    mind: Mind
     state: AnyState
     view: AnyState
+    scratch: AnyState
     moves: AnyMoves
     dice: Dice
     bot_dice: Dice
+    index: Int64
     key: Int64
     """Of the game in hand."""
     dice_key: Int64 = -1

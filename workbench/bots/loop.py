@@ -21,11 +21,21 @@ NO_SUCH_ENDING = "s.ending is not one of the game's `endings`."
 
 def play_request(ctx: Context, request: Request) -> int:
     for slot in range(request.count):
+        take_turns(ctx, request.first + slot)
         if not play_game(ctx, game_key(request.seed, request.first + slot), request.metrics[slot]):
             break
         write_outcome(ctx, request.outcomes[slot])
         request.finished = slot + 1
     return 0
+
+
+def take_turns(ctx: Context, index: int) -> None:
+    """A learned bot's trainings play one game each, in turn."""
+    ctx.index = index
+    for at in range(ctx.seat_count):
+        seat = ctx.seats[at]
+        if seat.network.versions:
+            seat.first_row = index % seat.network.versions * seat.network.rows_each
 
 
 def play_game(ctx: Context, key: int, metrics: Any) -> bool:
@@ -68,7 +78,7 @@ def begin(ctx: Context, key: int) -> None:
             ctx.imagine(ctx.state, ctx.rules, ctx.seen_by, ctx.dice)
     ctx.dice._restart(scramble(luck, PLAY_STREAM))
     for seat in range(ctx.seat_count):
-        ctx.seats[seat].decisions = 0
+        ctx.seats[seat].decisions, ctx.seats[seat].is_fresh = 0, True
         ctx.forget(ctx.seats[seat].memory)
 
 
@@ -95,10 +105,13 @@ def choose(ctx: Context) -> int:
         ctx.conceal(ctx.view, ctx.rules, player)
     if seat.kind == BotKind.SEARCH:
         return search(ctx, seat)
+    if seat.kind == BotKind.LEARNED:
+        return ctx.pick(ctx)
     return seat.script(ctx.view, ctx.rules, ctx.moves, ctx.bot_dice, seat.memory)
 
 
 def choose_once(ctx: Context, request: Request) -> int:
+    take_turns(ctx, request.first)
     return choose(ctx)
 
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from workbench.bots import own
 from workbench.bots.backends import Backend, Stop
-from workbench.bots.context import HISTORY, NODES, BotKind, Context
+from workbench.bots.context import HISTORY, NODES, BotKind, Context, Seat
 from workbench.bots.lineup import Bot
+from workbench.bots.minds import PICK, advise, prepare_mind
+from workbench.bots.network.bot import LearnedBot, tables_of
 from workbench.engine.game import Game
 from workbench.engine.state.layout import MOVES, struct_of
 from workbench.engine.variants.entries import EntryPoint, entry_points
@@ -19,7 +21,7 @@ _FOR_SEARCH = ("standing", "playout")
 def _script_of(game: Game, bot: Bot) -> str | None:
     search = game._definition.search
     if bot.name != "search":
-        return None if bot.name == "random" or bot.is_own else f"bot {bot.name}"
+        return None if bot.name == "random" or bot.is_own or bot.effort else f"bot {bot.name}"
     return f"bot {search.guide}" if search.guide else "suggest" if search.playout else None
 
 
@@ -31,8 +33,10 @@ def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
         names += [*_FOR_SEARCH, *["is_secret"] * game.has_secrets]
         names += ["suggest"] * (game._definition.playout is not None)
     names += filter(None, (_script_of(game, bot) for bot in bots))
+    names += [f"bot {name}" for bot in bots if bot.learned for name in bot.learned.advisers]
     entries = entry_points(game._logic)
-    return {name: entries[name] for name in names}
+    needed = {name: entries[name] for name in names}
+    return needed | {"pick": PICK} if any(bot.effort for bot in bots) else needed
 
 
 def new_context(
@@ -64,7 +68,9 @@ def new_context(
     for seat, bot in zip(context.seats, bots, strict=False):
         script = _script_of(game, bot)
         seat.kind = BotKind.SEARCH if bot.budget else BotKind.SCRIPTED if script else BotKind.RANDOM
-        if script:
+        if bot.learned:
+            _seat_learned(seat, bot.learned, game, backend)
+        elif script:
             seat.script = functions[script]
         elif bot.is_own:
             seat.kind = BotKind.SCRIPTED
@@ -73,7 +79,18 @@ def new_context(
         seat.banned = sum(1 << game.kinds.index(kind) for kind in set(bot.without))
     if any(bot.budget for bot in bots):
         _prepare_search(context, game, backend)
+    if any(bot.learned for bot in bots):
+        prepare_mind(context, game, backend)
     return context
+
+
+def _seat_learned(seat: Seat, bot: LearnedBot, game: Game, backend: Backend) -> None:
+    network, (slots, rows) = seat.network, tables_of(bot)
+    seat.kind, network.sharpness = BotKind.LEARNED, bot.sharpness
+    network.slots, network.slot_mask = backend.share(slots), len(slots) // 2 - 1
+    network.rows, network.versions = backend.share(rows), len(bot.trainings)
+    network.rows_each = len(rows) // network.versions
+    advise(network, game, bot.advisers, backend)
 
 
 def _prepare_reward(context: Context, game: Game) -> None:

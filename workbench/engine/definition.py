@@ -1,6 +1,7 @@
 """What a game supplies to the engine."""
 
 import inspect
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
@@ -15,6 +16,7 @@ from workbench.engine.state.rules import Rules
 
 Hook = Callable[..., Any]
 MOST_MOVES = 100_000
+MOST_ADVISERS = 8
 
 ARGUMENTS = {
     "setup": "s, rules, dice",
@@ -77,6 +79,18 @@ class Search:
     """Whether `standing` scores finished games too, to grade them in a game that has no score."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Learning:
+    """How the bots "learned" and "expert" come to play one game."""
+
+    weights: str | os.PathLike[str] | None = None
+    """A bot's file, trained on the standard rules. Every variant starts from it and adapts."""
+    advisers: Sequence[str] | None = None
+    """Scripted bots whose choices the learner sees, best first. By default all with no memory."""
+    expert_budget: int = 200
+    """Simulations for each of the expert's decisions, unless its name gives another number."""
+
+
 @dataclass(frozen=True)
 class Report:
     """A file about a match, which the board offers to save."""
@@ -125,6 +139,7 @@ class Definition:
     bots: Mapping[str, Hook] = field(default_factory=dict)
     memory: type[Record] = Record
     search: Search = field(default_factory=Search)
+    learning: Learning = field(default_factory=Learning)
     metrics: type[Record] = Record
     observe: Hook | None = None
     scene: Hook | None = None
@@ -188,6 +203,11 @@ class Definition:
             check_arguments(bot, f"The bot {name}", BOT_ARGUMENTS + ", memory" * has_memory(bot))
         if self.search.guide is not None and self.search.guide not in self.bots:
             raise unknown("guide bot", self.search.guide, self.bots)
+        for name in self.learning.advisers or ():
+            if name not in self.bots:
+                raise unknown("adviser", name, self.bots)
+        if len(self.learning.advisers or ()) > MOST_ADVISERS:
+            raise BadInput(f"wb.Learning takes at most {MOST_ADVISERS} advisers.")
         if self.search.by_standing and self.standing is None:
             raise BadInput("wb.Search(by_standing=True) needs a `standing=` to score games with.")
         if self.playout is not None:
@@ -217,6 +237,7 @@ class Definition:
     @property
     def without_presentation(self) -> dict[str, Any]:
         parts = {name: part for name, part in vars(self).items() if name not in PRESENTATION}
+        parts["learning"] = self.learning.expert_budget  # a trained bot's name covers the rest
         return parts | {"kinds": words(self.kinds), "endings": words(self.endings)}
 
     @property

@@ -302,7 +302,12 @@ class Game:
 
     @property
     def bots(self) -> tuple[str, ...]:
-        return ("random", *self._definition.bots, "search")
+        return tuple(dict.fromkeys(("random", *self.scripts, "search", "learned", "expert")))
+
+    @property
+    def scripts(self) -> tuple[str, ...]:
+        """The bots that were written for this game."""
+        return tuple(self._definition.bots)
 
     @property
     def quick_bot(self) -> str:

@@ -36,6 +36,7 @@ GAME = wb.define(
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.bluffer, bots.hunter, bots.veteran)},
     search=wb.Search(budget=120, guide="veteran", playout=bots.impulsive, horizon=40, caution=1.5),
+    learning=wb.Learning(advisers=["veteran", "hunter", "rusher"]),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

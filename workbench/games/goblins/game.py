@@ -70,6 +70,7 @@ GAME = wb.define(
     invariants=secrets.invariants,
     bots={b.__name__: b for b in (bots.forager, bots.raider, bots.builder, bots.balanced)},
     search=wb.Search(budget=300, guide="balanced", horizon=40, caution=1.5),
+    learning=wb.Learning(advisers=["balanced"]),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

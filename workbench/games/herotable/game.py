@@ -70,6 +70,7 @@ GAME = wb.define(
     invariants=secrets.invariants,
     bots={b.__name__: b for b in (bots.aggressor, bots.skirmisher, bots.cautious, bots.dodger)},
     search=wb.Search(budget=200, guide="aggressor", horizon=60, caution=1.5),
+    learning=wb.Learning(advisers=["aggressor", "skirmisher", "cautious"]),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

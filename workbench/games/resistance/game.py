@@ -65,6 +65,7 @@ GAME = wb.define(
     memory=Memory,
     # Playouts underrate what a vote gives away, so only a large gain may overrule the guide.
     search=wb.Search(budget=60, guide="convention", playout=bots.instinct, caution=4.5),
+    learning=wb.Learning(advisers=["convention"]),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

@@ -33,6 +33,7 @@ GAME = wb.define(
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.expander, bots.turtle, bots.tactician)},
     search=wb.Search(budget=200, guide="tactician", horizon=60),
+    learning=wb.Learning(advisers=["tactician", "expander", "rusher"]),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

@@ -56,7 +56,7 @@ def listing_moves_changes_nothing(sample: Sample) -> None:
 
 
 def _bots(sample: Sample) -> list[str]:
-    return [*sample.game.bots[:-1], "search:4"]
+    return ["random", *sample.game.scripts, "search:4"]
 
 
 def compiles(sample: Sample) -> None:
@@ -116,7 +116,7 @@ def _endgame(sample: Sample, start: Match, bot: str, compiled: bool) -> list[byt
 
 def bots_finish_games(sample: Sample) -> None:
     """Every scripted bot plays many games to the end with legal moves."""
-    for bot in sample.game.bots[:-1]:
+    for bot in ("random", *sample.game.scripts):
         _batch(sample, bot)
 
 

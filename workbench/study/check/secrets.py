@@ -105,7 +105,7 @@ def _compare_after_secret(played: Match, other: Match, seat: int | None) -> None
 
 def bots_cannot_peek(sample: Sample) -> None:
     """When the secrets change, a seeded bot's move stays the same."""
-    for bot in [*sample.game.bots[1:-1], "search:20"]:
+    for bot in [*sample.game.scripts, "search:20"]:
         for world, match in enumerate(sample.positions[::3]):
             twin = twin_of(match, match._state.player, world)
             if decide(match.copy(), bot) != decide(twin, bot):

@@ -252,7 +252,7 @@ def skill(
     if bots is None and budgets is None and without is None:
         top = max(read_bot(game, "search").budget, 2**RUNGS)
         budgets = [top >> halvings for halvings in range(RUNGS)]
-        bots, without = game.bots, game.kinds * (len(game.kinds) > 1)
+        bots, without = ("random", *game.scripts, "search"), game.kinds * (len(game.kinds) > 1)
     names = list(dict.fromkeys(_name(game, bot) for bot in _items("bots", bots)))
     if len(names) == 1:
         raise BadInput("A round robin needs at least two different bots.")

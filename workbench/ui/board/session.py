@@ -34,16 +34,19 @@ class PendingRoll:
 
 def fits(game: Game, player: str) -> bool:
     """Whether this is a human, a user's own bot, or one of the game's, with any settings."""
-    return MARK in player or re.split("[: ]", player)[0] in (HUMAN, *game.bots)
+    return MARK in player or re.split("[:@ ]", player)[0] in (HUMAN, *game.bots)
 
 
 def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
     """One "human" or bot for each seat. By default a human has the first, and `search` the rest."""
     if seats is None:
         return [HUMAN] + ["search"] * (game.seats - 1)
-    given = seats.split(",") if isinstance(seats, str) else [seats] if callable(seats) else seats
-    pairs = zip(given, cast(list[str], by_name(list(given))), strict=True)
-    names = [name if callable(each) else str(name).strip() for each, name in pairs]
+    given = seats.split(",") if isinstance(seats, str) else seats
+    named = cast(list[str], by_name(given if isinstance(given, Sequence) else [given]))
+    names = [
+        name if type(name) is not str and isinstance(name, str) else str(name).strip()
+        for name in named
+    ]
     if len(names) == 1:
         names *= game.seats
     if len(names) != game.seats:

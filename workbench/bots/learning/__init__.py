@@ -1,0 +1,1 @@
+"""Training a bot by self-play. `docs/architecture.md` has the method."""

@@ -1,0 +1,74 @@
+"""All that a training needs in order to go on: its weights, its optimiser and its league."""
+
+import copy
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.bots.learning.optimiser import MOMENT_ROWS, SHARDS
+from workbench.bots.learning.practice import MOST_OPPONENTS
+from workbench.bots.network.records import FIXED_ROWS
+from workbench.bots.network.trials import Trial
+from workbench.bots.network.weights import MOST_ROWS, Weights
+from workbench.engine.state.vectors import LANES
+
+PAST_SELVES = 4
+HALFWAY_SELF, RANDOM, FIRST_SCRIPT = range(1 + PAST_SELVES, 4 + PAST_SELVES)
+"""The league, after the learner and its past selves. Those before `RANDOM` have weights."""
+MOST_WANTED = 1 << 15
+
+
+class Progress:
+    def __init__(self, start: Weights) -> None:
+        self.keys, self.centre, self.spread = start.keys, start.centre, start.spread
+        self.rows = _with_room(np.stack([start.rows_for(start.keys)] * RANDOM))
+        self.wanted = np.zeros((SHARDS, 1 + MOST_WANTED), np.int64)
+        self.squares, self.updates = np.zeros((2, MOST_ROWS))
+        self.boosts, self.samples = np.ones(MOST_ROWS), np.zeros(8)
+        self.covariances, self.inverses = np.zeros((2, MOMENT_ROWS, LANES), np.float32)
+        self.played, self.won = np.zeros((2, MOST_OPPONENTS))
+        self.batches = self.decisions = self.games = self.snapshots = self.points = 0
+        self.advantage_square = self.input_size = self.readout_size = 0.0
+        self.trials: list[Trial] = []
+
+    @property
+    def used(self) -> int:
+        return FIXED_ROWS + len(self.keys)
+
+    def weights(self) -> Weights:
+        keys = self.keys  # read once, since the trainer's thread may add to them
+        rows = self.rows[0, : FIXED_ROWS + len(keys)]
+        return Weights.rounded(keys, rows, self.centre, self.spread)
+
+    def remember_self(self, place: int) -> None:
+        self.rows[place, : self.used] = self.rows[0, : self.used]
+        self.played[place] = self.won[place] = 0
+
+    def shares(self, opponents: int, league: float, random: float) -> list[float]:
+        """Most games go to the opponents that it beats least. The rest are self-play."""
+        lost = 1 - (self.won + 0.5) / (self.played + 1)
+        shares = lost * lost + 0.01
+        shares[0] = shares[HALFWAY_SELF] = shares[opponents:] = 0
+        shares[1:HALFWAY_SELF] /= 2 * PAST_SELVES
+        shares[RANDOM] *= random
+        shares *= league / max(math.fsum(shares), league, 1e-9)
+        shares[0] = 1 - math.fsum(shares)
+        return list(shares.tolist())
+
+    def trimmed(self) -> "Progress":
+        """Without its unused rows, to be stored. `widened` undoes it."""
+        twin = copy.copy(self)
+        twin.rows = self.rows[:, : self.used]
+        return twin
+
+    def widened(self) -> "Progress":
+        self.rows = _with_room(self.rows)
+        return self
+
+
+def _with_room(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Pages that are never touched take no memory."""
+    wide = np.zeros((len(rows), MOST_ROWS, LANES), np.float32)
+    wide[:, : rows.shape[1]] = rows
+    return wide

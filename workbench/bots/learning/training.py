@@ -1,0 +1,224 @@
+"""Training a game's bots: where they start, for how long, and keeping them between runs."""
+
+import hashlib
+import os
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+
+from workbench.bots import compiling
+from workbench.bots.backends import Stop
+from workbench.bots.learning.progress import Progress
+from workbench.bots.learning.recipe import ADAPTING, CARRYING_ON, FROM_NOTHING, untrained
+from workbench.bots.learning.trainer import Trainer, entries_for
+from workbench.bots.lineup import Bot, Bots, check_fit, lineup, name_of, read_bot
+from workbench.bots.network import names
+from workbench.bots.network.bot import LearnedBot, load_bot
+from workbench.engine.code.digest import digest_of
+from workbench.engine.definition import MOST_ADVISERS, has_memory
+from workbench.engine.errors import BadInput
+from workbench.engine.game import Game
+from workbench.engine.state.primitives import scramble
+
+DECISIONS_AN_EFFORT = 2_000_000
+ADAPTING_SHARE = 8
+"""A bot that starts from shipped weights is given this much less."""
+TRAININGS = 4
+"""Behind the name "learned", so that a study can tell a rule's effect from a training's luck."""
+CHECKPOINT_SECONDS = 4.0
+POLL_SECONDS = 0.1
+
+_trained: OrderedDict[str, LearnedBot] = OrderedDict()
+_locks: dict[str, threading.Lock] = {}
+
+
+class Stopped(KeyboardInterrupt):
+    """Training was told to stop. The same call carries on from where it was."""
+
+
+@cache
+def _shipped(path: Path) -> LearnedBot:
+    return load_bot(path)
+
+
+def shipped_bot(game: Game) -> LearnedBot | None:
+    """The bot that comes with the game, as trained on its standard rules."""
+    path = game._definition.learning.weights
+    return None if path is None else check_fit(_shipped(Path(path)), game)
+
+
+def advisers_of(game: Game) -> tuple[str, ...]:
+    """Those that the game names; or else its scripts that have no memory, the quick one first."""
+    definition = game._definition
+    if definition.learning.advisers is not None:
+        return tuple(definition.learning.advisers)
+    forgetful = [name for name, bot in definition.bots.items() if not has_memory(bot)]
+    return tuple(sorted(forgetful, key=lambda name: name != game.quick_bot)[:MOST_ADVISERS])
+
+
+@cache
+def _learner_digest() -> str:
+    sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+class Training:
+    """Some trainings of one game that differ only in their seeds, and the bot that they make."""
+
+    def __init__(
+        self,
+        game: Game,
+        decisions: int,
+        seeds: Sequence[int],
+        start: LearnedBot | None,
+        curve_points: int = 1,
+    ) -> None:
+        self.game, self.decisions, self.seeds, self.start = game, decisions, seeds, start
+        self.advisers = start.advisers if start else advisers_of(game)
+        self.curve_points, self.stop = curve_points, Stop()
+        is_brief = decisions < DECISIONS_AN_EFFORT
+        self.recipe = FROM_NOTHING if not start else ADAPTING if is_brief else CARRYING_ON
+        began = start and (start.hash, start.decisions)
+        settings = decisions, list(seeds), began, self.advisers, curve_points, repr(self.recipe)
+        self.key = digest_of("training", _learner_digest(), game._cache_key, settings)
+        self.trainers: list[Trainer] = []
+        self.is_interpreted = False
+
+    @classmethod
+    def behind_name(cls, game: Game, effort: float = 1, seed: int = 0) -> "Training":
+        """What "learned" and "expert" stand for in this variant."""
+        start = shipped_bot(game)
+        decisions = round(effort * DECISIONS_AN_EFFORT / (ADAPTING_SHARE if start else 1))
+        return cls(game, decisions, [scramble(seed, number) for number in range(TRAININGS)], start)
+
+    @property
+    def share_done(self) -> float:
+        done = sum(min(each.progress.decisions, self.decisions) for each in self.trainers)
+        return done / (self.decisions * len(self.seeds))
+
+    def cached(self) -> LearnedBot | None:
+        """The finished bot, if this very training has been done before."""
+        from workbench.engine.native import disk_cache
+
+        if self.key not in _trained and (name := disk_cache.load(self.key)):
+            with suppress(BadInput):
+                self._keep(names.bot_with(name))
+        return _trained.get(self.key)
+
+    def bot_so_far(self) -> LearnedBot:
+        before = self.start.decisions if self.start else 0
+        is_finished = all(each.is_done for each in self.trainers)
+        done = self.decisions if is_finished else round(self.share_done * self.decisions)
+        trials = [trial for each in self.trainers for trial in each.progress.trials]
+        return LearnedBot(
+            game=self.game.base_name,
+            trainings=tuple(each.progress.weights() for each in self.trainers),
+            advisers=self.advisers,
+            sharpness=self.trainers[0].sharpness,
+            decisions=before + done,
+            trials=tuple(t._replace(decisions=before + t.decisions) for t in sorted(trials)),
+            is_finished=is_finished,
+        )
+
+    def run(self, workers: int, watch: Callable[["Training"], None] = lambda _: None) -> LearnedBot:
+        """Train, or wait for whoever already is. `watch` is called often, and may raise to stop."""
+        lock = _locks.setdefault(self.key, threading.Lock())
+        while not lock.acquire(timeout=POLL_SECONDS):
+            watch(self)
+        try:
+            return self.cached() or self._train(workers, watch)
+        finally:
+            lock.release()
+
+    def _keep(self, bot: LearnedBot) -> LearnedBot:
+        _trained[self.key] = bot
+        while len(_trained) > 16:
+            _trained.popitem(last=False)
+        return bot
+
+    def _train(self, workers: int, watch: Callable[["Training"], None]) -> LearnedBot:
+        from workbench.engine.native import disk_cache
+
+        with ThreadPoolExecutor(workers, "workbench-training") as pool:
+
+            def finish(*jobs: Callable[[], None]) -> None:
+                futures = [pool.submit(job) for job in jobs]
+                while wait(futures, POLL_SECONDS, "FIRST_EXCEPTION").not_done:
+                    for future in futures:
+                        if future.done():
+                            future.result()
+                    watch(self)
+                for future in futures:
+                    future.result()
+
+            try:
+                finish(self._prepare)
+                spare = pool if workers >= 2 * len(self.seeds) else None
+                finish(*(partial(self._carry_on, each, spare) for each in self.trainers))
+            except BaseException:
+                self.stop.set()
+                raise
+        if self.stop.is_set():
+            raise Stopped
+        bot = self.bot_so_far()
+        names.remember(bot)
+        disk_cache.store(self.key, bot.hash)
+        for trainer in self.trainers:
+            disk_cache.store(self._checkpoint_key(trainer.seed), None)
+        return self._keep(bot)
+
+    def _checkpoint_key(self, seed: int) -> str:
+        return f"{self.key} {seed}"
+
+    def _prepare(self) -> None:
+        from workbench.engine.native import disk_cache
+
+        if reason := compiling.first_obstacle(entries_for(self.game)):
+            compiling.warn_once(self.game, reason)
+        self.is_interpreted = bool(reason)
+        trainers = []
+        for number, seed in enumerate(self.seeds):
+            starts = self.start.trainings if self.start else [untrained(seed, self.advisers)]
+            saved = disk_cache.load(self._checkpoint_key(seed))
+            progress = saved.widened() if saved else Progress(starts[number % len(starts)])
+            plan = self.game, self.advisers, progress, self.recipe, seed, self.decisions
+            trainers.append(
+                Trainer(*plan, curve_points=self.curve_points, compiled=not reason, stop=self.stop)
+            )
+        self.trainers = trainers
+
+    def _carry_on(self, trainer: Trainer, pool: Executor | None) -> None:
+        from workbench.engine.native import disk_cache
+
+        saved = time.monotonic()
+        while not (trainer.is_done or self.stop.is_set()):
+            trainer.advance(pool)
+            is_due = time.monotonic() - saved > CHECKPOINT_SECONDS
+            if is_due or self.stop.is_set() or trainer.is_done:
+                disk_cache.store(self._checkpoint_key(trainer.seed), trainer.progress.trimmed())
+                saved = time.monotonic()
+
+
+def trained(game: Game, bot: Bot, stop: Stop | None = None) -> Bot:
+    """The bot with its weights, which are trained now if it is a plain "learned" or "expert"."""
+    if not bot.needs_training:
+        return bot
+
+    def watch(_: Training) -> None:
+        if stop is not None and stop.is_set():
+            raise Stopped
+
+    training = Training.behind_name(game, bot.effort)
+    return bot._replace(learned=training.cached() or training.run(os.cpu_count() or 1, watch))
+
+
+def with_weights(game: Game, bots: Bots, stop: Stop | None = None) -> tuple[str, ...]:
+    """The line-up with each "learned" and "expert" trained, and named by its weights."""
+    names = lineup(game, bots)
+    seated = {name: trained(game, read_bot(game, name), stop) for name in dict.fromkeys(names)}
+    return tuple(name_of(seated[name], numbered=":" in name) for name in names)

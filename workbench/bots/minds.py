@@ -1,0 +1,65 @@
+"""Giving a context what learned bots work on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from workbench.bots import policy
+from workbench.bots.backends import Backend, Compiled
+from workbench.bots.context import Context
+from workbench.bots.network.features import key_of, leaves_of
+from workbench.bots.network.inputs import MOST_CHANGES, MOST_TERMS_EACH
+from workbench.bots.network.records import Change, Network, Step, Term
+from workbench.engine.definition import MOST_ADVISERS
+from workbench.engine.game import Game
+from workbench.engine.state.layout import MOVES, Array, struct_of
+from workbench.engine.state.packing import pack
+from workbench.engine.state.vectors import LANES
+from workbench.engine.variants.entries import EntryPoint, entry_points
+
+PICK = EntryPoint(policy.pick, (struct_of(Context),))  # type: ignore[arg-type]
+TERMS_PER_STEP = MOST_TERMS_EACH * MOVES.size + 2 * MOST_ADVISERS
+
+
+def prepare_mind(
+    context: Context, game: Game, backend: Backend, *, steps: int = 0, room: int = 0
+) -> None:
+    """Make space for one decision, and for `steps` more to learn from, which list `room` things."""
+    state, mind = struct_of(game._logic.state), context.mind
+    leaves, leaves_in = leaves_of(state)
+    mind.word_count = words = len(leaves_in) // 2
+    memories = [
+        backend.space(struct_of(game._definition.memory)) for _ in range(game.seats * MOST_ADVISERS)
+    ]
+
+    def encode(target: Any, view: Any) -> int:
+        target.cast("B")[: state.dtype.itemsize] = pack(state, view).tobytes()
+        return 0
+
+    is_compiled = isinstance(backend, Compiled)
+    mind.encode = context.copy if is_compiled else encode
+    mind.leaves = backend.share(leaves.packed) if is_compiled else leaves.records
+    mind.memories = backend.share(np.array(memories, np.uint64)) if is_compiled else memories
+    mind.leaves_in = backend.share(leaves_in)
+    mind.kind_keys = backend.share(np.array([key_of(f"move {kind}") for kind in game.kinds]))
+    mind.words = backend.share(np.zeros(words, np.int64))
+    mind.seen = backend.share(np.zeros(words * game.seats, np.int64))
+    mind.sums = backend.share(np.zeros((game.seats, LANES), np.float32))
+    mind.steps = backend.space(Array(struct_of(Step), steps + 2))
+    mind.layers = backend.share(np.empty((2 * (steps + 2), LANES), np.float32))
+    mind.changes = backend.space(Array(struct_of(Change), room + MOST_CHANGES))
+    mind.terms = backend.space(Array(struct_of(Term), room + TERMS_PER_STEP))
+    mind.chances = backend.share(np.empty(room + MOVES.size))
+    mind.log_chances = backend.share(np.empty(room + MOVES.size))
+    mind.wanted = backend.share(np.zeros(1, np.int64))
+    mind.most_steps, mind.room = steps, room
+    context.scratch, context.pick = backend.space(state), backend.function(PICK)
+
+
+def advise(network: Network, game: Game, names: Sequence[str], backend: Backend) -> None:
+    entries = entry_points(game._logic)
+    for adviser, name in zip(network.advisers, names, strict=False):
+        adviser.key = key_of(f"adviser {name}")
+        adviser.script = backend.function(entries[f"bot {name}"])
+    network.adviser_count = len(names)

@@ -1,0 +1,1 @@
+"""A trained bot: what its network reads, its weights, its name and its file."""

@@ -1,0 +1,163 @@
+"""Turning a seat's view and its legal moves into rows of the network.
+
+Little changes between two decisions, so only the difference from the seat's last view is listed,
+as in a chess engine's NNUE. A number that is zero has no row.
+"""
+
+from typing import Any
+
+from workbench.bots.network.records import SIXTEENTHS, UNKNOWN, Leaf, Mind, Network
+from workbench.engine.state.moves import Moves
+from workbench.engine.state.primitives import scramble
+
+EXACT_BELOW = 128
+"""Each smaller number has a row of its own. Larger ones share, eight rows to each doubling."""
+PLACES_TOLD_APART = 8
+"""The first items of a pile count by place; all count as a bag, and the last as its top."""
+MOST_TERMS_EACH = 4
+MOST_CHANGES = 1 << 17
+"""In one decision. More are not seen."""
+
+_VALUE, _SIZE, _COUNT, _BAG, _TOP, _PLACE = range(6)
+_ROLES = _PLACE + PLACES_TOLD_APART
+
+
+def row_for(mind: Mind, network: Network, key: int) -> int:
+    slot = key & network.slot_mask
+    while network.slots[2 * slot] != key:
+        if network.slots[2 * slot] == 0:
+            if mind.wanted[0] < mind.most_wanted:
+                mind.wanted[0] += 1
+                mind.wanted[mind.wanted[0]] = key
+            return UNKNOWN
+        slot = (slot + 1) & network.slot_mask
+    row: int = network.slots[2 * slot + 1]
+    return row
+
+
+def number_at(words: Any, first: int, place: int, bits: int) -> int:
+    word: int = words[first + (place >> 6)]
+    if bits == 64:
+        return word
+    sign = 1 << (bits - 1)
+    return ((word >> (place & 63) & (2 * sign - 1)) ^ sign) - sign
+
+
+def value_at(words: Any, first: int, leaf: Leaf, item: int) -> int:
+    """A leaf's number. A float becomes whole sixteenths, read from its bits."""
+    bits = number_at(words, first, leaf.place + item * leaf.stride, leaf.bits)
+    if not leaf.is_float:
+        return bits
+    shift = min(63, max(0, 1071 - (bits >> 52 & 2047)))
+    size = ((1 << 52) | bits & ((1 << 52) - 1)) >> shift
+    return -size if bits < 0 else size
+
+
+def level(number: int) -> int:
+    """The number itself up to 16, and then eight more for each doubling."""
+    size, doublings = ~number if number < 0 else number, 0
+    while size >= 16:
+        size, doublings = size >> 1, doublings + 1
+    return ~(size + 8 * doublings) if number < 0 else size + 8 * doublings
+
+
+def bucket(number: int) -> int:
+    return number if -EXACT_BELOW < number < EXACT_BELOW else EXACT_BELOW * level(number)
+
+
+def note(mind: Mind, network: Network, key: int, role: int, number: int, sixteenths: int) -> None:
+    row = row_for(mind, network, scramble(key, bucket(number) * _ROLES + role))
+    if row != UNKNOWN and mind.change_count - mind.steps[mind.step_count].changes < MOST_CHANGES:
+        change = mind.changes[mind.change_count]
+        change.row, change.sixteenths = row, sixteenths
+        mind.change_count += 1
+
+
+def note_number(mind: Mind, network: Network, key: int, role: int, old: int, new: int) -> None:
+    if old:
+        note(mind, network, key, role, old, -SIXTEENTHS)
+    if new:
+        note(mind, network, key, role, new, SIXTEENTHS)
+
+
+def note_item(
+    mind: Mind, network: Network, key: int, place: int, number: int, sixteenths: int
+) -> None:
+    note(mind, network, key, _BAG, number, sixteenths)
+    if place < PLACES_TOLD_APART:
+        note(mind, network, key, _PLACE + place, number, sixteenths)
+
+
+def compare_number(mind: Mind, network: Network, leaf: Leaf, seat: int) -> None:
+    old = value_at(mind.seen, seat * mind.word_count, leaf, 0)
+    new = value_at(mind.words, 0, leaf, 0)
+    if old != new:
+        note_number(mind, network, leaf.key + seat, _VALUE, old, new)
+        if leaf.has_size and level(new) != level(old):
+            note(mind, network, leaf.key + seat, _SIZE, 0, level(new) - level(old))
+
+
+def compare_pile(mind: Mind, network: Network, leaf: Leaf, seat: int) -> None:
+    """Whatever lies beyond a pile's count is stale, may be secret, and is never read."""
+    key, first = leaf.key + seat, seat * mind.word_count
+    had = number_at(mind.seen, first, leaf.count_place, leaf.count_bits)
+    has = number_at(mind.words, 0, leaf.count_place, leaf.count_bits)
+    if had != has:
+        note_number(mind, network, key, _COUNT, had, has)
+        note(mind, network, key, _SIZE, 0, level(has) - level(had))
+    old = new = 0
+    for item in range(max(had, has)):
+        if item < had:
+            old = value_at(mind.seen, first, leaf, item)
+        if item < has:
+            new = value_at(mind.words, 0, leaf, item)
+        if old != new or item >= min(had, has):
+            if item < had:
+                note_item(mind, network, key, item, old, -SIXTEENTHS)
+            if item < has:
+                note_item(mind, network, key, item, new, SIXTEENTHS)
+    if old != new:
+        note_number(mind, network, key, _TOP, old, new)
+
+
+def list_changes(mind: Mind, network: Network, seat: int) -> None:
+    """List how `words` differs from what the seat saw last, and let that be what it saw."""
+    words, seen, first, done = mind.words, mind.seen, seat * mind.word_count, 0
+    for word in range(mind.word_count):
+        if words[word] != seen[first + word]:
+            for index in range(max(done, mind.leaves_in[2 * word]), mind.leaves_in[2 * word + 1]):
+                if mind.leaves[index].count_bits:
+                    compare_pile(mind, network, mind.leaves[index], seat)
+                else:
+                    compare_number(mind, network, mind.leaves[index], seat)
+                done = index + 1
+            seen[first + word] = words[word]
+
+
+def add_term(mind: Mind, network: Network, key: int, position: int) -> int:
+    """Give the term's index, so that the next move can share it."""
+    term = mind.terms[mind.term_count]
+    term.row, term.first, term.end = row_for(mind, network, key), position, position + 1
+    mind.term_count += 1
+    return mind.term_count - 1
+
+
+def list_terms(mind: Mind, network: Network, seat: int, moves: Moves) -> None:
+    """A move is known by its kind, by its first number, by its other two, and by all of these."""
+    of_kind = of_first = 0
+    for position in range(len(moves)):
+        move = moves[position]
+        key = mind.kind_keys[move.kind]
+        is_same_kind = position > 0 and moves[position - 1].kind == move.kind
+        if is_same_kind:
+            mind.terms[of_kind].end += 1
+        else:
+            of_kind = add_term(mind, network, key, position)
+        if is_same_kind and moves[position - 1].a == move.a:
+            mind.terms[of_first].end += 1
+        else:
+            of_first = add_term(mind, network, scramble(key + seat, 2 * move.a), position)
+        if move.b or move.c:
+            rest = scramble(key + seat, 2 * (move.b * 65536 + move.c) + 1)
+            add_term(mind, network, rest, position)
+            add_term(mind, network, scramble(rest, move.a), position)
