@@ -15,6 +15,7 @@ from workbench.engine.game import Game
 
 MOST_SIMULATIONS = 1_000_000
 MOST_EFFORT = 1_000
+MOST_SEEDS = 999_999_999
 Player = str | own.OwnBot | LearnedBot | os.PathLike[str]
 Bots = Player | Sequence[Player]
 
@@ -31,6 +32,8 @@ class Bot(NamedTuple):
     """Above 0 for a bot that plays from a network."""
     learned: LearnedBot | None = None
     """That network, once it is trained."""
+    seed: int = 0
+    """Of its trainings: "learned/1" is trained apart from "learned"."""
 
     @property
     def is_own(self) -> bool:
@@ -73,6 +76,7 @@ def read_bot(game: Game, text: Player) -> Bot:
     head, *without = (part.strip() for part in text.split(" without "))
     name, colon, number = (part.strip() for part in head.partition(":"))
     name, has_hash, digits = name.partition(names.MARK)
+    name, has_seed, seed = name.partition("/")
     if own.MARK in name:
         own.function_named(name)
     elif (name := name if name in game.bots else name.lower()) not in game.bots:
@@ -87,6 +91,10 @@ def read_bot(game: Game, text: Player) -> Bot:
         bot = bot._replace(effort=1, learned=learned)
     elif has_hash:
         raise unknown(f"bot for {game.base_name}", head, game.bots)
+    if has_seed and not bot.needs_training:
+        raise BadInput(f"Only 'learned' and 'expert' take a seed, so {shorten(head)!r} is no bot.")
+    if has_seed:
+        bot = bot._replace(seed=_number(seed, "seed", text, MOST_SEEDS, least=0))
     if name == "search" or (learns and name == "expert"):
         usual = settings.search.budget if name == "search" else settings.learning.expert_budget
         budget = _number(number, "budget", text, MOST_SIMULATIONS) if colon else usual
@@ -99,10 +107,10 @@ def read_bot(game: Game, text: Player) -> Bot:
     return bot._replace(effort=_number(number, "effort", text, MOST_EFFORT)) if colon else bot
 
 
-def _number(given: str, what: str, text: str, most: int) -> int:
+def _number(given: str, what: str, text: str, most: int, least: int = 1) -> int:
     digits = given.replace("_", "")
-    if not (digits.isdecimal() and len(digits) < 10 and 1 <= int(digits) <= most):
-        raise BadInput(f"The {what} in {shorten(text)!r} must be from 1 to {most:,}.")
+    if not (digits.isdecimal() and len(digits) < 10 and least <= int(digits) <= most):
+        raise BadInput(f"The {what} in {shorten(text)!r} must be from {least} to {most:,}.")
     return int(digits)
 
 
@@ -116,6 +124,7 @@ def _named(bot: Any) -> Any:
 def name_of(bot: Bot, *, numbered: bool) -> str:
     """The tidy name that `read_bot` reads as this bot."""
     head = f"{bot.name}{names.MARK}{bot.learned.hash}" if bot.learned else bot.name
+    head += f"/{bot.seed}" * bool(bot.seed and bot.needs_training)
     number = bot.budget or bot.effort * bot.needs_training
     name = " without ".join([f"{head}:{number}" if numbered and number else head, *bot.without])
     if bot.learned:

@@ -310,6 +310,11 @@ class Game:
         return tuple(self._definition.bots)
 
     @property
+    def default_bot(self) -> str:
+        """Who plays when no bot is named: "learned" if the game comes trained, or else "search"."""
+        return "search" if self._definition.learning.weights is None else "learned"
+
+    @property
     def quick_bot(self) -> str:
         """The scripted bot that gives first figures while the search bot's are on their way."""
         return self._definition.search.guide or next(iter(self._definition.bots), "random")

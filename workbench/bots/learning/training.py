@@ -6,9 +6,9 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from workbench.bots import compiling
@@ -65,6 +65,12 @@ def advisers_of(game: Game) -> tuple[str, ...]:
 def _learner_digest() -> str:
     sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def learner_of(game: Game) -> str:
+    """A hash of all that decides what "learned" becomes, other than the rules."""
+    start = shipped_bot(game)
+    return digest_of(_learner_digest(), start and start.hash)[:8]
 
 
 class Training:
@@ -146,8 +152,7 @@ class Training:
 
         with ThreadPoolExecutor(workers, "workbench-training") as pool:
 
-            def finish(*jobs: Callable[[], None]) -> None:
-                futures = [pool.submit(job) for job in jobs]
+            def finish(*futures: Future[None]) -> None:
                 while wait(futures, POLL_SECONDS, "FIRST_EXCEPTION").not_done:
                     for future in futures:
                         if future.done():
@@ -157,9 +162,9 @@ class Training:
                     future.result()
 
             try:
-                finish(self._prepare)
+                finish(_unwaited(self._prepare))
                 spare = pool if workers >= 2 * len(self.seeds) else None
-                finish(*(partial(self._carry_on, each, spare) for each in self.trainers))
+                finish(*(pool.submit(self._carry_on, each, spare) for each in self.trainers))
             except BaseException:
                 self.stop.set()
                 raise
@@ -204,6 +209,20 @@ class Training:
                 saved = time.monotonic()
 
 
+def _unwaited(job: Callable[[], None]) -> Future[None]:
+    """The compiler cannot be stopped, so it runs where neither an interrupt nor an exit waits."""
+    outcome: Future[None] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(job())
+        except BaseException as error:  # noqa: BLE001 - raised again on the thread that waits
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, name="workbench-compile", daemon=True).start()
+    return outcome
+
+
 def trained(game: Game, bot: Bot, stop: Stop | None = None) -> Bot:
     """The bot with its weights, which are trained now if it is a plain "learned" or "expert"."""
     if not bot.needs_training:
@@ -213,8 +232,18 @@ def trained(game: Game, bot: Bot, stop: Stop | None = None) -> Bot:
         if stop is not None and stop.is_set():
             raise Stopped
 
-    training = Training.behind_name(game, bot.effort)
+    training = Training.behind_name(game, bot.effort, bot.seed)
     return bot._replace(learned=training.cached() or training.run(os.cpu_count() or 1, watch))
+
+
+def as_shipped(game: Game, bots: Bots) -> tuple[str, ...]:
+    """The line-up with the game's own weights, if it has any, in place of each training."""
+    seated = []
+    for name in lineup(game, bots):
+        bot = read_bot(game, name)
+        bot = bot._replace(learned=shipped_bot(game)) if bot.needs_training else bot
+        seated.append(name_of(bot, numbered=":" in name))
+    return tuple(seated)
 
 
 def with_weights(game: Game, bots: Bots, stop: Stop | None = None) -> tuple[str, ...]:
