@@ -16,7 +16,7 @@ def seconds_until(condition: Callable[[], bool], since: float) -> float:
 
 
 def main() -> None:
-    lab = wb.lab(wb.game("decoys"), games=GAMES)
+    lab = wb.lab(wb.game("decoys"), "search", games=GAMES)
 
     def settled() -> bool:
         return lab._keeping.reading.done

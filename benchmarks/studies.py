@@ -13,7 +13,7 @@ TARGETS = "seats within 2 points, 12 to 20 turns, under 5% draws"
 class Counter(ambient.Observer):
     games = 0
 
-    def count(self, games: int, compiling: bool) -> None:
+    def count(self, games: int, activity: str) -> None:
         self.games = games
 
     def say(self, text: str) -> bool:
@@ -63,7 +63,7 @@ def audits(*names: str) -> None:
 
 def tuned() -> None:
     """The search behind Subversion's preset."""
-    print(wb.tune(wb.game("subversion"), TARGETS, trials=300))
+    print(wb.tune(wb.game("subversion"), TARGETS, bots="tactician", trials=300))
 
 
 if __name__ == "__main__":

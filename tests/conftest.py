@@ -13,8 +13,18 @@ from hypothesis import settings
 
 from tests.browser import chromium, jupyter, notebook, page
 from tests.commands import command
+from tests.learners import brief_training, shipped, small_bot
 
-__all__ = ["chromium", "command", "jupyter", "notebook", "page"]
+__all__ = [
+    "brief_training",
+    "chromium",
+    "command",
+    "jupyter",
+    "notebook",
+    "page",
+    "shipped",
+    "small_bot",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -60,7 +60,8 @@ from workbench.engine.version import VERSION
 
 # These load on first use, so that a script or a worker never loads pandas or a widget needlessly.
 if TYPE_CHECKING:
-    from workbench.bots.network.bot import LearnedBot as LearnedBot, load_bot as load_bot
+    from workbench.bots.network.bot import LearnedBot as LearnedBot
+    from workbench.bots.network.names import load_bot as load_bot
     from workbench.scenario.answer import answer as answer
     from workbench.scenario.chart import chart as chart
     from workbench.scenario.expect import expect as expect

@@ -9,16 +9,20 @@ from playwright.sync_api import expect
 from tests.browser import chart_columns, click_game, drag
 
 START = "notebooks/start.ipynb"
+AGAINST_SEARCH = """import workbench as wb
+
+decoys = wb.game("decoys")
+wb.play(decoys, ["human", "search"])"""
 BROKEN_RULE = """def can_attack(s, rules, spy, target):
     return s.sides[5].number > 0
 
-wb.lab(decoys.variant("broken", can_attack=can_attack))"""
+wb.lab(decoys.variant("broken", can_attack=can_attack), "veteran")"""
 
 
 def test_the_start_notebook(notebook):
     notebook.open(START)
-    play_against_the_bot(notebook.run("wb.play("))
-    lab = notebook.run("lab = wb.lab(")
+    play_against_the_bot(notebook.run("wb.play(", AGAINST_SEARCH))
+    lab = notebook.run("lab = wb.lab(", 'lab = wb.lab(decoys, "search")\nlab')
     drag_a_slider(lab)
     paint_a_wall(lab)
     comparison = notebook.run("def can_attack", with_quick_bots(notebook, "def can_attack"))
@@ -66,7 +70,7 @@ def with_quick_bots(notebook, containing):
     """A cell of the start notebook, with quicker bots. nbval runs it as it is written."""
     cells = nbformat.read(notebook.server.folder / START, as_version=4).cells
     source = next(cell.source for cell in cells if containing in cell.source)
-    return source.replace("games=200", 'bots="veteran", games=400')
+    return source.replace("games=2000", 'bots="veteran", games=400')
 
 
 def play_against_the_bot(board):
@@ -94,7 +98,7 @@ def play_against_the_bot(board):
     keyboard.press("u")
     expect(board).to_contain_text("Turn 2 of 60: 3 points left")
     keyboard.press("h")
-    expect(board).to_contain_text("The search bot would play")
+    expect(board).to_contain_text("bot would play")
 
 
 def drag_a_slider(lab):

@@ -34,7 +34,9 @@ def audit(
     map_file: options.MapFile = None,
     bots: Annotated[
         str | None,
-        typer.Option(metavar="A,B", help="Who plays.", show_default=f"a search {_TO_FIT}"),
+        typer.Option(
+            metavar="A,B", help="Who plays.", show_default=f"learned, or a search {_TO_FIT}"
+        ),
     ] = None,
     games: Annotated[
         int | None, typer.Option(help="How many games to survey.", show_default=_TO_FIT)

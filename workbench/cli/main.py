@@ -20,6 +20,7 @@ from workbench.cli import (
     printing,
     scenario,
     simulate,
+    train,
 )
 from workbench.cli.exits import BAD_INPUT, complain
 from workbench.engine.errors import FileTaken, WorkbenchError
@@ -29,6 +30,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command(context_settings=lab.PASS_OPTIONS_ON)(lab.lab)
 app.command()(new.new)
 app.command()(simulate.simulate)
+app.command()(train.train)
 app.command()(audit.audit)
 app.command()(check.check)
 app.command()(serving.app)

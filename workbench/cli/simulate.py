@@ -23,8 +23,13 @@ def simulate(
     settings: options.Settings = None,
     map_file: options.MapFile = None,
     bots: Annotated[
-        str, typer.Option(metavar="A,B", help="One bot for all seats, or one a seat.")
-    ] = "search",
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help="One bot for all seats, or one a seat: a name, or a trained bot's file.",
+            show_default="learned if the game comes trained, or else search",
+        ),
+    ] = None,
     games: Annotated[
         int | None, typer.Option(help="How many games to play.", show_default="1000")
     ] = None,

@@ -316,7 +316,7 @@ class Game:
 
     @property
     def quick_bot(self) -> str:
-        """The scripted bot that gives first figures while the search bot's are on their way."""
+        """The scripted bot that gives first figures while a stronger bot's are on their way."""
         return self._definition.search.guide or next(iter(self._definition.bots), "random")
 
     @property

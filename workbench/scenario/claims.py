@@ -21,6 +21,7 @@ TOO_CLOSE = 10
 
 Judgement = tuple[Status, str]
 TOO_FEW = "too few games to know"
+TRAININGS_DIFFER = "the bots' trainings differ, which more games do not even out"
 
 
 def judge_equal(figure: object, wanted: object, alpha: float) -> Judgement:

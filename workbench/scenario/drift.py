@@ -3,12 +3,20 @@
 import math
 from dataclasses import dataclass
 
-from workbench.scenario.claims import TOO_FEW, Judgement, games_needed, narrow_reach, too_few
+from workbench.scenario.claims import (
+    TOO_FEW,
+    TRAININGS_DIFFER,
+    Judgement,
+    games_needed,
+    narrow_reach,
+    too_few,
+)
 from workbench.scenario.messages import Finding
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.keeping.baseline import Recorded
 from workbench.study.results.difference import within_reach
-from workbench.study.stats.intervals import Ends, Sample, critical_t, hull, two_sided_p
+from workbench.study.stats.intervals import Ends, Sample, covering, critical_t, hull, two_sided_p
+from workbench.study.stats.trainings import Scatter
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,13 @@ class Shift:
         errors = (max(v, pooled) / side.games for v, side in zip(variances, sides, strict=True))
         return centre, math.sqrt(sum(errors))
 
+    @property
+    def scatter(self) -> Scatter | None:
+        """From the luck of the trainings, then and now."""
+        if self.new.trainings == self.old.trainings == 1:
+            return None
+        return _scatter_of(self.new).plus(_scatter_of(self.old))
+
     def interval(self, alpha: float) -> Ends:
         centre, error = self.centre_and_error
         reach = critical_t(alpha, self.freedom) * error
@@ -49,7 +64,8 @@ class Shift:
             # No mean of separate games: it may be biased, or less sure than its count suggests.
             own = max(abs(end - self.figure.value) for end in self.figure.interval(alpha))
             reach = max(reach, own * math.sqrt(1 + self.new.games / self.old.games))
-        return hull((centre - reach, centre + reach), (self.value, self.value))
+        ends = hull((centre - reach, centre + reach), (self.value, self.value))
+        return covering(ends, self.value, self.scatter, alpha)
 
     @property
     def text(self) -> str:
@@ -59,6 +75,7 @@ class Shift:
     @property
     def odds_text(self) -> str:
         p = two_sided_p(*self.centre_and_error, self.freedom)
+        p = max(p, two_sided_p(self.value, *self.scatter)) if self.scatter else p
         if p < 1e-6:
             return "chance alone would do that less than once in a million runs"
         return f"chance alone would do that about once in {float(f'{1 / p:.2g}'):,.0f} runs"
@@ -97,6 +114,16 @@ def _judge_shift(figure: Estimate, new: Recorded, old: Recorded, alpha: float) -
         return "unsure", f"{shown} ({games}): {too_few(1, math.inf, 0)}"
     shift = Shift(figure, new, old)
     low, high = shift.interval(alpha)
+    if (
+        (low > 0 or high < 0)
+        and new.setup
+        and old.setup
+        and new.setup.has_another_learner(old.setup)
+    ):
+        return "unsure", (
+            f"moved from {before} to {after}, but the bots now learn differently, so the rules may "
+            "not be the cause; record the baseline again with the rules as they were"
+        )
     if low > 0 or high < 0:
         return "failed", f"moved from {before} to {after}, by {shift.text}; {shift.odds_text}"
     reach, narrow = (high - low) / 2, narrow_reach(old)
@@ -105,6 +132,8 @@ def _judge_shift(figure: Estimate, new: Recorded, old: Recorded, alpha: float) -
     hidden = f"a shift of {figure.show(reach, signed=True).lstrip('+')}"
     if figure.is_share and reach >= 1:
         hidden = "any shift"
+    if figure.varies_by_training:
+        return "unsure", f"{shown}: {hidden} could pass unseen, since {TRAININGS_DIFFER}"
     each = 2 * new.games * old.games // (new.games + old.games)  # as sure as these two counts
     return "unsure", (
         f"{shown}: {TOO_FEW}; {hidden} could pass unseen ({games}); about "
@@ -115,6 +144,12 @@ def _judge_shift(figure: Estimate, new: Recorded, old: Recorded, alpha: float) -
 
 def _value_of(figure: Recorded) -> float:
     return next((value for value in (figure.share, figure.mean) if value is not None), math.nan)
+
+
+def _scatter_of(figure: Recorded) -> Scatter:
+    if figure.trainings > 1:
+        return Scatter(figure.training_error, figure.trainings - 1)
+    return Scatter(_spread_of(figure) / math.sqrt(figure.games), figure.games - 1)
 
 
 def _spread_of(figure: Recorded) -> float:

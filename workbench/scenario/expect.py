@@ -71,7 +71,9 @@ def expect(
     alpha = claims.FALSE_ALARMS / (len(figures) * max(1, conditions))
     if conditions:
         findings = [
-            Finding(name=names.shown or "The figure", status=status, text=text)
+            Finding(
+                name=names.shown or "The figure", status=status, text=text + _doubt(status, value)
+            )
             for names, value in figures
             for status, text in _judge(value, equals, between, above, below, alpha)
         ]
@@ -83,6 +85,11 @@ def expect(
     elif any(finding.status in ("failed", "no baseline") for finding in findings):
         raise AssertionError(repr(verdict))
     return verdict
+
+
+def _doubt(status: str, figure: object) -> str:
+    is_by_training = isinstance(figure, Estimate) and figure.varies_by_training
+    return f"; but {claims.TRAININGS_DIFFER}" * (status == "unsure" and is_by_training)
 
 
 def _named(figure: object, name: str | None) -> Iterator[tuple[Names, object]]:

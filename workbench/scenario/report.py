@@ -31,6 +31,7 @@ from workbench.scenario.plan import EXECUTED_SUFFIX, Job, slugs
 from workbench.scenario.rule_tables import rule_tables
 from workbench.scenario.runner import Outcome
 from workbench.scenario.templating import render
+from workbench.study.provenance import notes_of
 from workbench.study.text import count_of
 from workbench.ui.kit.assets import CHART_MARK
 from workbench.ui.pages.static_html import page_head
@@ -136,6 +137,7 @@ def _page(outcome: Outcome, folder: Path) -> str:
         status_words=STATUS_WORDS,
         rule_tables=rule_tables(played),
         played=played,
+        notes=notes_of(run.about for run in played),
         versions=f"Workbench {VERSION}, Python {platform.python_version()}, "
         f"Numba {version('numba')}, NumPy {version('numpy')}",
     )

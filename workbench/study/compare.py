@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from workbench.bots.lineup import Bots
+from workbench.bots.lineup import Bots, seated_bots
 from workbench.engine.errors import BadInput, RuleError, unknown
 from workbench.engine.game import Game
-from workbench.study.provenance import differences
+from workbench.study.provenance import differences, notes_of
 from workbench.study.results.difference import Difference
 from workbench.study.results.figures import (
     change_in,
@@ -29,7 +29,6 @@ from workbench.study.running.precision import PreciseRun, Precision
 from workbench.study.running.progress import in_report
 from workbench.study.running.runner import Folder, Runner
 from workbench.study.simulate import (
-    DEFAULT_BOTS,
     DEFAULT_GAMES,
     DEFAULT_SEED,
     require_game,
@@ -132,6 +131,11 @@ class Comparison:
         return cannot_judge(untried_between(self.before, self.after), kinds)
 
     @property
+    def notes(self) -> list[str]:
+        """What to bear in mind about the trained bots that played."""
+        return notes_of([self.before.about, self.after.about])
+
+    @property
     def verdict(self) -> str:
         if not self.changed:
             return self.untried or "No clear difference."
@@ -156,7 +160,7 @@ class Comparison:
         lines = [f"{name}: {side.games_text}; {side.about}" for name, side in sides]
         rows: list[tuple[str, ...]] = [("", *self.names, "Change (95% interval)", "")]
         rows += [(d.name, *d.values_text, d.change_text, d.verdict) for d in self.rows.values()]
-        text = "\n".join([*lines, *self.rule_changes, "", text_table(rows, "<>><<")])
+        text = "\n".join([*lines, *self.notes, *self.rule_changes, "", text_table(rows, "<>><<")])
         text += f"\n\n{self.untried}" * bool(self.untried)
         return text + f"\n\nWarning: {self.warning}" * bool(self.warning)
 
@@ -184,7 +188,7 @@ def compare(
     figures of a dict, is known that well. `games` is then the most to play of each.
 
     `second_bots` play both sides too, and it warns if they reverse a verdict. By default, the
-    game's quick bot checks the search. Name other bots, or pass False for no such check.
+    game's quick bot checks the search or a trained bot. Name other bots, or pass False for none.
     """
     if precision is not None and (isinstance(before, Results) or isinstance(after, Results)):
         raise BadInput("A precision needs two variants, since it plays more games of both.")
@@ -194,7 +198,7 @@ def compare(
         return Comparison(before, after)
     known = next((side for side in (before, after) if isinstance(side, Results)), None)
     if bots is None:
-        bots = DEFAULT_BOTS if known is None else _bots_of(known)
+        bots = require_game(before).default_bot if known is None else _bots_of(known)
     if games is None and precision is not None:
         games = MOST_GAMES
     elif games is None:
@@ -213,6 +217,7 @@ def compare(
     total = sum(job.unplayed.requested for job in jobs + checks)
     precise = None if precision is None else PreciseRun(jobs, precision)
     runner = Runner(label, workers, scheduler, checkpoint, progress, None if precise else total)
+    runner.variants = len(jobs)
     with runner:
         if precise is None:
             runner.play_in_turns(jobs)
@@ -236,14 +241,15 @@ def compare(
 
 
 def _bots_of(results: Results) -> Bots:
-    # One name fits a variant with another number of seats too.
-    return results.bots[0] if len(set(results.bots)) == 1 else results.bots
+    """One name fits another number of seats too, and a plain "learned" adapts to the variant."""
+    bots = results.about.plain_bots
+    return bots[0] if len(set(bots)) == 1 else bots
 
 
 def _second_jobs(job: Job, variants: list[Game | None], bots: Bots | bool) -> list[Job]:
     games = [game for game in variants if game is not None]
     if bots is True:
-        is_strong = all(name.partition(":")[0] == "search" for name in job.unplayed.bots)
+        is_strong = all(bot.is_heavy for bot in seated_bots(job.game, job.unplayed.bots))
         weak = {game.quick_bot for game in games}
         bots = weak.pop() if is_strong and len(weak) == 1 else False
     if isinstance(bots, bool) or len(games) < 2:

@@ -20,6 +20,7 @@ from workbench.study.stats.intervals import (
     clipped,
     critical_t,
 )
+from workbench.study.stats.trainings import Scatter, training_of
 
 if TYPE_CHECKING:
     from workbench.study.provenance import Provenance
@@ -92,6 +93,16 @@ class Estimate:
         if isinstance(self.basis, Sample):
             return self.basis.wary_interval(alpha)
         return self.interval(alpha)
+
+    @property
+    def scatter(self) -> Scatter | None:
+        """Its standard error from training to training, if several played."""
+        return self.basis.scatter if isinstance(self.basis, Sample) else None
+
+    @property
+    def varies_by_training(self) -> bool:
+        """Whether trainings give over twice the games' own error, which chance seldom does."""
+        return self.scatter is not None and self.scatter.error * self.games**0.5 > 2 * self.spread
 
     @property
     def brief(self) -> str:
@@ -178,13 +189,20 @@ def estimate_mean(
     alpha: float = ALPHA,
     key: str = "",
     limits: Ends = ANYWHERE,
+    training: NDArray[Any] | None = None,
 ) -> Estimate:
-    """The mean of one number a game, leaving out games where it is NaN."""
+    """The mean of one number a game, leaving out games where it is NaN.
+
+    `training` says which training played each. By default they are the first games of `source`.
+    """
+    if training is None and source is not None:
+        training = training_of(len(values), source.trainings)
     if values.dtype.kind == "f":
-        values = values[~np.isnan(values)]
+        is_known = ~np.isnan(values)
+        values, training = values[is_known], None if training is None else training[is_known]
     if len(values) == 0:
         return Estimate(math.nan, math.nan, math.nan, 0, name, is_share, source=source, key=key)
-    sample = Sample.of(values, SHARES if is_share else limits)
+    sample = Sample.of(values, SHARES if is_share else limits, training)
     low, high = sample.interval(alpha)
     figure = Estimate(sample.mean, low, high, sample.games, name, is_share, sample.spread)
     return replace(

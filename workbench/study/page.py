@@ -127,6 +127,8 @@ class Page:
     sections: Sequence[Section]
     as_cards: bool = False
     """Whether its sections are many and small. A terminal then shows only their sentences."""
+    notes: Sequence[str] = ()
+    """What to bear in mind about the trained bots that played."""
 
 
 class Study(ABC):
@@ -151,7 +153,8 @@ class Study(ABC):
     def __repr__(self) -> str:
         page = self._page()
         stopped = "" if self.complete else " (stopped early)"
-        parts = [f"{page.title}{stopped}\n{page.basis}", textwrap.fill(self.verdict, WIDTH)]
+        heading = "\n".join([page.title + stopped, page.basis, *page.notes])
+        parts = [heading, textwrap.fill(self.verdict, WIDTH)]
         for section in page.sections:
             if section.folded:
                 continue

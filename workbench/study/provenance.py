@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
+from workbench.bots.learning.training import TRAININGS, learner_of
+from workbench.bots.lineup import read_bot
 from workbench.engine.outcome import Outcome
 from workbench.engine.variants.additions import NewMove
 from workbench.engine.version import VERSION
+from workbench.study.text import listed
 
 if TYPE_CHECKING:
     from workbench.engine.game import Game
@@ -39,6 +44,15 @@ class Provenance(BaseModel):
     new_rules: tuple[str, ...] = ()
     """The added moves and replaced rules: what games must use if they are to judge the variant."""
     bots: tuple[str, ...]
+    """A trained bot goes by the hash of its weights, once it has them."""
+    asked_bots: tuple[str, ...] = ()
+    """The names that were given, if any of them had yet to be trained: "learned"."""
+    learner: str = ""
+    """For those, a hash of the learner and of the weights that it started from."""
+    trainings: int = Field(1, ge=1, le=1_000_000)
+    """Game i was played by training i % trainings."""
+    notes: tuple[str, ...] = ()
+    """What to bear in mind about the trained bots."""
     seed: int
     start_step: int | None = None
     """For games played onward from a position, how many moves had been made."""
@@ -58,6 +72,9 @@ class Provenance(BaseModel):
     def of(
         cls, game: Game, bots: tuple[str, ...], seed: int, start: Match | None, seen_by: int | None
     ) -> Self:
+        seated = [read_bot(game, name) for name in dict.fromkeys(bots)]
+        counts = (len(b.learned.trainings) if b.learned else TRAININGS for b in seated if b.effort)
+        will_train = any(bot.needs_training for bot in seated)
         return cls(
             game=game.base_name,
             variant=game.name,
@@ -73,6 +90,10 @@ class Provenance(BaseModel):
             kinds=game.kinds,
             new_rules=(*game._logic.added(NewMove), *game._logic.replaced_rules),
             bots=bots,
+            asked_bots=bots if will_train else (),
+            learner=learner_of(game) if will_train else "",
+            trainings=math.lcm(*counts),
+            notes=_notes(game, bots, bots),
             seed=seed,
             start_step=None if start is None else len(start.history),
             seen_by=seen_by,
@@ -85,6 +106,19 @@ class Provenance(BaseModel):
             metrics=dict(game.metrics),
             shares=tuple(sorted(game.shares)),
         )
+
+    def with_trained(self, game: Game, bots: tuple[str, ...]) -> Self:
+        """The same, once its bots have their weights and go by these names."""
+        notes = _notes(game, bots, self.plain_bots)
+        return self.model_copy(update={"bots": tuple(map(str, bots)), "notes": notes})
+
+    def with_bots_of(self, other: Provenance) -> Self:
+        return self.model_copy(update={"bots": other.bots, "notes": other.notes})
+
+    @property
+    def plain_bots(self) -> tuple[str, ...]:
+        """Names that mean the same bots in every variant."""
+        return self.asked_bots or self.bots
 
     @property
     def teams(self) -> list[tuple[int, ...]]:
@@ -101,14 +135,44 @@ class Provenance(BaseModel):
 
     @property
     def bots_text(self) -> str:
-        return self.bots[0] if len(set(self.bots)) == 1 else ", ".join(self.bots)
+        return _lineup_text(self.plain_bots)
+
+    @property
+    def weights_text(self) -> str:
+        """As `bots_text`, with each trained bot's hash."""
+        return _lineup_text(self.bots) + f" ({self.trainings} trainings)" * (self.trainings > 1)
 
     def __str__(self) -> str:
-        parts = [f"bots {self.bots_text}", f"seed {self.seed}", f"rules {self.fingerprint}"]
+        parts = [f"bots {self.weights_text}", f"seed {self.seed}", f"rules {self.fingerprint}"]
         if self.start_step is not None:
             seen = "" if self.seen_by is None else f" as {self.seat_names[self.seen_by]} sees it"
             parts.append(f"onward from a position{seen}")
         return "; ".join([*parts, f"Workbench {self.workbench}"])
+
+
+def _lineup_text(bots: tuple[str, ...]) -> str:
+    return bots[0] if len(set(bots)) == 1 else ", ".join(bots)
+
+
+def _notes(game: Game, bots: tuple[str, ...], shown: tuple[str, ...]) -> tuple[str, ...]:
+    notes = (
+        f"About {plain.partition(' without ')[0]}: {note}"
+        for name, plain in dict(zip(bots, shown, strict=True)).items()
+        if (learned := read_bot(game, name).learned)
+        for note in learned.notes
+    )
+    return tuple(dict.fromkeys(notes))
+
+
+def notes_of(abouts: Iterable[Provenance]) -> list[str]:
+    """The notes on the bots of several runs. One that holds for only some variants says which."""
+    runs = [about for about in abouts if about.notes or about.learner]
+    variants = {about.variant for about in runs}
+    found = []
+    for note in dict.fromkeys(note for about in runs for note in about.notes):
+        having = list(dict.fromkeys(about.variant for about in runs if note in about.notes))
+        found.append(note + f" (In {listed(having, 4)}.)" * (len(having) < len(variants)))
+    return found
 
 
 def differences(before: Provenance, after: Provenance) -> list[str]:

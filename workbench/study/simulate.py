@@ -12,14 +12,13 @@ from workbench.study.running.job import MOST_GAMES, Job
 from workbench.study.running.precision import PreciseRun, Precision
 from workbench.study.running.runner import Folder, Runner
 
-DEFAULT_BOTS = "search"
 DEFAULT_GAMES = 1_000
 DEFAULT_SEED = 0
 
 
 def simulate(
     game: Game | Match,
-    bots: Bots = DEFAULT_BOTS,
+    bots: Bots | None = None,
     games: int | None = None,
     seed: int = DEFAULT_SEED,
     *,
@@ -35,7 +34,7 @@ def simulate(
 
     Args:
         game: The rules to play, or a match to play onward from.
-        bots: One bot for every seat, or one a seat. "search:500" sets the search's budget.
+        bots: One bot for every seat, or one a seat. By default, `game.default_bot`.
         games: How many games to play: by default 1,000. With `precision`, the most to play.
         seed: The same seed gives the same games, on any number of workers.
         precision: Play until every win rate is known this well: 0.01 is ±1 point.
@@ -54,7 +53,7 @@ def simulate(
         game = start.game
     if games is None:
         games = DEFAULT_GAMES if precision is None else MOST_GAMES
-    job = Job(require_game(game), bots, games, seed, start, seen_by)
+    job = Job(require_game(game), bots_for(game, bots), games, seed, start, seen_by)
     total = job.unplayed.requested
     precise = None if precision is None else PreciseRun([job], precision)
     runner = Runner(game.name, workers, scheduler, checkpoint, progress, None if precise else total)
@@ -67,6 +66,10 @@ def simulate(
     if not results.games:
         raise KeyboardInterrupt
     return ambient.announce(results)
+
+
+def bots_for(game: Game, bots: Bots | None) -> Bots:
+    return game.default_bot if bots is None else bots
 
 
 def require_game(game: object) -> Game:

@@ -1,13 +1,18 @@
 """`wb.train`: have a bot learn a game."""
 
+from contextlib import closing
 from numbers import Real
 
-from workbench.bots.learning.training import DECISIONS_AN_EFFORT, Training, shipped_bot
+from workbench.bots.learning.training import DECISIONS_AN_EFFORT, Stopped, Training, shipped_bot
 from workbench.bots.lineup import MOST_EFFORT, Player, read_bot
 from workbench.bots.network.bot import LearnedBot
 from workbench.engine.errors import BadInput, shorten, whole_number
 from workbench.engine.game import Game
+from workbench.study.learning_curve import LearningCurve
+from workbench.study.running import ambient
+from workbench.study.running.progress import Progress, say
 from workbench.study.running.run import thread_count
+from workbench.study.running.training import TrainingProgress
 from workbench.study.simulate import require_game
 
 CURVE_POINTS = 10
@@ -42,11 +47,37 @@ def train(
     decisions, seeds = round(effort * DECISIONS_AN_EFFORT), [whole_number("seed", seed)]
     training = Training(game, decisions, seeds, _starting_bot(game, start), CURVE_POINTS)
     try:
-        return training.run(thread_count(workers))
+        return _followed(training, thread_count(workers), is_shown=progress)
     except KeyboardInterrupt:
         if not training.share_done:
             raise
         return training.bot_so_far()
+
+
+def _followed(training: Training, workers: int, *, is_shown: bool) -> LearnedBot:
+    game, progress, warning = training.game, TrainingProgress([training]), ""
+    observer = ambient.observer_of_study(is_shown=is_shown)
+    bar = Progress(f"Training for {game.name}", training.decisions, is_shown, "decisions")
+
+    def curve() -> LearningCurve:
+        before = training.start.decisions if training.start else 0
+        trials = [trial for each in training.trainers for trial in each.progress.trials]
+        trials = [trial._replace(decisions=before + trial.decisions) for trial in trials]
+        basis = f"{progress.text.capitalize()}."
+        return LearningCurve(f"A bot for {game.name}", basis, trials, game.played_for == "win")
+
+    def watch(_: TrainingProgress) -> None:
+        nonlocal warning
+        if not warning and (warning := progress.warning()):
+            say(warning, observer)
+        done = round(training.share_done * training.decisions)
+        bar.count(done, "compiling" * progress.is_compiling)
+        observer.show(curve)
+        if observer.wants_stop:
+            raise Stopped
+
+    with closing(bar), closing(observer):
+        return progress.run(workers, watch)[0]
 
 
 def _starting_bot(game: Game, start: Player | None) -> LearnedBot | None:

@@ -10,6 +10,7 @@ from workbench.study.running.progress import in_report
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from workbench.bots.network.bot import LearnedBot
     from workbench.engine.drawing.scene import Scene
     from workbench.engine.game import Game
     from workbench.engine.match import Match
@@ -33,6 +34,7 @@ def register(shell: Any) -> None:
         ("study.results.results", "Results", show_results),
         ("study.compare", "Comparison", show_comparison),
         ("study.page", "Study", show_study),
+        ("bots.network.bot", "LearnedBot", show_bot),
         *(("study.page", chart, show_chart) for chart in ("Bars", "Curves", "Grid")),
     ):
         shell.display_formatter.mimebundle_formatter.for_type_by_name(
@@ -109,6 +111,12 @@ def show_study(study: Study) -> Bundle:
     view = StudyView()
     view.show(study)
     return _html(study_html(study)) | _view_of(view.widget)
+
+
+def show_bot(bot: LearnedBot) -> Bundle:
+    from workbench.study.learning_curve import LearningCurve
+
+    return show_study(LearningCurve.of(bot))
 
 
 def _with_charts(series: Sequence[Results], above: str, below: str) -> Bundle:

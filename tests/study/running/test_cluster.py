@@ -50,13 +50,32 @@ def cell():
     return names
 
 
+def test_each_worker_is_sent_a_trained_bot_once(client, brief_training, monkeypatch):
+    def held(dask_worker):
+        return sum(name.startswith("workbench-") for name in dask_worker.plugins)
+
+    sizes, counts, submit = [], set(), client.submit
+
+    def weighed(*arguments, **options):
+        sizes.append(len(arguments[-1]))
+        counts.update(client.run(held).values())
+        return submit(*arguments, **options)
+
+    monkeypatch.setattr(client, "submit", weighed)
+    settings = {"game": wb.game("tic-tac-toe"), "bots": "learned", "games": 300, "progress": False}
+    remote, local = wb.simulate(scheduler=client, **settings), wb.simulate(**settings)
+    assert (remote.about, remote.table.equals(local.table)) == (local.about, True)
+    assert (len(sizes) > 2, max(sizes) < 500, counts) == (True, True, {1})
+    assert not any(client.run(held).values())
+
+
 def test_results_equal_a_local_run_also_when_a_worker_is_killed(client, watch):
     pids = list(client.run(lambda: psutil.Process().pid).values())
 
     class Killer(Watcher):
         killed_at = None
 
-        def count(self, games, compiling):
+        def count(self, games, activity):
             if games > 0 and self.killed_at is None:
                 self.killed_at = games
                 psutil.Process(pids[0]).kill()

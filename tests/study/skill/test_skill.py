@@ -17,7 +17,7 @@ def skill(game=DASH, bots=None, **options):
 def test_by_default_it_plays_all_three():
     found = skill()
     assert list(found.ladder) == [18, 37, 75, 150]
-    assert set(found.ratings) == set(DASH.bots)
+    assert set(found.ratings) == {"random", *DASH.scripts, "search"}
     assert list(found.ratings)[-1] == "random"
     assert list(found.worth) == list(DASH.kinds)
     assert "The ladder" in repr(found)

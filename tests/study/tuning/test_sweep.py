@@ -16,7 +16,7 @@ class Watcher(ambient.Observer):
     def __init__(self, patience=sys.maxsize):
         self.patience, self.drafts, self.remarks = patience, [], []
 
-    def count(self, games, compiling):
+    def count(self, games, activity):
         self.games = games
         self.wants_stop = games >= self.patience
 

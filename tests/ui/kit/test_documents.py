@@ -268,7 +268,7 @@ def test_in_the_app_nobody_replaces_a_file_of_another_kind_or_reads_anothers_dra
 
 def test_a_painted_layout_outlives_a_preset_a_restart_and_has_a_file_of_its_own():
     def open_lab():
-        lab = wb.lab(wb.game("decoys"))
+        lab = wb.lab(wb.game("decoys"), "rusher")
         lab._repr_mimebundle_()
         return lab, lab._controls["layout"].editor.widget
 

@@ -215,7 +215,8 @@ def _unwaited(job: Callable[[], None]) -> Future[None]:
 
     def attempt() -> None:
         try:
-            outcome.set_result(job())
+            job()
+            outcome.set_result(None)
         except BaseException as error:  # noqa: BLE001 - raised again on the thread that waits
             outcome.set_exception(error)
 

@@ -4,8 +4,10 @@ from collections import deque
 from typing import Any
 from weakref import WeakValueDictionary
 
+from workbench.bots.network import bot as stored
 from workbench.bots.network.bot import LearnedBot
 from workbench.engine.errors import BadInput
+from workbench.engine.storage.files import PathLike
 
 MARK = "@"
 
@@ -37,6 +39,12 @@ def remember(bot: LearnedBot) -> LearnedBot:
         _recent.append(bot)
         disk_cache.store(bot.name, bot)
     return _known[bot.hash]
+
+
+def load_bot(path: PathLike) -> LearnedBot:
+    """Open a bot that `save` or `workbench train` wrote. Its name finds it from then on."""
+    remember(bot := stored.load_bot(path))
+    return bot
 
 
 def bot_with(digits: str) -> LearnedBot:

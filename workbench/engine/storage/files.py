@@ -99,6 +99,15 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a path at which no file can be made."""
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder.")
+    nearest = next(folder for folder in path.absolute().parents if folder.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise BadInput(f"Cannot write {path}: {nearest} is not a folder that you may write in.")
+
+
 def check_replaceable(path: PathLike, guard: Guard, overwrite: bool = False) -> None:
     """Raise what `save` would, so that a command can refuse before it does any work."""
     target = Path(path).expanduser()

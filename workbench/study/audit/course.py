@@ -35,9 +35,10 @@ def decisions(survey: Survey) -> Finding:
         return Finding("problem", "The game is over before anyone has moved.")
     shares = [(trace.legal > 1).mean() for trace in traces]
     real, sure = (
-        survey.mean("Real decisions", shares, share=True, alpha=a) for a in (ALPHA, ALARM_ALPHA)
+        survey.mean("Real decisions", shares, share=True, alpha=a, of=traces)
+        for a in (ALPHA, ALARM_ALPHA)
     )
-    branching = survey.mean("Branching", [trace.legal.mean() for trace in traces])
+    branching = survey.mean("Branching", [trace.legal.mean() for trace in traces], of=traces)
     is_thin = sure.high < FEWEST_DECISIONS
     text = (
         f"{'Only ' * is_thin}{_told(real)} of moves are a real choice, and a player has "
@@ -49,7 +50,7 @@ def decisions(survey: Survey) -> Finding:
         "problem" if is_thin else "fine",
         text,
         {figure.name: figure for figure in (real, branching)},
-        _by_stage(survey, "Legal moves", along),
+        _by_stage(survey, "Legal moves", along, traces),
         survey.example(f"with a choice of {widest.legal.max():,}", [widest]),
     )
 
@@ -59,8 +60,10 @@ def _told(figure: Estimate) -> str:
     return repr(figure) if figure.spread > 1e-9 else figure.brief
 
 
-def _by_stage(survey: Survey, title: str, rows: Sequence[Column], *, share: bool = False) -> Curves:
-    line = [survey.mean(title, column, share=share) for column in np.array(rows).T]
+def _by_stage(
+    survey: Survey, title: str, rows: Sequence[Column], of: Sequence[Trace], *, share: bool = False
+) -> Curves:
+    line = [survey.mean(title, column, share=share, of=of) for column in np.array(rows).T]
     return Curves(title, STAGE_AXIS, STAGES.tolist(), {title: line})
 
 
@@ -141,14 +144,18 @@ def lead_changes(survey: Survey, races: list[Race]) -> Finding:
     if not races:
         return unmeasured(NO_WINNER)
     counts = np.array([race.lead_changes for race in races])
-    each = survey.mean("Lead changes a game", counts)
-    rate = survey.mean("Lead changes a move", counts / [len(r.trace.kind) for r in races])
+    of = [race.trace for race in races]
+    each = survey.mean("Lead changes a game", counts, of=of)
+    rate = survey.mean("Lead changes a move", counts / [len(trace.kind) for trace in of], of=of)
     text = f"The likely winner never changed, in any of {len(races):,} games."
     if counts.any():
         moves = count_of(round(sum(len(r.trace.kind) for r in races) / counts.sum()), "move")
         text = f"The likely winner changes {each} times a game, or once in {moves}."
     groups = {"none": counts == 0, "one": counts == 1, "two": counts == 2, "more": counts > 2}
-    bars = {label: survey.mean(f"Lead changes: {label}", games) for label, games in groups.items()}
+    bars = {
+        label: survey.mean(f"Lead changes: {label}", games, of=of)
+        for label, games in groups.items()
+    }
     most = [race.trace for race, count in zip(races, counts, strict=True) if count == counts.max()]
     return Finding(
         "fine" if counts.any() else "note",
@@ -164,8 +171,9 @@ def drama(survey: Survey, races: list[Race]) -> Finding:
     if len(races) < 2:
         return unmeasured(NO_WINNER)
     deficits = [np.maximum(-race.lead, 0) for race in races]
-    trailed = survey.mean("Drama", [deficit.mean() for deficit in deficits], share=True)
-    comebacks = survey.mean("Comebacks", [deficit.max() >= MARGIN for deficit in deficits])
+    of = [race.trace for race in races]
+    trailed = survey.mean("Drama", [deficit.mean() for deficit in deficits], share=True, of=of)
+    comebacks = survey.mean("Comebacks", [deficit.max() >= MARGIN for deficit in deficits], of=of)
     text = (
         f"In {comebacks} of wins, the winner had been clearly behind. Over a whole game, the "
         f"winner's chances trail by {_told(trailed).replace('%', '')} points on average."
@@ -176,7 +184,7 @@ def drama(survey: Survey, races: list[Race]) -> Finding:
         "fine" if comebacks.value else "note",
         text,
         {figure.name: figure for figure in (trailed, comebacks)},
-        _by_stage(survey, "The eventual winner's chances", chances, share=True),
+        _by_stage(survey, "The eventual winner's chances", chances, of, share=True),
         survey.example(
             "the greatest comeback" if comebacks.value else "the closest", [deepest.trace]
         ),
@@ -186,9 +194,11 @@ def drama(survey: Survey, races: list[Race]) -> Finding:
 def decisiveness(survey: Survey, races: list[Race]) -> Finding:
     if not races:
         return unmeasured(NO_WINNER)
+    of = [race.trace for race in races]
     shares = np.array([race.left_when_clear for race in races])
     left, sure = (
-        survey.mean("Decisiveness", shares, share=True, alpha=a) for a in (ALPHA, ALARM_ALPHA)
+        survey.mean("Decisiveness", shares, share=True, alpha=a, of=of)
+        for a in (ALPHA, ALARM_ALPHA)
     )
     is_early = sure.low > MOST_LEFT
     text = f"Once the outcome is clear, {_told(left)} of the game is still to be played."
@@ -203,6 +213,6 @@ def decisiveness(survey: Survey, races: list[Race]) -> Finding:
         "fine" if not is_early else "note" if is_lopsided or has_secrets else "problem",
         text,
         {left.name: left},
-        _by_stage(survey, "Games whose outcome is already clear", settled, share=True),
+        _by_stage(survey, "Games whose outcome is already clear", settled, of, share=True),
         survey.example("settled the earliest", [races[shares.argmax()].trace]),
     )

@@ -19,7 +19,7 @@ from workbench.engine.game import Game
 from workbench.engine.state.dice import game_key
 from workbench.study.audit.finding import Finding
 from workbench.study.audit.survey import Survey
-from workbench.study.estimate import Estimate
+from workbench.study.estimate import Estimate, estimate_mean
 from workbench.study.page import Bars, Status
 from workbench.study.results.ledger import Column
 from workbench.study.results.results import Results
@@ -46,7 +46,7 @@ def idle_rules(survey: Survey, runner: Runner) -> Finding:
     }
     values = {} if survey.has_stalls else _games_changed(survey, runner)
     watched = _worth_watching(survey.finished)
-    calls = [(survey.job.bots, survey.job.seed, [trace.index for trace in watched])]
+    calls = [(survey.job.seating[0], survey.job.seed, [trace.index for trace in watched])]
     idle = {
         "Endings never reached": [
             name for name in game.endings if not reach[f"ending {name}"].value
@@ -96,7 +96,7 @@ def _games_changed(survey: Survey, runner: Runner) -> dict[str, Estimate]:
             if rule not in fresh or changed.mean() > fresh[rule].mean():
                 fresh[rule] = changed
         found |= {rule: np.append(found.get(rule, []), fresh[rule]) > 0 for rule in fresh}
-    return {rule: survey.mean(rule, changed) for rule, changed in found.items()}
+    return {rule: estimate_mean(changed, rule, is_share=True) for rule, changed in found.items()}
 
 
 def _changed(runner: Runner, base: Job, nudged: Job, games: int) -> Column:

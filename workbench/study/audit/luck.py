@@ -36,7 +36,7 @@ def skill_and_luck(survey: Survey, runner: Runner) -> Finding:
     runner.play(matchup.jobs)
     score = matchup.score(runner)
     edge, sure = replace(score.estimate(), name="Score against random"), score.estimate(ALARM_ALPHA)
-    has_chance = runner.each(_has_chance, job.game, [(job.bots, job.seed)])[0]
+    has_chance = runner.each(_has_chance, job.game, [(job.seating[0], job.seed)])[0]
     luck, spread = _luck(survey, runner) if has_chance else (NOT_MEASURED, NOT_MEASURED)
     against = f"{bot} scores {edge} against random play, where 50% is no better"
     # Against a hard game even the best bot seldom wins, so little of an edge is to be had.
@@ -79,7 +79,8 @@ def _luck(survey: Survey, runner: Runner) -> tuple[Estimate, Estimate]:
     """The share of the variance in winning that lies between runs of dice, and its square root."""
     job = survey.job
     deals = max(FEWEST_DEALS, job.games // (2 * REPLAYS))
-    calls = [(job.bots, job.seed, deal) for deal in range(deals)]
+    bots = job.seating[0]
+    calls = [(bots, job.seed, deal) for deal in range(deals)]
     rates = np.array(runner.each(_win_rates, job.game, calls, games_each=REPLAYS))
     return luck_of(rates)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -153,12 +154,15 @@ def length(survey: Survey) -> Finding:
 
 
 def variety(survey: Survey) -> Finding:
-    """Each game is set beside one other, so that the pairs are independent."""
-    pairs = list(zip(survey.finished[::2], survey.finished[1::2], strict=False))
+    """Each game is set beside one other of its training, so that the pairs are independent."""
+    trainings = survey.job.unplayed.about.trainings
+    own = ([t for t in survey.finished if t.index % trainings == each] for each in range(trainings))
+    pairs = [pair for games in own for pair in zip(games[::2], games[1::2], strict=False)]
+    mean = partial(survey.mean, of=[first for first, _ in pairs])
     same_moves = np.array([a.signature == b.signature for a, b in pairs], bool)
     same_end = [a.ending == b.ending and (a.winners == b.winners).all() for a, b in pairs]
     same_length = [a.length == b.length for a, b in pairs]
-    repeats, sure = (survey.mean("Repeats", same_moves, alpha=a) for a in (ALPHA, ALARM_ALPHA))
+    repeats, sure = (mean("Repeats", same_moves, alpha=a) for a in (ALPHA, ALARM_ALPHA))
     counts = Counter(trace.signature for trace in survey.finished)
     commonest, times = counts.most_common(1)[0]
     games = count_of(len(survey.finished), "game")
@@ -172,8 +176,8 @@ def variety(survey: Survey) -> Finding:
         )
     bars = {
         "moves": repeats,
-        "length": survey.mean("Same length", np.array(same_length, bool)),
-        "ending and winner": survey.mean("Same outcome", np.array(same_end, bool)),
+        "length": mean("Same length", np.array(same_length, bool)),
+        "ending and winner": mean("Same outcome", np.array(same_end, bool)),
     }
     shown = [trace for trace in survey.finished if trace.signature == commonest]
     caption = "like no other" if times == 1 else f"which was played {times:,} times"

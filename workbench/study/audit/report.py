@@ -79,8 +79,8 @@ class Audit(Study):
 
     def to_dict(self) -> dict[str, Any]:
         """The findings as plain data, as `workbench audit --json` prints them."""
-        played = self._job.unplayed.to_dict() | {"games": self._job.games}
-        basis = ("game", "variant", "bots", "workbench", "games", "seed", "fingerprint")
+        played = self._job.trained.to_dict() | {"games": self._job.games}
+        basis = ("game", "variant", "bots", "notes", "workbench", "games", "seed", "fingerprint")
         findings = {
             name: {
                 "status": finding.status,
@@ -96,14 +96,14 @@ class Audit(Study):
         }
 
     def _page(self) -> Page:
-        about = self._job.unplayed.about
+        about = self._job.trained.about
         ordered = sorted(self.findings.items(), key=lambda item: item[1].status != "problem")
         sections = [
             Section(TITLES[name], f.text, [f._chart] if f._chart else [], f.status, f._example)
             for name, f in ordered
         ]
         basis = f"{count_of(self._job.games, 'game')}; {about}"
-        return Page(f"{about.heading}: audit", basis, sections, as_cards=True)
+        return Page(f"{about.heading}: audit", basis, sections, as_cards=True, notes=about.notes)
 
 
 def audit(
@@ -118,8 +118,8 @@ def audit(
 ) -> Audit:
     """A one-page health check of a game's design, in about a minute or less.
 
-    By default the search plays, with a budget and a number of games to fit that time. More games
-    find smaller faults. The arguments are those of `simulate`.
+    By default "learned" plays if the game comes trained, or else a search with a budget to fit
+    that time. More games find smaller faults. The arguments are those of `simulate`.
     """
     given = Job(
         require_game(game), "random" if bots is None else bots, 1 if games is None else games, seed
@@ -132,7 +132,7 @@ def audit(
         findings.update(_findings(survey, runner))  # one at a time, so an interrupt keeps some
     if not findings:
         raise KeyboardInterrupt
-    ambient.announce(survey.job.unplayed, survey.job.games)
+    ambient.announce(survey.job.trained, survey.job.games)
     return Audit(game, findings, survey.job, complete=not runner.interrupted)
 
 

@@ -86,10 +86,17 @@ class Survey:
         share: bool = False,
         alpha: float = ALPHA,
         key: str = "",
+        of: Sequence[Trace] | None = None,
     ) -> Estimate:
+        """There is a value for each game `of` those given, or else for all or all that finished."""
         column = np.asarray(values)
-        is_share, about = share or column.dtype.kind == "b", self.job.unplayed.about
-        figure = estimate_mean(column, name, is_share=is_share, source=about, alpha=alpha, key=key)
+        is_share, about = share or column.dtype.kind == "b", self.job.trained.about
+        if of is None:
+            of = self.traces if len(column) == len(self.traces) else self.finished
+        training = np.array([trace.index for trace in of], int) % about.trainings
+        figure = estimate_mean(
+            column, name, is_share=is_share, source=about, alpha=alpha, key=key, training=training
+        )
         # An audit measures only counts and shares.
         return replace(figure, low=0.0) if -np.inf < figure.low < 0 else figure
 
@@ -99,7 +106,7 @@ class Survey:
             return None
         trace = sorted(traces, key=lambda each: len(each.kind))[(len(traces) - 1) // 2]
         replay = _opening if trace.ending == UNFINISHED else _whole
-        setup = self.game, self.job.bots, self.job.seed, trace.index
+        setup = self.game, self.job.seating[0], self.job.seed, trace.index
         return Example(f"game {trace.index}, {caption}", partial(replay, *setup))
 
 
@@ -115,7 +122,9 @@ def take_survey(
     if len(ended) == SCOUTS:
         runner.one(replace(scouting, games=1))  # this tries a user's code with every check on
     cost = _seconds_a_simulation(game, scouts, patience)
-    if bots is None:
+    if bots is None and game.default_bot != "search":
+        bots = game.default_bot
+    elif bots is None:
         budget = max(LEAST_BUDGET, int(SURVEY_SECONDS / WANTED_GAMES / cost))
         bots = "search" if budget >= read_bot(game, "search").budget else f"search:{budget}"
     bots = lineup(game, bots)
@@ -143,9 +152,10 @@ def _seconds_a_simulation(game: Game, scouts: Sequence[Trace], patience: int) ->
 
 
 def _traces(runner: Runner, job: Job, patience: int, points: int, first: int = 0) -> list[Trace]:
-    size = -(-job.games // CHUNKS)
+    runner.train(job)
+    size, bots = -(-job.games // CHUNKS), job.seating[0]
     calls = [
-        (job.bots, job.seed, start, min(size, job.games - start), patience, points)
+        (bots, job.seed, start, min(size, job.games - start), patience, points)
         for start in range(first, job.games, size)
     ]
     chunks = runner.each(_trace_chunk, job.game, calls, games_each=size)

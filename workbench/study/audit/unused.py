@@ -45,7 +45,7 @@ class Use:
 
     @classmethod
     def of(cls, survey: Survey, number: int) -> Use:
-        games, uses, rates, chances = [], 0, [], []
+        games, uses, rates, chances, rated = [], 0, [], [], []
         is_forced, concessions = False, 0
         for trace in survey.traces:
             offered = (trace.offered >> number & 1 == 1) & (trace.offered != 1 << number)
@@ -56,10 +56,11 @@ class Use:
             if len(taken) and taken[-1] and offered[-1] and trace.ending != UNFINISHED:
                 concessions += not trace.winners[trace.seat[-1]]
             if (telling := offered & trace.winners[trace.seat]).any():
+                rated.append(trace)
                 rates.append(taken[telling].mean())
                 chances.append((1 / trace.legal[telling]).mean())
         kind = survey.game.kinds[number]
-        rate = survey.mean(f"Chosen: {kind}", np.array(rates, float), share=True)
+        rate = survey.mean(f"Chosen: {kind}", np.array(rates, float), share=True, of=rated)
         by_chance = float(np.mean(chances or [0]))
         return cls(kind, games, uses, rate, by_chance, is_forced, 0 < uses == concessions)
 

@@ -17,9 +17,11 @@ from workbench.study.classroom.hand_in_file import HandIn
 from workbench.study.compare import Comparison
 from workbench.study.estimate import Estimate
 from workbench.study.page import Example, Page, Section, Study, Table, value_text
+from workbench.study.provenance import notes_of
 from workbench.study.results.figures import outcome_table
 from workbench.study.running.job import Job
 from workbench.study.running.runner import Runner
+from workbench.study.simulate import bots_for
 from workbench.study.text import count_of, listed
 
 RUBRIC = {
@@ -145,7 +147,8 @@ class HandIns(Study):
         rubric = Table(SCALE, ("Criterion", "For full marks"), list(self.rubric.items()))
         sections.append(Section("Marking rubric", charts=[rubric]))
         basis = dict.fromkeys(f"{b.games_text} by {b.about.bots_text}" for b in bases.values())
-        return Page("The class's variants", "; ".join(basis), sections)
+        notes = notes_of(side.about for _, each in played for side in (each.before, each.after))
+        return Page("The class's variants", "; ".join(basis), sections, notes=notes)
 
 
 def _section(entry: Entry) -> Section:
@@ -171,7 +174,7 @@ def load_hand_ins(
     *,
     run_code: bool | Collection[str] = False,
     rubric: Mapping[str, str] | None = None,
-    bots: Player = "search",
+    bots: Player | None = None,
     bot_games: int = 200,
     seed: int = 0,
     progress: bool = True,
@@ -207,7 +210,7 @@ def load_hand_ins(
                 problems[file] = str(error)
                 entries += [replace(entry, file=file, failed=True)] * bool(entry.code)
                 continue
-            jobs = [Job(each, bots, bot_games, seed) for each in (game.base, game)]
+            jobs = [Job(each, bots_for(game, bots), bot_games, seed) for each in (game.base, game)]
             jobs[0].unplayed  # noqa: B018 - a bad argument is the teacher's, and raises here
             try:
                 before, after = runner.play(jobs)

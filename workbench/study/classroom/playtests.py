@@ -20,11 +20,13 @@ from workbench.study.classroom.folder import given_games, problem_sections, read
 from workbench.study.classroom.playtest_file import HUMAN, RATINGS, Remarks
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.page import Bars, Example, Page, Section, Study, Table
+from workbench.study.provenance import notes_of
 from workbench.study.results.difference import paired_change
 from workbench.study.results.outcome import Figure, common_figures, outcome_text, ways
 from workbench.study.results.results import Results
 from workbench.study.running.job import Job
 from workbench.study.running.runner import Runner
+from workbench.study.simulate import bots_for
 from workbench.study.stats.digits import percent_text
 from workbench.study.text import count_of, listed
 
@@ -161,7 +163,7 @@ class Playtests(Study):
         runs = [variant.bots for variant in self._variants]
         bots = dict.fromkeys(f"{run.games_text} by {run.about.bots_text}" for run in runs)
         basis = f"Beside {listed(list(bots))} of each variant; 95% intervals." * bool(bots)
-        return Page("People beside bots", basis, sections)
+        return Page("People beside bots", basis, sections, notes=notes_of(r.about for r in runs))
 
 
 def _clear_lead(one: Variant, other: Variant, alpha: float) -> str:
@@ -218,7 +220,7 @@ def load_playtests(
     folder: PathLike,
     games: Game | Iterable[Game] = (),
     *,
-    bots: Player = "search",
+    bots: Player | None = None,
     bot_games: int = 200,
     seed: int = 0,
     progress: bool = True,
@@ -228,7 +230,7 @@ def load_playtests(
     Args:
         folder: Its sub-folders are read too. A damaged file is named, and the rest load.
         games: Your own games and the variants with code that people played: files hold no code.
-        bots: The bot to set beside people.
+        bots: The bot to set beside people. By default, each game's `default_bot`.
         bot_games: How many games it plays of each variant.
     """
     known = given_games(games)
@@ -237,7 +239,7 @@ def load_playtests(
     groups: dict[Game, list[Played]] = {}
     for each in once.values():
         groups.setdefault(each.match.game, []).append(each)
-    jobs = [Job(game, bots, bot_games, seed) for game in groups]
+    jobs = [Job(game, bots_for(game, bots), bot_games, seed) for game in groups]
     with Runner("Bots", progress=progress, total=bot_games * len(jobs)) as runner:
         for job in jobs:
             try:

@@ -34,6 +34,8 @@ class Setup(_Data):
     fingerprint: str
     bots: str
     seed: int
+    learner: str = ""
+    """What made its bots, other than the rules, if they were trained for it."""
     rules: dict[str, Scalar] = {}
     former_fingerprint: str = Field("", exclude=True)
 
@@ -46,8 +48,12 @@ class Setup(_Data):
             former_fingerprint=about.former_fingerprint,
             bots=about.bots_text,
             seed=about.seed,
+            learner=about.learner,
             rules={name: brief(value) for name, value in rules.items()},
         )
+
+    def has_another_learner(self, old: Setup) -> bool:
+        return bool(self.learner and old.learner) and self.learner != old.learner
 
     def differences_from(self, old: Setup) -> list[str]:
         is_same = old.fingerprint in (self.fingerprint, self.former_fingerprint)
@@ -57,6 +63,8 @@ class Setup(_Data):
             lines = [f"the game's code (fingerprint {old.fingerprint} → {self.fingerprint})"]
         if old.bots != self.bots:
             lines.append(f"bots: {old.bots} → {self.bots}")
+        if self.has_another_learner(old):
+            lines.append("the learner, or the weights that the game comes with")
         return lines
 
 
@@ -68,6 +76,9 @@ class Recorded(_Data):
     spread: float = Field(0.0, ge=0, allow_inf_nan=False)
     exact: Scalar | None = None
     games: int = Field(0, ge=0)
+    trainings: int = Field(1, ge=1)
+    training_error: float = Field(0.0, ge=0, allow_inf_nan=False)
+    """The standard error that the differences between its `trainings` give."""
     setup: Setup | None = None
 
     @classmethod
@@ -78,10 +89,12 @@ class Recorded(_Data):
         if not figure.games:
             return cls(setup=setup)
         value = _rounded(figure.value)
+        error, freedom = figure.scatter or (0.0, 0)
+        basis: Any = {"trainings": round(freedom) + 1, "training_error": _rounded(error)}
         if figure.is_binary:
-            return cls(share=value, games=figure.games, setup=setup)
+            return cls(share=value, games=figure.games, setup=setup, **basis)
         spread = _rounded(figure.spread) if figure.games > 1 else 0.0
-        return cls(mean=value, spread=spread, games=figure.games, setup=setup)
+        return cls(mean=value, spread=spread, games=figure.games, setup=setup, **basis)
 
     def model_post_init(self, _: object) -> None:
         if self.games and (self.share is None) == (self.mean is None):
@@ -180,7 +193,7 @@ def _section(size: Size, record: Record) -> list[str]:
     first = setups[0].rules if setups else {}
     common = {name: value for name, value in first.items() if all(name in s.rules for s in setups)}
     listed = {
-        str(number): setup.model_dump()
+        str(number): setup.model_dump(exclude_defaults=True)
         | {"rules": {name: v for name, v in setup.rules.items() if common.get(name) != v}}
         for number, setup in enumerate(setups, 1)
     }

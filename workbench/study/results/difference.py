@@ -9,7 +9,16 @@ import numpy as np
 
 from workbench.study.estimate import Estimate
 from workbench.study.results.ledger import Column
-from workbench.study.stats.intervals import ANYWHERE, Ends, Sample, critical_t, hull, two_sided_p
+from workbench.study.stats.intervals import (
+    ANYWHERE,
+    Ends,
+    Sample,
+    covering,
+    critical_t,
+    hull,
+    two_sided_p,
+)
+from workbench.study.stats.trainings import scatter_of_change
 
 
 @dataclass(frozen=True)
@@ -73,12 +82,17 @@ def within_reach(low: float, high: float, *, is_share: bool) -> tuple[float, flo
 
 
 def paired_change(
-    before: Column, after: Column, alpha: float, limits: Ends = ANYWHERE
+    before: Column,
+    after: Column,
+    alpha: float,
+    limits: Ends = ANYWHERE,
+    trainings: tuple[int, int] = (1, 1),
 ) -> tuple[float, float, float]:
     """The interval of mean(after) - mean(before), and its p, with game i paired to game i.
 
     A game that is NaN or missing on one side still counts on the other. The interval holds both
     Student's, for small samples, and Gaffke's, for a change that comes from a few rare games.
+    Where a side was played by several `trainings` in turn, it allows for their luck too.
     """
     sides = np.full((2, max(len(before), len(after)) + 2), np.nan)
     sides[0, : len(before)], sides[1, : len(after)] = before, after
@@ -102,8 +116,11 @@ def paired_change(
     error = float(np.sqrt(np.square(sides[1] - sides[0]).sum()))
     gap, freedom = float(means[1] - means[0]), int(counts.min()) - 1
     reach = critical_t(alpha, freedom) * error
-    low, high = hull((gap - reach, gap + reach), changes.reweighted(unseen, alpha))
-    return low, high, max(two_sided_p(gap, error, freedom), changes.reweighted_p(unseen))
+    ends = hull((gap - reach, gap + reach), changes.reweighted(unseen, alpha))
+    p = max(two_sided_p(gap, error, freedom), changes.reweighted_p(unseen))
+    if scatter := scatter_of_change(before, after, trainings):
+        p = max(p, two_sided_p(changes.mean, *scatter))
+    return *covering(ends, changes.mean, scatter, alpha), p
 
 
 def _changes(sides: Column, span: float) -> tuple[Sample, Ends]:

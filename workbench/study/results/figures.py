@@ -19,7 +19,8 @@ from workbench.study.results.ledger import Column
 from workbench.study.results.outcome import GROUPS, all_ways, seat_ways, ways
 from workbench.study.results.results import Results
 from workbench.study.results.untried import untried_between
-from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends, Sample
+from workbench.study.stats.intervals import ANYWHERE, SHARES, Ends, Sample, clipped, covering
+from workbench.study.stats.trainings import training_of
 
 SEAT_GAP, SIDE_GAP = "seat_gap", "side_gap"
 GAP_NAMES = {SEAT_GAP: "Gap between seats", SIDE_GAP: "Gap between sides"}
@@ -112,8 +113,10 @@ def largest_gap(won: Column, name: str, alpha: float, source: Provenance | None 
     games, sides = won.shape
     if not games or sides < 2:
         return Estimate(math.nan, math.nan, math.nan, 0, name, True)
+    training = training_of(games, source.trainings if source else 1)
     pairs = [
-        Sample.of(won[:, a].astype(np.int8) - won[:, b]) for a, b in combinations(range(sides), 2)
+        Sample.of(won[:, a].astype(np.int8) - won[:, b], training=training)
+        for a, b in combinations(range(sides), 2)
     ]
     widest, bounds = max(pairs, key=lambda pair: abs(pair.mean)), partial(_gap_interval, pairs)
     (low, high), spread = bounds(alpha), math.sqrt(widest.squares / games)
@@ -122,7 +125,11 @@ def largest_gap(won: Column, name: str, alpha: float, source: Provenance | None 
 
 
 def _gap_interval(pairs: list[Sample], alpha: float) -> Ends:
-    ends = [pair.reweighted((-1, 1), alpha / len(pairs)) for pair in pairs]
+    each = alpha / len(pairs)
+    ends = [
+        clipped(covering(pair.reweighted((-1, 1), each), pair.mean, pair.scatter, each), (-1, 1))
+        for pair in pairs
+    ]
     return max(max(low, -high, 0.0) for low, high in ends), max(
         max(-low, high) for low, high in ends
     )
@@ -133,7 +140,9 @@ def change_in(before: Results, after: Results, key: str, alpha: float) -> Differ
     sides = measure(before, key), measure(after, key)
     if key in before.figures and key in after.figures:
         values = before.figures[key].values, after.figures[key].values
-        low, high, p = paired_change(*values, alpha, SHARES if sides[1].is_share else ANYWHERE)
+        limits = SHARES if sides[1].is_share else ANYWHERE
+        trainings = before.about.trainings, after.about.trainings
+        low, high, p = paired_change(*values, alpha, limits, trainings)
     else:  # a gap is no mean of games, so take the widest change that both intervals allow
         old, new = measure(before, key, alpha / 2), measure(after, key, alpha / 2)
         low, high, p = new.low - old.high, new.high - old.low, math.nan

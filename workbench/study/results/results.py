@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.bots.arena import Arena
+from workbench.bots.learning.training import with_weights
+from workbench.bots.lineup import lineup
 from workbench.engine import registry
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.game import Game
@@ -23,7 +26,12 @@ from workbench.engine.outcome import checked_outcome
 from workbench.engine.storage.files import Guard
 from workbench.engine.version import VERSION
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
-from workbench.study.provenance import WINNING_MARGIN, Provenance, metric_columns, score_columns
+from workbench.study.provenance import (
+    WINNING_MARGIN,
+    Provenance,
+    metric_columns,
+    score_columns,
+)
 from workbench.study.results.ledger import Column, Outcomes
 from workbench.study.results.outcome import GROUPS, Figure, common_figures, ways, won_by_way
 from workbench.study.results.scores import limits_of, score_figures
@@ -72,6 +80,11 @@ class Results:
     @property
     def bots(self) -> tuple[str, ...]:
         return self.about.bots
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to bear in mind about the trained bots that played."""
+        return self.about.notes
 
     @property
     def fingerprint(self) -> str:
@@ -159,7 +172,25 @@ class Results:
         if share and ((column < 0) | (column > 1)).any():
             raise BadInput(f"'{name}' is a share, so its values must run from 0 to 1.")
         is_share = share or column.dtype.kind == "b"
-        return estimate_mean(column, name, is_share=is_share, source=self.about, alpha=self.alpha)
+        about, training = self.about, self._training_of(name, values, len(column))
+        return estimate_mean(
+            column, name, is_share=is_share, source=about, alpha=self.alpha, training=training
+        )
+
+    def _training_of(self, name: str, values: object, count: int) -> Column | None:
+        """Rows of `table` know their games. Other values can be placed only if none is missing."""
+        rows: Any = getattr(values, "index", None)
+        if self.about.trainings > 1 and getattr(rows, "name", None) == "game":
+            return np.asarray(rows % self.about.trainings)
+        if self.about.trainings == 1 or count == self.games:
+            return None
+        warnings.warn(
+            f"The interval of '{name}' leaves out the luck of the bots' training, since its values "
+            "do not say which games they are of. Give rows of results.table, or NaN for each game "
+            "that does not count.",
+            stacklevel=3,
+        )
+        return np.zeros(count, int)
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
@@ -231,7 +262,7 @@ class Results:
             )
         if about.start_step is not None and self.start is None:
             raise BadInput("These games began from a position, which could not be rebuilt.")
-        arena = Arena(self.game, about.bots, about.seed, self.start, about.seen_by)
+        arena = Arena(self.game, self.seated(), about.seed, self.start, about.seen_by)
         if self.is_loaded and arena.play(index, 1).signature[0] != self.outcomes.signature[index]:
             raise BadInput(
                 f"Game {index} cannot be replayed: the bots now play its seed differently "
@@ -239,6 +270,22 @@ class Results:
                 "The saved figures still stand."
             )
         return arena.replay(index)
+
+    def seated(self) -> tuple[str, ...]:
+        """`bots`, ready to play. Weights that are not on this computer are trained again."""
+        if (game := self.game) is None:
+            return self.bots
+        try:
+            return lineup(game, self.bots)
+        except BadInput:
+            if not self.about.asked_bots:
+                raise
+        if (bots := with_weights(game, self.about.asked_bots)) != self.bots:
+            raise BadInput(
+                f"These games cannot be replayed: the weights of {self.about.weights_text} are not "
+                "on this computer, and training now gives others. The saved figures still stand."
+            )
+        return bots
 
     def to_dict(self) -> dict[str, Any]:
         """The figures as plain data, as `workbench simulate --json` prints them."""
@@ -253,6 +300,8 @@ class Results:
             "game": about.game,
             "variant": about.variant,
             "bots": list(about.bots),
+            "trainings": about.trainings,
+            "notes": list(about.notes),
             "workbench": about.workbench,
             "games": self.games,
             "seed": about.seed,
@@ -320,6 +369,7 @@ class Results:
 
     def __repr__(self) -> str:
         heading = f"{self.about.heading}: {self.games_text}\n{self.about}"
+        heading = "\n".join([heading, *self.notes])
         if not self.games:
             return heading
         rows = [("", "Estimate", "95% interval", "")]

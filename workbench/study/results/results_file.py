@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,7 +14,7 @@ import pydantic
 
 from workbench.engine.errors import BadInput
 from workbench.engine.outcome import checked_outcome
-from workbench.engine.storage.files import Guard, check_format, saving
+from workbench.engine.storage.files import Guard, check_format, check_writable, saving
 from workbench.engine.storage.validation import validated
 from workbench.study.estimate import ALPHA
 from workbench.study.provenance import Provenance, metric_columns, score_columns
@@ -49,11 +48,7 @@ def check_destination(path: Path) -> None:
     """Refuse a path that cannot take results, so that a command can say so before it plays."""
     if path.suffix.lower() not in (".csv", ".parquet"):
         raise BadInput(f"Results are saved as .csv or .parquet, and {path} is neither.")
-    if path.is_dir():
-        raise BadInput(f"{path} is a folder.")
-    nearest = next(folder for folder in path.absolute().parents if folder.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise BadInput(f"Cannot write {path}: {nearest} is not a folder that you may write in.")
+    check_writable(path)
 
 
 def earlier_results(games: int = 0, *, is_complete: bool = True) -> Guard:

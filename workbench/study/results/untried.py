@@ -42,7 +42,7 @@ def cannot_judge(names: Sequence[str], kinds: Iterable[str]) -> str:
         f"“{name}” was never played" if name in moves else f"the rule {name} never ran"
         for name in names
     ]
-    advice = "Try other bots, such as search, or more games."
+    advice = "Try other bots, such as learned or search, or more games."
     return f"These bots cannot judge this: {listed(reasons)}. {advice}" if names else ""
 
 

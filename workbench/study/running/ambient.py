@@ -29,8 +29,8 @@ class Observer:
 
     wants_stop = False
 
-    def count(self, games: int, compiling: bool) -> None:
-        """So many games have been played."""
+    def count(self, games: int, activity: str) -> None:
+        """So many games have been played. `activity` is what holds up the next, if anything."""
 
     def say(self, text: str) -> bool:
         """Pass on a remark, and tell whether anyone will see it."""
@@ -48,6 +48,10 @@ new_observer: Callable[[], Observer] = Observer
 
 observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
 """Whoever follows all the studies of this thread."""
+
+
+def observer_of_study(*, is_shown: bool) -> Observer:
+    return observer.get() or (new_observer() if is_shown else Observer())
 
 
 def announce(results: Results, games: int | None = None) -> Results:

@@ -14,8 +14,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-import cloudpickle
-
 from workbench.engine.errors import BadInput, WorkbenchError, shorten
 from workbench.engine.game import Game
 from workbench.engine.version import VERSION
@@ -66,9 +64,11 @@ def _on_worker(wanted: tuple[str, str], function: Any, parcel: Parcel, given: by
                 f"A worker has {here}, and this machine has {there}, so they cannot share games. "
                 "Install the same version on every machine."
             )
+    from workbench.study.running.cluster_weights import unpack
+
     with _unpacking:
-        game = _unpacked(parcel)
-    return function(game, *pickle.loads(given))
+        game, arguments = _unpacked(parcel), unpack(given)
+    return function(game, *arguments)
 
 
 def _in_time(connect: Callable[[], Any]) -> Any:
@@ -90,8 +90,11 @@ class Cluster:
 
     def __init__(self, scheduler: Any) -> None:
         self._dask = import_extra("distributed", "cluster", "Playing on a cluster")
+        from workbench.study.running.cluster_weights import Shipper  # it needs Dask
+
         self._is_ours = not isinstance(scheduler, self._dask.Client)
         self.client = self._connect(scheduler) if self._is_ours else scheduler
+        self.shipper = Shipper(self.client)
         self._threads, self._counted_at = 0, -RECOUNT_SECONDS
         self._staffed_at = time.monotonic()
         if not self.threads:
@@ -120,6 +123,7 @@ class Cluster:
             ) from None
 
     def close(self) -> None:
+        self.shipper.close()
         if self._is_ours:
             self.client.close()
 
@@ -183,7 +187,8 @@ class RemoteTasks:
         return len(self._out) < 2 * max(1, self._cluster.threads)
 
     def send(self, *given: Any) -> None:
-        future = self._cluster.client.submit(*self._call, cloudpickle.dumps(given), pure=False)
+        packed = self._cluster.shipper.pack(given)
+        future = self._cluster.client.submit(*self._call, packed, pure=False)
         self._out[future] = given
         future.add_done_callback(self._back.put)
 

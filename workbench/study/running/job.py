@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from workbench.bots.arena import start_position
+from workbench.bots.learning.training import with_weights
 from workbench.bots.lineup import Bots, by_name, lineup
 from workbench.engine.errors import whole_number
 from workbench.engine.game import Game
@@ -34,7 +35,7 @@ class Job:
 
     @cached_property
     def unplayed(self) -> Results:
-        """Its results before any game. Raises if an argument is bad."""
+        """Its results before any game. Raises if an argument is bad, and trains nothing."""
         self.game._check_unchanged()
         games = whole_number("games", self.games, 1, MOST_GAMES)
         position = start_position(self.game, self.start, self.seen_by)
@@ -45,9 +46,18 @@ class Job:
 
     @property
     def seating(self) -> tuple[Any, ...]:
-        """What an `Arena` takes after the game. The names bring a user's bots to a cluster."""
+        """What an `Arena` takes after the game. The names bring bots and weights to a cluster.
+
+        Bots that are not trained yet train here, unseen, so a `Run` or a `Runner` goes first.
+        """
         checked = self.unplayed
-        return lineup(self.game, checked.bots), checked.seed, checked.start, self.seen_by
+        return with_weights(self.game, checked.bots), checked.seed, checked.start, self.seen_by
+
+    @cached_property
+    def trained(self) -> Results:
+        """`unplayed`, with the bots of `seating`."""
+        about = self.unplayed.about.with_trained(self.game, self.seating[0])
+        return replace(self.unplayed, about=about)
 
     @cached_property
     def key(self) -> str:

@@ -24,6 +24,8 @@ FIRST_ALPHA = 0.04
 FEWEST_GAMES = 100
 PILOT_GAMES = 100
 SPREAD_MARGIN = 1.15
+TRAINING_MARGIN = 2.5
+"""More games do not even out trainings. It stops when games alone are this much too precise."""
 
 
 class PreciseRun:
@@ -36,11 +38,14 @@ class PreciseRun:
         self._most = jobs[0].unplayed.requested
         self.jobs, self._alpha = list(jobs), FIRST_ALPHA
         self._wanted = _read([job.unplayed for job in jobs], precision)
+        self._margin = TRAINING_MARGIN if jobs[0].unplayed.about.trainings > 1 else 1
 
     def play(self, runner: Runner) -> None:
         seed, few = other_seed(self.jobs[0].unplayed.seed, "pilot"), min(PILOT_GAMES, self._most)
         pilot = runner.play([replace(job, games=few, seed=seed) for job in self.jobs])
-        games = max(FEWEST_GAMES, *(_enough(pilot, *aim) for aim in self._wanted.items()))
+        pilot = _games_alone(pilot)
+        aims = ((key, reach / self._margin) for key, reach in self._wanted.items())
+        games = max(FEWEST_GAMES, *(_enough(pilot, *aim) for aim in aims))
         if games > MOST_GAMES == self._most:
             raise BadInput(
                 f"That precision would take about {games:.0e} games, and the limit is "
@@ -51,7 +56,7 @@ class PreciseRun:
         runner.forecast("To reach that precision", self.jobs, games * len(self.jobs))
         while True:
             runner.play_in_turns(self.jobs)
-            if games == self._most or self._is_reached(self.results(runner)):
+            if games == self._most or self._has_enough(self.results(runner)):
                 return
             self._alpha = spare = spare / 2
             games = self._aim_for(2 * games)
@@ -65,10 +70,23 @@ class PreciseRun:
         sides = [replace(runner.so_far(job), alpha=self._alpha) for job in self.jobs]
         if any(side.games < side.requested for side in sides) or self._is_reached(sides):
             return sides
-        return [replace(side, remark="too few for the precision that was asked") for side in sides]
+        why = "the bots' trainings differ too much" if self._has_enough(sides) else "too few"
+        return [replace(side, remark=f"{why} for the precision that was asked") for side in sides]
+
+    def _has_enough(self, sides: Sequence[Results]) -> bool:
+        """By the games alone, so that trainings which agree by chance cannot end a run."""
+        games = _games_alone(sides)
+        return all(
+            _reach(games, key, self._alpha) * self._margin <= most
+            for key, most in self._wanted.items()
+        )
 
     def _is_reached(self, sides: Sequence[Results]) -> bool:
         return all(_reach(sides, key, self._alpha) <= most for key, most in self._wanted.items())
+
+
+def _games_alone(sides: Sequence[Results]) -> list[Results]:
+    return [replace(s, about=s.about.model_copy(update={"trainings": 1})) for s in sides]
 
 
 def _shared(sides: Sequence[Results]) -> list[str]:

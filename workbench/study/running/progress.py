@@ -5,8 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
+from workbench.study.running.ambient import Observer
+
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 0.7
+LONG_SECONDS = 30
+"""A study that will take longer says so before it starts."""
 
 
 def in_report() -> bool:
@@ -14,10 +18,16 @@ def in_report() -> bool:
     return os.environ.get("WORKBENCH_REPORT") == "1"
 
 
+def say(text: str, observer: Observer) -> None:
+    """Make a remark where the study shows, or else on stderr."""
+    if not observer.say(text) and not in_report():
+        print(text, file=sys.stderr, flush=True)
+
+
 class Progress:
     """One bar on stderr, or in the notebook, over any number of runs."""
 
-    def __init__(self, label: str, total: int | None, shown: bool) -> None:
+    def __init__(self, label: str, total: int | None, shown: bool, unit: str = "games") -> None:
         from tqdm.auto import tqdm
 
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
@@ -25,7 +35,7 @@ class Progress:
         self._bar = tqdm(
             desc=label,
             total=total,
-            unit=" games",
+            unit=f" {unit}",
             leave=False,
             delay=QUIET_SECONDS,
             miniters=0,
@@ -33,8 +43,10 @@ class Progress:
             disable=not shown or in_report(),
         )
 
-    def count(self, games: int, compiling: bool) -> None:
-        self._bar.set_description_str(self._label + " (compiling)" * compiling, refresh=False)
+    def count(self, games: int, activity: str) -> None:
+        self._bar.set_description_str(
+            self._label + f" ({activity})" * bool(activity), refresh=False
+        )
         self._bar.update(games - self._counted)
         self._counted = games
 

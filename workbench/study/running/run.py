@@ -6,12 +6,14 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self
 
 from workbench.bots.arena import Arena, Batch
 from workbench.bots.backends import Stop
 from workbench.bots.compiling import is_compiled, prepare
+from workbench.bots.learning.training import Stopped
 from workbench.engine.errors import BadInput, whole_number
 from workbench.engine.game import Game
 from workbench.study.results.ledger import Ledger
@@ -19,6 +21,7 @@ from workbench.study.results.results import Results
 from workbench.study.running import ambient
 from workbench.study.running.cluster import Cluster, RemoteTasks
 from workbench.study.running.job import Job
+from workbench.study.running.training import TrainingProgress
 
 MOST_WORKERS = 1024
 BATCH_SECONDS = 0.1
@@ -41,7 +44,7 @@ def thread_count(workers: int | None) -> int:
 
 
 class Run:
-    """Plays a job on threads, or on a cluster. No method but `wait` blocks.
+    """Plays a job on threads, or on a cluster, once its bots are trained. Only `wait` blocks.
 
     With `preview`, interpreted games come in while the code compiles; they are the same games.
     `resume` takes the results of an earlier run of the same games, and carries on from them.
@@ -61,6 +64,7 @@ class Run:
         self._workers, self._cluster, self._preview = thread_count(workers), cluster, preview
         self._ledger = Ledger(self.about, self.games)
         if resume is not None:
+            self.about = self.about.with_bots_of(resume.about)
             if resume.about != self.about or resume.games > self.games:
                 raise BadInput("Those results are not the first games of this run.")
             self._ledger.append(resume.outcomes)
@@ -73,9 +77,11 @@ class Run:
         self._finished = threading.Event()
         self.error: BaseException | None = None
         self.compiling = False
+        self.training: TrainingProgress | None = None
+        """While its bots train."""
 
     def start(self) -> Self:
-        self.compiling = not (self._cluster or is_compiled(self.game, self.about.bots))
+        self.compiling = not (self._cluster or is_compiled(self.game, self._job.unplayed.bots))
         self._spawn(self._direct)
         return self
 
@@ -99,11 +105,17 @@ class Run:
     def played(self) -> int:
         return self._ledger.count
 
+    @property
+    def activity(self) -> str:
+        """What holds up its games, if anything."""
+        training = self.training
+        return training.text if training else "compiling the rules" * self.compiling
+
     def results(self) -> Results:
         """The games so far: always the first n, whichever of the later ones were quicker."""
         with self._lock:
             outcomes = self._ledger.outcomes()
-        return replace(self._job.unplayed, outcomes=outcomes)
+        return replace(self._job.unplayed, about=self.about, outcomes=outcomes)
 
     def _spawn(self, job: Callable[[], None]) -> threading.Thread:
         thread = threading.Thread(target=self._guard, args=[job], name="workbench", daemon=True)
@@ -124,10 +136,31 @@ class Run:
             self.compiling = False
             self._finished.set()
 
+    def _train(self) -> None:
+        def watch(_: TrainingProgress) -> None:
+            if self._cancelled:
+                raise Stopped
+
+        training = TrainingProgress.of(self.game, self._job.unplayed.bots)
+        self.training = training if training.trainings else None
+        try:
+            training.run(self._workers, watch)
+        finally:
+            self.training = None
+        about = self._job.trained.about
+        if self.played and about.bots != self.about.bots:
+            raise BadInput("Those results were played by other weights than this run's.")
+        self.about = about
+
     def _play_all(self) -> None:
+        with suppress(Stopped):
+            self._train()
+        if self._cancelled:
+            return
         if self._cluster is not None:
             self._play_remotely(self._cluster)
             return
+        self.compiling = not is_compiled(self.game, self.about.bots)
         compiled = self._await_compiler() if self.compiling else True
         self.compiling = False
         self._next_game = self._ledger.count  # the preview may have left a batch unfinished

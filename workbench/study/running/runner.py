@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from workbench.bots.arena import Arena
 from workbench.bots.backends import Stop
+from workbench.bots.learning.training import Stopped
 from workbench.bots.loop import NEVER_ENDS
 from workbench.engine.errors import LARGEST_SEED, BadInput, RuleError
 from workbench.engine.game import Game
@@ -23,8 +23,15 @@ from workbench.study.running import ambient
 from workbench.study.running.checkpoint import Checkpoint
 from workbench.study.running.cluster import Cluster, RemoteTasks
 from workbench.study.running.job import Job
-from workbench.study.running.progress import POLL_SECONDS, Progress, duration_text, in_report
+from workbench.study.running.progress import (
+    LONG_SECONDS,
+    POLL_SECONDS,
+    Progress,
+    duration_text,
+    say,
+)
 from workbench.study.running.run import Run, thread_count
+from workbench.study.running.training import TrainingProgress
 
 if TYPE_CHECKING:
     from workbench.study.page import Study
@@ -34,8 +41,6 @@ Folder = str | os.PathLike[str] | None
 
 GRACE_SECONDS = 3.0
 PROBE_SECONDS = 0.25
-LONG_SECONDS = 30
-"""A study that will take longer says so before it starts."""
 MOST_RUNS_AT_ONCE = 32
 FIRST_STAGE = 32
 
@@ -67,6 +72,9 @@ class Runner:
         """Gives the findings so far, for whoever is watching."""
         self.passes_over_endless = False
         """Whether a job with a game that never ends is left unplayed, or ends the study."""
+        self.variants = 1
+        """The most that the study plays, each of which may need its bots trained."""
+        self._has_warned = False
         self._endless: set[str] = set()
         self._workers = thread_count(workers)
         self._scheduler = ambient.scheduler if scheduler is None else scheduler
@@ -78,9 +86,7 @@ class Runner:
 
     def __enter__(self) -> Self:
         self._cluster = None if self._scheduler is None else Cluster(self._scheduler)
-        is_shown = self._bar_settings[-1]
-        usual = ambient.new_observer if is_shown else ambient.Observer
-        self._observer = ambient.observer.get() or usual()
+        self._observer = ambient.observer_of_study(is_shown=self._bar_settings[-1])
         self._bar = Progress(*self._bar_settings)
         return self
 
@@ -100,7 +106,23 @@ class Runner:
         known = self._known.get(job.key)
         if known is None or self.is_endless(job):
             return job.unplayed
-        return replace(job.unplayed, outcomes=known.outcomes.first(job.unplayed.requested))
+        unplayed = job.unplayed
+        outcomes = known.outcomes.first(unplayed.requested)
+        return replace(unplayed, about=unplayed.about.with_bots_of(known.about), outcomes=outcomes)
+
+    def train(self, job: Job) -> None:
+        """Train the job's bots, if they need it. Playing a job does so first."""
+
+        def watch(training: TrainingProgress) -> None:
+            if not self._has_warned and (warning := training.warning(self.variants)):
+                self._has_warned = True
+                say(warning, self._observer)
+            try:
+                self._report(training.text)
+            except KeyboardInterrupt:
+                raise Stopped from None
+
+        TrainingProgress.of(job.game, job.unplayed.bots).run(self._workers, watch)
 
     def one(self, job: Job) -> Results:
         return self.play([job])[0]
@@ -129,6 +151,8 @@ class Runner:
         """Play jobs of one size in doubling stages, so that an interrupt leaves games of each."""
         games = stage = max((job.unplayed.requested for job in jobs), default=0)
         stages = [games]
+        for job in jobs:
+            self.train(job)
         while len(jobs) > 1 and (stage := stage // 2) >= FIRST_STAGE:
             stages.append(stage)
         for stage in reversed(stages):
@@ -158,8 +182,8 @@ class Runner:
             f"{what}: {games:,} games, which will take about {duration_text(seconds)}. "
             "Stop it at any time to keep what it has found."
         )
-        if seconds > LONG_SECONDS and not self._observer.say(text) and not in_report():
-            print(text, file=sys.stderr, flush=True)
+        if seconds > LONG_SECONDS:
+            say(text, self._observer)
 
     def _seconds_a_game(self, job: Job) -> float:
         """The games count towards the job, so timing them wastes nothing."""
@@ -186,6 +210,7 @@ class Runner:
         self._recall(job)
         known = self.so_far(job)
         if known.games < known.requested and not self.is_endless(job):
+            self.train(job)
             run = Run(job, self._workers, preview=False, resume=known, cluster=self._cluster)
             running[run] = job
             run.start()
@@ -197,9 +222,11 @@ class Runner:
         saved = self._checkpoint.load(job.game, job.key)
         if saved is None:
             return
+        self.train(job)
         last = saved.games - 1
         calls = [(job.seating, index) for index in (0, last)]
-        if self.each(_signature, job.game, calls) != saved.outcomes.signature[[0, last]].tolist():
+        now = job.trained.bots, self.each(_signature, job.game, calls)
+        if now != (saved.bots, saved.outcomes.signature[[0, last]].tolist()):
             raise BadInput(
                 f"The bots now play differently from those that wrote "
                 f"{self._checkpoint.path(job.game, job.key)}, so their games cannot be mixed. "
@@ -218,7 +245,7 @@ class Runner:
                     self._endless.add(job.key)
                 elif run.error is not None:
                     raise run.error
-        self._report(any(run.compiling for run in running))
+        self._report(next((run.activity for run in running if run.activity), ""))
 
     def _keep(self, job: Job, results: Results, *, save: bool) -> None:
         known = self._known.get(job.key)
@@ -227,9 +254,9 @@ class Runner:
         if save and self._checkpoint is not None:
             self._checkpoint.save(job.game, job.key, results)
 
-    def _report(self, compiling: bool = False) -> None:
-        self._bar.count(self._played, compiling)
-        self._observer.count(self._played, compiling)
+    def _report(self, activity: str = "") -> None:
+        self._bar.count(self._played, activity)
+        self._observer.count(self._played, activity)
         if self.draft is not None:
             self._observer.show(self.draft)
         if self._observer.wants_stop:

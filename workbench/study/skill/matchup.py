@@ -66,7 +66,9 @@ class Matchup:
             if ours.shape[1] == 2 and not self.is_one_sided:
                 edge = (edge + theirs[:, 1] - ours[:, 1]) / 2
             edges.append(edge)
-        return Score(self.bot, self.rival, EVEN + np.concatenate(edges) / 2, played)
+        trainings = math.lcm(*(results.about.trainings for results in played))
+        training = np.concatenate([np.arange(len(edge)) % trainings for edge in edges])
+        return Score(self.bot, self.rival, EVEN + np.concatenate(edges) / 2, played, training)
 
 
 def _gains(played: list[Results]) -> list[Column]:
@@ -92,10 +94,12 @@ class Score:
     values: Column
     """One for each pair of games."""
     played: list[Results]
+    training: Column | None = None
+    """Which training played each pair."""
 
     def estimate(self, alpha: float = ALPHA) -> Estimate:
         name = f"{self.bot} against {self.rival}"
-        pairs = estimate_mean(self.values, name, is_share=True, alpha=alpha)
+        pairs = estimate_mean(self.values, name, is_share=True, alpha=alpha, training=self.training)
         return replace(pairs, games=2 * pairs.games, spread=pairs.spread * 2**0.5, is_binary=False)
 
     def side(self, among: int) -> int:
@@ -104,10 +108,17 @@ class Score:
         return int(figure.low > EVEN) - int(figure.high < EVEN)
 
     def reversed(self) -> Score:
-        return Score(self.rival, self.bot, 1 - self.values, self.played)
+        return Score(self.rival, self.bot, 1 - self.values, self.played, self.training)
 
     def plausible(self, count: int, chance: np.random.Generator) -> Column:
-        """Scores that the games leave possible, by the Bayesian bootstrap."""
+        """Scores left possible by the games (a Bayesian bootstrap), or by the trainings."""
         levels, times = np.unique(np.append(self.values, [0, 1]), return_counts=True)
         weights = times - 0.5 * np.isin(levels, (0, 1))
-        return np.asarray(chance.dirichlet(weights, count) @ levels)
+        scores = np.asarray(chance.dirichlet(weights, count) @ levels)
+        figure = self.estimate()
+        if figure.scatter is None:
+            return scores
+        error = max(figure.scatter.error, float(scores.std()))
+        drawn = scores.mean() + error * chance.standard_t(figure.scatter.freedom, count)
+        limits = scores.min() / 2, (1 + scores.max()) / 2  # a rating must be finite
+        return np.asarray(drawn.clip(*limits))

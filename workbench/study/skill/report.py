@@ -15,6 +15,7 @@ from workbench.engine.errors import BadInput, RuleError, shorten, whole_number
 from workbench.engine.game import Game
 from workbench.study.estimate import Estimate, estimate_mean
 from workbench.study.page import Bars, Chart, Curves, Grid, Page, Section, Study
+from workbench.study.provenance import notes_of
 from workbench.study.results.figures import outcome_table
 from workbench.study.results.outcome import outcome_text
 from workbench.study.results.results import Results
@@ -143,7 +144,9 @@ class Skill(Study):
     def _on_round_robin(self) -> str:
         if not self._pairings:
             return ""
-        strategies = [b for b in self.ratings if b.partition(":")[0] not in ("search", "random")]
+        strategies = [
+            b for b in self.ratings if b != "random" and not read_bot(self.game, b).is_heavy
+        ]
         sentences = []
         if self.dominant:
             sentences.append(f"The bot {self.dominant} beats every other.")
@@ -192,7 +195,9 @@ class Skill(Study):
         else:
             meaning = "A score is 50%, plus half of a bot's lead in wins from the same seat."
         title = f"{self.game.title}: skill"
-        return Page(title, f"{self._basis}. {meaning}", [each for each in sections if each])
+        scores = [*self._pairings, *self._restrictions.values()]
+        notes = notes_of(results.about for score in scores for results in score.played)
+        return Page(title, f"{self._basis}. {meaning}", [s for s in sections if s], notes=notes)
 
     def _ladder_section(self) -> Section | None:
         title = "Score against a search with half the budget"
@@ -226,7 +231,7 @@ def skill(
     *,
     budgets: Iterable[int] | None = None,
     without: Iterable[str] | None = None,
-    expert: Player = "search",
+    expert: Player | None = None,
     games: int = DEFAULT_GAMES,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
@@ -242,7 +247,7 @@ def skill(
         budgets: The ladder's search budgets, each played against its half. By default, the
             game's own budget and three halvings of it.
         without: The kinds of move to deny in restricted play. By default, each in turn.
-        expert: The bot that plays in restricted play.
+        expert: The bot that plays in restricted play. By default, `game.default_bot`.
         games: How many games each pairing plays.
 
     The other arguments are those of `simulate`.
@@ -252,13 +257,14 @@ def skill(
     if bots is None and budgets is None and without is None:
         top = max(read_bot(game, "search").budget, 2**RUNGS)
         budgets = [top >> halvings for halvings in range(RUNGS)]
-        bots, without = ("random", *game.scripts, "search"), game.kinds * (len(game.kinds) > 1)
+        bots = ("random", *game.scripts, "search", game.default_bot)
+        without = game.kinds * (len(game.kinds) > 1)
     names = list(dict.fromkeys(_name(game, bot) for bot in _items("bots", bots)))
     if len(names) == 1:
         raise BadInput("A round robin needs at least two different bots.")
     steps = {whole_number("A budget", b, 2, MOST_SIMULATIONS) for b in _items("budgets", budgets)}
     rungs = {step: (f"search:{step}", f"search:{step // 2}") for step in sorted(steps)}
-    player = _name(game, expert)
+    player = _name(game, game.default_bot if expert is None else expert)
     bans = {k: (player, _name(game, f"{player} without {k}")) for k in _items("without", without)}
     pairs = [*rungs.values(), *combinations(names, 2), *bans.values()]
     if not pairs:

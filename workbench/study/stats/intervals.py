@@ -12,6 +12,8 @@ import numpy as np
 import scipy  # its slow parts load on first use, which a board never makes
 from numpy.typing import NDArray
 
+from workbench.study.stats.trainings import Scatter, scatter_of
+
 Ends = tuple[float, float]
 ALPHA = 0.05
 ANYWHERE: Ends = (-math.inf, math.inf)
@@ -28,6 +30,14 @@ def hull(*intervals: Ends) -> Ends:
 
 def clipped(ends: Ends, limits: Ends) -> Ends:
     return max(ends[0], limits[0]), min(ends[1], limits[1])
+
+
+def covering(ends: Ends, centre: float, scatter: Scatter | None, alpha: float) -> Ends:
+    """An interval from games, widened to hold Student's interval from their trainings."""
+    if scatter is None:
+        return ends
+    reach = critical_t(alpha, scatter.freedom) * scatter.error
+    return hull(ends, (centre - reach, centre + reach))
 
 
 def sum_interval(terms: Iterable[tuple[float, float, Ends]], *, independent: bool = True) -> Ends:
@@ -79,9 +89,13 @@ class Sample:
     is_binary: bool = False
     limits: Ends = ANYWHERE
     """What no game can lie outside."""
+    scatter: Scatter | None = None
+    """From training to training, if several played."""
 
     @classmethod
-    def of(cls, values: NDArray[Any], limits: Ends = ANYWHERE) -> Sample:
+    def of(
+        cls, values: NDArray[Any], limits: Ends = ANYWHERE, training: NDArray[Any] | None = None
+    ) -> Sample:
         mean, least, most = float(values.mean()), float(values.min()), float(values.max())
         is_binary = values.dtype.kind == "b" or bool(((values == 0) | (values == 1)).all())
         is_binary &= limits[0] <= 0  # a first place in every game is not a yes in every game
@@ -89,7 +103,8 @@ class Sample:
         squares = float(np.einsum("i,i", away, away))
         cubes = float(np.einsum("i,i,i", away, away, away))
         limits = hull(SHARES if values.dtype.kind == "b" else limits, (least, most))
-        return cls(len(values), mean, squares, cubes, least, most, is_binary, limits)
+        scatter = scatter_of(values, training)
+        return cls(len(values), mean, squares, cubes, least, most, is_binary, limits, scatter)
 
     @property
     def spread(self) -> float:
@@ -100,6 +115,10 @@ class Sample:
         return math.isclose(self.least, self.most, rel_tol=1e-12)
 
     def interval(self, alpha: float) -> Ends:
+        ends = covering(self._of_games(alpha), self.mean, self.scatter, alpha)
+        return clipped(ends, SHARES if self.is_binary and self.scatter else self.limits)
+
+    def _of_games(self, alpha: float) -> Ends:
         """It allows for one game unlike those seen, at a limit or out along the longer tail."""
         if self.is_binary and (self.games > 1 or self.limits != ANYWHERE):
             return share_interval(round(self.mean * self.games), self.games, alpha)

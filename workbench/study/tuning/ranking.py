@@ -14,6 +14,7 @@ from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.page import Bars, Page, Section, Study, value_text
+from workbench.study.provenance import notes_of
 from workbench.study.results.difference import Difference
 from workbench.study.results.figures import change_in, figure_key, measure
 from workbench.study.results.results import Results
@@ -21,7 +22,7 @@ from workbench.study.results.untried import untried_text
 from workbench.study.running import ambient
 from workbench.study.running.job import Job
 from workbench.study.running.runner import Folder, Runner
-from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
+from workbench.study.simulate import DEFAULT_SEED, bots_for, require_game
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.fields import Fields, named_fields, nearby_values, variant_with
 from workbench.study.tuning.sweep import DEFAULT_GAMES
@@ -124,6 +125,7 @@ class Ranking(Study):
             f"{count_of(before.games, 'game')} for each of {count_of(len(self._after), 'change')}; "
             f"{before.about}",
             sections,
+            notes=notes_of([before.about, *(results.about for _, results in self._after)]),
         )
 
 
@@ -132,7 +134,7 @@ def rank_rules(
     figure: str,
     fields: Fields | None = None,
     *,
-    bots: Bots = DEFAULT_BOTS,
+    bots: Bots | None = None,
     games: int = DEFAULT_GAMES,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
@@ -150,7 +152,7 @@ def rank_rules(
 
     The other arguments are those of `simulate`.
     """
-    base = Job(require_game(game), bots, games, seed)
+    base = Job(require_game(game), bots_for(game, bots), games, seed)
     key = figure_key(base.unplayed, figure)
     changes = nudges(base, fields)
     if not changes:
@@ -164,6 +166,7 @@ def rank_rules(
         return Ranking(game, key, runner.so_far(base), played, endless, complete)
 
     with Runner("Ranking rules", workers, scheduler, checkpoint, progress, total) as runner:
+        runner.variants = len(changes) + 1
         runner.forecast(f"This ranking tries {len(changes)} changes", [base], total)
         runner.one(base)
         runner.draft, runner.passes_over_endless = ranking, True

@@ -14,6 +14,7 @@ from workbench.engine.errors import BadInput, RuleError
 from workbench.engine.game import Game
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.page import Chart, Curves, Grid, Page, Section, Study
+from workbench.study.provenance import notes_of
 from workbench.study.results.figures import (
     GAP_NAMES,
     change_in,
@@ -28,7 +29,7 @@ from workbench.study.results.untried import untried_text
 from workbench.study.running import ambient
 from workbench.study.running.job import Job
 from workbench.study.running.runner import Folder, Runner
-from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
+from workbench.study.simulate import DEFAULT_SEED, bots_for, require_game
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.fields import all_values, changes_text, named_fields, variant_with
 
@@ -143,6 +144,7 @@ class Sweep(Study):
             f"bots {played[-1].about.bots_text}; seed {played[-1].seed}; "
             f"rules {self.game.fingerprint}",
             sections,
+            notes=notes_of(each.about for each in played),
         )
 
     def _charts(self, keys: Sequence[str]) -> list[Chart]:
@@ -182,7 +184,7 @@ def sweep(
     fields: Mapping[str, Iterable[Any] | None] | Sequence[str] | str = (),
     /,
     *,
-    bots: Bots = DEFAULT_BOTS,
+    bots: Bots | None = None,
     games: int = DEFAULT_GAMES,
     seed: int = DEFAULT_SEED,
     figures: str | Sequence[str] | None = None,
@@ -219,10 +221,10 @@ def sweep(
         raise BadInput(f"That is {count:,} variants, and a sweep takes up to {MOST_VARIANTS:,}.")
     pattern = Job(game, "random", games, seed)
     games = pattern.unplayed.requested
-    plan = _Plan(replace(pattern, bots=bots, games=games), chosen, figures)
+    plan = _Plan(replace(pattern, bots=bots_for(game, bots), games=games), chosen, figures)
     label = f"Sweep of {listed(list(chosen))}"
     with Runner(label, workers, scheduler, checkpoint, progress, count * games) as runner:
-        runner.passes_over_endless = True
+        runner.passes_over_endless, runner.variants = True, count
         runner.forecast(f"This sweep has {count:,} variants", plan.samples, count * games)
         runner.draft = lambda: plan.sweep(runner, complete=False)
         for stage in _stages(games):

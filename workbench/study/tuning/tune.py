@@ -10,6 +10,7 @@ from workbench.engine.errors import whole_number
 from workbench.engine.game import Game
 from workbench.study.estimate import Estimate
 from workbench.study.page import Bars, Page, Section, Study, value_text
+from workbench.study.provenance import notes_of
 from workbench.study.results.figures import measure, outcome_table
 from workbench.study.results.outcome import outcome_text
 from workbench.study.results.results import Results
@@ -170,6 +171,7 @@ class Tuning(Study):
             f"{len(self._trials):,} of {count_of(self._space.size, 'variant')} played; "
             f"{self._original.about}",
             sections,
+            notes=notes_of(results.about for results in sides.values()),
         )
 
 
@@ -195,7 +197,8 @@ def tune(
             ranges: {"seat_gap": (None, 0.02), "length": (12, 20)}.
         fields: The rules that it may change, or a dict of the values that each may take.
             By default, the game's placeholders.
-        bots: By default the game's quick scripted bot, or "search:100" if it has none.
+        bots: By default "learned" if the game comes trained. Otherwise its quick scripted bot,
+            or "search:100" if it has none.
         games: How many games a trial plays. Confirming plays 2 to 128 times as many.
         trials: The most variants to try.
 
@@ -223,4 +226,6 @@ def tune(
 
 def brisk_bot(game: Game) -> str:
     """A bot that plays with some sense, and fast enough for many thousands of games."""
+    if game.default_bot != "search":
+        return game.default_bot
     return LIGHT_SEARCH if game.quick_bot == "random" else game.quick_bot

@@ -58,12 +58,12 @@ class Tuner:
         return self.space.size <= self._budget
 
     def run(self, runner: Runner) -> None:
-        self._runner = runner
+        self._runner, runner.variants = runner, min(self._budget, self.space.size)
         sample = runner.one(replace(self.base, games=min(self.base.games, 100)))
         *wins, _ = won_by_way(sample.about, sample.outcomes.winners, sample.outcomes.ending)
         if np.sum(wins, axis=0).max() == 1:
             check_together(self.targets, sample, lone_winners=True)
-        most = min(self._budget, self.space.size) * self.base.games
+        most = runner.variants * self.base.games
         runner.forecast("If it needs every trial, and before confirming any", [self.base], most)
         if self.is_exhaustive:
             for point in self.space.everything():

@@ -1,8 +1,9 @@
-"""Who wins from here? Search bots play a position onward while the board stays free."""
+"""Who wins from here? Bots play a position onward while the board stays free."""
 
 import threading
 from collections.abc import Callable
 
+from workbench.bots.learning.training import as_shipped
 from workbench.engine.drawing.svg import table_html
 from workbench.engine.match import Match
 from workbench.study.results.figures import main_keys
@@ -18,7 +19,8 @@ class Forecast:
     """Win rates from a position, as `html`. Each game guesses anew what `seen_by` cannot know."""
 
     def __init__(self, match: Match, seen_by: int | None, on_change: Callable[[], None]) -> None:
-        self._run = Run(Job(match.game, "search", GAMES, 0, match, seen_by)).start()
+        bots = as_shipped(match.game, match.game.default_bot)
+        self._run = Run(Job(match.game, bots, GAMES, 0, match, seen_by)).start()
         self._knowledge = ""
         if match.game.has_secrets:
             self._knowledge = (
@@ -49,5 +51,6 @@ class Forecast:
         else:
             rates = [results.estimates[key] for key in main_keys([results]) if key != "length"]
             body = table_html([], [[rate.name, repr(rate)] for rate in rates])
-            body += words("wb-muted", f"{results.games} of {GAMES} search games{self._knowledge}")
+            games = f"{results.games} of {GAMES} {run.game.default_bot} games"
+            body += words("wb-muted", games + self._knowledge)
         return box("wb-forecast", words("wb-heading", "Who wins from here?"), body)

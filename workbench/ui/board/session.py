@@ -5,15 +5,19 @@ import re
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
 from workbench.bots.adviser import choose_move
+from workbench.bots.learning.training import Stopped, as_shipped
 from workbench.bots.lineup import Player, by_name, lineup
 from workbench.bots.own import MARK
 from workbench.engine.errors import BadInput, RollNeeded, unknown
 from workbench.engine.game import Game
 from workbench.engine.match import Match
+from workbench.study.running.run import thread_count
+from workbench.study.running.training import TrainingProgress
 from workbench.ui.kit.markup import error_text
 
 HUMAN = "human"
@@ -34,13 +38,23 @@ class PendingRoll:
 
 def fits(game: Game, player: str) -> bool:
     """Whether this is a human, a user's own bot, or one of the game's, with any settings."""
-    return MARK in player or re.split("[:@ ]", player)[0] in (HUMAN, *game.bots)
+    return MARK in player or re.split("[:@/ ]", player)[0] in (HUMAN, *game.bots)
+
+
+def opponent(game: Game) -> str:
+    """The strongest bot that needs no training."""
+    return "expert" if game.default_bot == "learned" else game.default_bot
+
+
+def move_of(match: Match, bot: str) -> str:
+    """Nobody waits at a board for shipped weights to adapt, so they play as they are."""
+    return choose_move(match, as_shipped(match.game, bot)[0])
 
 
 def seating(game: Game, seats: Player | Sequence[Player] | None) -> list[str]:
-    """One "human" or bot for each seat. By default a human has the first, and `search` the rest."""
+    """One "human" or bot for each seat. By default a human has the first, and a bot the rest."""
     if seats is None:
-        return [HUMAN] + ["search"] * (game.seats - 1)
+        return [HUMAN] + [opponent(game)] * (game.seats - 1)
     given = seats.split(",") if isinstance(seats, str) else seats
     named = cast(list[str], by_name(given if isinstance(given, Sequence) else [given]))
     names = [
@@ -73,6 +87,8 @@ class Session:
         self.paused = False
         self.roll: PendingRoll | None = None
         self.error = ""
+        self.activity = ""
+        """Why the bots cannot move yet, if they are training."""
         self.lock = threading.RLock()
         self._on_change = on_change
         self._unveiled: int | None = None
@@ -160,6 +176,7 @@ class Session:
 
     def stop(self) -> None:
         self._stale.set()
+        self.activity = ""
 
     def _show(self, match: Match) -> None:
         self.match = match
@@ -174,12 +191,32 @@ class Session:
 
     def _run_bots(self, match: Match, seats: list[str], stale: threading.Event) -> None:
         try:
-            self._play_bots(match, seats, stale)
+            with suppress(Stopped):
+                self._train(match.game, seats, stale)
+                self._play_bots(match, seats, stale)
         except Exception as error:  # noqa: BLE001 - a designer's rule or bot may raise anything
             with self.lock:
                 if not stale.is_set():
                     self.error = error_text(error)
                     self._on_change()
+
+    def _train(self, game: Game, seats: list[str], stale: threading.Event) -> None:
+        """In a game with no weights. All bots train first, so no pause marks a secret move."""
+
+        def tell(activity: str) -> None:
+            with self.lock:
+                if stale.is_set():
+                    raise Stopped
+                if activity != self.activity:
+                    self.activity = activity
+                    self._on_change()
+
+        try:
+            for name in sorted(set(seats) - {HUMAN}):
+                training = TrainingProgress.of(game, as_shipped(game, name))
+                training.run(thread_count(None), lambda now: tell(now.text))
+        finally:
+            tell("")
 
     def _play_bots(self, match: Match, seats: list[str], stale: threading.Event) -> None:
         while _bot_to_move(match, seats) and not stale.is_set():
@@ -215,7 +252,7 @@ class Session:
         seen = _appearance(match, viewer)
         while not stale.is_set():
             assert match.player is not None
-            attempt = _playing(match, choose_move(match, seats[match.player]))
+            attempt = _playing(match, move_of(match, seats[match.player]))
             try:
                 match = attempt([] if self.real_dice else None)
             except RollNeeded:

@@ -10,7 +10,7 @@ from workbench.engine.drawing.svg import scene_html
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.ui.board.playtesting import Playtesting
-from workbench.ui.board.session import HUMAN, Session
+from workbench.ui.board.session import HUMAN, Session, opponent
 from workbench.ui.kit import markup
 from workbench.ui.kit.markup import box, button, join, seat_label, words
 from workbench.ui.pages.static_html import game_name, outcome_html, position_after
@@ -105,7 +105,8 @@ def _heading(state: BoardState) -> Markup:
     title = words("wb-title", name)
     seats = [] if state.reviewing else [_seat(session, seat) for seat in range(len(session.seats))]
     compiling = "Compiling… play on: bots think less until it is done." * state.compiling
-    return box("wb-row", title, *seats, words("wb-muted", state.caption or compiling))
+    training = session.activity and f"{session.activity.capitalize()}…"
+    return box("wb-row", title, *seats, words("wb-muted", state.caption or training or compiling))
 
 
 def _seat(session: Session, seat: int) -> Markup:
@@ -195,7 +196,13 @@ def _notices(state: BoardState) -> Markup:
     ]
     if state.hint:
         follow = h.button(type="button", data_move=state.hint)[state.hint]
-        parts.append(box("wb-notice wb-hint", "The search bot would play ", follow))
+        parts.append(
+            box(
+                "wb-notice wb-hint",
+                f"The {opponent(state.session.match.game)} bot would play ",
+                follow,
+            )
+        )
     if state.next_game is not None:
         text = "The rules have changed. This game goes on under the old ones. "
         parts.append(box("wb-notice", text, button("Start with the new rules", "new")))

@@ -13,9 +13,9 @@ from typing import Any
 from markupsafe import Markup
 
 from workbench.bots import compiling
-from workbench.bots.adviser import choose_move
 from workbench.bots.backends import CHOOSE
-from workbench.bots.lineup import Player, read_bot
+from workbench.bots.learning.training import as_shipped
+from workbench.bots.lineup import Player, seated_bots
 from workbench.bots.own import MARK
 from workbench.engine.definition import Report
 from workbench.engine.errors import LARGEST_SEED, BadInput, WorkbenchError, unknown, whole_number
@@ -26,7 +26,7 @@ from workbench.study.simulate import require_game
 from workbench.ui.board.files import game_documents
 from workbench.ui.board.forecast import Forecast
 from workbench.ui.board.playtesting import Playtesting
-from workbench.ui.board.session import HUMAN, Session, fits, seating
+from workbench.ui.board.session import HUMAN, Session, fits, move_of, opponent, seating
 from workbench.ui.board.view import BoardState, board_html
 from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.kit.file_forms import SaveForm, packed
@@ -50,7 +50,8 @@ def play(
 
     Args:
         game: The rules to play, or a match to carry on. The board plays on a copy.
-        seats: "human" or a bot for each seat. By default you have the first against "search".
+        seats: "human" or a bot for each seat. By default you have the first, against
+            "expert" if the game comes trained, or else "search".
         seed: Fixes the dice and the bots' choices. By default every board differs.
         real_dice: Whether to ask for each roll, so that you can throw dice on the table.
         overlays: The game's overlays to begin with, such as "suspicion".
@@ -75,7 +76,7 @@ def play(
 
 def replay_board(match: Match, caption: str = "") -> Board:
     """A board on which nobody moves until asked, for stepping through a match."""
-    board = Board(match.copy(), ["search"] * match.game.seats)
+    board = Board(match.copy(), [opponent(match.game)] * match.game.seats)
     board._review(match, caption)
     return board
 
@@ -172,8 +173,8 @@ class Board:
         self._compile()
 
     def _seat(self, players: Sequence[str], game: Game) -> None:
-        known = [name if fits(game, name) else "search" for name in players]
-        self._session.seats = (known + ["search"] * game.seats)[: game.seats]
+        known = [name if fits(game, name) else opponent(game) for name in players]
+        self._session.seats = (known + [opponent(game)] * game.seats)[: game.seats]
 
     def _leave_document(self) -> None:
         """Before another game takes the table. The last one stays a draft, if it is unsaved."""
@@ -191,14 +192,15 @@ class Board:
         documents.edit(session.match)
         documents.note("playtest", self._state.playtest.to_text())
         # A bot of the user's own does not outlive its kernel.
-        documents.note("seats", "\n".join("search" if MARK in s else s for s in session.seats))
+        usual = opponent(session.match.game)
+        documents.note("seats", "\n".join(usual if MARK in s else s for s in session.seats))
 
     def _review(self, match: Match, caption: str) -> None:
         with self._session.lock:
             self._leave_document()
             self._variants = [match.game]
             self._session.paused = self._state.reviewing = True
-            self._session.seats = ["search"] * match.game.seats
+            self._session.seats = [opponent(match.game)] * match.game.seats
             self._session.go_to(match.copy())
             self._state.caption, self._state.cursor, self._state.seen_as = caption, None, None
             self._moved()
@@ -218,7 +220,7 @@ class Board:
     def _compile(self) -> None:
         """Bots think less until the rules are compiled, so begin on that in the background."""
         game = self._session.match.game
-        bots = [read_bot(game, "search")] * game.seats
+        bots = seated_bots(game, as_shipped(game, opponent(game)))
         self._state.compiling = not in_report() and not compiling.is_ready(game, bots, CHOOSE)
 
         def compile_rules() -> None:
@@ -374,7 +376,7 @@ class Board:
 
         def think() -> None:
             try:
-                hint, problem = choose_move(match, "search"), ""
+                hint, problem = move_of(match, opponent(match.game)), ""
             except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
                 hint, problem = "", error_text(error)
             with self._session.lock:

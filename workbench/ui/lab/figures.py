@@ -8,13 +8,14 @@ import ipywidgets
 from markupsafe import Markup
 
 from workbench.study.compare import Comparison
+from workbench.study.provenance import notes_of
 from workbench.study.results.results import Results
 from workbench.study.text import count_of
 from workbench.ui.charts.widget import Charts
 from workbench.ui.kit.markup import box, folded, words
 from workbench.ui.kit.surface import Surface
 from workbench.ui.lab.measuring import Reading
-from workbench.ui.lab.verdict import disagreement, verdict_html
+from workbench.ui.lab.verdict import disagreement, players_text, verdict_html
 from workbench.ui.pages import summaries
 from workbench.ui.study_view import PLAY_PER_REDRAW
 
@@ -56,6 +57,8 @@ class LabFigures:
             self._figures.send_state("_dom_classes")  # a page that was loading may have missed it
         phase = "done" if reading.done else "figures" if series else "waiting"
         answer = verdict_html(reading) + words("wb-muted", _warning(reading))
+        if not reading.is_quick:
+            answer += summaries.notes_html(notes_of(results.about for results in series))
         progress, legend = reading.played / question.games, summaries.legend(names[: len(series)])
         self._tell(phase, _progress_text(reading), progress, answer, legend)
 
@@ -78,6 +81,8 @@ def _warning(reading: Reading) -> str:
     """Whether the quick bot, which played first, gave any verdict the other way."""
     if not reading.done or len(reading.series) < 2 or len(reading.first) < 2:
         return ""
+    if reading.question.unadapted:  # the same bots, before they had learned the change
+        return ""
     quick = Comparison(reading.first[1], reading.first[0])
     return disagreement(Comparison(reading.series[1], reading.series[0], quick))
 
@@ -86,10 +91,10 @@ def _progress_text(reading: Reading) -> str:
     parts = []
     if reading.series:
         shown = reading.series[0]
-        games = f"{count_of(shown.games, 'game')} by {shown.about.bots_text}"
+        games = f"{count_of(shown.games, 'game')} by {players_text(reading)}"
         parts.append(f"First figures: {games}." if reading.is_quick else f"{games}.")
-    if reading.compiling:
-        parts.append("Compiling the rules…")
+    if reading.activity:
+        parts.append(f"{reading.activity.capitalize()}…")
     elif not reading.done:
         question = reading.question
         bots = ", ".join(dict.fromkeys(question.bots))

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from workbench.bots.learning.training import as_shipped
+from workbench.bots.lineup import lineup
 from workbench.engine.game import Game
 from workbench.study.results.results import Results
 from workbench.study.running.job import Job
@@ -32,6 +34,12 @@ class Question:
     def sides(self) -> list[Game]:
         return [self.game] if self.game == self.against else [self.game, self.against]
 
+    @property
+    def unadapted(self) -> tuple[str, ...]:
+        """The bots with the weights that the game comes with; none if they would not differ."""
+        shipped = as_shipped(self.game, _seated(self.game, self.bots))
+        return shipped if shipped != lineup(self.game, _seated(self.game, self.bots)) else ()
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -41,7 +49,7 @@ class Reading:
     series: tuple[Results, ...] = ()
     is_quick: bool = True
     played: int = 0  # by the chosen bots, on the side that is behind
-    compiling: bool = False
+    activity: str = ""  # what holds up the games, if anything
     done: bool = False
     error: str = ""
     first: tuple[Results, ...] = ()  # the quick bot's series, once the chosen bots' replace them
@@ -74,7 +82,7 @@ class Measurer:
             self._end_runs()
 
     def _answer(self, question: Question, stale: threading.Event) -> None:
-        reading, quick = Reading(question), (question.game.quick_bot,)
+        reading, quick = Reading(question), question.unadapted or (question.game.quick_bot,)
         if question.bots != quick and not self._is_known(question):
             reading = self._follow(reading, quick, QUICK_GAMES, stale, is_quick=True)
             reading = replace(reading, first=reading.series)
@@ -99,9 +107,9 @@ class Measurer:
         began, done = time.monotonic(), False
         while not done:
             done = wait_for(runs)
-            compiling = any(run.compiling for run in runs)
+            activity = next((run.activity for run in runs if run.activity), "")
             played = min(run.played for run in runs)
-            reading = replace(reading, compiling=compiling)
+            reading = replace(reading, activity=activity)
             if not is_quick:
                 reading = replace(reading, played=played, done=done)
             if played and (is_quick or done or played >= ENOUGH_TO_SHOW or not reading.series):
@@ -111,7 +119,7 @@ class Measurer:
                 if stale.is_set():
                     return reading
                 self._on_reading(reading)
-            began = time.monotonic() if compiling else began
+            began = time.monotonic() if activity else began
             done |= is_quick and played > 0 and time.monotonic() - began > QUICK_SECONDS
         return reading
 
@@ -122,7 +130,8 @@ class Measurer:
         job = Job(game, seated, games, seed)
         if known is None or known.games > games:
             return Run(job).start()
-        return Run(job, resume=replace(known, about=job.unplayed.about)).start()
+        about = job.unplayed.about.with_bots_of(known.about)
+        return Run(job, resume=replace(known, about=about)).start()
 
     def _is_known(self, question: Question) -> bool:
         keys = ((game, _seated(game, question.bots), question.seed) for game in question.sides)
@@ -131,7 +140,7 @@ class Measurer:
     def _end_runs(self) -> None:
         for run in self._runs:
             run.cancel()
-            key = run.game, run.about.bots, run.about.seed
+            key = run.game, run.about.plain_bots, run.about.seed
             self._known.pop(key, None)
             if run.error is None and run.played:
                 self._known[key] = run.results()

@@ -28,8 +28,8 @@ class _Watcher(LiveObserver):
         super().__init__(draw)
         self._tell = tell
 
-    def count(self, games: int, compiling: bool) -> None:
-        self._tell("Compiling the rules…" if compiling else f"{count_of(games, 'game')} played…")
+    def count(self, games: int, activity: str) -> None:
+        self._tell(f"{activity.capitalize() or count_of(games, 'game') + ' played'}…")
 
 
 class Studies:

@@ -50,6 +50,13 @@ def rules_text(game: Game) -> str:
     return f"{game.title} with {changes}" if changes else f"{game.title}, unchanged"
 
 
+def players_text(reading: Reading) -> str:
+    """Who played the games on show."""
+    if reading.is_quick and reading.question.unadapted:
+        return "the shipped bot, not yet adapted"
+    return reading.series[0].about.bots_text
+
+
 def verdict_html(reading: Reading) -> Markup:
     if not reading.series:
         return words("wb-muted", "Measuring…")
@@ -59,7 +66,7 @@ def verdict_html(reading: Reading) -> Markup:
     after = comparison.after
     subject = f"With {changes_text(question.game, question.against) or 'these rules'}"
     opening = subject if reading.done else f"So far, with {subject.removeprefix('With ')}"
-    basis = f"{count_of(after.games, 'game')} by {after.about.bots_text}"
+    basis = f"{count_of(after.games, 'game')} by {players_text(reading)}"
     if comparison.untried and not comparison.changed:
         return words("", comparison.untried if reading.done else "Measuring…")
     if not comparison.changed:

@@ -8,13 +8,13 @@ from typing import Any
 
 import ipywidgets
 
-from workbench.bots.lineup import Bots, lineup
+from workbench.bots.lineup import Bots, lineup, seated_bots
 from workbench.engine.errors import BadInput, whole_number
 from workbench.engine.game import Game
 from workbench.study.page import Study
 from workbench.study.results.results import Results
 from workbench.study.running.job import MOST_GAMES
-from workbench.study.simulate import DEFAULT_BOTS, DEFAULT_SEED, require_game
+from workbench.study.simulate import DEFAULT_SEED, bots_for, require_game
 from workbench.study.text import listed
 from workbench.ui.board.widget import play
 from workbench.ui.display import show_game
@@ -39,8 +39,8 @@ GAME_COUNTS = (50, 200, 1_000, 5_000, 20_000)
 
 def lab(
     game: Game,
-    bots: Bots = DEFAULT_BOTS,
-    games: int = 200,
+    bots: Bots | None = None,
+    games: int | None = None,
     seed: int = DEFAULT_SEED,
     *,
     against: Game | None = None,
@@ -49,8 +49,8 @@ def lab(
 
     Args:
         game: The rules to begin from.
-        bots: One bot for every seat, or one a seat.
-        games: How many games to play after each change.
+        bots: One bot for every seat, or one a seat. By default, `game.default_bot`.
+        games: How many games to play after each change: 200, or 2,000 of a trained bot.
         seed: Both sides play the same seeds, so that they differ only by the rules.
         against: The rules to show alongside. By default, the game's unchanged rules.
     """
@@ -58,7 +58,10 @@ def lab(
     against = game.base if against is None else require_game(against)
     if against.base_name != game.base_name:
         raise BadInput(f"{game.title} cannot be set against {against.title}, another game.")
-    names = lineup(game, bots)
+    names = lineup(game, bots_for(game, bots))
+    if games is None:
+        is_fast = all(bot.effort and not bot.budget for bot in seated_bots(game, names))
+        games = 2_000 if is_fast else 200
     games = whole_number("games", games, 1, MOST_GAMES)
     return Lab(Question(game, against, names, games, whole_number("seed", seed)))
 

@@ -36,6 +36,7 @@ def page_html(study: Study, page: Page, show_example: ShowExample | None) -> Mar
     opening = [
         words("wb-title", page.title + " (unfinished)" * (not study.complete)),
         words("wb-muted", page.basis),
+        *(words("wb-notice", note) for note in page.notes),
         words("wb-verdict", study.verdict),
     ]
     sections = (_section(number, each, show_example) for number, each in enumerate(page.sections))

@@ -86,7 +86,11 @@ def estimate_html(estimate: Estimate) -> Markup:
 
 def results_heading(results: Results) -> Markup:
     title = words("wb-title", f"{results.about.heading}: {results.games_text}")
-    return title + words("wb-muted", str(results.about))
+    return title + words("wb-muted", str(results.about)) + notes_html(results.notes)
+
+
+def notes_html(notes: Sequence[str]) -> Markup:
+    return join(words("wb-notice", note) for note in notes)
 
 
 def results_table(results: Results) -> Markup:
@@ -112,6 +116,7 @@ def comparison_heading(comparison: Comparison) -> Markup:
         words("wb-notice", comparison.untried),
         words("wb-notice", comparison.warning),
         (words("wb-muted", f"{name}: {side.games_text}; {side.about}") for name, side in sides),
+        notes_html(comparison.notes),
     )
 
 

@@ -72,7 +72,7 @@ class AvalonLogs(wb.LogFormat):
 
     def write_results(self, results: wb.Results) -> Iterator[dict[str, Any]]:
         """From each game's last state, since a `Match` for each would take far longer."""
-        arena = Arena(self.game, results.bots, results.seed)
+        arena = Arena(self.game, results.seated(), results.seed)
         for index in range(results.games):
             arena.outcomes(index, 1)
             yield self._written(arena.last_state())

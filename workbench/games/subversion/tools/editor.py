@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -254,7 +255,7 @@ class MapEditor:
             self._show_trial(f"Bots will play it once they can. {error}")
             return
         self._show_trial("Bots are playing… The first time, their code takes a while to compile.")
-        games = trials.SEARCH_BOT_GAMES if bot == "search" else trials.GAMES
+        games = trials.SEARCH_BOT_GAMES if bot in ("search", "expert") else trials.GAMES
 
         def job(stale: threading.Event) -> None:
             def report(trial: trials.Trial) -> None:
@@ -263,7 +264,11 @@ class MapEditor:
                         self._trial = trial
                         self._show_trial("")
 
-            trials.try_map(trials.on_map(self._game, hexmap), bot, games, 1, stale, report)
+            game, waiting = (
+                trials.on_map(self._game, hexmap),
+                partial(self._show_status, stale=stale),
+            )
+            trials.try_map(game, bot, games, 1, stale, report, waiting)
 
         if not in_report():
             self._background.start(job, self._show_status)

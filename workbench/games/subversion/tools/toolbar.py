@@ -51,7 +51,7 @@ def map_bar(desk: Desk) -> Markup:
         choice("Players", "players", players, str(desk.map.players)),
         choice("Start from", "start", shipped, ""),
         box("wb-gap"),
-        button("▶ Play", "play", tip="Play this map against the search bot"),
+        button("▶ Play", "play", tip="Play this map against a bot"),
     )
 
 

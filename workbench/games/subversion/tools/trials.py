@@ -62,8 +62,12 @@ def try_map(
     seed: int,
     stale: threading.Event,
     report: Callable[[Trial], None] = lambda _: None,
+    waiting: Callable[[str], None] = lambda _: None,
 ) -> Trial | None:
-    """Bots play the map, and `report` gets the figures so far. None if it was cancelled."""
+    """Bots play the map, and `report` gets the figures so far. None if it was cancelled.
+
+    Until then, `waiting` is told how far their training has got.
+    """
     runs = [
         Run(Job(game.variant(first_player=seat), bot, games // game.seats, seed), 1, preview=False)
         for seat in range(game.seats)
@@ -77,6 +81,8 @@ def try_map(
                 report(trial := _pooled(runs, done))
                 if done:
                     return trial
+            elif learning := next(filter(None, (run.training for run in runs)), None):
+                waiting(f"{learning.text.capitalize()}…")
         return None
     finally:
         for run in runs:
@@ -89,12 +95,16 @@ def _pooled(runs: list[Run], done: bool) -> Trial:
     winners = np.concatenate([result.outcomes.winners[:each] for result in results])
     lengths = np.concatenate([result.outcomes.length[:each] for result in results])
     decided = winners.sum(axis=1) > 0
+    training = np.tile(np.arange(each) % results[0].about.trainings, len(results))
     return Trial(
-        wins=[estimate_mean(won, is_share=True) for won in winners.T],
-        draws=estimate_mean(~decided, is_share=True),
-        length=estimate_mean(lengths),
+        wins=[estimate_mean(won, is_share=True, training=training) for won in winners.T],
+        draws=estimate_mean(~decided, is_share=True, training=training),
+        length=estimate_mean(lengths, training=training),
         harm=np.mean([r.tallies["fighting"] / r.games for r in results], axis=0).tolist(),
-        shares=[estimate_mean(won, is_share=True) for won in winners[decided].T],
+        shares=[
+            estimate_mean(won, is_share=True, training=training[decided])
+            for won in winners[decided].T
+        ],
         done=done,
     )
 
