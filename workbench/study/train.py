@@ -63,7 +63,7 @@ def _followed(training: Training, workers: int, *, is_shown: bool) -> LearnedBot
         before = training.start.decisions if training.start else 0
         trials = [trial for each in training.trainers for trial in each.progress.trials]
         trials = [trial._replace(decisions=before + trial.decisions) for trial in trials]
-        basis = f"{progress.text.capitalize()}."
+        basis = f"Learning from {training.decisions:,} decisions"
         return LearningCurve(f"A bot for {game.name}", basis, trials, game.played_for == "win")
 
     def watch(_: TrainingProgress) -> None:

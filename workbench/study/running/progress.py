@@ -36,6 +36,7 @@ class Progress:
             desc=label,
             total=total,
             unit=f" {unit}",
+            unit_scale=unit != "games",
             leave=False,
             delay=QUIET_SECONDS,
             miniters=0,
