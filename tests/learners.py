@@ -7,6 +7,7 @@ import pytest
 import workbench as wb
 from tests.toys import coins
 from workbench.bots.learning import training
+from workbench.study.train import train  # before any test patches the constants that it imports
 
 COINS = coins()
 
@@ -21,7 +22,7 @@ def brief_training(monkeypatch):
 
 @pytest.fixture(scope="session")
 def small_bot():
-    return wb.train(COINS, effort=0.01, progress=False)
+    return train(COINS, effort=0.01, progress=False)
 
 
 @pytest.fixture(scope="session")

@@ -147,6 +147,14 @@ def test_a_long_training_says_so_as_it_begins(watch, monkeypatch):
     assert watcher.remarks[0][1].startswith("Training for up to 3 variants will take about")
 
 
+def test_an_interpreted_training_says_how_long_however_short():
+    progress = timing.TrainingProgress.of(COINS, "learned")
+    progress.seconds = 5
+    assert progress.warning() == ""
+    progress.trainings[0].is_interpreted = True
+    assert "about 5 seconds, since these rules run interpreted" in progress.warning()
+
+
 def test_a_checkpoint_is_taken_up_only_by_the_same_weights(shipped, tmp_path, monkeypatch):
     wb.simulate(shipped, games=50, checkpoint=tmp_path, progress=False)
     resumed = wb.simulate(shipped, checkpoint=tmp_path, **FEW)
