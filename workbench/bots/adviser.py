@@ -1,5 +1,6 @@
 """Asking one bot for single moves, in positions that are kept elsewhere."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -13,10 +14,13 @@ from workbench.bots.backends import (
     Stop,
 )
 from workbench.bots.context import Context, Request
-from workbench.bots.learning.training import trained
+from workbench.bots.learning.recipe import untrained
+from workbench.bots.learning.training import advisers_of, trained
 from workbench.bots.lineup import Bot, Player, read_bot
+from workbench.bots.network.bot import LearnedBot
+from workbench.bots.network.inputs import MOST_CHANGES
 from workbench.bots.seating import new_context
-from workbench.engine.blame import rule_error
+from workbench.engine.blame import blaming, rule_error
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
@@ -88,6 +92,19 @@ def decide(match: Match, bot: Player, *, compiled: bool = True) -> str:
         return _choice(match, seated, Compiled())
     except CompiledFailure:
         return _choice(match, seated, Interpreted(checked=True))
+
+
+def features_met(match: Match) -> list[int]:
+    """The keys of all that a learned bot reads here: a blank network asks for every one."""
+    game = match.game
+    blank = LearnedBot(game.base_name, (untrained(0, ()),), advisers_of(game), 1.0, 0)
+    adviser = Adviser(game, Bot("learned", 0, effort=1, learned=blank), Interpreted())
+    mind = adviser._context.mind
+    mind.wanted, mind.most_wanted = defaultdict(int), MOST_CHANGES
+    with blaming(game, match.seed, match.index):
+        adviser.choose(match._state, 0, 0, game._definition.memory(), 0)
+    advice = [mind.terms[index].first for index in range(mind.term_count)]
+    return [*mind.wanted.values(), *advice]
 
 
 def _choice(match: Match, bot: Bot, backend: Backend) -> str:

@@ -135,31 +135,34 @@ class Arena:
         game, ran = self.game, bytearray(1 + len(self.game._logic.replaced_rules))
         # Metrics so far would tell a seat what it cannot know, so a view's games have none.
         measured = self.context.seen_by < 0
-        outcomes: list[NDArray[Any]] = []
+        widths = {"winners": game.seats, "scores": game.seats if game.best_score else 0}
+        names = (*widths, "ending", "length", "moves", "kinds", "signature")
+        columns: dict[str, list[NDArray[Any]]] = {name: [] for name in names}
         figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
         tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
         token = marks.set(ran)
         try:
             for played, metrics in self._checked_outcomes(first, first + count):
-                outcomes.append(played)
+                for name, parts in columns.items():  # now, while the wide rows are in the cache
+                    parts.append(played[name][..., : widths.get(name)].copy())
                 for name, parts in figures.items():
                     parts.append(metrics[name] + (0.0 if measured else np.nan))
                 for name in tallies:
                     tallies[name] += metrics[name].sum(axis=0, dtype=np.int64) * measured
         finally:
             marks.reset(token)
-        every = np.concatenate(outcomes)
+        every = {name: np.concatenate(parts) for name, parts in columns.items()}
         kinds = int(np.bitwise_or.reduce(every["kinds"]))
         used = [kind for at, kind in enumerate(game.kinds) if kinds >> min(at, MOST_KINDS) & 1]
         used += [rule for slot, rule in enumerate(game._logic.replaced_rules) if ran[slot]]
         return Batch(
             first=first,
-            count=len(every),
-            winners=every["winners"][:, : game.seats].copy(),
-            scores=every["scores"][:, : game.seats if game.best_score else 0].copy(),
-            ending=every["ending"].copy(),
-            length=every["length"].copy(),
-            moves=every["moves"].copy(),
+            count=len(every["ending"]),
+            winners=every["winners"],
+            scores=every["scores"],
+            ending=every["ending"],
+            length=every["length"],
+            moves=every["moves"],
             signature=every["signature"].astype(np.uint64),
             metrics={name: np.concatenate(parts) for name, parts in figures.items()},
             tallies=tallies,

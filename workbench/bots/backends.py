@@ -109,6 +109,22 @@ class Interpreted:
         return self.invoke(entry, context, request)
 
 
+class _Fields:
+    """A packed record, with its fields as attributes."""
+
+    def __init__(self, packed: Any) -> None:
+        vars(self)["_packed"] = packed
+
+    def __getattr__(self, name: str) -> Any:
+        value = self._packed[name]
+        if value.dtype.names is None:
+            return value
+        return [_Fields(each) for each in value] if value.ndim else _Fields(value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._packed[name] = value
+
+
 class Compiled:
     """The backend that runs the loop as machine code. It passes records by their addresses."""
 
@@ -154,7 +170,7 @@ class Compiled:
         return self._hold(array)
 
     def fields(self, held: Any) -> Any:
-        return self._held[held].view(np.recarray)[0]
+        return _Fields(self._held[held][0])
 
     def read(self, shape: Shape, held: Any) -> Any:
         return unpack(shape, self._held[held].view(shape.dtype)[0])

@@ -51,7 +51,7 @@ class Node(Record):
     """Of a position that neither dice nor secrets can change: how many lie side by side."""
     tried: Int16
     bonus: float
-    """The scale of its children's exploration bonus."""
+    """The scale of its children's exploration bonus; in the expert's tree, its own prior."""
     mean: float
     """Of the rewards for whoever made the move."""
     inverse_sqrt_visits: float
@@ -80,8 +80,7 @@ class Outcome(Record):
 class BotKind(IntEnum):
     RANDOM = 0
     SCRIPTED = 1
-    SEARCH = 2
-    LEARNED = 3
+    THINKING = 2
 
 
 class Seat(Record):
@@ -90,6 +89,8 @@ class Seat(Record):
     kind: BotKind
     script: Function
     """The scripted bot, or the search's guide."""
+    think: Function
+    """The search, the network or the expert. Each takes the context, and is compiled apart."""
     budget: int
     banned: Int64
     memory: Opaque
@@ -117,6 +118,12 @@ class SearchState(Record):
     lowest: float
     highest: float
     """Of the rewards met in this search, in a game that is played for its score."""
+    by_network: bool
+    """Whether the search in hand is the expert's. The next four are for it alone."""
+    network_horizon: int
+    network_caution: float
+    leaf: int
+    imagined_view: AnyState
     world: AnyState
     moves: AnyMoves
     nodes: Annotated[list[Node], Pointer(NODES)]
@@ -146,7 +153,7 @@ class Context(Record):
     playout: Function
     copy: Function
     forget: Function
-    pick: Function
+    foresee: Function
     has_secrets: bool
     has_scores: bool
     score_weight: float

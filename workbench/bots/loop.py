@@ -3,7 +3,6 @@
 from typing import Any
 
 from workbench.bots.context import UNFINISHED, BotKind, Context, Outcome, Request
-from workbench.bots.search.ismcts import search
 from workbench.engine.errors import Misplay
 from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
@@ -103,10 +102,8 @@ def choose(ctx: Context) -> int:
     ctx.copy(ctx.view, ctx.state)
     if ctx.has_secrets:
         ctx.conceal(ctx.view, ctx.rules, player)
-    if seat.kind == BotKind.SEARCH:
-        return search(ctx, seat)
-    if seat.kind == BotKind.LEARNED:
-        return ctx.pick(ctx)
+    if seat.kind == BotKind.THINKING:
+        return seat.think(ctx)
     return seat.script(ctx.view, ctx.rules, ctx.moves, ctx.bot_dice, seat.memory)
 
 

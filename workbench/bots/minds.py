@@ -5,20 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots import policy
 from workbench.bots.backends import Backend, Compiled
 from workbench.bots.context import Context
-from workbench.bots.network.features import key_of, leaves_of
+from workbench.bots.network.features import blank_words, key_of, kind_keys, leaves_of
 from workbench.bots.network.inputs import MOST_CHANGES, MOST_TERMS_EACH
-from workbench.bots.network.records import Change, Network, Step, Term
+from workbench.bots.network.records import Change, Network, Step, Term, new_vectors
 from workbench.engine.definition import MOST_ADVISERS
 from workbench.engine.game import Game
+from workbench.engine.state.base import MAX_SEATS
 from workbench.engine.state.layout import MOVES, Array, struct_of
 from workbench.engine.state.packing import pack
-from workbench.engine.state.vectors import LANES
-from workbench.engine.variants.entries import EntryPoint, entry_points
+from workbench.engine.variants.entries import entry_points
 
-PICK = EntryPoint(policy.pick, (struct_of(Context),))  # type: ignore[arg-type]
 TERMS_PER_STEP = MOST_TERMS_EACH * MOVES.size + 2 * MOST_ADVISERS
 
 
@@ -29,9 +27,9 @@ def prepare_mind(
     state, mind = struct_of(game._logic.state), context.mind
     leaves, leaves_in = leaves_of(state)
     mind.word_count = words = len(leaves_in) // 2
-    memories = [
-        backend.space(struct_of(game._definition.memory)) for _ in range(game.seats * MOST_ADVISERS)
-    ]
+    mind.most_advisers = max(seat.network.adviser_count for seat in context.seats)
+    slots, memory = MAX_SEATS + game.seats, struct_of(game._definition.memory)
+    memories = [backend.space(memory) for _ in range(slots * mind.most_advisers)]
 
     def encode(target: Any, view: Any) -> int:
         target.cast("B")[: state.dtype.itemsize] = pack(state, view).tobytes()
@@ -42,19 +40,20 @@ def prepare_mind(
     mind.leaves = backend.share(leaves.packed) if is_compiled else leaves.records
     mind.memories = backend.share(np.array(memories, np.uint64)) if is_compiled else memories
     mind.leaves_in = backend.share(leaves_in)
-    mind.kind_keys = backend.share(np.array([key_of(f"move {kind}") for kind in game.kinds]))
+    mind.kind_keys = backend.share(kind_keys(game.kinds))
     mind.words = backend.share(np.zeros(words, np.int64))
-    mind.seen = backend.share(np.zeros(words * game.seats, np.int64))
-    mind.sums = backend.share(np.zeros((game.seats, LANES), np.float32))
+    mind.blank = backend.share(blank_words(state))
+    mind.seen = backend.share(np.zeros(words * slots, np.int64))
+    mind.sums = backend.share(new_vectors(slots))
     mind.steps = backend.space(Array(struct_of(Step), steps + 2))
-    mind.layers = backend.share(np.empty((2 * (steps + 2), LANES), np.float32))
+    mind.layers = backend.share(new_vectors(2 * (steps + 2)))
     mind.changes = backend.space(Array(struct_of(Change), room + MOST_CHANGES))
     mind.terms = backend.space(Array(struct_of(Term), room + TERMS_PER_STEP))
     mind.chances = backend.share(np.empty(room + MOVES.size))
     mind.log_chances = backend.share(np.empty(room + MOVES.size))
     mind.wanted = backend.share(np.zeros(1, np.int64))
     mind.most_steps, mind.room = steps, room
-    context.scratch, context.pick = backend.space(state), backend.function(PICK)
+    context.scratch = backend.space(state)
 
 
 def advise(network: Network, game: Game, names: Sequence[str], backend: Backend) -> None:

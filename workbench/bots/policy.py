@@ -4,18 +4,19 @@ import math
 from typing import Any
 
 from workbench.bots.context import Context, Seat
-from workbench.bots.network.inputs import add_term, list_changes, list_terms
+from workbench.bots.network.inputs import add_term, list_changes, list_terms, row_for
 from workbench.bots.network.records import (
     DENSE,
     ONE,
     SEAT_BIAS,
     SIXTEENTHS,
+    UNKNOWN,
     VALUE,
     VALUE_SLOPE,
     Mind,
+    Network,
     Step,
 )
-from workbench.engine.definition import MOST_ADVISERS
 from workbench.engine.state.base import State
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.moves import Moves
@@ -29,21 +30,20 @@ FAINT = 0.02
 def pick(ctx: Context) -> int:
     """The position, in `ctx.moves`, of the move that a learned bot makes from `ctx.view`."""
     mind, dice, count = ctx.mind, ctx.bot_dice, len(ctx.moves)
-    seat = ctx.seats[ctx.view.player]
-    first = mind.steps[mind.step_count].chances
-    step = weigh_moves(ctx, ctx.view, ctx.moves, dice)
+    player = ctx.view.player
+    seat = ctx.seats[player]
+    if seat.is_fresh:
+        seat.is_fresh = False
+        start_afresh(ctx, player)
+    first, wanted = mind.steps[mind.step_count].chances, mind.wanted[0]
+    step = weigh_moves(ctx, seat, player, ctx.view, ctx.moves, dice)
     if not seat.learns:
         return drawn(mind, first, count, dice.fraction() * sharpen(mind, seat, first, count))
     step.entropy = softmax(mind, first, count)
-    step.value = value_of(ctx, ctx.state, step)
-    if dice.chance(mind.exploration):
-        # A kind first, so that one new move is tried even among a hundred old ones.
-        step.chosen = explored(ctx.moves, dice)
-    else:
-        step.chosen = drawn(mind, first, count, dice.fraction())
-    chance = mind.chances[first + step.chosen]
-    by_luck = mind.exploration / kinds_offered(ctx.moves) / run_length(ctx.moves, step.chosen)
-    step.trust = min(1.0, chance / ((1 - mind.exploration) * chance + by_luck))
+    step.value = value_of(ctx, seat, ctx.state, step)
+    step.chosen = drawn(mind, first, count, dice.fraction())
+    if mind.wanted[0] > wanted:
+        note_new_kinds(mind, seat.network, ctx.moves, first)
     if (
         mind.step_count < mind.most_steps
         and max(step.changes, step.terms, step.chances) < mind.room
@@ -52,26 +52,24 @@ def pick(ctx: Context) -> int:
     return step.chosen
 
 
-def weigh_moves(ctx: Context, view: State, moves: Moves, dice: Dice) -> Step:
-    """Score each move, in `log_chances`. `view` is all that the network and its advisers get."""
+def weigh_moves(ctx: Context, seat: Seat, slot: int, view: State, moves: Moves, dice: Dice) -> Step:
+    """Score each move by a seat's network, in `log_chances`. It gets nothing but `view`."""
     mind, player = ctx.mind, view.player
-    seat, last, step = ctx.seats[player], mind.steps[mind.step_count], next_step(mind)
-    if seat.is_fresh:
-        start_afresh(ctx, player)
+    last, step = mind.steps[mind.step_count], next_step(mind)
     mind.change_count, mind.term_count = last.changes, last.terms
     mind.encode(mind.words, view)
-    list_changes(mind, seat.network, player)
+    list_changes(mind, seat.network, player, slot)
     list_terms(mind, seat.network, player, moves)
-    ask_advisers(ctx, view, moves, dice)
+    ask_advisers(ctx, seat.network, slot, view, moves, dice)
     step.seat, step.changes, step.terms = player, mind.change_count, mind.term_count
     step.chances = last.chances + len(moves)
     rows, base, scores = seat.network.rows, seat.first_row, mind.log_chances
-    sums = mind.sums[player]
+    sums = mind.sums[slot]
     for index in range(last.changes, step.changes):
         change = mind.changes[index]
         sums = sums + rows[base + change.row] * (change.sixteenths / SIXTEENTHS)
-    mind.sums[player] = sums
-    run_layers(mind, seat, player)
+    mind.sums[slot] = sums
+    run_layers(mind, seat, sums + rows[base + SEAT_BIAS + player])
     hidden = hidden_at(mind, mind.step_count + 1)
     for index in range(last.chances, step.chances):
         scores[index] = 0.0
@@ -88,29 +86,33 @@ def next_step(mind: Mind) -> Step:
     return step
 
 
-def start_afresh(ctx: Context, player: int) -> None:
+def start_afresh(ctx: Context, slot: int) -> None:
     mind = ctx.mind
-    ctx.seats[player].is_fresh = False
-    mind.sums[player] = zeros()
-    for word in range(player * mind.word_count, (player + 1) * mind.word_count):
-        mind.seen[word] = 0
-    for adviser in range(ctx.seats[player].network.adviser_count):
-        ctx.forget(mind.memories[player * MOST_ADVISERS + adviser])
+    mind.sums[slot] = zeros()
+    for word in range(mind.word_count):
+        mind.seen[slot * mind.word_count + word] = mind.blank[word]
+    forget_advice(ctx, slot)
 
 
-def ask_advisers(ctx: Context, view: State, moves: Moves, dice: Dice) -> None:
-    mind, network = ctx.mind, ctx.seats[view.player].network
+def forget_advice(ctx: Context, slot: int) -> None:
+    for adviser in range(ctx.mind.most_advisers):
+        ctx.forget(ctx.mind.memories[slot * ctx.mind.most_advisers + adviser])
+
+
+def ask_advisers(
+    ctx: Context, network: Network, slot: int, view: State, moves: Moves, dice: Dice
+) -> None:
+    mind = ctx.mind
     for index in range(network.adviser_count):
-        adviser, memory = network.advisers[index], view.player * MOST_ADVISERS + index
+        adviser, memory = network.advisers[index], slot * mind.most_advisers + index
         ctx.copy(ctx.scratch, view)  # a script may scribble on its view
         advice = adviser.script(ctx.scratch, ctx.rules, moves, dice, mind.memories[memory])
         add_term(mind, network, adviser.key, advice)
         add_term(mind, network, scramble(adviser.key, mind.kind_keys[moves[advice].kind]), advice)
 
 
-def run_layers(mind: Mind, seat: Seat, player: int) -> None:
+def run_layers(mind: Mind, seat: Seat, inputs: Vector) -> None:
     rows, base, layer = seat.network.rows, seat.first_row, 2 * (mind.step_count + 1)
-    inputs = mind.sums[player] + rows[base + SEAT_BIAS + player]
     mind.layers[layer] = where_positive(inputs, inputs) + rows[base + ONE]
     mind.layers[layer + 1] = product(mind.layers, layer, rows, base + DENSE)
 
@@ -129,12 +131,12 @@ def hidden_at(mind: Mind, step: int) -> Vector:
     return mind.layers[2 * step] + where_positive(second, second)
 
 
-def value_of(ctx: Context, s: State, step: Step) -> float:
+def value_of(ctx: Context, seat: Seat, s: State, step: Step) -> float:
     """What the mover expects, after `weigh_moves`. The network learns how far to trust `standing`.
 
     In training `s` is the true state. A value only judges moves afterwards, so nothing leaks.
     """
-    seat, standing = ctx.seats[step.seat], ctx.standing(s, ctx.rules, step.seat)
+    standing = ctx.standing(s, ctx.rules, step.seat)
     step.standing = 0.0 if standing < 0 else 2 * standing - 1
     rows, base = seat.network.rows, seat.first_row
     reading = rows[base + VALUE] + rows[base + VALUE_SLOPE] * step.standing
@@ -201,25 +203,10 @@ def drawn(mind: Mind, first: int, count: int, left: float) -> int:
     return chosen
 
 
-def kinds_offered(moves: Moves) -> int:
-    """Runs of one kind, that is."""
-    runs = 1
-    for position in range(1, len(moves)):
-        runs += moves[position].kind != moves[position - 1].kind
-    return runs
-
-
-def run_length(moves: Moves, position: int) -> int:
-    first = end = position
-    while first > 0 and moves[first - 1].kind == moves[position].kind:
-        first -= 1
-    while end < len(moves) and moves[end].kind == moves[position].kind:
-        end += 1
-    return end - first
-
-
-def explored(moves: Moves, dice: Dice) -> int:
-    first = 0
-    for _ in range(dice.below(kinds_offered(moves))):
-        first += run_length(moves, first)
-    return first + dice.below(run_length(moves, first))
+def note_new_kinds(mind: Mind, network: Network, moves: Moves, first: int) -> None:
+    for position in range(len(moves)):
+        kind = moves[position].kind
+        is_first = position == 0 or moves[position - 1].kind != kind
+        if is_first and row_for(mind, network, mind.kind_keys[kind]) == UNKNOWN:
+            mind.new_kinds[2 * kind] += 1
+            mind.new_kinds[2 * kind + 1] += mind.log_chances[first + position]

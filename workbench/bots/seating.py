@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.bots import own
+from workbench.bots import own, policy
 from workbench.bots.backends import Backend, Stop
 from workbench.bots.context import HISTORY, NODES, BotKind, Context, Seat
 from workbench.bots.lineup import Bot
-from workbench.bots.minds import PICK, advise, prepare_mind
+from workbench.bots.minds import advise, prepare_mind
 from workbench.bots.network.bot import LearnedBot, tables_of
+from workbench.bots.search import expert, ismcts
 from workbench.engine.game import Game
 from workbench.engine.state.layout import MOVES, struct_of
 from workbench.engine.variants.entries import EntryPoint, entry_points
@@ -16,6 +17,15 @@ from workbench.engine.variants.entries import EntryPoint, entry_points
 _FOR_ANY_BOT = ("setup", "legal_moves", "apply", "observe", "copy", "forget")
 _FOR_SECRETS = ("conceal", "imagine")
 _FOR_SEARCH = ("standing", "playout")
+_FOR_EXPERT = ("standing", "foresee")
+_THINKING: dict[str, Any] = {
+    "think search": ismcts.search,
+    "think learned": policy.pick,
+    "think expert": expert.ponder,
+    "foresee": expert.foresee,
+}
+SHARED = {name: EntryPoint(each, (struct_of(Context),)) for name, each in _THINKING.items()}
+"""Entry points that are the same for every game."""
 
 
 def _script_of(game: Game, bot: Bot) -> str | None:
@@ -29,14 +39,15 @@ def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
     """The game's functions that these bots call. Only those are compiled."""
     names = [*_FOR_ANY_BOT, *_FOR_SECRETS * game.has_secrets]
     names += ["score"] * bool(game.best_score) + ["standing"] * game._definition.search.by_standing
-    if any(bot.budget for bot in bots):
+    if any(bot.name == "search" for bot in bots):
         names += [*_FOR_SEARCH, *["is_secret"] * game.has_secrets]
         names += ["suggest"] * (game._definition.playout is not None)
     names += filter(None, (_script_of(game, bot) for bot in bots))
     names += [f"bot {name}" for bot in bots if bot.learned for name in bot.learned.advisers]
-    entries = entry_points(game._logic)
-    needed = {name: entries[name] for name in names}
-    return needed | {"pick": PICK} if any(bot.effort for bot in bots) else needed
+    names += [f"think {bot.name}" for bot in bots if bot.is_heavy]
+    names += _FOR_EXPERT * any(bot.effort and bot.budget for bot in bots)
+    entries = entry_points(game._logic) | SHARED
+    return {name: entries[name] for name in names}
 
 
 def new_context(
@@ -67,7 +78,9 @@ def new_context(
     _prepare_reward(context, game)
     for seat, bot in zip(context.seats, bots, strict=False):
         script = _script_of(game, bot)
-        seat.kind = BotKind.SEARCH if bot.budget else BotKind.SCRIPTED if script else BotKind.RANDOM
+        seat.kind = BotKind.SCRIPTED if script else BotKind.RANDOM
+        if bot.is_heavy:
+            seat.kind, seat.think = BotKind.THINKING, functions[f"think {bot.name}"]
         if bot.learned:
             _seat_learned(seat, bot.learned, game, backend)
         elif script:
@@ -86,10 +99,11 @@ def new_context(
 
 def _seat_learned(seat: Seat, bot: LearnedBot, game: Game, backend: Backend) -> None:
     network, (slots, rows) = seat.network, tables_of(bot)
-    seat.kind, network.sharpness = BotKind.LEARNED, bot.sharpness
+    network.sharpness = bot.sharpness
     network.slots, network.slot_mask = backend.share(slots), len(slots) // 2 - 1
     network.rows, network.versions = backend.share(rows), len(bot.trainings)
     network.rows_each = len(rows) // network.versions
+    network.centre, network.spread = bot.trainings[0].centre, bot.trainings[0].spread
     advise(network, game, bot.advisers, backend)
 
 
@@ -107,5 +121,8 @@ def _prepare_search(context: Context, game: Game, backend: Backend) -> None:
     mcts.guided = game._definition.playout is not None
     mcts.exploration, mcts.caution = settings.exploration, settings.caution
     mcts.playout.horizon = settings.horizon
+    learning = game._definition.learning
+    mcts.network_horizon, mcts.network_caution = learning.expert_horizon, learning.expert_caution
+    mcts.imagined_view = backend.space(struct_of(game._logic.state))
     mcts.world = backend.space(struct_of(game._logic.state))
     mcts.moves, mcts.nodes = backend.space(MOVES), backend.space(NODES)

@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -89,6 +89,10 @@ class Learning:
     """Scripted bots whose choices the learner sees, best first. By default all with no memory."""
     expert_budget: int = 200
     """Simulations for each of the expert's decisions, unless its name gives another number."""
+    expert_horizon: int = 20
+    """Moves after which the network judges an imagined game, where there are dice or secrets."""
+    expert_caution: float = 1.0
+    """Standard errors by which another move must then beat the network's own."""
 
 
 @dataclass(frozen=True)
@@ -237,7 +241,7 @@ class Definition:
     @property
     def without_presentation(self) -> dict[str, Any]:
         parts = {name: part for name, part in vars(self).items() if name not in PRESENTATION}
-        parts["learning"] = self.learning.expert_budget  # a trained bot's name covers the rest
+        parts["learning"] = replace(self.learning, weights=None)  # a bot's name covers its weights
         return parts | {"kinds": words(self.kinds), "endings": words(self.endings)}
 
     @property

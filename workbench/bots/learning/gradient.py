@@ -20,10 +20,13 @@ from workbench.engine.state.primitives import floats
 from workbench.engine.state.records import Record
 from workbench.engine.state.vectors import LANES, Vector, lane, where_positive, zeros
 
+TRACE_DECAY = 0.93
+"""The lambda of generalised advantage estimation."""
 UNTOUCHED, READOUT, FIRST_INPUT = 0, 1, 2
 """What `Gradient.parts` says of a row. A seat's inputs are FIRST_INPUT plus the seat."""
-SETTLED = -7.0
-"""The log chance below which a move that did badly is pushed no further down."""
+BARRIER = 0.3
+"""The weight of the moves' mean log chance, beside the entropy's. Entropy alone stops pulling once
+a move is rare, and a move that is never tried can never be found good again."""
 NEGLIGIBLE = 1e-4
 OF_HIDDEN, OF_FIRST, AT_FIRST, AT_SECOND = range(0, 4 * LANES, LANES)
 """Where `Gradient.moments` has the sums of outer products of two layers and two gradients."""
@@ -44,9 +47,7 @@ class Gradient(Record):
     """The second layer's weights, transposed."""
     moments: Vectors
     until_sample: int
-    trace_decay: float
     entropy_bonus: float
-    value_weight: float
     advantage_scale: float
     rewards: list[float] = array(MAX_SEATS)
     squared_advantages: float
@@ -61,11 +62,9 @@ def learn_from_game(ctx: Context, gradient: Gradient) -> None:
         step = mind.steps[index]
         seat = step.seat
         advantage = gradient.rewards[seat] - step.value
-        # What followed an exploring move says little about the policy (Retrace).
-        error = step.trust * advantage
-        gradient.rewards[seat] = step.value + gradient.trace_decay * error
+        gradient.rewards[seat] = step.value + TRACE_DECAY * advantage
         gradient.squared_advantages += advantage * advantage
-        at_hidden = through_readouts(ctx, gradient, index, advantage, error)
+        at_hidden = through_readouts(ctx, gradient, index, advantage)
         suffix = gradient.suffixes[seat] + through_layers(ctx, gradient, index, at_hidden)
         gradient.suffixes[seat] = suffix
         later[seat] += 1
@@ -80,28 +79,21 @@ def learn_from_game(ctx: Context, gradient: Gradient) -> None:
         gradient.presence[SEAT_BIAS + seat] += later[seat]
 
 
-def through_readouts(
-    ctx: Context, gradient: Gradient, index: int, advantage: float, error: float
-) -> Vector:
+def through_readouts(ctx: Context, gradient: Gradient, index: int, advantage: float) -> Vector:
     """Add the gradients of the value's and the moves' rows. Give the gradient at `hidden`."""
     mind = ctx.mind
     step, last = mind.steps[index], mind.steps[index - 1]
-    seat, chances, logs = ctx.seats[step.seat], mind.chances, mind.log_chances
-    rows, hidden = seat.network.rows, hidden_at(mind, index)
-    pull = gradient.value_weight * error * gradient.advantage_scale
-    gradient.rows[VALUE] += hidden * pull
-    gradient.rows[VALUE_SLOPE] += hidden * (pull * step.standing)
-    at_hidden = (rows[VALUE] + rows[VALUE_SLOPE] * step.standing) * pull
-    chosen, bonus = last.chances + step.chosen, gradient.entropy_bonus
-    gain = advantage * gradient.advantage_scale
-    # A move is learned about as often as it is tried, not as often as the policy would make it,
-    # so that a rule change can bring back one that had been given up.
-    gain -= bonus * (1 - step.trust) * (logs[chosen] + step.entropy)
-    if gain < 0 and logs[chosen] < SETTLED:
-        gain = 0.0
+    chances, logs = mind.chances, mind.log_chances
+    rows, hidden = ctx.seats[step.seat].network.rows, hidden_at(mind, index)
+    gain, bonus = advantage * gradient.advantage_scale, gradient.entropy_bonus
+    gradient.rows[VALUE] += hidden * gain
+    gradient.rows[VALUE_SLOPE] += hidden * (gain * step.standing)
+    at_hidden = (rows[VALUE] + rows[VALUE_SLOPE] * step.standing) * gain
+    barrier = BARRIER * bonus
+    lift = barrier / (step.chances - last.chances)
     for at in range(last.chances, step.chances):  # the chances become the scores' gradients
-        chances[at] *= -gain - bonus * (logs[at] + step.entropy)
-    chances[chosen] += gain
+        chances[at] = lift - chances[at] * (gain + barrier + bonus * (logs[at] + step.entropy))
+    chances[last.chances + step.chosen] += gain
     for at in range(last.terms, step.terms):
         term, share = mind.terms[at], 0.0
         for position in range(last.chances + term.first, last.chances + term.end):

@@ -22,24 +22,44 @@ from workbench.bots.network.records import (
     DENSE,
     FIXED_ROWS,
     SEAT_BIAS,
+    SIXTEENTHS,
     VALUE,
+    Changes,
     Floats,
     Numbers,
+    Steps,
     Vectors,
 )
 from workbench.bots.policy import product
 from workbench.engine.state.base import MAX_SEATS
+from workbench.engine.state.layout import array
 from workbench.engine.state.primitives import floats
 from workbench.engine.state.records import Record
 from workbench.engine.state.vectors import LANES, Vector, lane, total, zeros
 
 SHARDS = 2
 """A batch is always played in this many parts, so that cores change nothing but the time."""
+PLANNED = -1
 MOMENT_ROWS = 4 * LANES
 SPARE_ROWS = 2 * LANES
+DAMPING = 0.01, 0.003
+"""Added to the variances of the layers, and of the gradients at them."""
+READOUT_FLOOR, INPUT_FLOOR = 0.003, 0.01
+"""A row that matters in less than this share of the decisions moves more slowly."""
+
+
+class Trace(Record):
+    """A shard's last game, as its `Mind` has it."""
+
+    steps: Steps
+    changes: Changes
+    step_count: int
 
 
 class Optimiser(Record):
+    traces: list[Trace] = array(SHARDS)
+    input_square: float
+    """What `tried_on` has given lately."""
     weights: Vectors
     row_count: int
     rows_each: int
@@ -57,19 +77,15 @@ class Optimiser(Record):
     boosts: Floats
     """What each row's rate is multiplied by."""
     samples: Floats
+    """The weight of the samples in each covariance, and then of those not yet folded in."""
     moved: float
     input_size: float
     readout_size: float
+    """How many rows took a full step, counting smaller steps as parts of one."""
     batches: int
     decisions: int
+    rate: float
     readout_rate: float
-    dense_rate: float
-    input_rate: float
-    floor: float
-    """Rows whose gradients are smaller than this, as a rare feature's are, move more slowly."""
-    input_floor: float
-    damping: float
-    back_damping: float
 
 
 def take_step(optimiser: Optimiser) -> int:
@@ -78,12 +94,27 @@ def take_step(optimiser: Optimiser) -> int:
     for which in range(4):
         optimiser.samples[4 + which] += optimiser.decisions / (MOMENTS_EVERY + 1)
         if optimiser.batches < 8 or optimiser.batches % 4 == which:
-            damping = optimiser.damping if which < 2 else optimiser.back_damping
+            damping = DAMPING[which // 2]
             renew_inverse(optimiser, which * LANES, damping)
     move_dense(optimiser)
     for row in range(VALUE, DENSE):
         move_readout(optimiser, row)
-    # Hundreds of inputs hardly vary. Unless they are centred, they all move as one huge bias.
+    plan_inputs(optimiser)
+    # Inputs that go together add up, so only trying their step on real games gives its size.
+    size = max(tried_on(optimiser, optimiser.traces[0]), tried_on(optimiser, optimiser.traces[1]))
+    optimiser.input_square += (size - optimiser.input_square) / min(optimiser.batches + 1, 8)
+    rate = optimiser.rate / math.sqrt(max(optimiser.input_square, size / 2) + 1e-9)
+    for row in range(SEAT_BIAS, optimiser.row_count):
+        if optimiser.parts[row] == PLANNED:
+            optimiser.weights[row] += gathered(optimiser, row) * rate
+    return 0
+
+
+def plan_inputs(optimiser: Optimiser) -> None:
+    """Put the direction of each input's step in place of its gradient, and move the readouts.
+
+    Hundreds of inputs hardly vary. Unless they are centred, they all move as one huge bias.
+    """
     decisions, spare = floats(MAX_SEATS), optimiser.spare
     for seat in range(MAX_SEATS):
         decisions[seat] = presence_of(optimiser, SEAT_BIAS + seat)
@@ -97,13 +128,31 @@ def take_step(optimiser: Optimiser) -> int:
         elif part != UNTOUCHED:
             seat = part - FIRST_INPUT
             mean = presence_of(optimiser, row) / decisions[seat]
-            centred = gathered(optimiser, row) - spare[1 + seat] * mean
-            spare[LANES + seat] += move_input(optimiser, row, centred) * mean
+            plan_input(optimiser, row, gathered(optimiser, row) - spare[1 + seat] * mean)
+            spare[LANES + seat] += optimiser.rows[row] * mean
     for seat in range(MAX_SEATS):
         if decisions[seat]:
-            move_input(optimiser, SEAT_BIAS + seat, spare[1 + seat])
-            optimiser.weights[SEAT_BIAS + seat] -= spare[LANES + seat]
-    return 0
+            plan_input(optimiser, SEAT_BIAS + seat, spare[1 + seat])
+            optimiser.rows[SEAT_BIAS + seat] -= spare[LANES + seat]
+
+
+def tried_on(optimiser: Optimiser, trace: Trace) -> float:
+    """The mean squared effect that the planned step would have on one game's decisions."""
+    spare, whole, tried = optimiser.spare, 0.0, 0
+    share = 1 / optimiser.samples[AT_FIRST // LANES]
+    for seat in range(MAX_SEATS):
+        spare[seat] = optimiser.rows[SEAT_BIAS + seat]
+    for index in range(1, trace.step_count + 1):
+        step = trace.steps[index]
+        shift = spare[step.seat]
+        for at in range(trace.steps[index - 1].changes, step.changes):
+            change = trace.changes[at]
+            shift = shift + optimiser.rows[change.row] * (change.sixteenths / SIXTEENTHS)
+        spare[step.seat] = shift
+        if index % 3 == 1:
+            weighed = product(spare, step.seat, optimiser.covariances, AT_FIRST) * share
+            whole, tried = whole + total((weighed + shift * DAMPING[1]) * shift), tried + 1
+    return whole / max(1, tried)
 
 
 def gathered(optimiser: Optimiser, row: int) -> Vector:
@@ -166,18 +215,16 @@ def scale_for(optimiser: Optimiser, row: int, square: float, floor: float) -> fl
 def move_readout(optimiser: Optimiser, row: int) -> None:
     gradient = gathered(optimiser, row)
     step = whitened(optimiser, gradient, OF_HIDDEN)
-    scale = scale_for(optimiser, row, total(step * gradient), optimiser.floor)
+    scale = scale_for(optimiser, row, total(step * gradient), READOUT_FLOOR)
     optimiser.readout_size += optimiser.moved
     optimiser.weights[row] += step * (optimiser.readout_rate * scale)
 
 
-def move_input(optimiser: Optimiser, row: int, gradient: Vector) -> Vector:
+def plan_input(optimiser: Optimiser, row: int, gradient: Vector) -> None:
     step = whitened(optimiser, gradient, AT_FIRST)
-    scale = scale_for(optimiser, row, total(step * gradient), optimiser.input_floor)
+    optimiser.rows[row] = step * scale_for(optimiser, row, total(step * gradient), INPUT_FLOOR)
+    optimiser.parts[row] = PLANNED
     optimiser.input_size += optimiser.moved
-    change = step * (optimiser.input_rate * scale)
-    optimiser.weights[row] += change
-    return change
 
 
 def move_dense(optimiser: Optimiser) -> None:
@@ -190,4 +237,4 @@ def move_dense(optimiser: Optimiser) -> None:
         square += total(spare[unit] * gathered(optimiser, DENSE + unit))
     scale = scale_for(optimiser, DENSE, square, 1e-9)
     for unit in range(LANES):
-        optimiser.weights[DENSE + unit] += spare[unit] * (optimiser.dense_rate * scale)
+        optimiser.weights[DENSE + unit] += spare[unit] * (optimiser.rate * scale)

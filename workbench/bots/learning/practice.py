@@ -31,7 +31,6 @@ class Practice(Record):
     """Decisions, after which no other game is begun."""
     fewest_games: int
     slot_mask: int
-    exploration: float
     entropy_bonus: float
     advantage_scale: float
     centre: float
@@ -44,6 +43,7 @@ class Practice(Record):
     won: list[float] = array(MOST_OPPONENTS)
     """Games in which the learner's seats did better than the opponent's; a tie is half."""
     games: int
+    last_steps: int
     decisions: int
     rewards: float
     squared_rewards: float
@@ -61,7 +61,7 @@ def practise(ctx: Context, practice: Practice) -> int:
     clear(practice)
     gradient.squared_advantages, gradient.until_sample = 0.0, 0
     gradient.entropy_bonus = practice.entropy_bonus
-    gradient.advantage_scale, mind.exploration = practice.advantage_scale, practice.exploration
+    gradient.advantage_scale = practice.advantage_scale
     while wants_more(practice):
         key = scramble(practice.key, practice.games)
         ctx.bot_dice._restart(key)
@@ -74,6 +74,7 @@ def practise(ctx: Context, practice: Practice) -> int:
             break
         settle(ctx, practice, opponent, learners)
         learn_from_game(ctx, gradient)
+        practice.last_steps = mind.step_count
         practice.games += 1
         practice.decisions += max(mind.step_count, 1 + len(ctx.history) // MOVES_FOR_A_DECISION)
     return 0

@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from workbench.bots.learning.optimiser import MOMENT_ROWS, SHARDS
 from workbench.bots.learning.practice import MOST_OPPONENTS
-from workbench.bots.network.records import FIXED_ROWS
+from workbench.bots.network.records import FIXED_ROWS, new_vectors
 from workbench.bots.network.trials import Trial
 from workbench.bots.network.weights import MOST_ROWS, Weights
-from workbench.engine.state.vectors import LANES
 
 PAST_SELVES = 4
 HALFWAY_SELF, RANDOM, FIRST_SCRIPT = range(1 + PAST_SELVES, 4 + PAST_SELVES)
@@ -20,16 +19,21 @@ MOST_WANTED = 1 << 15
 
 
 class Progress:
-    def __init__(self, start: Weights) -> None:
+    def __init__(self, start: Weights, kinds: int) -> None:
         self.keys, self.centre, self.spread = start.keys, start.centre, start.spread
         self.rows = _with_room(np.stack([start.rows_for(start.keys)] * RANDOM))
+        self.mean, self.averaged = new_vectors(MOST_ROWS), 0
+        self.new_kinds = np.zeros((SHARDS, 2 * kinds))
         self.wanted = np.zeros((SHARDS, 1 + MOST_WANTED), np.int64)
         self.squares, self.updates = np.zeros((2, MOST_ROWS))
         self.boosts, self.samples = np.ones(MOST_ROWS), np.zeros(8)
-        self.covariances, self.inverses = np.zeros((2, MOMENT_ROWS, LANES), np.float32)
+        self.covariances, self.inverses = new_vectors(2, MOMENT_ROWS)
+        self.moments = new_vectors(SHARDS, MOMENT_ROWS)
         self.played, self.won = np.zeros((2, MOST_OPPONENTS))
         self.batches = self.decisions = self.games = self.snapshots = self.points = 0
-        self.advantage_square = self.input_size = self.readout_size = 0.0
+        self.advantage_square = self.input_square = self.decisions_a_game = self.input_size = (
+            self.readout_size
+        ) = 0.0
         self.trials: list[Trial] = []
 
     @property
@@ -45,6 +49,15 @@ class Progress:
         self.rows[place, : self.used] = self.rows[0, : self.used]
         self.played[place] = self.won[place] = 0
 
+    def add_to_mean(self) -> None:
+        self.averaged += 1
+        mean = self.mean[: self.used]
+        mean += (self.rows[0, : self.used] - mean) / np.float32(self.averaged)
+
+    def settle_on_mean(self) -> None:
+        """Self-play circles its goal and noise shakes it, so the mean is better than the last."""
+        self.rows[0, : self.used] = self.mean[: self.used]
+
     def shares(self, opponents: int, league: float, random: float) -> list[float]:
         """Most games go to the opponents that it beats least. The rest are self-play."""
         lost = 1 - (self.won + 0.5) / (self.played + 1)
@@ -59,16 +72,15 @@ class Progress:
     def trimmed(self) -> "Progress":
         """Without its unused rows, to be stored. `widened` undoes it."""
         twin = copy.copy(self)
-        twin.rows = self.rows[:, : self.used]
+        twin.rows, twin.mean = self.rows[:, : self.used], self.mean[: self.used]
         return twin
 
     def widened(self) -> "Progress":
-        self.rows = _with_room(self.rows)
+        self.rows, self.mean = _with_room(self.rows), _with_room(self.mean[None])[0]
         return self
 
 
 def _with_room(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Pages that are never touched take no memory."""
-    wide = np.zeros((len(rows), MOST_ROWS, LANES), np.float32)
+    wide = new_vectors(len(rows), MOST_ROWS)
     wide[:, : rows.shape[1]] = rows
     return wide

@@ -14,7 +14,7 @@ from workbench.engine.state.vectors import LANES
 
 CONSTANT = 4.0
 """What lane 0 of each layer always holds. Its own input is kept below zero, so it never learns."""
-FIRST_ADVICE, OTHER_ADVICE = 8.0, 2.0
+FIRST_ADVICE, OTHER_ADVICE = 7.0, 2.0
 """What an untrained network adds to the score of its advisers' moves."""
 
 
@@ -22,32 +22,22 @@ FIRST_ADVICE, OTHER_ADVICE = 8.0, 2.0
 class Recipe:
     """A pair gives a setting at the start of a training and at its end."""
 
-    batch: int = 1024
-    """Decisions in each shard of a batch, which also has at least `fewest_games`."""
-    fewest_games: int = 4
-    rate: tuple[float, float] = (0.1, 0.01)
+    rate: tuple[float, float]
     """The size of each layer's step, as about the square root of twice its KL divergence."""
-    input_rate: float = 1.0
-    readout_rate: float = 1.0
-    dense_rate: float = 1.0
-    floor: float = 0.003
-    input_floor: float = 0.01
-    damping: float = 0.01
-    back_damping: float = 0.003
-    entropy_bonus: tuple[float, float] = (0.003, 0.001)
-    """In deviations of the advantage."""
-    exploration: tuple[float, float] = (0.03, 0.0)
-    trace_decay: float = 0.9
-    value_weight: float = 1.0
-    league: float = 0.6
-    """The largest share of games that are not pure self-play."""
-    new_row_boost: float = 1.0
-    new_row_noise: float = 0.05
+    entropy_bonus: tuple[float, float]
+    """In deviations of the advantage, shared among a seat's decisions in one game."""
+    new_row_noise: float
+    lifts_new_kinds: bool
+    """Whether a kind of move that the network does not know starts out as one worth trying."""
+    batch: int = 1024
+    """Decisions in each shard of a batch."""
+    averaged_from: float = 0.6
+    """The share of the training after which the weights are averaged."""
 
 
-FROM_NOTHING = Recipe()
-CARRYING_ON = Recipe()
-ADAPTING = replace(CARRYING_ON, rate=(0.05, 0.01), new_row_noise=0.0)
+FROM_NOTHING = Recipe((0.12, 0.02), (0.6, 0.1), new_row_noise=0.05, lifts_new_kinds=False)
+CARRYING_ON = Recipe((0.08, 0.02), (0.3, 0.1), new_row_noise=0.0, lifts_new_kinds=True)
+ADAPTING = replace(CARRYING_ON, rate=(0.06, 0.03), entropy_bonus=(0.1, 0.1))
 
 
 def noise(seed: int, count: int) -> NDArray[np.float32]:

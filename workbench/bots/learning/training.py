@@ -15,7 +15,8 @@ from workbench.bots import compiling
 from workbench.bots.backends import Stop
 from workbench.bots.learning.progress import Progress
 from workbench.bots.learning.recipe import ADAPTING, CARRYING_ON, FROM_NOTHING, untrained
-from workbench.bots.learning.trainer import Trainer, entries_for
+from workbench.bots.learning.shards import entries_for
+from workbench.bots.learning.trainer import Trainer
 from workbench.bots.lineup import Bot, Bots, check_fit, lineup, name_of, read_bot
 from workbench.bots.network import names
 from workbench.bots.network.bot import LearnedBot, load_bot
@@ -125,7 +126,7 @@ class Training:
             game=self.game.base_name,
             trainings=tuple(each.progress.weights() for each in self.trainers),
             advisers=self.advisers,
-            sharpness=self.trainers[0].sharpness,
+            sharpness=self.trainers[0].shards.sharpness,
             decisions=before + done,
             trials=tuple(t._replace(decisions=before + t.decisions) for t in sorted(trials)),
             is_finished=is_finished,
@@ -190,7 +191,11 @@ class Training:
         for number, seed in enumerate(self.seeds):
             starts = self.start.trainings if self.start else [untrained(seed, self.advisers)]
             saved = disk_cache.load(self._checkpoint_key(seed))
-            progress = saved.widened() if saved else Progress(starts[number % len(starts)])
+            progress = (
+                saved.widened()
+                if saved
+                else Progress(starts[number % len(starts)], len(self.game.kinds))
+            )
             plan = self.game, self.advisers, progress, self.recipe, seed, self.decisions
             trainers.append(
                 Trainer(*plan, curve_points=self.curve_points, compiled=not reason, stop=self.stop)

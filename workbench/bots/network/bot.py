@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots.network import bot_file
+from workbench.bots.network.records import FIXED_ROWS, new_vectors
 from workbench.bots.network.trials import HALFWAY, Trial, pooled
 from workbench.bots.network.weights import Weights, slots_for
 from workbench.engine.storage.files import PathLike
@@ -87,4 +88,7 @@ def load_bot(path: PathLike) -> LearnedBot:
 @lru_cache(maxsize=8)
 def tables_of(bot: LearnedBot) -> Tables:
     keys = np.unique(np.concatenate([each.keys for each in bot.trainings]))
-    return Tables(slots_for(keys), np.concatenate([each.rows_for(keys) for each in bot.trainings]))
+    rows = new_vectors(len(bot.trainings) * (FIXED_ROWS + len(keys)))
+    return Tables(
+        slots_for(keys), np.concatenate([each.rows_for(keys) for each in bot.trainings], out=rows)
+    )

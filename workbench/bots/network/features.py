@@ -4,7 +4,7 @@ Weights are kept by key, so they still fit when a field, a move or a seat is add
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -22,10 +22,15 @@ from workbench.engine.state.layout import (
     Struct,
     struct_of,
 )
+from workbench.engine.state.packing import pack
 
 
 def key_of(name: str) -> int:
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], "little") >> 2
+
+
+def kind_keys(kinds: Sequence[str]) -> NDArray[np.int64]:
+    return np.array([key_of(f"move {kind}") for kind in kinds], np.int64)
 
 
 def _offset(shape: Shape, name: str) -> int:
@@ -77,3 +82,9 @@ def leaves_of(state: Struct) -> tuple[Leaves, NDArray[np.int64]]:
     leaves = [leaf for leaf, _ in found]
     packed = np.array([tuple(vars(leaf).values()) for leaf in leaves], struct_of(Leaf).dtype)
     return Leaves(leaves, packed), leaves_in.ravel()
+
+
+@cache
+def blank_words(state: Struct) -> NDArray[np.int64]:
+    packed = pack(state, state.cls()).tobytes()
+    return np.frombuffer(packed + bytes(-len(packed) % 8), np.int64).copy()

@@ -1,7 +1,7 @@
 """Turning a seat's view and its legal moves into rows of the network.
 
 Little changes between two decisions, so only the difference from the seat's last view is listed,
-as in a chess engine's NNUE. A number that is zero has no row.
+as in a chess engine's NNUE. A field that is still as it starts has no row.
 """
 
 from typing import Any
@@ -73,11 +73,14 @@ def note(mind: Mind, network: Network, key: int, role: int, number: int, sixteen
         mind.change_count += 1
 
 
-def note_number(mind: Mind, network: Network, key: int, role: int, old: int, new: int) -> None:
-    if old:
-        note(mind, network, key, role, old, -SIXTEENTHS)
-    if new:
-        note(mind, network, key, role, new, SIXTEENTHS)
+def note_number(
+    mind: Mind, network: Network, key: int, role: int, usual: int, old: int, new: int
+) -> None:
+    if bucket(old) != bucket(new):
+        if bucket(old) != bucket(usual):
+            note(mind, network, key, role, old, -SIXTEENTHS)
+        if bucket(new) != bucket(usual):
+            note(mind, network, key, role, new, SIXTEENTHS)
 
 
 def note_item(
@@ -88,25 +91,34 @@ def note_item(
         note(mind, network, key, _PLACE + place, number, sixteenths)
 
 
-def compare_number(mind: Mind, network: Network, leaf: Leaf, seat: int) -> None:
-    old = value_at(mind.seen, seat * mind.word_count, leaf, 0)
+def compare_number(mind: Mind, network: Network, leaf: Leaf, seat: int, first: int) -> None:
+    old = value_at(mind.seen, first, leaf, 0)
     new = value_at(mind.words, 0, leaf, 0)
     if old != new:
-        note_number(mind, network, leaf.key + seat, _VALUE, old, new)
+        usual = value_at(mind.blank, 0, leaf, 0)
+        note_number(mind, network, leaf.key + seat, _VALUE, usual, old, new)
         if leaf.has_size and level(new) != level(old):
             note(mind, network, leaf.key + seat, _SIZE, 0, level(new) - level(old))
 
 
-def compare_pile(mind: Mind, network: Network, leaf: Leaf, seat: int) -> None:
+def first_to_compare(mind: Mind, leaf: Leaf, first: int, kept: int) -> int:
+    """The first item in a word that changed, or the last that both piles have."""
+    word, end = leaf.place >> 6, (leaf.place + kept * leaf.stride) >> 6
+    while word < end and mind.words[word] == mind.seen[first + word]:
+        word += 1
+    return max(0, min(kept - 1, (64 * word - leaf.place) // leaf.stride))
+
+
+def compare_pile(mind: Mind, network: Network, leaf: Leaf, seat: int, first: int) -> None:
     """Whatever lies beyond a pile's count is stale, may be secret, and is never read."""
-    key, first = leaf.key + seat, seat * mind.word_count
+    key = leaf.key + seat
     had = number_at(mind.seen, first, leaf.count_place, leaf.count_bits)
     has = number_at(mind.words, 0, leaf.count_place, leaf.count_bits)
     if had != has:
-        note_number(mind, network, key, _COUNT, had, has)
+        note_number(mind, network, key, _COUNT, 0, had, has)
         note(mind, network, key, _SIZE, 0, level(has) - level(had))
     old = new = 0
-    for item in range(max(had, has)):
+    for item in range(first_to_compare(mind, leaf, first, min(had, has)), max(had, has)):
         if item < had:
             old = value_at(mind.seen, first, leaf, item)
         if item < has:
@@ -117,19 +129,19 @@ def compare_pile(mind: Mind, network: Network, leaf: Leaf, seat: int) -> None:
             if item < has:
                 note_item(mind, network, key, item, new, SIXTEENTHS)
     if old != new:
-        note_number(mind, network, key, _TOP, old, new)
+        note_number(mind, network, key, _TOP, 0, old, new)
 
 
-def list_changes(mind: Mind, network: Network, seat: int) -> None:
-    """List how `words` differs from what the seat saw last, and let that be what it saw."""
-    words, seen, first, done = mind.words, mind.seen, seat * mind.word_count, 0
+def list_changes(mind: Mind, network: Network, seat: int, slot: int) -> None:
+    """List how `words` differs from what the slot saw last, and let that be what it saw."""
+    words, seen, first, done = mind.words, mind.seen, slot * mind.word_count, 0
     for word in range(mind.word_count):
         if words[word] != seen[first + word]:
             for index in range(max(done, mind.leaves_in[2 * word]), mind.leaves_in[2 * word + 1]):
                 if mind.leaves[index].count_bits:
-                    compare_pile(mind, network, mind.leaves[index], seat)
+                    compare_pile(mind, network, mind.leaves[index], seat, first)
                 else:
-                    compare_number(mind, network, mind.leaves[index], seat)
+                    compare_number(mind, network, mind.leaves[index], seat, first)
                 done = index + 1
             seen[first + word] = words[word]
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.engine.definition import MOST_ADVISERS
 from workbench.engine.state.base import MAX_SEATS
 from workbench.engine.state.layout import (
@@ -35,6 +38,14 @@ def _list_of(shape: Shape) -> Pointer:
 Vectors = Annotated[Any, _list_of(VectorShape())]
 Numbers = Annotated[Any, _list_of(Int(64))]
 Floats = Annotated[Any, _list_of(Float())]
+
+
+def new_vectors(*counts: int) -> NDArray[np.float32]:
+    """Zeros that begin on a cache line. Pages that are never touched take no memory."""
+    size = int(np.prod(counts)) * LANES
+    numbers = np.zeros(size + 16, np.float32)
+    first = -numbers.ctypes.data % 64 // 4
+    return numbers[first : first + size].reshape(*counts, LANES)
 
 
 class Leaf(Record):
@@ -75,12 +86,14 @@ class Step(Record):
     terms: int
     chances: int
     chosen: int
-    trust: float
-    """At most 1: the policy's chance of the move, over its chance with exploration."""
     entropy: float
     standing: float
     """From -1 to 1."""
     value: float
+
+
+Steps = Annotated[Any, _list_of(struct_of(Step))]
+Changes = Annotated[Any, _list_of(struct_of(Change))]
 
 
 class Adviser(Record):
@@ -99,6 +112,9 @@ class Network(Record):
     rows: Vectors
     rows_each: int
     versions: int
+    centre: float
+    spread: float
+    """What a value of 0 is as a reward, and what each 1 adds."""
     sharpness: float
     """What the moves' scores are multiplied by, outside training."""
     adviser_count: int
@@ -116,18 +132,21 @@ class Mind(Record):
     encode: Callable[..., int]
     """Packs a state into `words`."""
     words: Numbers
+    blank: Numbers
+    """The words of a state whose fields are as they start."""
     seen: Numbers
-    """Each seat's words at its last decision."""
+    """By slot, the words last seen. Each seat has a slot, and from MAX_SEATS on an imagined one."""
     sums: Vectors
-    """For each seat, the sum of the rows of the features in `seen`."""
+    """For each slot, the sum of the rows of the features in `seen`."""
+    most_advisers: int
     memories: Annotated[Any, _list_of(Pointer(struct_of(Record)))]
-    steps: Annotated[Any, _list_of(struct_of(Step))]
+    steps: Steps
     """Step 0 is blank. The decision in hand follows the `step_count` that are kept."""
     step_count: int
     most_steps: int
     room: int
     """For changes, terms and chances. Decisions past these limits are not learned from."""
-    changes: Annotated[Any, _list_of(struct_of(Change))]
+    changes: Changes
     change_count: int
     terms: Annotated[Any, _list_of(struct_of(Term))]
     term_count: int
@@ -138,5 +157,5 @@ class Mind(Record):
     wanted: Numbers
     """Keys that were met and have no row. Its first number says how many."""
     most_wanted: int
-    exploration: float
-    """The share of a learning seat's moves that are made at random."""
+    new_kinds: Floats
+    """For each kind with no row: how often it was offered, and the sum of its log chances."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.bots.network.records import FIXED_ROWS
 from workbench.engine.state.vectors import LANES
 
-STEPS_TO_ONE = 256
+STEPS_TO_ONE = 128
 """Weights are whole numbers of these steps."""
 MOST_ROWS = 1 << 16
 

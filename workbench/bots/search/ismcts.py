@@ -22,17 +22,23 @@ SCOUTING_PART, EVENLY = 8, 1e30
 """For a score, an eighth of the budget tries all moves alike, or a rare prize would go unseen."""
 
 
-def search(ctx: Context, seat: Seat) -> int:
+def search(ctx: Context) -> int:
     """The position, in `ctx.moves`, of the best move from `ctx.view`."""
+    seat = ctx.seats[ctx.view.player]
+    mcts, key = ctx.search, begin_search(ctx, seat)
+    best = improve_on_guide(ctx, seat, key) if mcts.guided else most_visited(ctx, seat.budget, key)
+    return position_of(mcts.nodes[best].move, ctx.moves)
+
+
+def begin_search(ctx: Context, seat: Seat) -> int:
+    """Clear the tree, and give the key of the imagined worlds."""
     mcts = ctx.search
-    mcts.nodes_used = 0
+    mcts.nodes_used, mcts.by_network = 0, False
     mcts.lowest, mcts.highest, mcts.bonus_weight = math.inf, -math.inf, mcts.exploration
     tree.new_node(mcts, Move(0, 0, 0, 0))
     mcts.playout.searcher, mcts.playout.banned = ctx.view.player, seat.banned
-    key = ctx.bot_dice._key
-    mcts.playout.choices._restart(key)
-    best = improve_on_guide(ctx, seat, key) if mcts.guided else most_visited(ctx, seat.budget, key)
-    return position_of(mcts.nodes[best].move, ctx.moves)
+    mcts.playout.choices._restart(ctx.bot_dice._key)
+    return ctx.bot_dice._key
 
 
 def most_visited(ctx: Context, budget: int, key: int) -> int:
@@ -58,8 +64,12 @@ def improve_on_guide(ctx: Context, seat: Seat, key: int) -> int:
     favourite = tree.new_node(mcts, ctx.moves[guess])
     rivals = empty_list(MOST_RIVALS)
     choose_rivals(ctx, guess, seat.budget, rivals)
+    return best_by_halving(ctx, favourite, rivals, seat.budget, key)
+
+
+def best_by_halving(ctx: Context, favourite: int, rivals: list[int], budget: int, key: int) -> int:
     gains, squares = floats(ROOT_NODES), floats(ROOT_NODES)
-    left, worlds = seat.budget, 0
+    left, worlds = budget, 0
     for rounds_to_go in range(rounds_for(len(rivals)), 0, -1):
         for _ in range(left // rounds_to_go // (len(rivals) + 1)):
             if ctx.stop.is_set:
@@ -75,7 +85,8 @@ def improve_on_guide(ctx: Context, seat: Seat, key: int) -> int:
         return favourite
     mean = gains[rivals[0]] / worlds
     variance = max(0.0, squares[rivals[0]] / worlds - mean * mean) / (worlds - 1)
-    return rivals[0] if mean > mcts.caution * math.sqrt(variance) + 1e-9 else favourite
+    caution = ctx.search.network_caution if ctx.search.by_network else ctx.search.caution
+    return rivals[0] if mean > caution * math.sqrt(variance) + 1e-9 else favourite
 
 
 def rounds_for(rivals: int) -> int:

@@ -31,12 +31,15 @@ def simulate(ctx: Context, node: int, key: int) -> float:
     mcts.depth = 0
     tree.visit(mcts, node, searcher)
     ctx.apply(world, ctx.rules, mcts.nodes[node].move, how.chance)
-    made = 0
-    if not (ctx.has_secrets or mcts.guided):
-        node, made = descend_while_certain(ctx, node)
-    made += descend(ctx, node)
-    made += ctx.playout(world, ctx.rules, mcts.moves, how)
-    give_rewards(ctx, made)
+    if mcts.by_network:
+        ctx.foresee(ctx)
+    else:
+        made = 0
+        if not (ctx.has_secrets or mcts.guided):
+            node, made = descend_while_certain(ctx, node)
+        made += descend(ctx, node)
+        made += ctx.playout(world, ctx.rules, mcts.moves, how)
+        give_rewards(ctx, made)
     tree.record(mcts)
     mcts.simulations += 1
     return mcts.rewards[searcher]

@@ -1,5 +1,7 @@
 """Decoys, put together."""
 
+from pathlib import Path
+
 import workbench as wb
 from workbench.games.decoys import bots, metrics, play, printing, scene, secrets, wording
 from workbench.games.decoys.layout import OPPOSITE_SIDES
@@ -36,7 +38,9 @@ GAME = wb.define(
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.bluffer, bots.hunter, bots.veteran)},
     search=wb.Search(budget=120, guide="veteran", playout=bots.impulsive, horizon=40, caution=1.5),
-    learning=wb.Learning(advisers=["veteran", "hunter", "rusher"]),
+    learning=wb.Learning(
+        weights=Path(__file__).with_name("learned.bot"), advisers=["veteran", "hunter", "rusher"]
+    ),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

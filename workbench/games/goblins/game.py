@@ -1,6 +1,7 @@
 """The Goblin-Tribe Simulator, put together."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 import workbench as wb
@@ -70,7 +71,7 @@ GAME = wb.define(
     invariants=secrets.invariants,
     bots={b.__name__: b for b in (bots.forager, bots.raider, bots.builder, bots.balanced)},
     search=wb.Search(budget=300, guide="balanced", horizon=40, caution=1.5),
-    learning=wb.Learning(advisers=["balanced"]),
+    learning=wb.Learning(weights=Path(__file__).with_name("learned.bot"), advisers=["balanced"]),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

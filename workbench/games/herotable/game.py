@@ -1,5 +1,6 @@
 """Herotable, put together."""
 
+from pathlib import Path
 from typing import Any
 
 import workbench as wb
@@ -70,7 +71,10 @@ GAME = wb.define(
     invariants=secrets.invariants,
     bots={b.__name__: b for b in (bots.aggressor, bots.skirmisher, bots.cautious, bots.dodger)},
     search=wb.Search(budget=200, guide="aggressor", horizon=60, caution=1.5),
-    learning=wb.Learning(advisers=["aggressor", "skirmisher", "cautious"]),
+    learning=wb.Learning(
+        weights=Path(__file__).with_name("learned.bot"),
+        advisers=["aggressor", "skirmisher", "cautious"],
+    ),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

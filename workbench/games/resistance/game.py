@@ -1,5 +1,7 @@
 """The Resistance, put together."""
 
+from pathlib import Path
+
 import workbench as wb
 from workbench.games.resistance import (
     bots,
@@ -65,7 +67,7 @@ GAME = wb.define(
     memory=Memory,
     # Playouts underrate what a vote gives away, so only a large gain may overrule the guide.
     search=wb.Search(budget=60, guide="convention", playout=bots.instinct, caution=4.5),
-    learning=wb.Learning(advisers=["convention"]),
+    learning=wb.Learning(weights=Path(__file__).with_name("learned.bot"), advisers=["convention"]),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

@@ -1,5 +1,7 @@
 """Subversion, put together."""
 
+from pathlib import Path
+
 import workbench as wb
 from workbench.games.subversion import bots, maps, metrics, nodes, play, printing, scene, wording
 from workbench.games.subversion.invariants import invariants
@@ -33,7 +35,10 @@ GAME = wb.define(
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.expander, bots.turtle, bots.tactician)},
     search=wb.Search(budget=200, guide="tactician", horizon=60),
-    learning=wb.Learning(advisers=["tactician", "expander", "rusher"]),
+    learning=wb.Learning(
+        weights=Path(__file__).with_name("learned.bot"),
+        advisers=["tactician", "expander", "rusher"],
+    ),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.bots.adviser import decide
+from workbench.bots.adviser import decide, features_met
 from workbench.bots.arena import Arena
 from workbench.bots.compiling import is_compiled
 from workbench.engine.match import Match
@@ -112,10 +112,18 @@ def bots_cannot_peek(sample: Sample) -> None:
                 raise Fault(f"{bot} moves differently when only secrets differ, {where(match)}.")
 
 
+def learners_cannot_peek(sample: Sample) -> None:
+    """When the secrets change, a learned bot's inputs stay the same."""
+    for world, match in enumerate(sample.positions[::3]):
+        if features_met(match) != features_met(twin_of(match, match._state.player, world)):
+            raise Fault(f"A learned bot sees a change when only secrets differ, {where(match)}.")
+
+
 CHECKS = (
     worlds_match_the_view,
     worlds_vary_and_are_legal,
     secret_moves_stay_secret,
     nothing_hidden_is_shown,
     bots_cannot_peek,
+    learners_cannot_peek,
 )

@@ -1,0 +1,84 @@
+"""The five games' learned bots: python benchmarks/learning.py [PART ...] [GAME ...]
+
+The parts are speed, scripts, search, expert, loop and boon. Without any, all of them are run.
+"""
+
+import secrets
+import sys
+
+import numpy as np
+from boons import with_boon
+from timing import gain_over, games_a_second, seconds
+
+import workbench as wb
+from workbench.bots.arena import Arena
+from workbench.bots.learning.training import as_shipped, shipped_bot, with_weights
+
+SLOW_GAMES = {"decoys": 300, "resistance": 1000, "herotable": 200, "subversion": 24, "goblins": 60}
+"""How many games a search or an expert plays."""
+CHANGES = {
+    "decoys": {"move_points": 4},
+    "resistance": {"players": 7},
+    "herotable": {"max_orders": 3},
+    "subversion": {"generation_period": 1},
+    "goblins": {"target_population": 120},
+}
+
+
+def speed(game: wb.Game) -> None:
+    learned = games_a_second(game, as_shipped(game, "learned"))
+    search = games_a_second(game, "search", at_least=4)
+    print(
+        f"  {learned:,.0f} games a second, {learned / search:,.0f} times the search's {search:.3g}"
+    )
+
+
+def scripts(game: wb.Game) -> None:
+    for script in game.scripts:
+        print(f"  against {script}: {gain_over(game, shipped_bot(game), script, 2000)}")
+
+
+def search(game: wb.Game) -> None:
+    print(
+        f"  against search: {gain_over(game, shipped_bot(game), 'search', SLOW_GAMES[game.name])}"
+    )
+
+
+def expert(game: wb.Game) -> None:
+    bot, games = as_shipped(game, "expert")[0], SLOW_GAMES[game.name]
+    print(f"  expert against learned: {gain_over(game, bot, shipped_bot(game), games)}")
+    if game.seats > 1:
+        print(f"  expert against search: {gain_over(game, bot, 'search', games)}")
+
+
+def loop(game: wb.Game) -> None:
+    """With the code compiled and no training cached, on every core."""
+    wb.simulate(game, "learned", 8, progress=False)
+    variant, fresh = game.variant(**CHANGES[game.name]), f"learned/{secrets.randbelow(10**9)}"
+    first = seconds(lambda: wb.simulate(variant, as_shipped(variant, fresh), 200, progress=False))
+    whole = seconds(lambda: wb.simulate(variant, fresh, 2000, progress=False))
+    print(f"  {variant.name}: 200 first games in {first:.1f} s; adapted and 2,000 in {whole:.1f} s")
+
+
+def boon(game: wb.Game) -> None:
+    variant = with_boon(game.name)
+    adapted, unadapted = with_weights(variant, "learned")[0], shipped_bot(game)
+    used = [
+        np.mean(Arena(variant, bot, 1).outcomes(0, 200)[0]["kinds"] >> len(game.kinds) & 1)
+        for bot in (adapted, unadapted)
+    ]
+    print(f"  a new move is used in {used[0]:.0%} of games, and unadapted in {used[1]:.0%}")
+    print(f"  adapted against unadapted: {gain_over(variant, adapted, unadapted, 3000)}")
+
+
+def main() -> None:
+    parts = [speed, scripts, search, expert, loop, boon]
+    for name in [name for name in SLOW_GAMES if name in sys.argv] or SLOW_GAMES:
+        print(name)
+        for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+            part(wb.game(name))
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
