@@ -18,6 +18,7 @@ from workbench.study.results.figures import (
     change_in,
     figure_key,
     labels_of,
+    main_keys,
     measure,
     scores_played_for,
 )
@@ -33,7 +34,7 @@ from workbench.study.simulate import (
     DEFAULT_SEED,
     require_game,
 )
-from workbench.study.text import text_table
+from workbench.study.text import listed, text_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -133,7 +134,15 @@ class Comparison:
     @property
     def notes(self) -> list[str]:
         """What to bear in mind about the trained bots that played."""
-        return notes_of([self.before.about, self.after.about])
+        notes = notes_of([self.before.about, self.after.about])
+        main = (self.differences.get(key) for key in main_keys([self.after]))
+        blurred = [
+            f"“{d.name}”"
+            for d in main
+            if d and not d.clear and (d.before.varies_by_training or d.after.varies_by_training)
+        ]
+        doubt = f"The bots' trainings differ in {listed(blurred, 4)}, which may hide a change."
+        return notes + [doubt] * bool(blurred)
 
     @property
     def verdict(self) -> str:

@@ -129,6 +129,7 @@ def test_a_precision_that_trainings_rule_out_ends_and_says_so(small_bot):
     results = wb.simulate(COINS, [mixed, "random"], precision=0.03, progress=False)
     assert "trainings differ too much" in results.games_text
     assert results.games < 50_000
+    assert "may hide a change" in repr(wb.compare(results, results))
 
 
 def test_a_stop_during_training_raises_stopped(watch, monkeypatch):

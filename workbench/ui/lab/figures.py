@@ -8,7 +8,6 @@ import ipywidgets
 from markupsafe import Markup
 
 from workbench.study.compare import Comparison
-from workbench.study.provenance import notes_of
 from workbench.study.results.results import Results
 from workbench.study.text import count_of
 from workbench.ui.charts.widget import Charts
@@ -57,8 +56,9 @@ class LabFigures:
             self._figures.send_state("_dom_classes")  # a page that was loading may have missed it
         phase = "done" if reading.done else "figures" if series else "waiting"
         answer = verdict_html(reading) + words("wb-muted", _warning(reading))
-        if not reading.is_quick:
-            answer += summaries.notes_html(notes_of(results.about for results in series))
+        if reading.done and series:
+            shown = series[0] if len(series) == 1 else Comparison(series[1], series[0])
+            answer += summaries.notes_html(shown.notes)
         progress, legend = reading.played / question.games, summaries.legend(names[: len(series)])
         self._tell(phase, _progress_text(reading), progress, answer, legend)
 
