@@ -27,6 +27,7 @@ from workbench.engine.errors import (
     WorkbenchError as WorkbenchError,
 )
 from workbench.engine.game import Game as Game
+from workbench.engine.language.card_state import CardState as CardState
 from workbench.engine.match import Match as Match
 from workbench.engine.outcome import Side as Side
 from workbench.engine.registry import game as game
@@ -39,6 +40,7 @@ from workbench.engine.state.layout import (
     array as array,
     metric as metric,
     pile as pile,
+    secret as secret,
 )
 from workbench.engine.state.moves import Move as Move, Moves as Moves
 from workbench.engine.state.narration import log as log, narration as narration
@@ -52,6 +54,16 @@ from workbench.engine.state.primitives import (
     ints as ints,
     reset as reset,
     resize as resize,
+)
+from workbench.engine.state.questions import (
+    Script as Script,
+    Seat as Seat,
+    Secret as Secret,
+    ask as ask,
+    ask_all as ask_all,
+    move as move,
+    require as require,
+    turn as turn,
 )
 from workbench.engine.state.records import Record as Record
 from workbench.engine.state.rules import Rules as Rules, rule as rule

@@ -15,6 +15,7 @@ from workbench.engine.variants.entries import EntryPoint
 
 _ready: WeakKeyDictionary[EntryPoint, str] = WeakKeyDictionary()
 """For each entry point that was tried: empty, or why it cannot be compiled."""
+_BETWEEN_LINES = "\n\n  "
 _warned: set[str] = set()
 _in_background: set[tuple[int, ...]] = set()
 
@@ -28,23 +29,24 @@ def is_ready(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> bool:
 
 
 def obstacle(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> str:
-    """Compile what is missing. Give the line that cannot be compiled and why, if there is one."""
+    """Compile what is missing. Give the lines that cannot be compiled and why, if any."""
     return first_obstacle(_entries(game, bots, loop))
 
 
 def first_obstacle(entries: Sequence[EntryPoint]) -> str:
+    found: list[str] = []
     for entry in entries:
-        if entry not in _ready:
+        is_wanted = not found or entry.function.__module__ == EntryPoint.__module__  # not a loop
+        if entry not in _ready and is_wanted:
             _ready[entry] = compile_entry(entry)
-        if _ready[entry]:
-            return _ready[entry]
-    return ""
+        found += filter(None, _ready.get(entry, "").split(_BETWEEN_LINES))
+    return _BETWEEN_LINES.join(dict.fromkeys(found))
 
 
 def compile_entry(entry: EntryPoint) -> str:
-    """Compile one entry point. Give the line that cannot be compiled and why, or ""."""
+    """Compile one entry point. Give the lines that cannot be compiled and why, or ""."""
     try:
-        from workbench.engine.native.functions import CannotCompile
+        from workbench.engine.native.functions import CannotCompile, plain_obstacles
     except (
         ImportError,
         OSError,
@@ -53,14 +55,18 @@ def compile_entry(entry: EntryPoint) -> str:
     try:
         Compiled().function(entry)
     except CannotCompile as error:
-        return f"{place(error.filename, error.line)}\n  ({error.reason})"
+        by_line: dict[tuple[str, int], str] = {}
+        for each in (error, *plain_obstacles(entry.function)):
+            by_line.setdefault((each.filename, each.line), each.reason)
+        return _BETWEEN_LINES.join(f"{place(*at)}\n  ({why})" for at, why in by_line.items())
     return ""
 
 
 def warn_once(game: Game, reason: str) -> None:
     if reason not in _warned:
         _warned.add(reason)
-        why = f"this line cannot be compiled:\n  {reason}" if "\n" in reason else reason
+        lines = "these lines" if _BETWEEN_LINES in reason else "this line"
+        why = f"{lines} cannot be compiled:\n  {reason}" if "\n" in reason else reason
         message = f"{game.name} runs interpreted, about a hundred times slower, because {why}"
         warnings.warn_explicit(message, CompileWarning, "workbench", 0)
 

@@ -69,7 +69,7 @@ def _suspects(game: Game, hooks: list[str]) -> list[CodeType]:
     logic = game._logic
     functions: list[Any] = [each for change in logic.changes.values() for each in change.functions]
     if not functions and game._home.own_code:
-        functions = [getattr(logic.definition, name) for name in hooks]
+        functions = [f for name in hooks if (f := getattr(logic.definition, name))]
     return [function.__code__ for function in functions]
 
 

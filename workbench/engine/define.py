@@ -22,7 +22,9 @@ def _defining(parts: Callable[P, Definition]) -> Callable[P, Game]:
             raise unknown("part of a game", name, Definition.__dataclass_fields__)
         definition = _frozen(parts(*args, **kwargs))
         home = Home(definition.name, _hashes_for(definition))
-        return Game(definition.name, Logic(definition, {}), {}, home, None)
+        logic = Logic(definition, {})
+        logic.check_lowering()
+        return Game(definition.name, logic, {}, home, None)
 
     define.__doc__, define.__wrapped__ = parts.__doc__, parts  # type: ignore[attr-defined]
     return define
@@ -34,6 +36,7 @@ def _frozen(definition: Definition) -> Definition:
     return dataclasses.replace(
         definition,
         replaceable=definition.replaceable and [freeze(each) for each in definition.replaceable],
+        moves=tuple(map(freeze, definition.moves)),
         bots={name: freeze(bot) for name, bot in definition.bots.items()},
         search=dataclasses.replace(definition.search, playout=freeze(definition.search.playout)),
         **{name: freeze(getattr(definition, name)) for name in (*ARGUMENTS, "seats", "outcome")},
@@ -43,12 +46,14 @@ def _frozen(definition: Definition) -> Definition:
 
 def _hashes_for(definition: Definition) -> Hashes:
     hooks = {name: getattr(definition, name) for name in RULE_HOOKS}
+    hooks |= {f"move {number}": move for number, move in enumerate(definition.moves)}
     if all(is_shipped(part) for part in (definition.state, *hooks.values()) if part):
         return Hashes()
-    first_three = {name: hooks[name] for name in RULE_HOOKS[:3] if not is_shipped(hooks[name])}
+    first_three = {n: hooks[n] for n in RULE_HOOKS[:3] if hooks[n] and not is_shipped(hooks[n])}
     rules = definition.state, definition.rules, definition.seats, definition.length_unit == "moves"
-    if definition.score is None:
-        del hooks["score"]  # a part that a game lacks must not change what stored files call it
+    for name in ("score", "play"):
+        if hooks[name] is None:
+            del hooks[name]  # a part that a game lacks must not change what stored files call it
     former = written_out(first_three)[2] if first_three else ""
     return hashes_of(definition.without_presentation, [rules, hooks], former, {})
 

@@ -11,6 +11,7 @@ from workbench.engine.errors import BadInput, unknown
 from workbench.engine.outcome import Declared
 from workbench.engine.state.base import State
 from workbench.engine.state.layout import is_record_class, struct_of
+from workbench.engine.state.questions import is_move
 from workbench.engine.state.records import Record
 from workbench.engine.state.rules import Rules
 
@@ -36,9 +37,10 @@ ARGUMENTS = {
     "charts": "rules, tallies, games",
     "rulebook": "rules",
     "printables": "rules",
+    "play": "s, rules, dice",
 }
 """Every function that a game may supply, with what it is given."""
-RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret", "score")
+RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret", "score", "play")
 """Those that decide how the game is played."""
 TOOLS = ("editors", "pages", "reports", "log_format", "lesson")
 """The parts that `Game.tool` loads on demand. Each tool is "module:name", or the object itself."""
@@ -115,6 +117,8 @@ class Definition:
     _: KW_ONLY
     state: type[State] | None = None
     setup: Hook | None = None
+    moves: Sequence[Hook] = ()
+    play: Hook | None = None
     legal_moves: Hook | None = None
     apply: Hook | None = None
     rules: type[Rules] = Rules
@@ -124,7 +128,7 @@ class Definition:
     summary: str = ""
     seats: int | Callable[[Any], int] = 2
     seat_names: Sequence[str] | Callable[[Any], Sequence[str]] = ()
-    kinds: type[IntEnum] | Sequence[str] = ("move",)
+    kinds: type[IntEnum] | Sequence[str] = ()
     endings: type[IntEnum] | Sequence[str] = ("win", "draw")
     outcome: Declared | Callable[[Any], Declared] = "seats"
     score: Hook | None = None
@@ -161,7 +165,10 @@ class Definition:
     lesson: Any = None
 
     def __post_init__(self) -> None:
+        if self.apply and not self.kinds:
+            object.__setattr__(self, "kinds", ("move",))
         self._check_classes()
+        self._check_moves()
         self._check_functions()
         self._check_scoring()
         for part in ("kinds", "endings"):
@@ -184,8 +191,23 @@ class Definition:
                 raise BadInput(f"{self.name}'s `{part}=` must begin `class X(wb.Record):`.")
             struct_of(getattr(self, part))
 
+    def _check_moves(self) -> None:
+        for move in self.moves if isinstance(self.moves, list | tuple) else [None]:
+            if not is_move(move):
+                raise BadInput(
+                    "`moves=` is a list of functions that are marked @wb.move, and "
+                    f"{getattr(move or self.moves, '__name__', repr(move))} is not one."
+                )
+        for part in ("setup", "legal_moves", "apply"):
+            if inspect.isgeneratorfunction(getattr(self, part)):
+                raise BadInput(
+                    f"`{part}` has a `yield`, so it would never run. Questions belong in `play`, "
+                    "or in a function that is marked @wb.move."
+                )
+
     def _check_functions(self) -> None:
-        needed = ["setup", "legal_moves", "apply"]
+        needed = [] if self.play or self.moves else ["setup", "legal_moves", "apply"]
+        needed += ["legal_moves", "apply"] if self.legal_moves or self.apply else []
         needed += ["conceal", "imagine"] if self.conceal or self.imagine else []
         for part, arguments in ARGUMENTS.items():
             if getattr(self, part) is not None:
@@ -242,6 +264,8 @@ class Definition:
     def without_presentation(self) -> dict[str, Any]:
         parts = {name: part for name, part in vars(self).items() if name not in PRESENTATION}
         parts["learning"] = replace(self.learning, weights=None)  # a bot's name covers its weights
+        if not (self.play or self.moves):
+            del parts["play"], parts["moves"]
         return parts | {"kinds": words(self.kinds), "endings": words(self.endings)}
 
     @property

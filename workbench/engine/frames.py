@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.engine.errors import Misplay
 from workbench.engine.game import Game
+from workbench.engine.language.script import carry_over
 from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER, SPECTATOR, State
 from workbench.engine.state.checked import CheckedMoves, checked_copy
 from workbench.engine.state.layout import struct_of
@@ -17,6 +18,9 @@ from workbench.engine.state.records import cloned, plain_data
 from workbench.engine.table_dice import TableDice
 from workbench.engine.variants.additions import NewMove
 from workbench.engine.variants.entries import entry_points
+
+ENGINES_FIELDS = ("_script", "_memory")
+"""What the engine adds to a state. Its form is private, so no view or stored file has it."""
 
 
 @dataclass(frozen=True)
@@ -67,9 +71,14 @@ def changed_state(
 
 
 def _carry_over(working: Any, before: Any, cls: type) -> None:
-    for name in struct_of(cls).by_name.keys() & vars(before).keys():
+    fields = struct_of(cls).by_name
+    if "_script" in vars(before) and "_script" not in fields:
+        carry_over(None, before._script)
+    for name in fields.keys() & vars(before).keys():
         value = getattr(before, name)
-        if isinstance(value, int | float | tuple):
+        if name == "_script":
+            carry_over(working._script, value)
+        elif isinstance(value, int | float | tuple):
             setattr(working, name, value)
         else:
             copy_into(getattr(working, name), value)
@@ -82,7 +91,8 @@ def concealed(game: Game, state: Any, seat: int | None) -> Any:
 
 
 def as_data(game: Game, state: Any) -> dict[str, Any]:
-    data: dict[str, Any] = plain_data(struct_of(game._logic.state), state)
+    fields = (f for f in struct_of(game._logic.state).fields if f.name not in ENGINES_FIELDS)
+    data = {each.name: plain_data(each.shape, getattr(state, each.name)) for each in fields}
     if not state.over:
         return data | {"winners": [], "ending": None}
     winners = [seat for seat in range(game.seats) if state.winners[seat]]
@@ -111,17 +121,24 @@ def _added_move(game: Game, move: Move) -> NewMove | None:
     return game._logic.added(NewMove).get(game.kinds[move.kind]) if game._logic.changes else None
 
 
+def _wording(game: Game, hook: str, move: Move) -> Any:
+    """One of the game's functions for words, which knows nothing of a variant's added moves."""
+    return game._logic.hooks[hook] if move.kind < len(game._logic.own_kinds) else None
+
+
 def name_of(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
     logic, added = game._logic, _added_move(game, move)
-    if namer := logic.link(added.name) if added else logic.hooks["move_name"]:
+    if namer := logic.link(added.name) if added else _wording(game, "move_name", move):
         return str(namer(view, game.rules, move))
+    if kind := logic.described(move.kind):
+        return kind.words(move)
     alike = [other for other in moves if other.kind == move.kind]
     parts = max((n for n in (1, 2, 3) if any(other[n] for other in alike)), default=0)
     return " ".join([game.kinds[move.kind].replace("_", " "), *map(str, move[1 : 1 + parts])])
 
 
 def _log_line(game: Game, before: Frame, move: Move) -> str:
-    wording = None if _added_move(game, move) else game._logic.hooks["log_line"]
+    wording = _wording(game, "log_line", move)
     if wording is None:
         return ""
     return str(wording(concealed(game, before.state, None), game.rules, move) or "")
@@ -130,9 +147,11 @@ def _log_line(game: Game, before: Frame, move: Move) -> str:
 def next_frame(game: Game, before: Frame, move: Move, name: str, dice: TableDice) -> Frame:
     secret_line = None
     if run(game, "is_secret", before.state, game.rules, move):
-        wording = None if _added_move(game, move) else game._logic.hooks["secret_line"]
-        public = concealed(game, before.state, None)
-        secret_line = wording(public, game.rules, move) if wording else "makes a secret choice"
+        kind, secret_line = game._logic.described(move.kind), "makes a secret choice"
+        if wording := _wording(game, "secret_line", move):
+            secret_line = wording(concealed(game, before.state, None), game.rules, move)
+        elif kind and kind.is_secret:
+            secret_line = kind.words(move, hiding=True)
     state, told = changed_state(
         game, before.state, lambda s: run(game, "apply", s, game.rules, move, dice)
     )

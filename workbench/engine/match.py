@@ -1,6 +1,7 @@
 """One game, step by step, with no user interface."""
 
 import copy
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
@@ -14,6 +15,7 @@ from workbench.engine.drawing.viewpoint import Viewpoint
 from workbench.engine.errors import BadInput, shorten, unknown, whole_number
 from workbench.engine.frames import Frame
 from workbench.engine.game import Game
+from workbench.engine.language.waiting import seats_waited_for
 from workbench.engine.outcome import score_text
 from workbench.engine.state.base import SPECTATOR
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, game_key
@@ -102,6 +104,23 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         return None if self.over else int(self._state.player)
 
     @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that may move now: `player`, or all who have yet to choose at once."""
+        return () if self.over else seats_waited_for(self._state)
+
+    def _facing(self, seat: int | None) -> "Match":
+        """This match; or a copy in which another seat that it is waiting for is the player."""
+        if seat is None or self._seat(seat) == self.player or self.over:
+            return self
+        if seat not in self.waiting:
+            waiting = " and ".join(self.game.seat_names[each] for each in self.waiting)
+            raise BadInput(f"The game is waiting for {waiting}, not {self.game.seat_names[seat]}.")
+        twin, state = self.copy(), copy.copy(self._state)
+        state.player = seat
+        twin._frames[-1] = dataclasses.replace(self._frames[-1], state=state)
+        return twin
+
+    @property
     def winners(self) -> tuple[int, ...]:
         won = self._state.winners
         return tuple(seat for seat in range(self.game.seats) if self.over and won[seat])
@@ -141,13 +160,21 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             known = self._named = frame, named
         return known[1]
 
-    def moves(self) -> list[str]:
-        """What the player may do now."""
-        return list(self._legal().values())
+    def moves(self, seat: int | None = None) -> list[str]:
+        """What the player may do now; or any seat, which is nothing unless it is in `waiting`."""
+        if self._seat(seat) not in (None, *self.waiting):
+            return []
+        return list(self._facing(seat)._legal().values())
 
-    def play(self, move: str, rolls: Sequence[int] | None = None) -> None:
+    def play(self, move: str, rolls: Sequence[int] | None = None, seat: int | None = None) -> None:
         """Make a move. If that fails for any reason, the match stays as it was."""
-        self._play(self._find(move), typed=rolls)
+        self._play_as(seat, move, typed=rolls)
+
+    def _play_as(self, seat: int | None, name: str, **rolls: Any) -> None:
+        facing = self._facing(seat)
+        facing._play(facing._find(name), **rolls)
+        if facing is not self:
+            self._frames.append(facing._frames[-1])
 
     def _find(self, name: str) -> Move:
         if self.over:
@@ -252,6 +279,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             overlays=frozenset(overlays),
             names=tuple(names or self.game.seat_names),
             revealed=reveal,
+            kinds=self.game.kinds,
         )
         with self._blaming():
             draw = self.game._logic.hooks["scene"]
@@ -282,6 +310,9 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         if hashes := rules.get("code_hashes"):  # a replay owes nothing to a bot or a picture
             rules["code_hashes"] = {name: hashes[name] for name in self.game._logic.rule_changes}
         steps = [{"move": f.name} | ({"rolls": list(f.rolls)} if f.rolls else {}) for f in rest]
+        for step, before, frame in zip(steps, self._frames, rest, strict=False):
+            if frame.mover != before.state.player:
+                step["seat"] = frame.mover  # type: ignore[assignment]
         return {
             "format": "workbench-replay",
             "version": replay_file.VERSION,
@@ -313,7 +344,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             )
             for number, step in enumerate(replay.moves, 1):
                 place = f"move {number}"
-                match._play(match._find(step.move), replayed=step.rolls)
+                match._play_as(step.seat, step.move, replayed=step.rolls)
         except BadInput as error:
             raise BadInput(f"{path} does not replay at {place}: {error}") from None
         replay.verify(match._as_data(match._state), game._definition.revision, path)

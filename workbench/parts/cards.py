@@ -3,6 +3,7 @@
 In the standard pack, 0 to 12 are the two to the ace of clubs. The other `SUITS` follow.
 """
 
+from enum import IntEnum
 from typing import Any
 
 from workbench.engine.state.dice import Dice
@@ -11,6 +12,47 @@ HIDDEN = -1
 """What a card is in the view of a seat that cannot see it."""
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 SUITS = ("♣", "♦", "♥", "♠")
+
+
+class Suit(IntEnum):
+    CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
+
+
+class Rank(IntEnum):
+    TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = range(2, 15)
+
+    def __str__(self) -> str:
+        return RANKS[self - 2]
+
+
+class Card(IntEnum):
+    """The standard pack, as a type for piles and for the parts of moves."""
+
+    # fmt: off
+    (TWO_OF_CLUBS, THREE_OF_CLUBS, FOUR_OF_CLUBS, FIVE_OF_CLUBS, SIX_OF_CLUBS, SEVEN_OF_CLUBS,
+     EIGHT_OF_CLUBS, NINE_OF_CLUBS, TEN_OF_CLUBS, JACK_OF_CLUBS, QUEEN_OF_CLUBS, KING_OF_CLUBS,
+     ACE_OF_CLUBS) = range(13)
+    (TWO_OF_DIAMONDS, THREE_OF_DIAMONDS, FOUR_OF_DIAMONDS, FIVE_OF_DIAMONDS, SIX_OF_DIAMONDS,
+     SEVEN_OF_DIAMONDS, EIGHT_OF_DIAMONDS, NINE_OF_DIAMONDS, TEN_OF_DIAMONDS, JACK_OF_DIAMONDS,
+     QUEEN_OF_DIAMONDS, KING_OF_DIAMONDS, ACE_OF_DIAMONDS) = range(13, 26)
+    (TWO_OF_HEARTS, THREE_OF_HEARTS, FOUR_OF_HEARTS, FIVE_OF_HEARTS, SIX_OF_HEARTS, SEVEN_OF_HEARTS,
+     EIGHT_OF_HEARTS, NINE_OF_HEARTS, TEN_OF_HEARTS, JACK_OF_HEARTS, QUEEN_OF_HEARTS,
+     KING_OF_HEARTS, ACE_OF_HEARTS) = range(26, 39)
+    (TWO_OF_SPADES, THREE_OF_SPADES, FOUR_OF_SPADES, FIVE_OF_SPADES, SIX_OF_SPADES, SEVEN_OF_SPADES,
+     EIGHT_OF_SPADES, NINE_OF_SPADES, TEN_OF_SPADES, JACK_OF_SPADES, QUEEN_OF_SPADES,
+     KING_OF_SPADES, ACE_OF_SPADES) = range(39, 52)
+    # fmt: on
+
+    def __str__(self) -> str:
+        return name(self)
+
+
+def of_suit(wanted: int) -> range:
+    return range(13 * wanted, 13 * wanted + 13)
+
+
+def of_rank(wanted: int) -> range:
+    return range(wanted - 2, 52, 13)
 
 
 def rank(card: int) -> int:

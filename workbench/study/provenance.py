@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from workbench.bots.learning.training import TRAININGS, learner_of
 from workbench.bots.lineup import read_bot
 from workbench.engine.outcome import Outcome
-from workbench.engine.variants.additions import NewMove
+from workbench.engine.variants.additions import NamedMove, NewMove
 from workbench.engine.version import VERSION
 from workbench.study.text import listed
 
@@ -88,7 +88,7 @@ class Provenance(BaseModel):
             revision=game._definition.revision,
             former_fingerprint=game._fingerprints_over(game._values)[1],
             kinds=game.kinds,
-            new_rules=(*game._logic.added(NewMove), *game._logic.replaced_rules),
+            new_rules=(*game._logic.added(NewMove | NamedMove), *game._logic.replaced_rules),
             bots=bots,
             asked_bots=bots if will_train else (),
             learner=learner_of(game) if will_train else "",

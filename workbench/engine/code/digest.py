@@ -52,6 +52,7 @@ from workbench.engine.state.layout import (
 from workbench.engine.state.narration import only_narrates
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
+_ONLY_TEXT = ("_lines", "_tree", "__wrapped__")
 _THIS_PROCESS = secrets.token_hex()
 _shipped: WeakKeyDictionary[FunctionType, str] = WeakKeyDictionary()
 _frozen: WeakKeyDictionary[FunctionType, str] = WeakKeyDictionary()
@@ -185,7 +186,10 @@ class Digest:
         elif issubclass(cls, pydantic.BaseModel):  # its values, defaults included, are data
             fields = [inner for f in cls.model_fields.values() for inner in _classes(f.annotation)]
         elif is_record_class(cls):
-            fields = [(f.name, _layout(f.shape), f.default) for f in struct_of(cls).fields]
+            fields = [
+                (f.name, _layout(f.shape), f.default, *(f.seen_by, f.values) * (f.seen_by != "all"))
+                for f in struct_of(cls).fields
+            ]
         elif dataclasses.is_dataclass(cls):
             fields = [(f.name, f.default, f.default_factory) for f in dataclasses.fields(cls)]
         listed = struct_of(cls).by_name if is_record_class(cls) else getattr(cls, "__members__", ())
@@ -219,7 +223,7 @@ class Digest:
     def named(self, function: FunctionType) -> object:
         """All that a function uses beyond its own text."""
         named = [(name, self.described(value)) for name, value in self.references(function)]
-        own = {k: v for k, v in vars(function).items() if k not in ("_lines", "__wrapped__")}
+        own = {k: v for k, v in vars(function).items() if k not in _ONLY_TEXT}
         used = sorted(names_used(function.__code__)[1])
         imported = [self.module(module, used) for module in _imported_by(function)]
         return (

@@ -278,6 +278,13 @@ class Linker:
         return self._done[value, replacing]
 
 
+def unmarked(function: FunctionType) -> tuple[FunctionType, int | None]:
+    """The replacement that a linked function runs, and its slot; or the function, and None."""
+    names = function.__globals__
+    is_marking = function.__module__ == __name__ and "_slot" in names
+    return (names["_rule"], names["_slot"]) if is_marking else (function, None)
+
+
 def _marking(function: FunctionType, slot: int) -> FunctionType:
     """Written out with the function's own parameters, since `*args` compiles badly."""
     given = inspect.signature(function, follow_wrapped=False).parameters.values()
@@ -285,6 +292,7 @@ def _marking(function: FunctionType, slot: int) -> FunctionType:
     passed = ", ".join(f"{p}={p}" if p.kind is p.KEYWORD_ONLY else str(p) for p in bare)
     source = f"def marking{inspect.Signature(bare)}:\n _mark({slot})\n return _rule({passed})"
     names: dict[str, Any] = {"__name__": __name__, "_mark": mark, "_rule": function}
+    names["_slot"] = slot
     exec(compile(source, f"{__file__} (generated)", "exec"), names)
     made: FunctionType = names["marking"]
     return made

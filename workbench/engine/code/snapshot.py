@@ -16,8 +16,10 @@ from workbench.engine.code.linking import (
     populate,
     unwrapped,
 )
+from workbench.engine.code.typed import asks, types_of
 from workbench.engine.state.layout import is_record_class
 from workbench.engine.state.narration import narration
+from workbench.engine.state.questions import is_move
 
 C = TypeVar("C", bound=type)
 _ADDED = ("_abc_impl", "_original", "_make", "model_config", "model_fields")
@@ -45,6 +47,8 @@ class Snapshot:
             twin.__kwdefaults__ = self(value.__kwdefaults__)
             own = {name: self(each) for name, each in vars(value).items() if name != "_lines"}
             vars(twin).update(own, _lines=lines_of(value))
+            if is_move(value) or asks(value, self._fallback):  # their annotations are rules
+                vars(twin)["_types"] = types_of(value, self._fallback)
         return self._done[value]
 
 

@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 import textwrap
+from collections.abc import Mapping
 from enum import IntEnum
 from types import FunctionType, ModuleType
 from typing import Any
@@ -19,6 +20,7 @@ from workbench.engine.code.linking import (
     references,
     unwrapped,
 )
+from workbench.engine.state.questions import Part
 
 
 class NoSource(Exception):
@@ -68,7 +70,11 @@ def statements_for(function: FunctionType, alias: str, seen: set[Any] | None = N
             statements += binding(name, value, seen)
     node = ast.parse(text := definition_of(inner)).body[0]
     assert isinstance(node, ast.FunctionDef)
-    if _needs_rewriting(node) or node.name != alias:
+    if (types := vars(inner).get("_types")) is not None:
+        for enum in (part.of for part in types.values() if part.is_enum):
+            statements += binding(enum.__name__, enum, seen)
+        text = _typed(ast.parse(_rewritten(node, inner, alias)), inner, types)
+    elif _needs_rewriting(node) or node.name != alias:
         text = _rewritten(node, inner, alias)
     return [*statements, "@wb.narration\n" * (inner is not function) + text]
 
@@ -87,6 +93,17 @@ def _rewritten(node: ast.FunctionDef, function: FunctionType, name: str) -> str:
     values = function.__defaults__ or ()
     node.args.defaults = [ast.parse(literal(value), mode="eval").body for value in values]
     return ast.unparse(node)
+
+
+def _typed(tree: ast.Module, function: FunctionType, types: Mapping[str, Part]) -> str:
+    """A move, or a function that asks, with the annotations that are a part of its rules."""
+    for node in ast.walk(tree):
+        name = getattr(node, "arg", None) or getattr(getattr(node, "target", None), "id", "")
+        if isinstance(node, ast.arg | ast.AnnAssign) and name in types:
+            node.annotation = ast.parse(types[name].annotation, mode="eval").body
+    wording = vars(function).get("_wording")
+    decorator = "" if wording is None else f"@wb.move({wording!r})\n" if wording else "@wb.move\n"
+    return decorator + ast.unparse(tree)
 
 
 def binding(name: str, value: Any, seen: set[Any]) -> list[str]:

@@ -20,6 +20,8 @@ _PADDING = ("PUSH_NULL", "EXTENDED_ARG", "NOP")
 def tree_of(function: FunctionType) -> ast.FunctionDef | None:
     """The function's syntax tree. None if its text is lost, or is no longer what it runs."""
     code = function.__code__
+    if kept := vars(function).get("_tree"):
+        return unshared(kept)  # type: ignore[no-any-return]
     for node in deepcopy(
         _functions_by_line("".join(lines_of(function))).get(code.co_firstlineno, [])
     ):
@@ -33,6 +35,16 @@ def tree_of(function: FunctionType) -> ast.FunctionDef | None:
             if _steps(_compiled(tree, code)) == _steps(code):
                 return tree
     return None
+
+
+def unshared(node: Any) -> Any:
+    """A copy of a tree in which no node stands in two places, so that each can be changed."""
+    if isinstance(node, list):
+        return [unshared(each) for each in node]
+    if not isinstance(node, ast.AST):
+        return node
+    fields = {name: unshared(part) for name, part in ast.iter_fields(node)}
+    return ast.copy_location(type(node)(**fields), node)
 
 
 @lru_cache(32)
@@ -91,6 +103,14 @@ def rebuilt(tree: ast.FunctionDef, like: FunctionType, names: Mapping[str, Any])
     closure = tuple(cells[name] for name in code.co_freevars)
     made = FunctionType(code, {**like.__globals__, **names}, like.__name__, None, closure)
     made.__defaults__, made.__kwdefaults__ = like.__defaults__, like.__kwdefaults__
+    return made
+
+
+def generated(tree: ast.FunctionDef, like: FunctionType, names: Mapping[str, Any]) -> FunctionType:
+    """As `rebuilt`, for a function with parameters of its own, which keeps its tree."""
+    made = rebuilt(tree := unshared(tree), like, names)
+    made.__defaults__ = made.__kwdefaults__ = None
+    vars(made)["_tree"] = tree
     return made
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from workbench.engine.errors import unknown
 from workbench.engine.state.moves import Move
 
 
@@ -23,3 +25,14 @@ class Viewpoint:
     """Whether the state holds every secret, as it does once the game is over."""
     recent: tuple[tuple[int, Move], ...] = ()
     """The last few dozen moves that this seat saw, each with its mover, oldest first."""
+    kinds: tuple[str, ...] = ()
+
+    def clicks(self, kind: str, parts: int = 1) -> dict[Any, str]:
+        """The names of this kind's legal moves, by their part; or by a tuple of so many parts."""
+        if kind not in self.kinds:
+            raise unknown("kind of move", kind, self.kinds)
+        return {
+            move.a if parts == 1 else move[1 : 1 + parts]: name
+            for move, name in self.moves.items()
+            if self.kinds[move.kind] == kind
+        }

@@ -3,12 +3,14 @@
 import dis
 import inspect
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, Flag
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from numba.core import cgutils, errors, imputils, types
+from numba.core.registry import cpu_target
 from numba.core.typing import signature
 from numba.core.typing.templates import fold_arguments
 from numba.core.typing.typeof import typeof
@@ -17,13 +19,14 @@ from workbench.engine.code.digest import digest_of, function_digest
 from workbench.engine.code.linking import (
     hollow_copy,
     is_game_code,
+    is_shipped,
     nested_code,
     populate,
     references,
 )
 from workbench.engine.native import disk_cache, pipeline
 from workbench.engine.native.idioms import spelt_out
-from workbench.engine.native.reasons import reason
+from workbench.engine.native.reasons import reason, unusable
 from workbench.engine.native.tables import ragged_table
 from workbench.engine.native.types import (
     Constant,
@@ -84,7 +87,8 @@ def draft_of(function: FunctionType, arguments: tuple[Any, ...]) -> Draft:
 def _new_draft(function: FunctionType, arguments: tuple[Any, ...], key: str) -> Draft:
     code = function.__code__
     plain = spelt_out(function)
-    _refuse_unsupported(plain)
+    for obstacle in _unsupported(plain):
+        raise obstacle
     if function_digest(function) in _under_way:
         raise CannotCompile("it calls itself; use a loop", code.co_filename, code.co_firstlineno)
     twin = hollow_copy(plain)
@@ -96,9 +100,10 @@ def _new_draft(function: FunctionType, arguments: tuple[Any, ...], key: str) -> 
     except CannotCompile:
         raise
     except Exception as error:  # where Numba itself fails, the rule can still run interpreted
+        why = reason(error, dict(references(plain)))
         if function.__module__.startswith("workbench.engine") and len(_under_way) > 1:
-            raise errors.TypingError(reason(error)) from error  # the caller's line is at fault
-        raise CannotCompile(reason(error), code.co_filename, _line(error, function)) from error
+            raise errors.TypingError(why) from error  # the caller's line is at fault
+        raise CannotCompile(why, code.co_filename, _line(error, function)) from error
     finally:
         _under_way.remove(function_digest(function))
     gives = result.signature.return_type
@@ -125,17 +130,47 @@ _UNSUPPORTED = {
 }
 
 
-def _refuse_unsupported(function: FunctionType) -> None:
+def _steps(function: FunctionType) -> Iterator[tuple[dis.Instruction, int]]:
     for code in nested_code(function.__code__):
         line = code.co_firstlineno
         for step in dis.get_instructions(code):
             line = (step.positions and step.positions.lineno) or line
-            if step.opname in _UNSUPPORTED:
-                raise CannotCompile(_UNSUPPORTED[step.opname], code.co_filename, line)
-            is_builtin = step.opname == "LOAD_GLOBAL" and step.argval not in function.__globals__
-            if is_builtin and step.argval in ("isinstance", "type"):  # types differ when compiled
-                why = f"`{step.argval}` cannot be used in compiled rules"
-                raise CannotCompile(why, code.co_filename, line)
+            yield step, line
+
+
+def _unsupported(function: FunctionType) -> Iterator[CannotCompile]:
+    file = function.__code__.co_filename
+    for step, line in _steps(function):
+        if step.opname in _UNSUPPORTED:
+            yield CannotCompile(_UNSUPPORTED[step.opname], file, line)
+        is_builtin = step.opname == "LOAD_GLOBAL" and step.argval not in function.__globals__
+        if is_builtin and step.argval in ("isinstance", "type"):  # types differ when compiled
+            yield CannotCompile(f"`{step.argval}` cannot be used in compiled rules", file, line)
+
+
+def plain_obstacles(root: FunctionType) -> Iterator[CannotCompile]:
+    """All that is seen not to compile, in a user's code under `root`, without trying to."""
+    cpu_target.typing_context.refresh()
+    functions = [root]
+    for function in functions:
+        named = dict(references(plain := spelt_out(function)))
+        called = (each for each in named.values() if is_game_code(each) and not only_narrates(each))
+        functions += [each for each in dict.fromkeys(called) if each not in functions]
+        if is_shipped(function):
+            continue
+        yield from _unsupported(plain)
+        for step, line in _steps(plain):
+            if step.opname == "LOAD_GLOBAL" and not _has_a_type(named.get(step.argval)):
+                why = unusable(step.argval, named[step.argval])
+                yield CannotCompile(why, function.__code__.co_filename, line)
+
+
+def _has_a_type(value: Any) -> bool:
+    try:
+        cpu_target.typing_context.resolve_value_type(_for_numba(value))
+    except (ValueError, errors.NumbaError):
+        return False
+    return True
 
 
 def _line(error: Exception, function: FunctionType) -> int:

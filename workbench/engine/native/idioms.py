@@ -3,6 +3,7 @@
 import ast
 import builtins
 from collections.abc import Iterator
+from enum import IntEnum
 from types import FunctionType
 from typing import Any
 
@@ -15,7 +16,7 @@ from workbench.engine.code.syntax import (
     rebuilt,
     tree_of,
 )
-from workbench.engine.native import arithmetic, list_methods, unset
+from workbench.engine.native import arithmetic, list_methods, tables, unset
 from workbench.engine.state.narration import only_narrates
 
 _KEEP_THE_BEST = """
@@ -51,7 +52,7 @@ def spelt_out(function: FunctionType) -> FunctionType:
     """A function that does the same in plainer Python; the function itself if it needs none."""
     # Of the idioms, our own code uses only generators and `key=`, so most of it need not be parsed.
     is_plain = is_shipped(function) and len([*nested_code(function.__code__)]) == 1
-    tree = None if is_plain else tree_of(function)
+    tree = None if is_plain and "_tree" not in vars(function) else tree_of(function)
     if tree is None:
         return function
     before, speller = ast.dump(tree), _Speller(function)
@@ -91,6 +92,12 @@ class _Speller(ast.NodeTransformer):
         is_named = isinstance(node, ast.Name | ast.Attribute)
         return self._outside.get(ast.unparse(node)) if is_named else None
 
+    def _members(self, node: ast.AST) -> list[int] | None:
+        """The numbers of an enum's members, if the node names one."""
+        value = self._value(node)
+        is_enum = isinstance(value, type) and issubclass(value, IntEnum)
+        return [int(member) for member in value] if is_enum else None
+
     def _builtin(self, node: ast.AST) -> str:
         """The name of the built-in that a node calls, if it calls one."""
         name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
@@ -108,6 +115,12 @@ class _Speller(ast.NodeTransformer):
         if only_narrates(self._value(node.func)):
             node.args = [self._unless_only_words(each) for each in node.args]
         options = {each.arg: each.value for each in node.keywords}
+        if len(node.args) == 1 and not options:
+            if members := self._members(node.func):
+                table = dict(zip(members, members, strict=True))
+                return self.visit(self._look_up(list_methods.value_at, table, node, node.args[0]))
+            if self._builtin(node) == "len" and (members := self._members(node.args[0])):
+                return expression(str(len(members)), node)
         is_plain = not any(isinstance(each, ast.Starred) for each in node.args)
         made = is_plain and (self._of_builtin(node, options) or self._of_method(node, options))
         return self.visit(made) if made else self.generic_visit(node)
@@ -117,7 +130,7 @@ class _Speller(ast.NodeTransformer):
         for call in (each.func for each in ast.walk(node) if isinstance(each, ast.Call)):
             name = ast.unparse(call).rpartition(".")[2]
             is_part = getattr(self._value(call), "__module__", "").startswith("workbench.parts")
-            if name not in _ONLY_WORDS and not (is_part and name == "name"):
+            if not (name in _ONLY_WORDS or self._members(call) or (is_part and name == "name")):
                 return node
         return expression("None", node)
 
@@ -150,9 +163,9 @@ class _Speller(ast.NodeTransformer):
     def _is_lazy(self, node: ast.expr) -> bool:
         """Whether Numba has no value for this, though a loop can go over it."""
         owner = getattr(getattr(node, "func", None), "value", node)
-        is_of_a_dict = type(self._value(owner)) is dict
+        is_constant = type(self._value(owner)) is dict or bool(self._members(node))
         return (
-            isinstance(node, ast.GeneratorExp) or is_of_a_dict or self._builtin(node) == "reversed"
+            isinstance(node, ast.GeneratorExp) or is_constant or self._builtin(node) == "reversed"
         )
 
     def _of_method(self, node: ast.Call, options: dict[Any, ast.expr]) -> ast.expr | None:
@@ -219,6 +232,10 @@ class _Speller(ast.NodeTransformer):
         """What can be looped over in place of this."""
         if type(table := self._value(node)) is dict:
             return self._name_for([*table], node)
+        if members := self._members(node):
+            span = range(members[0], members[-1] + 1)
+            is_span = members == list(span)
+            return expression(repr(span), node) if is_span else self._name_for(members, node)
         match node:
             case ast.Call(ast.Attribute(owner, "keys" | "values" | "items" as part), []) if (
                 type(table := self._value(owner)) is dict
@@ -255,7 +272,34 @@ class _Speller(ast.NodeTransformer):
             "SET(ITEMS)", node, SET=self._name_for(set, node), ITEMS=self.visit(items)
         )
 
+    def _in_a_column(self, node: ast.Attribute | ast.Subscript) -> ast.expr | None:
+        """`CARDS[card].cost`, as a look-up in a constant that holds only the costs."""
+        steps: list[str | ast.expr] = []
+        root: ast.expr = node
+        while not tables.has_rows(self._value(root)):
+            if not isinstance(root, ast.Attribute | ast.Subscript):
+                return None
+            steps.insert(0, root.attr if isinstance(root, ast.Attribute) else root.slice)
+            root = root.value
+        found = isinstance(node.ctx, ast.Load) and tables.column(self._value(root), steps)
+        if not found:
+            return None
+        table, keys = found
+        if not keys:
+            return self._name_for(table, node)
+        if type(table) is list:
+            column = self._name_for(table, node)
+            return expression("COLUMN[KEY]", node, COLUMN=column, KEY=self.visit(keys[0]))
+        key = keys[0] if len(keys) == 1 else ast.copy_location(ast.Tuple(keys, ast.Load()), node)
+        made: ast.expr = self.visit(self._look_up(list_methods.value_at, table, node, key))
+        return made
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        return self._in_a_column(node) or self.generic_visit(node)
+
     def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if made := self._in_a_column(node):
+            return made
         if isinstance(node.ctx, ast.Load) and type(table := self._value(node.value)) is dict:
             return self.visit(self._look_up(list_methods.value_at, table, node, node.slice))
         return self.generic_visit(node)

@@ -133,11 +133,11 @@ def _next(context: Any, builder: Any, call: Any, values: Any, result: Any) -> No
         builder.store(cgutils.increment_index(builder, index), iterator.index)
 
 
-def _by_function(operation: Any, function: Any, *others: Any) -> None:
+def _by_function(operation: Any, function: Any, *others: Any, first: Any = ListType) -> None:
     """Carry out an operation on one of our lists, and arguments of the `others` classes."""
 
     def generic(_self: Any, arguments: Any, keywords: Any) -> Any:
-        wanted = (ListType, *others)
+        wanted = (first, *others)
         if keywords or len(arguments) != len(wanted):
             return None
         if not all(isinstance(each, cls) for each, cls in zip(arguments, wanted, strict=True)):
@@ -149,7 +149,7 @@ def _by_function(operation: Any, function: Any, *others: Any) -> None:
         return emit_call(context, builder, function, call.args, values)
 
     infer_global(operation)(type("Template", (AbstractTemplate,), {"generic": generic}))
-    lower_builtin(operation, ListType, *others)(emit)
+    lower_builtin(operation, first, *others)(emit)
 
 
 _by_function(operator.contains, list_methods.contains, types.Type)
@@ -159,6 +159,7 @@ _by_function(operator.eq, list_methods.equal, types.List)
 _by_function(operator.ne, list_methods.unequal, types.List)
 _by_function(operator.add, list_methods.joined, ListType)
 _by_function(operator.add, list_methods.joined, types.List)
+_by_function(operator.add, list_methods.joined, ListType, first=types.List)
 _by_function(operator.iadd, list_methods.extended, types.Type)
 _by_function(operator.delitem, list_methods.delete, types.Integer)
 _by_function(operator.getitem, list_methods.get_slice, types.SliceType)

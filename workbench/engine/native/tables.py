@@ -1,5 +1,7 @@
-"""Constant lists whose rows differ in length, such as each point's neighbours on a board."""
+"""Constant tables: rows of unequal length, as a board's neighbours, and rows with named parts."""
 
+import ast
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -45,6 +47,58 @@ def _fill(pile: Any, items: Any) -> None:
             pile["items"][position] = item
         else:
             _fill(pile["items"][position], item)
+
+
+def _is_named_row(value: Any) -> bool:
+    is_instance = dataclasses.is_dataclass(value) and not isinstance(value, type)
+    return (
+        is_instance
+        or type(value) is dict
+        or (isinstance(value, tuple) and type(value) is not tuple)
+    )
+
+
+def has_rows(value: Any) -> bool:
+    """Whether a constant is a dataclass, or a list or dict of those, dicts or named tuples."""
+    if type(value) not in (list, tuple, dict):
+        return _is_named_row(value)
+    rows = value.values() if type(value) is dict else value
+    return bool(rows) and (all(map(_is_named_row, rows)) or all(type(key) is str for key in value))
+
+
+def column(table: Any, steps: list[str | ast.expr]) -> tuple[Any, list[ast.expr]] | None:
+    """The numbers that these attributes and indexes can reach, and the indexes that are not known.
+
+    They are one number, a list, or a dict by those indexes. None if they are not all numbers.
+    """
+    reached: dict[tuple[Any, ...], Any] = {(): table}
+    keys, indexed = [], set[type]()
+    try:
+        for step in steps:
+            if isinstance(step, str):
+                reached = {key: getattr(row, step) for key, row in reached.items()}
+            elif isinstance(step, ast.Constant):
+                reached = {key: row[step.value] for key, row in reached.items()}
+            else:
+                keys.append(step)
+                indexed |= {type(row) for row in reached.values()}
+                reached = {
+                    (*key, index): item
+                    for key, row in reached.items()
+                    for index, item in (row.items() if type(row) is dict else enumerate(row))
+                }
+    except (AttributeError, LookupError, TypeError):
+        return None
+    are_numbers = reached and all(isinstance(each, int | float) for each in reached.values())
+    if not are_numbers or any(isinstance(key, ast.Slice) for key in keys):
+        return None
+    if not keys:
+        return reached[()], keys
+    if len(keys) == 1 and indexed <= {list, tuple}:
+        return list(reached.values()), keys
+    if indexed != {dict}:
+        return None
+    return {key[0] if len(keys) == 1 else key: item for key, item in reached.items()}, keys
 
 
 @lower_constant(ListType)

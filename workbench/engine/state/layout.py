@@ -1,18 +1,19 @@
 """The fixed-size shapes of data that rules work on, derived from annotated classes."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from workbench.engine.errors import BadInput
+from workbench.engine.errors import BadInput, unknown
 from workbench.engine.state.moves import Move
 
 T = TypeVar("T")
+SeenBy = Literal["all", "owner", "team", "nobody"]
 
 
 class Shape:
@@ -95,6 +96,9 @@ class Field:
     """For an array, the value of every item."""
     help: str = ""
     share: bool = False
+    seen_by: SeenBy = "all"
+    values: tuple[int, ...] = ()
+    """What a secret number may be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,16 +159,33 @@ class Declared:
     grows: bool = False
     help: str = ""
     share: bool = False
+    seen_by: SeenBy = "all"
+    values: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.seen_by not in get_args(SeenBy):
+            raise unknown("`seen_by`", self.seen_by, get_args(SeenBy))
 
 
-def array(*sizes: int, fill: float = 0, help: str = "") -> Any:
+def array(
+    *sizes: int,
+    fill: float = 0,
+    help: str = "",
+    seen_by: SeenBy = "all",
+    values: Iterable[int] = (),
+) -> Any:
     """Declare a list of fixed length, or of lists: `board: list[list[int]] = array(3, 3)`."""
-    return Declared(sizes, fill, help=help)
+    return Declared(sizes, fill, help=help, seen_by=seen_by, values=tuple(values))
 
 
-def pile(*sizes: int) -> Any:
+def pile(*sizes: int, seen_by: SeenBy = "all") -> Any:
     """Declare a list that starts empty and holds up to the last size: `hands = pile(4, 13)`."""
-    return Declared(sizes, grows=True)
+    return Declared(sizes, grows=True, seen_by=seen_by)
+
+
+def secret(default: int = 0, *, seen_by: SeenBy = "nobody", values: Iterable[int] = ()) -> Any:
+    """Declare one hidden value: `prize: int = secret(values=range(1, 4))`."""
+    return Declared(default=default, seen_by=seen_by, values=tuple(values))
 
 
 def metric(help: str, *, share: bool = False) -> Any:
@@ -197,7 +218,8 @@ def struct_of(cls: type) -> Struct:
                 raise BadInput(f"{cls.__name__}.{name} must start as a number, True or False.")
             if declared.default != declared.default and not isinstance(shape, Float):
                 raise BadInput(f"{cls.__name__}.{name} is a metric, so annotate it as a float.")
-            fields.append(Field(name, shape, declared.default, declared.help, declared.share))
+            told = declared.help, declared.share, declared.seen_by, declared.values
+            fields.append(Field(name, shape, declared.default, *told))
     return Struct(cls, tuple(fields))
 
 

@@ -18,6 +18,7 @@ VERSION = 2
 class _Step(pydantic.BaseModel, strict=True):
     move: str
     rolls: list[int] = []
+    seat: int | None = None
 
 
 class _Result(pydantic.BaseModel, strict=True):
@@ -84,7 +85,10 @@ def check_of(
     setup_rolls: Sequence[int], steps: Sequence[Mapping[str, Any]], position: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Checksums of the moves and of each field of the position, which shows where it differs."""
-    moves = [list(setup_rolls), *([step["move"], step.get("rolls", [])] for step in steps)]
+    moves: list[Any] = [list(setup_rolls)]
+    for step in steps:
+        seat = step.get("seat")
+        moves.append([step["move"], step.get("rolls", []), *[seat] * (seat is not None)])
     return {"moves": _checksum(moves), "position": {k: _checksum(v) for k, v in position.items()}}
 
 

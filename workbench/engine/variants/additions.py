@@ -27,6 +27,13 @@ class NewMove:
     name: Hook | None
 
 
+@dataclass(frozen=True)
+class NamedMove:
+    """A function that is marked @wb.move, under a name that the game does not have."""
+
+    function: Hook
+
+
 def state_field(
     default: bool | int | float = 0,
     *sizes: int,

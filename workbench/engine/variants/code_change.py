@@ -15,7 +15,7 @@ from workbench.engine.code.linking import is_shipped
 from workbench.engine.code.snapshot import Snapshot
 from workbench.engine.code.sources import NoSource, portable, statements_for
 from workbench.engine.state.rules import describe_rule
-from workbench.engine.variants.additions import NewMove, StateField
+from workbench.engine.variants.additions import NamedMove, NewMove, StateField
 from workbench.engine.variants.public_code import PublicCode
 
 BASE = "<base>"
@@ -26,7 +26,7 @@ BASE = "<base>"
 class CodeChange:
     """A replaced function or an addition, with its source and its hashes."""
 
-    value: FunctionType | FieldInfo | StateField | NewMove
+    value: FunctionType | FieldInfo | StateField | NewMove | NamedMove
     description: str
     statements: tuple[str, ...]
     """Source to run first."""
@@ -68,6 +68,10 @@ def code_change(name: str, given: Any, public: PublicCode) -> CodeChange:
                 functions[f"name_{name}"] = value.name
                 parts.append(f"name=name_{name}")
             expression = f"wb.new_move({', '.join(parts)})"
+        case NamedMove(function):
+            functions[name] = freeze(function)
+            value, description = NamedMove(functions[name]), f"the added move {name}"
+            expression = name
         case _:
             value = functions[name] = freeze(given)
             description, expression = f"the replaced function {name}", name

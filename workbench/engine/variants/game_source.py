@@ -101,7 +101,7 @@ class _Writer:
         if isinstance(value, Mapping):
             items = (f"{k!r}: {self._expression(v, f'{role}_{k}')}" for k, v in value.items())
             return f"{{{', '.join(items)}}}"
-        if role == "replaceable":
+        if role in ("replaceable", "moves"):
             return f"[{', '.join(self._expression(each, 'rule') for each in value)}]"
         if inspect.isclass(value) or is_game_code(value):
             value = original_of(value) if inspect.isclass(value) else value

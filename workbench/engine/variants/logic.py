@@ -19,14 +19,33 @@ from workbench.engine.definition import (
     words,
 )
 from workbench.engine.errors import BadInput
+from workbench.engine.language.kinds import Kind, Kinds
+from workbench.engine.language.scope import Known
+from workbench.engine.language.script import Script
+from workbench.engine.language.secrets import Secrets
+from workbench.engine.language.source import Setting
 from workbench.engine.state.base import State
+from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import array, struct_of
-from workbench.engine.state.rules import Rules
-from workbench.engine.variants.additions import NewMove, StateField, woven
+from workbench.engine.state.questions import is_move
+from workbench.engine.state.rules import Rules, rules_struct
+from workbench.engine.variants.additions import NamedMove, NewMove, StateField, woven
 from workbench.engine.variants.code_change import CodeChange, code_change
 from workbench.engine.variants.public_code import PublicCode, methods_in
 
 MOST_KINDS = 62
+
+
+def _nothing_to_set_up(s: Any, rules: Any, dice: Any) -> None:
+    pass
+
+
+def _no_numbered_moves(s: Any, rules: Any, moves: Any) -> None:
+    pass
+
+
+def _nothing_to_apply(s: Any, rules: Any, move: Any, dice: Any) -> None:
+    pass
 
 
 def _nothing_hidden(s: Any, rules: Any, seat: int) -> None:
@@ -46,6 +65,9 @@ def _nothing_observed(s: Any, rules: Any, move: Any, metrics: Any) -> None:
 
 
 _WHEN_ABSENT: dict[str, Hook] = {
+    "setup": _nothing_to_set_up,
+    "legal_moves": _no_numbered_moves,
+    "apply": _nothing_to_apply,
     "conceal": _nothing_hidden,
     "imagine": _nothing_to_imagine,
     "is_secret": _never_secret,
@@ -66,22 +88,39 @@ class Logic:
     def changed(self, given: Mapping[str, Any]) -> "Logic":
         if not given:
             return self
+        given = {
+            name: NamedMove(each)
+            if is_move(each) and name not in self.public.named_functions
+            else each
+            for name, each in given.items()
+        }
         for name, value in given.items():
             self._check(name, value)
         new = {name: code_change(name, value, self.public) for name, value in given.items()}
         logic = Logic(self.definition, self.changes | new)
         logic.public = self.public
-        struct_of(logic.state)
+        logic.check_lowering()
         if len(logic.kinds) > MOST_KINDS:
             raise BadInput(f"A game can have up to {MOST_KINDS} kinds of move.")
         return logic
 
+    def check_lowering(self) -> None:
+        """Raise now for a field, a secret, a move or a question that the engine cannot run."""
+        struct_of(self.state)
+        if self.script and len(self.kinds) > MOST_KINDS:
+            raise BadInput(f"A game can have up to {MOST_KINDS} kinds of move.")
+
     def _check(self, name: str, value: Any) -> None:
-        if not isinstance(value, FieldInfo | StateField | NewMove):
+        if not isinstance(value, FieldInfo | StateField | NewMove | NamedMove):
             if name in self.rules.model_fields and name not in self.public.functions:
                 raise BadInput(f"{name} is a rule's value, so it cannot be given a function.")
-            original = self.public.original(name).__code__
-            check_arguments(value, name, ", ".join(original.co_varnames[: original.co_argcount]))
+            original = self.public.original(name)
+            if is_move(original) != is_move(value):
+                must = "must" if is_move(original) else "cannot"
+                raise BadInput(f"What takes the place of {name} {must} be marked @wb.move.")
+            if not is_move(value):
+                code = original.__code__
+                check_arguments(value, name, ", ".join(code.co_varnames[: code.co_argcount]))
             return
         if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
             raise BadInput(f"{name!r} cannot name an addition. Use letters and underscores.")
@@ -89,7 +128,8 @@ class Logic:
         taken = {
             FieldInfo: [*definition.rules.model_fields, *dir(definition.rules)],
             StateField: [*dir(definition.state), *struct_of(definition.state or State).by_name],
-            NewMove: words(definition.kinds),
+            NewMove: self.own_kinds,
+            NamedMove: self.own_kinds,
         }[type(value)]
         clashes = name in self.changes and type(self.changes[name].value) is not type(value)
         if name in taken or clashes:
@@ -97,7 +137,7 @@ class Logic:
                 f"{definition.name} already has a {name}. Give the new one another name."
             )
 
-    def added(self, kind: type) -> dict[str, Any]:
+    def added(self, kind: Any) -> dict[str, Any]:
         return {name: c.value for name, c in self.changes.items() if isinstance(c.value, kind)}
 
     @cached_property
@@ -108,6 +148,36 @@ class Logic:
 
     @cached_property
     def state(self) -> type[State]:
+        """With the fields in which the engine keeps a script's place, and what each seat knows."""
+        base, secrets = self._declared_state, self.secrets
+        fields = secrets.fields | ({"_script": self.script.record} if self.script else {})
+        members = {"__annotations__": fields, **secrets.members}
+        return type(base.__name__, (base,), members) if fields else base
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets(self._declared_state, self.definition.seats)
+
+    @cached_property
+    def script(self) -> Script | None:
+        game, added = self.definition, self.added(NamedMove)
+        moves = [*game.moves, *(each.function for each in added.values())]
+        if not (game.play or moves):
+            return None
+        shapes = struct_of(self._declared_state), rules_struct(self.rules), struct_of(Dice)
+        own, has_numbered = self._own_hooks, game.apply or self.added(NewMove)
+        setting = Setting(
+            context=dict(zip(("s", "rules", "dice"), map(Known, shapes), strict=True)),
+            seats=game.seats,
+            moves=[self.link(each) for each in moves],
+            numbered=(own["legal_moves"], own["apply"]) if has_numbered else None,
+            kinds=Kinds(self._first_kinds),
+            renamed={f.__code__: name for name, c in self.changes.items() for f in c.functions},
+        )
+        return Script(own["play"], setting)
+
+    @cached_property
+    def _declared_state(self) -> type[State]:
         base = self._linked(self.definition.state or State)
         annotations, defaults = {}, {}
         for name, field in self.added(StateField).items():
@@ -123,13 +193,34 @@ class Logic:
         return with_methods(cls, self.link) if self.added(FunctionType) and methods_in(cls) else cls
 
     @cached_property
+    def own_kinds(self) -> tuple[str, ...]:
+        """Those of the unchanged game, which keep their numbers in every variant."""
+        return Logic(self.definition, {}).kinds if self.changes else self.kinds
+
+    @property
+    def _first_kinds(self) -> tuple[str, ...]:
+        if self.changes:
+            return (*self.own_kinds, *self.added(NewMove | NamedMove))
+        given, moves = words(self.definition.kinds), self.definition.moves
+        return (*given, *(each.__name__ for each in moves if each.__name__ not in given))
+
+    @cached_property
     def kinds(self) -> tuple[str, ...]:
-        return (*words(self.definition.kinds), *self.added(NewMove))
+        return tuple(self.script.kinds.names) if self.script else self._first_kinds
+
+    def described(self, kind: int) -> Kind | None:
+        """The parts of a kind of move, unless it is written as numbers."""
+        return self.script.kinds.described.get(kind) if self.script else None
 
     @property
     def has_secrets(self) -> bool:
         added = self.added(StateField) | self.added(NewMove)
-        return self.definition.conceal is not None or any(each.secret for each in added.values())
+        return (
+            self.definition.conceal is not None
+            or self.secrets.are_declared
+            or bool(self.script and self.script.has_secrets)
+            or any(each.secret for each in added.values())
+        )
 
     @cached_property
     def rule_changes(self) -> dict[str, CodeChange]:
@@ -164,8 +255,13 @@ class Logic:
     @cached_property
     def hooks(self) -> dict[str, Any]:
         """The game's functions as this variant runs them; None for one that it does not have."""
+        hooks = self._own_hooks | self.secrets.hooks(self._own_hooks)
+        return hooks | self.script.hooks(hooks) if self.script else hooks
+
+    @cached_property
+    def _own_hooks(self) -> dict[str, Any]:
         hooks: dict[str, Any] = {
             name: getattr(self.definition, name) or _WHEN_ABSENT.get(name) for name in ARGUMENTS
         }
-        hooks = woven(hooks, self.added(object), self.kinds)
+        hooks = woven(hooks, self.added(object), self._first_kinds)
         return {name: self.link(hook) for name, hook in hooks.items()}

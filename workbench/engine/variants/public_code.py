@@ -19,9 +19,11 @@ from workbench.engine.code.linking import (
     references,
 )
 from workbench.engine.code.snapshot import functions_of, members_of
+from workbench.engine.code.typed import asks, types_of
 from workbench.engine.definition import ARGUMENTS, RULE_HOOKS, Definition
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.state.layout import Array, Pile, Shape, Struct, is_record_class, struct_of
+from workbench.engine.state.questions import is_move
 
 _NOT_A_GAMES = ("workbench.engine", "workbench.parts")
 
@@ -37,18 +39,24 @@ class PublicCode:
         """Where the rules begin: their hooks, and the methods of a user's state and rules."""
         game = self._game
         hooks = [getattr(game, name) for name in RULE_HOOKS if getattr(game, name)]
-        return [*hooks, *methods_in(game.state), *methods_in(game.rules)]
+        return [*hooks, *game.moves, *methods_in(game.state), *methods_in(game.rules)]
+
+    @cached_property
+    def _core(self) -> list[FunctionType]:
+        game = self._game
+        parts = game.setup, game.legal_moves, game.apply, game.play, *game.moves
+        return [part for part in parts if part]
 
     @cached_property
     def _given(self) -> list[FunctionType]:
         game = self._game
         parts = (*(getattr(game, name) for name in ARGUMENTS), *game.bots.values(), game.playout)
-        return [part for part in parts if part]
+        return [part for part in (*parts, *game.moves) if part]
 
     @cached_property
     def every_function(self) -> list[FunctionType]:
         """All that the game can call, those of its rules first."""
-        found = reachable(*self._given[:3]) + reachable(*self._given, *self.rule_roots)
+        found = reachable(*self._core) + reachable(*self._given, *self.rule_roots)
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -82,7 +90,10 @@ class PublicCode:
         game, found = self._game, dict[str, Any]()
         for cls in (game.kinds, game.endings, game.rules, *_classes_in(struct_of(game.state))):
             found |= {cls.__name__: cls} if isinstance(cls, type) else {}
-        for function in (*self._given[:3], *game.replaceable):
+        for function in (*self._core, *game.replaceable):
+            if is_move(function) or asks(function):
+                parts = types_of(function).values()
+                found |= {part.of.__name__: part.of for part in parts if part.is_enum}
             for name, value in references(function):
                 holder, _, attribute = name.rpartition(".")
                 is_code = is_game_code(value) or holder or _narrowed(value) is not value

@@ -1,0 +1,1 @@
+"""Named moves, questions and declared secrets, lowered to numbered moves and plain state."""

@@ -1,0 +1,98 @@
+"""The words that a script is written in. `engine.language` gives them their meaning."""
+
+import inspect
+from collections.abc import Callable, Generator, Iterable
+from enum import IntEnum
+from typing import Annotated, Any, NamedTuple, TypeVar, overload
+
+from workbench.engine.errors import BadInput, Misplay
+from workbench.engine.state.layout import Int
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+Seat = Annotated[int, Int(8), "seat"]
+Secret = Annotated[T, "secret"]
+Script = Generator[Any, Any, Any]
+"""What a function that asks is annotated to return."""
+
+NOT_ALLOWED = "This move was called as a function, where its wb.require does not hold."
+
+
+class Part(NamedTuple):
+    """The type of one part of a move, or of one variable of a script."""
+
+    of: Any = int
+    """`int`, `bool`, `float`, an `IntEnum`, or "seat"."""
+    is_secret: bool = False
+    is_list: bool = False
+
+    @property
+    def is_enum(self) -> bool:
+        return inspect.isclass(self.of) and issubclass(self.of, IntEnum)
+
+    @property
+    def annotation(self) -> str:
+        text = "wb.Seat" if self.of == "seat" else self.of.__name__
+        text = f"list[{text}]" if self.is_list else text
+        return f"wb.Secret[{text}]" if self.is_secret else text
+
+    def word(self, value: int) -> str:
+        if self.is_enum and value in list(self.of):
+            member = self.of(value)
+            has_words = self.of.__str__ is not IntEnum.__str__
+            return str(member) if has_words else member.name.lower().replace("_", " ")
+        if self.of is bool:
+            return "yes" if value else "no"
+        return f"seat {value}" if self.of == "seat" else str(value)
+
+
+@overload
+def move(wording: F, /) -> F: ...
+@overload
+def move(wording: str, /) -> Callable[[F], F]: ...
+def move(wording: Any, /) -> Any:
+    """Mark a function as a kind of move. `@wb.move("ask {player} for {rank}")` also words it."""
+
+    def marked(function: F) -> F:
+        if not inspect.isfunction(function):
+            raise BadInput(f"@wb.move marks a function written with `def`, not {function!r}.")
+        vars(function)["_wording"] = wording if isinstance(wording, str) else ""
+        return function
+
+    return marked if isinstance(wording, str) else marked(wording)
+
+
+def is_move(value: object) -> bool:
+    return inspect.isfunction(value) and "_wording" in vars(value)
+
+
+def require(condition: object) -> None:
+    """At the top of a move: it is offered only where this holds."""
+    if not condition:
+        raise Misplay(NOT_ALLOWED)
+
+
+def ask(seat: int, options: Iterable[Any], name: str = "") -> Any:
+    """`card = yield wb.ask(seat, hand)` waits for that seat to choose one of the options."""
+    raise Misplay("wb.ask needs `yield` before it, in `play`, a move or a helper of theirs.")
+
+
+def ask_all(
+    options: Iterable[Any] | Callable[[int], Iterable[Any]],
+    name: str = "",
+    seats: Iterable[int] | None = None,
+) -> Any:
+    """`bids = yield wb.ask_all(s.hands)` waits for every seat to choose, unseen by the others."""
+    raise Misplay("wb.ask_all needs `yield` before it, in `play`, a move or a helper of theirs.")
+
+
+def turn(seat: int, *moves: Callable[..., Any]) -> Any:
+    """`yield wb.turn(seat)` waits for that seat to make one of these moves, or of the game's."""
+    raise Misplay("wb.turn needs `yield` before it, in `play`, a move or a helper of theirs.")
+
+
+def word_for(value: object) -> Any:
+    """The word of the language that a value is, or is a copy of; otherwise None."""
+    code = value.__code__ if inspect.isfunction(value) else None
+    return next((word for word in (require, ask, ask_all, turn) if word.__code__ is code), None)
