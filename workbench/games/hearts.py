@@ -37,7 +37,7 @@ def play(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
         if PASSING[deal % 4]:
             yield from pass_cards(s, rules, PASSING[deal % 4])
         for seat in range(4):
-            if s.announce(s.hands[seat], [Card.TWO_OF_CLUBS]):
+            if Card.TWO_OF_CLUBS in s.hands[seat]:
                 s.leader = seat
         for _ in range(13):
             yield from play_a_trick(s)
@@ -55,6 +55,7 @@ def pass_cards(s: State, rules: Rules, to_the_left: int) -> wb.Script:
             s.move(chosen[seat], s.hands[seat], s.passing[seat])
     for seat in range(4):
         s.draw(s.passing[seat], s.hands[(seat + to_the_left) % 4], rules.passed)
+    wb.log("The cards are passed.", reveal=True)
 
 
 def play_a_trick(s: State) -> wb.Script:

@@ -123,31 +123,28 @@ class CardState(State):
         self._memory.sums[place] = checksum(pile, self._is_stack(place))
 
     def _carry(self, source: Any, index: int, target: Any, shown: bool, from_top: bool) -> None:
-        origin, goal, memory = self._watched(source), self._watched(target), self._memory
+        origin, goal, sums = self._watched(source), self._watched(target), self._memory.sums
         card = source.pop(index)
         target.append(card)
-        was_known = origin != PUBLIC and memory.sums[origin] != 0
-        if not was_known and goal == PUBLIC:
+        was_known = origin != PUBLIC and sums[origin] != 0
+        if goal == PUBLIC and not was_known:
             return
         size = len(source) + (0 if origin == goal else 1)
         left = index if from_top and was_known and self._is_stack(origin) else ANYWHERE
         landed = len(target) - 1 if goal != PUBLIC and self._is_stack(goal) else ANYWHERE
-        is_known = goal != PUBLIC and memory.sums[goal] != 0
-        for seat in range(SPECTATOR, len(memory.minds) - 1):
-            mind = memory.minds[seat]
-            sees_source, sees_target = self._sees(seat, origin), self._sees(seat, goal)
-            cards = bit(card) if shown or sees_source or sees_target else ANY
-            if was_known and sees_source:
-                mind.forget(origin)  # from a time when its team was another
-            elif was_known:
+        is_known, is_still_known = goal != PUBLIC and sums[goal] != 0, False
+        for seat in range(SPECTATOR, len(self._memory.minds) - 1):
+            mind = self._memory.minds[seat]
+            sees_target = self._sees(seat, goal)
+            cards = bit(card) if shown or sees_target or self._sees(seat, origin) else ANY
+            if was_known and mind.may_know(origin):
                 cards = mind.take(origin, cards, left, size)
-            if is_known and sees_target:
-                mind.forget(goal)
-            elif not sees_target and cards != ANY:
+                is_still_known = True
+            if cards != ANY and not sees_target:
                 mind.put(goal, cards, landed, 1)
                 is_known = True
         if was_known:
-            self._note(source, origin)
+            sums[origin] = checksum(source, self._is_stack(origin)) if is_still_known else 0
         if is_known:
             self._note(target, goal)
 

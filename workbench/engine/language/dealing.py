@@ -43,6 +43,7 @@ def keep_own_mind(s: Any, seat: int) -> None:
             mind.depths.clear()
             mind.counts.clear()
             mind.cards.clear()
+            mind.minded = 0
     for place in range(len(s._memory.sums)):
         s._memory.sums[place] = 0
     s._memory.is_view = True

@@ -44,12 +44,19 @@ class Mind(Record):
     """For a card whose place in a stack is known, its index; otherwise `ANYWHERE`."""
     counts: list[Int16] = pile(MOST_FACTS)
     cards: list[Annotated[int, Int(64, _Bits)]] = pile(MOST_FACTS)
+    minded: Annotated[int, Int(64, _Bits)]
+    """Spares most searches: see `may_know`."""
+
+    def may_know(self, place: int) -> bool:
+        """True if it has a fact about this pile, and seldom otherwise."""
+        return self.minded >> (place & 31) & 1 == 1
 
     def put(self, place: int, cards: int, depth: int, count: int) -> None:
         """So many further cards of a pile are each one of these."""
         if cards == ANY or count == 0:
             return
         alike = -1
+        self.minded |= 1 << (place & 31)
         for fact in range(len(self.piles)):
             if self.piles[fact] == place and self.depths[fact] == ANYWHERE:
                 alike = fact
@@ -113,6 +120,9 @@ class Mind(Record):
         self.depths.pop()
         self.counts.pop()
         self.cards.pop()
+        self.minded = 0
+        for place in self.piles:
+            self.minded |= 1 << (place & 31)
 
     def forget(self, place: int) -> None:
         for fact in range(len(self.piles) - 1, -1, -1):

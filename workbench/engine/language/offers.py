@@ -10,7 +10,7 @@ from workbench.engine.code.linking import unmarked
 from workbench.engine.code.syntax import expression
 from workbench.engine.code.typed import types_of
 from workbench.engine.language.kinds import MOST_PARTS, Kind
-from workbench.engine.language.scope import Known, bindings_in, reads, walk
+from workbench.engine.language.scope import Known, Scope, bindings_in, reads, walk
 from workbench.engine.language.source import Setting, Source
 from workbench.engine.language.waiting import add_once
 from workbench.engine.state.questions import Part, require
@@ -104,6 +104,20 @@ def _faults(
             yield node, "wb.require takes one test, and stands outside any `if` or loop."
 
 
+def may_repeat(options: ast.expr, scope: Scope) -> bool:
+    """Whether an option may come twice, as a card may in a hand."""
+    match options:
+        case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(each), among)]):
+            return item != each or may_repeat(among, scope)
+        case ast.Call(callee):
+            return scope.value_of(callee) is not range
+    return not scope.enum_named(options)
+
+
+def adding_move(may_be_there: bool, numbers: str) -> str:
+    return f"_seen = ADD(_moves, _seen, {numbers})" if may_be_there else f"_moves.add({numbers})"
+
+
 class _Loops:
     """Each test stands as far out as it can, so a part is tried only if those before it pass."""
 
@@ -115,13 +129,12 @@ class _Loops:
         source = self._source
         if not steps and not unset:
             parts = ", ".join([str(self._number), *self._kind.labels])
-            template = "_seen = ADD(_moves, _seen, {})" if self._may_repeat else "_moves.add({})"
-            return source.write(template.format(parts), source.tree, ADD=add_once)
+            return source.write(adding_move(self._may_repeat, parts), source.tree, ADD=add_once)
         step = steps[0] if steps else None
         match step:
             case ast.Compare(ast.Name(label), [ast.In()], [among]) if label in unset:
                 if not reads(among) & set(unset):
-                    self._may_repeat |= not ast.unparse(among).startswith("range(")
+                    self._may_repeat |= may_repeat(among, source.scope)
                     return self._loop(label, among, steps[1:], unset)
                 needed = reads(among)
             case _:

@@ -17,7 +17,7 @@ from workbench.engine.errors import Misplay
 from workbench.engine.language import waiting
 from workbench.engine.language.kinds import MOST_PARTS, Kind
 from workbench.engine.language.lifetimes import Pause, Steps
-from workbench.engine.language.offers import kind_of, offer_of, roles_of
+from workbench.engine.language.offers import adding_move, kind_of, may_repeat, offer_of, roles_of
 from workbench.engine.language.scope import (
     Known,
     Loose,
@@ -267,9 +267,8 @@ class Pauses:
         if any(self._scope.shape_of(expression(name, at)) is dice for name in reads(options)):
             self._source.refuse(at, "Options cannot use the dice. Roll first, into the state.")
         target = ", ".join(["_a", "_b", "_c"][: len(kind.parts)])
-        add = self._source.write(
-            f"_seen = ADD(_moves, _seen, {number}, {target})", at, ADD=waiting.add_once
-        )
+        adding = adding_move(may_repeat(options, self._scope), f"{number}, {target}")
+        add = self._source.write(adding, at, ADD=waiting.add_once)
         return self._source.write(
             "_s.player = _s._script.turn\n_seen = _count = 0\nLOOPS\n_s.player = _seat\n"
             f"if not _count: raise MISPLAY({waiting.NO_OPTIONS!r})",

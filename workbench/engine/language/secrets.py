@@ -100,19 +100,19 @@ class Secrets:
         if faults := [f"{each.name} {why}" for each in hidden for why in _faults(each, state)]:
             raise BadInput("\n".join(faults))
         self.are_declared = bool(hidden)
-        self._piles = [each for each in hidden if isinstance(each.shape, Pile)]
-        self._numbers = [each for each in hidden if each not in self._piles]
-        self._packs = list(dict.fromkeys(each.enum for each in self._piles))
+        self.piles = [each for each in hidden if isinstance(each.shape, Pile)]
+        self._numbers = [each for each in hidden if each not in self.piles]
+        self._packs = list(dict.fromkeys(each.enum for each in self.piles))
         self.members: dict[str, Any] = {}
         self.fields: dict[str, type] = {}
         if issubclass(state, CardState):
-            owners = [each.sizes[0] for each in self._piles if each.field.seen_by != "nobody"]
+            owners = [each.sizes[0] for each in self.piles if each.field.seen_by != "nobody"]
             most = min(MAX_SEATS, max(owners, default=MAX_SEATS)) if callable(seats) else seats
             self.fields["_memory"] = self._memory(most)
             self.members = _defined(self._methods(), {})
 
     def _memory(self, seats: int) -> type:
-        places = sum(prod(each.sizes) for each in self._piles)
+        places = sum(prod(each.sizes) for each in self.piles)
 
         class Memory(Record):
             minds: list[Mind] = array(seats + 1)
@@ -127,7 +127,7 @@ class Secrets:
 
     def _methods(self) -> dict[str, list[str]]:
         place_of, sees, is_stack, first = [], [f"if place == {PUBLIC}: return True"], [], 0
-        for each in self._piles:
+        for each in self.piles:
             strides = [prod(each.sizes[depth + 1 :]) for depth in range(len(each.sizes))]
             place = " + ".join([str(first), *(f"i{n} * {by}" for n, by in enumerate(strides))])
             owner, first = f"(place - {first}) // {prod(strides[:1])}", first + prod(each.sizes)
@@ -145,7 +145,7 @@ class Secrets:
         if not self.are_declared:
             return {}
         conceal, imagine = ["own_conceal(s, rules, seat)"], []
-        if self._piles:
+        if self.piles:
             hiding, imagine = self._for_piles()
             conceal += ["if not s._memory.is_view:", *(indent(line, " ") for line in hiding)]
         for each in self._numbers:
@@ -169,7 +169,7 @@ class Secrets:
         imagining = [f"slots, cards = {room}, {room}", "s._memory.is_view = False"]
         for number, pack in enumerate(self._packs):
             piles, unseen = (
-                [p for p in self._piles if p.enum is pack],
+                [p for p in self.piles if p.enum is pack],
                 f"s._memory.unseen[{number}]",
             )
             hiding += [each.each(f"dealing.hide(s, {{}}, seat, {unseen})") for each in piles]

@@ -26,7 +26,7 @@ class Waiting(Record):
 
 def add_once(moves: Moves, seen: Int64, kind: int, a: int, b: int = 0, c: int = 0) -> int:
     """Offer a move unless it is there already. `seen` has a bit that spares most searches."""
-    bit = 1 << (a + 7 * b + 19 * c) % 61
+    bit = 1 << min(62, a + 7 * b + 19 * c & 63)
     if not seen & bit or Move(kind, a, b, c) not in moves:
         moves.add(kind, a, b, c)
     return seen | bit

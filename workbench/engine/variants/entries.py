@@ -165,6 +165,16 @@ def _playout_entry(legal_moves: Hook, apply: Hook, bot: Hook, trusted: bool) -> 
     return playout
 
 
+def _unwatched(playout: Hook) -> Hook:
+    """Random moves owe nothing to what a seat has seen, so the cards are not followed."""
+
+    def playout_unwatched(s: Any, rules: Any, moves: Moves, how: Playout) -> int:
+        s._memory.is_view = True
+        return playout(s, rules, moves, how)  # type: ignore[no-any-return]
+
+    return playout_unwatched
+
+
 @dataclass(frozen=True, eq=False)
 class EntryPoint:
     """A function that the loop calls, with the shapes of its arguments."""
@@ -204,6 +214,8 @@ def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
     functions["playout"] = _playout_entry(
         functions["legal_moves"], functions["apply"], quick, trusted
     )
+    if trusted and logic.secrets.fields:
+        functions["playout"] = _unwatched(functions["playout"])
     shapes: dict[str, Shape] = {
         **dict.fromkeys(("s", "target", "source"), struct_of(logic.state)),
         "rules": rules_struct(logic.rules),

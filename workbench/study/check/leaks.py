@@ -22,7 +22,7 @@ from workbench.engine.state.moves import Moves
 from workbench.engine.state.records import Record
 from workbench.engine.table_dice import TableDice
 from workbench.engine.variants.additions import StateField
-from workbench.study.check.sample import Fault, Sample, twin_of, where
+from workbench.study.check.sample import Fault, Sample, hiding, twin_of, where
 from workbench.study.text import listed
 
 STEPS, STEPS_OF_A_SORT, CHANGES, WORLDS, LOOK_AHEAD = 40, 3, 64, 8, 60
@@ -41,9 +41,9 @@ class Twin(NamedTuple):
 
 def nothing_hidden_is_shown(sample: Sample) -> None:
     """Neither the log nor a public field shows what conceal hides."""
-    for whole, step in _steps(sample):
+    for whole, step in steps_of(sample):
         real = whole.at(step)
-        twins = [twin for twin in _twins(sample, real) if not twin.frame.state.over]
+        twins = [twin for twin in twins_of(sample, real) if not twin.frame.state.over]
         for twin in twins:
             cells = list(_differing(real._state, twin.frame.state))
             for seat in (*range(sample.game.seats), None):
@@ -51,7 +51,7 @@ def nothing_hidden_is_shown(sample: Sample) -> None:
                     _judge(whole, real, seat, twin, cells, twins)
 
 
-def _steps(sample: Sample) -> list[tuple[Match, int]]:
+def steps_of(sample: Sample) -> list[tuple[Match, int]]:
     """A few of each sort of step, so that a rare move or a rare line of the log is not missed."""
     steps = [(match, step) for match in sample.matches for step in range(len(match.history))]
     sample.random.shuffle(steps)
@@ -80,7 +80,7 @@ class _Nudged(TableDice):
         return (result + self._shift % (sides - 1)) % sides + 1
 
 
-def _twins(sample: Sample, real: Match) -> Iterator[Twin]:
+def twins_of(sample: Sample, real: Match) -> Iterator[Twin]:
     """The last step again, each time with one roll or one hidden value changed."""
     game, last, chance = sample.game, real._frames[-1], sample.random
     before = real._frames[-2] if last.move else None
@@ -208,8 +208,8 @@ def _judge(
         ]
         if secret := secret_among(copies):
             raise Fault(
-                f"{who} is shown {secret} {when}, since {_text(shown)} follows from it. Blank that "
-                f"in conceal. {_ON_PURPOSE}"
+                f"{who} is shown {secret} {when}, since {_text(shown)} follows from it. "
+                f"{hiding(game)}. {_ON_PURPOSE}"
             )
 
 

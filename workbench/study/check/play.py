@@ -63,7 +63,7 @@ def compiles(sample: Sample) -> None:
     """The rules and bots compile."""
     for bot in _bots(sample):
         if reason := compiling.obstacle(sample.game, [read_bot(sample.game, bot)]):
-            raise Fault(f"This line cannot be compiled, so the game runs far slower:\n{reason}")
+            raise Fault(f"This cannot be compiled, so the game runs far slower:\n  {reason}")
 
 
 def _is_compiled(sample: Sample, bot: str) -> bool:

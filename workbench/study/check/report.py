@@ -9,7 +9,7 @@ from workbench.engine import registry
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.storage.files import PathLike
-from workbench.study.check import play, reveals, scores, secrets
+from workbench.study.check import declared, play, reveals, scores, secrets
 from workbench.study.check.sample import Fault, Sample
 
 
@@ -58,7 +58,9 @@ def check(game: Game | PathLike, *, seed: int = 0) -> CheckReport:
     sample = Sample(registry.game(game), seed)
     findings = []
     scoring = scores.CHECKS * bool(sample.game.best_score)
-    for test in (*play.CHECKS, *scoring, *secrets.CHECKS * sample.game.has_secrets):
+    hiding = secrets.CHECKS * sample.game.has_secrets
+    with_cards = declared.CHECKS * bool(sample.game._logic.secrets.piles)
+    for test in (*play.CHECKS, *scoring, *hiding, *with_cards):
         claim = (test.__doc__ or test.__name__).splitlines()[0]
         try:
             test(sample)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from workbench.engine.errors import WorkbenchError
+from workbench.engine.frames import ENGINES_FIELDS
 from workbench.engine.state.base import State
 from workbench.engine.state.layout import struct_of
-from workbench.study.check.sample import Sample, twin_of
+from workbench.study.check.sample import Sample, hiding, twin_of
 from workbench.study.text import listed
 
 TRIES = 120
@@ -16,23 +17,29 @@ def notes(sample: Sample) -> list[str]:
     found = [_public_fields(sample)]
     found += [
         f"“{kind}” tells another seat something that was hidden from it, through "
-        f"{listed(fields, 4)}. If that is not meant, blank it in conceal."
+        f"{listed(fields, 4)}. If that is not meant, {_cure(sample)}."
         for kind, fields in _reveals(sample).items()
     ]
     return list(filter(None, found))
 
 
+def _cure(sample: Sample) -> str:
+    return hiding(sample.game, "it").lower()
+
+
 def _public_fields(sample: Sample) -> str:
     fields = set(struct_of(sample.game._logic.state).by_name) - set(struct_of(State).by_name)
+    fields -= set(ENGINES_FIELDS)
     for match in sample.positions:
         for seat in (None, *range(sample.game.seats)):
             fields -= set(_differing(match._state, match.state(seat)))
     names = ", ".join(sorted(fields))
-    return f"Everyone saw all of: {names}. If one is a secret, blank it in conceal." * bool(fields)
+    return f"Everyone saw all of: {names}. If one is a secret, {_cure(sample)}." * bool(fields)
 
 
 def _differing(one: object, other: object) -> Iterator[str]:
-    return (name for name, value in vars(one).items() if value != getattr(other, name))
+    names = (name for name in vars(one) if name not in ENGINES_FIELDS)
+    return (name for name in names if getattr(one, name) != getattr(other, name))
 
 
 def _reveals(sample: Sample) -> dict[str, list[str]]:

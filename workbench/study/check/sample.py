@@ -46,5 +46,10 @@ def twin_of(match: Match, seat: int, world: int) -> Match:
     return twin
 
 
+def hiding(game: Game, it: str = "that") -> str:
+    """How to hide a field, in the way that this game is written."""
+    return f"Blank {it} in conceal" if game._definition.conceal else f"Give {it} a `seen_by=`"
+
+
 def where(match: Match) -> str:
     return f"in game {match.index} of seed {match.seed}, after {len(match.history)} moves"

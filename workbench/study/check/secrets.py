@@ -9,7 +9,7 @@ from workbench.engine.match import Match
 from workbench.engine.state.records import first_difference
 from workbench.study.check.leaks import nothing_hidden_is_shown
 from workbench.study.check.play import holds_invariants
-from workbench.study.check.sample import Fault, Sample, twin_of, where
+from workbench.study.check.sample import Fault, Sample, hiding, twin_of, where
 
 WORLDS = 6
 SECRET_MOVES = 40
@@ -93,8 +93,8 @@ def _compare_after_secret(played: Match, other: Match, seat: int | None) -> None
     moves = f"{played.history[-1]!r} from {other.history[-1]!r}"
     if seen and not heard:
         raise Fault(
-            f"{who} can tell the secret move {moves} by {seen}, {where(played)}. Blank that in "
-            "conceal; or, if this move reveals it on purpose, say so with wb.log."
+            f"{who} can tell the secret move {moves} by {seen}, {where(played)}. "
+            f"{hiding(played.game)}; or, if this move reveals it on purpose, say so with wb.log."
         )
     if heard and not seen:
         raise Fault(

@@ -1,0 +1,83 @@
+"""What scripts cost: python benchmarks/language.py
+
+Needs the `bench` extra. Random games on one thread, in processor time: games that are written
+twice, with numbered moves and with named ones; and one deal of Hearts beside OpenSpiel's C++.
+"""
+
+import time
+
+import pyspiel
+from timing import moves_a_second
+
+import workbench as wb
+from workbench.bots.arena import Arena
+from workbench.games import connect_four, tic_tac_toe
+from workbench.games.connect_four import makes_line
+from workbench.games.tic_tac_toe import EMPTY, has_line
+
+
+@wb.move
+def mark(s, rules, cell: int):
+    wb.require(cell in range(9) and s.cells[cell] == EMPTY)
+    s.cells[cell] = s.player
+    if has_line(s, s.player):
+        s.win(1 - s.player if rules.line_loses else s.player)
+    elif EMPTY not in s.cells:
+        s.end()
+    s.player = 1 - s.player
+
+
+def drop_discs(s, rules, dice):
+    for _ in range(rules.columns * rules.rows):
+        column = yield wb.ask(
+            s.player, [each for each in range(rules.columns) if s.heights[each] < rules.rows]
+        )
+        row = s.heights[column]
+        s.grid[column][row] = s.player
+        s.heights[column] += 1
+        if makes_line(s, rules, column, row):
+            s.win(s.player)
+            return
+        s.player = 1 - s.player
+    s.end()
+
+
+def as_a_users(module):
+    """From its file, so that it has the checks of arithmetic that the code above has."""
+    return wb.game(module.__file__)
+
+
+def best(measure):
+    return max(measure() for _ in range(3))
+
+
+def deals_a_second():
+    game, began = wb.game("hearts").variant(deals=1), time.thread_time()
+    return Arena(game, "random", 1).play(0, 30_000).count / (time.thread_time() - began)
+
+
+def open_spiels_deals_a_second():
+    """Its search's random rollouts run wholly in C++. They begin with the deal, and pass left."""
+    game, count = pyspiel.load_game("hearts"), 5_000
+    state = game.new_initial_state()
+    state.apply_action(1)
+    evaluator = pyspiel.RandomRolloutEvaluator(count, 1)
+    search, began = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 1, False), time.thread_time()
+    search.mcts_search(state)  # one simulation, which is `count` rollouts
+    return count / (time.thread_time() - began)
+
+
+def main():
+    for module, parts in ((tic_tac_toe, {"moves": [mark]}), (connect_four, {"play": drop_discs})):
+        scripted = wb.define("scripted", rules=module.Rules, state=module.State, **parts)
+        old, new = (
+            best(lambda game=game: moves_a_second(game, "random", compiled=True, at_least=0.3))
+            for game in (as_a_users(module), scripted)
+        )
+        print(f"{module.GAME.name}, with `{[*parts][0]}=`: {new / old:.2f} times the speed")
+    ours, theirs = best(deals_a_second), best(open_spiels_deals_a_second)
+    print(f"hearts: {ours:,.0f} deals a second, OpenSpiel {theirs:,.0f}: {ours / theirs:.1f} times")
+
+
+if __name__ == "__main__":
+    main()
