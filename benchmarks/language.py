@@ -57,13 +57,16 @@ def deals_a_second():
 
 
 def open_spiels_deals_a_second():
-    """Its search's random rollouts run wholly in C++. They begin with the deal, and pass left."""
+    """Each game is one call: its loop, its deal and its random bots are all C++."""
     game, count = pyspiel.load_game("hearts"), 5_000
-    state = game.new_initial_state()
-    state.apply_action(1)
-    evaluator = pyspiel.RandomRolloutEvaluator(count, 1)
-    search, began = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 1, False), time.thread_time()
-    search.mcts_search(state)  # one simulation, which is `count` rollouts
+    bots, began = (
+        [pyspiel.make_uniform_random_bot(seat, 1) for seat in range(4)],
+        time.thread_time(),
+    )
+    for seed in range(count):
+        state = game.new_initial_state()
+        state.apply_action(1)  # to pass left
+        pyspiel.evaluate_bots(state, bots, seed)
     return count / (time.thread_time() - began)
 
 

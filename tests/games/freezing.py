@@ -29,10 +29,10 @@ def views(match, step):
 
 
 def frozen(game, number):
-    scripts = game.bots[1:-1] or ["random"]
+    scripts = game.scripts or ["random"]
     bot = "random" if number % 3 == 2 else scripts[-1 - number % len(scripts)]
     match = Arena(game, bot, 2026, compiled=False).replay(number)
-    if bot == "random" and game.bots[1:-1]:  # it reaches odd corners, but takes long to end
+    if bot == "random" and game.scripts:  # it reaches odd corners, but takes long to end
         match = match.at(min(len(match.history), RANDOM_MOVES))
     with tempfile.TemporaryDirectory() as folder:
         replay = json.loads(match.save(Path(folder, "replay.json")).read_bytes())

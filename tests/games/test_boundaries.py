@@ -11,6 +11,7 @@ PUBLIC_MODULES = {PACKAGE / "goblins.py", PACKAGE / "herotable.py"}
 
 def test_nothing_outside_the_games_names_one():
     names = [name.removesuffix("s").replace("-", ".") for name in registry.shipped()]
+    names.remove("heart")  # it is also a suit
     pattern = re.compile("|".join([*names, "avalon", "merlin", "heroband"]), re.IGNORECASE)
     files = {path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts}
     found = [

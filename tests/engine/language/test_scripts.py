@@ -146,12 +146,6 @@ def test_a_match_is_undone_copied_and_saved_in_the_middle_of_an_effect(tmp_path)
     assert match._state._script == wb.Match(game)._state._script  # nothing is left behind
 
 
-def test_a_game_in_cells_is_written_out_with_its_types():
-    game = written(DUEL, "raid", "rest")
-    again = cell(game.variant(raid=game.functions["raid"]).python("again").rpartition("\n\n")[0])
-    assert game.variant(raid=again["raid"]) == game.variant(raid=game.functions["raid"])
-
-
 def test_a_type_is_a_part_of_the_rules():
     other = written(DUEL.replace("hard: bool", "hard: Colour"), "raid", "rest")
     assert other.fingerprint != written(DUEL, "raid", "rest").fingerprint
@@ -198,6 +192,8 @@ def test_a_variant_replaces_a_function_that_asks_and_may_call_the_old_one():
     assert game.kinds == (*base.kinds, "extra")
     match = played(game, "raid seat 1 no", "extra 1", "colour red", "colour red")
     assert match.movers == [0, 0, 1, 1]
+    free = base.variant(pay=cell("def pay(s, seat, count):\n s.n = count\n")["pay"])
+    assert played(free, "raid seat 1 yes").view(0)["n"] == 2
 
 
 BIDS = """
@@ -253,7 +249,7 @@ def test_an_answer_that_is_not_seen_is_imagined_among_its_options():
         ("yield wb.ask(0, [(1, 2)])", "For pairs"),
         ("yield wb.ask(0, Suit); yield wb.ask(0, Colour)", "a name of its own"),
         ("yield wb.turn(0)", "marked @wb.move"),
-        ("yield wb.ask(0, [1]); helper(s)", r"Write `yield from helper\(...\)`"),
+        ("yield wb.ask(0, [1]); helper(s)", r"write `yield from helper\(...\)`"),
         ("s.end()", "never asks"),
     ],
 )
@@ -295,3 +291,6 @@ def test_a_yield_in_apply_is_refused():
     apply = cell("def apply(s, rules, move, dice):\n yield wb.ask(0, [1])\n")["apply"]
     with pytest.raises(wb.BadInput, match="would never run"):
         wb.define("x", state=State, apply=apply)
+    has_line = cell("def has_line(s, seat):\n yield wb.ask(0, [1])\n")["has_line"]
+    with pytest.raises(wb.BadInput, match="apply uses has_line, which asks"):
+        wb.game("tic-tac-toe").variant(has_line=has_line)

@@ -3,6 +3,7 @@
 import linecache
 import math
 import random
+from dataclasses import dataclass
 from enum import IntEnum
 
 import workbench as wb
@@ -17,6 +18,13 @@ from workbench.engine.state.records import first_difference
 class Suit(IntEnum):
     CUPS = 0
     COINS = 1
+
+
+@dataclass(frozen=True)
+class Ware:
+    name: str
+    cost: int
+    weight: float = 0.5
 
 
 class Card(wb.Record):
@@ -53,6 +61,9 @@ NAMES = {
     "clamp": clamp,
     "COSTS": [3, 1, 4, 1],
     "POINTS": {0: 5, 2: 7, -1: 1},
+    "WARES": [Ware("salt", 2), Ware("silk", 9, 0.1), Ware("tin", -1)],
+    "SHOP": {Suit.CUPS: {"name": "cups", "cost": 3}, Suit.COINS: {"name": "coins", "cost": 4}},
+    "BEATS": {0: {1: 5, 2: 6}, 1: {0: -5}},
     "CORNERS": {0, 3},
     "LINES": [[0, 1], [1, 2, 3], []],
 }
@@ -70,7 +81,9 @@ GRAMMAR = {
         sum({I} + c for c in {L} if {B}); max((c * {I} for c in {L}), default={I})
         min({L}, key=lambda c: abs(c - {I})); next((c for c in {L} if c > {I}), -1)
         len({{c % 3 for c in {L}}}); wb.count_bits({I}); clamp({I}); clamp({I}, high={I})
-        t.cards[{I} % 2].worth({I}); sum({N}, {I}); sum(range({I} % 9)); sum(POINTS.values())""",
+        t.cards[{I} % 2].worth({I}); sum({N}, {I}); sum(range({I} % 9)); sum(POINTS.values())
+        WARES[{I}].cost; WARES[1].cost; SHOP[{I}]['cost']; BEATS[{I} % 2][{I} % 3]; BEATS[0][{I}]
+        Suit({I}); len(Suit); sum(c + {I} for c in Suit)""",
     "F": """t.x; t.y; 0.1; 2.5; -0.5; 2.675; f; t.shares[1]
         ({F} + {F}); ({F} - {I}); ({I} * {F}); ({F} * {F}); ({I} / {I}); ({F} / {F}); (-{F})
         ({F} // {F}); ({F} % {F}); ({F} % {I}); ({F} ** 2); (abs({F}) ** {F}); ({F} ** {I})
@@ -78,7 +91,8 @@ GRAMMAR = {
         math.sqrt({F}); math.exp({F}); math.log({F}); math.hypot({F}, {I}); math.sin({F})
         math.tanh({F}); math.atan2({F}, {F}); math.copysign({F}, {F}); math.fabs({F})
         sum(t.shares); max(t.shares); min([{F}, {F}]); sum([{F}, {F}, {F}]); ({F} if {B} else {F})
-        (sum(c * {F} for c in t.row) + 0.0); t.shares[{I} % 3]; clamp({F}, -1.5, 2.5)""",
+        (sum(c * {F} for c in t.row) + 0.0); t.shares[{I} % 3]; clamp({F}, -1.5, 2.5)
+        WARES[{I} % 3].weight""",
     "B": """t.flag; True; False
         ({I} < {I}); ({I} == {I}); ({I} != {I}); ({F} <= {F}); ({I} > {F}); ({I} <= {I} < {I})
         (not {I}); (not {F}); (not {L}); ({B} and {B}); ({B} or {B}); ({B} ^ {B}); bool({F})
@@ -92,7 +106,8 @@ GRAMMAR = {
         sorted({N}, reverse={B}); sorted({L}, key=lambda c: c % 3, reverse={B}); ({L} + {N})
         {L}[{I}:]; {L}[:{I}]; {L}[{I}:{I}:-1]; {L}[::2]; {N}[{I}:{I}]; ([{I}] * ({I} % 3))
         list(reversed({L})); list(range({I} % 5, {I} % 5)); sorted({{c % 3 for c in {L}}})
-        [c * d for c, d in zip({L}, {N})]; [i + c for i, c in enumerate({L})]""",
+        [c * d for c, d in zip({L}, {N})]; [i + c for i, c in enumerate({L})]
+        ({L} + {L} + {L}); list(Suit); [c for c in Suit if {B}]""",
     "S": """t.out.append({I}); t.out.append({F}); t.out.append({B}); n = {I}; f = {F}
         n += {I}; f *= {F}; t.a = {I}; t.x = {F}; t.y = {I}; t.flag = {B}; t.flag = {I}
         t.row[{I} % 4] += {I}; t.hand.append({I}); t.hand.insert({I}, {I}); t.hand.remove({I})
@@ -106,6 +121,7 @@ GRAMMAR = {
         for n in t.row:/ if {B}:/  break/else:/ {S}; while 0 < n < 9:/ n += 2/ t.b = {I}
         match {I}:/ case 0 | 1:/  t.a = {I}/ case Suit.CUPS:/  pass/ case _:/  t.b = {I}
         if {B}:/ late = {I}/t.out.append(late); new = {N}/new.append({I})/t.out.extend(new)
+        for n in Suit:/ {S}; t.hand.extend(Suit); wb.log("{{}}", Suit(t.cards[0].suit).name)
         counts = wb.ints(3)/counts[{I} % 3] += {I}/t.out.extend(counts)
         trial = wb.copy_of(t.cards[1])/trial.rank += {I}/t.a = trial.worth()""",
 }

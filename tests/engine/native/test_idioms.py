@@ -2,12 +2,17 @@
 
 import linecache
 import pickle
+from collections import Counter
+from dataclasses import dataclass
 
 import cloudpickle
 import pytest
 from hypothesis import given, strategies as st
 
 import workbench as wb
+from tests.toys import coins
+from workbench.bots import compiling
+from workbench.bots.lineup import Bot
 from workbench.engine.code.snapshot import Snapshot
 from workbench.engine.native import machine_code
 from workbench.engine.native.functions import CannotCompile
@@ -166,3 +171,23 @@ def test_a_file_edited_later_never_changes_a_rule(tmp_path):
     kept = pickle.loads(sent)
     assert spelt_out(kept) is not kept
     assert spelt_out(kept)([1, 2]) == 5
+
+
+@dataclass(frozen=True)
+class Ware:
+    name: str
+    cost: int
+
+
+WARES = [Ware("salt", 2), Ware("silk", 9)]
+
+
+def test_every_line_that_cannot_compile_is_reported_at_once():
+    def gain(s, rules, move, dice):
+        ware = WARES[move.a % 2]
+        counts = Counter(s.coins)
+        return ware.cost + counts[1] + isinstance(move.a, int)
+
+    report = compiling.obstacle(coins().variant(gain=gain), [Bot("random", 0)])
+    for words in ("ware = WARES", "one number at a time", "wb.ints(N) to count", "`isinstance`"):
+        assert report.count(words) == 1

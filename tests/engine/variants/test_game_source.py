@@ -119,3 +119,36 @@ def test_a_hand_in_carries_a_game_that_was_written_in_cells(run_cell):
     loaded = classroom.load_hand_ins(path.parent, run_code=True, bots="random", progress=False)
     (variant,) = loaded.variants.values()
     assert (variant.changes, list(variant.code_changes)) == ({"goal": 6}, ["steps"])
+
+
+SCRIPTED = """
+from enum import IntEnum
+import workbench as wb
+from workbench.parts.cards import Suit
+
+class Pace(IntEnum):
+    WALK, RUN = range(2)
+
+class State(wb.State):
+    suits: list[Suit] = wb.array(2, seen_by="owner")
+
+@wb.move("{pace} to {other}")
+def go(s: State, pace: Pace, other: wb.Seat):
+    chosen: wb.Secret[Suit] = yield wb.ask(other, range(1 + pace))
+    s.suits[other] = chosen
+
+def play(s, rules, dice):
+    yield wb.turn(0)
+    s.end()
+
+GAME = wb.define("errand", state=State, play=play, moves=[go])
+"""
+
+
+def test_a_scripted_game_is_written_out_with_its_types(run_cell, tmp_path):
+    game = run_cell(SCRIPTED)["GAME"]
+    (tmp_path / "errand.py").write_text(game.python("GAME"))
+    assert (again := wb.game("errand.py")) == game
+    match = wb.Match(again)
+    match.play("run to seat 1")
+    assert match.moves() == ["chosen clubs", "chosen diamonds"]

@@ -3,8 +3,6 @@
 import workbench as wb
 from workbench.parts import pictures, pools, tracks
 
-ROLL, STOP = range(2)  # the kinds of move, in the order of `kinds` at the bottom
-
 
 class Rules(wb.Rules):
     """Each rule gets a control in the lab, and can be swept and tuned."""
@@ -28,10 +26,25 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
         s.spaces[seat] = tracks.advance(0, seat * rules.head_start, rules.finish - 1)
 
 
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    moves.add(ROLL)
-    if s.at_stake > 0:
-        moves.add(STOP)
+@wb.move
+def roll(s: State, rules: Rules, dice: wb.Dice) -> None:
+    """Each kind of move is a function like this, listed in `moves` at the bottom."""
+    pools.roll(s.faces, rules.dice, 6, dice)
+    if stumbles(s, rules):
+        wb.log("A stumble! {} spaces are lost.", s.at_stake)
+        end_turn(s, rules)
+        return
+    s.at_stake += sum(s.faces)
+    if s.spaces[s.player] + s.at_stake >= rules.finish:
+        s.spaces[s.player], s.at_stake = rules.finish, 0
+        s.win(s.player)
+
+
+@wb.move
+def stop(s: State, rules: Rules) -> None:
+    wb.require(s.at_stake > 0)  # the move is offered only where this holds
+    s.spaces[s.player] += s.at_stake
+    end_turn(s, rules)
 
 
 def stumbles(s: State, rules: Rules) -> bool:
@@ -39,26 +52,14 @@ def stumbles(s: State, rules: Rules) -> bool:
     return 1 in s.faces
 
 
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    if move.kind == ROLL:
-        pools.roll(s.faces, rules.dice, 6, dice)
-        if stumbles(s, rules):
-            wb.log("A stumble! {} spaces are lost.", s.at_stake)
-            s.at_stake = 0
-        else:
-            s.at_stake += sum(s.faces)
-    reached = tracks.advance(s.spaces[s.player], s.at_stake, rules.finish)
-    if move.kind == STOP or reached == rules.finish:
-        s.spaces[s.player], s.at_stake = reached, 0
-    if reached == rules.finish:
-        s.win(s.player)
-    elif s.at_stake == 0:
-        s.player = tracks.around(s.player, 1, rules.players)
+def end_turn(s: State, rules: Rules) -> None:
+    s.at_stake = 0
+    s.player = tracks.around(s.player, 1, rules.players)
 
 
 def steady(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
-    """A scripted bot: it stops once 18 spaces are at stake."""
-    return wb.Move(STOP if s.at_stake >= 18 else ROLL)
+    """A scripted bot: it stops, which is the last of its moves, once 18 spaces are at stake."""
+    return moves[-1] if s.at_stake >= 18 else moves[0]
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
@@ -77,9 +78,7 @@ GAME = wb.define(
     state=State,
     seats=lambda rules: rules.players,
     setup=setup,
-    legal_moves=legal_moves,
-    apply=apply,
-    kinds=("roll", "stop"),
+    moves=[roll, stop],
     endings=("finish",),
     bots={"steady": steady},
     search=wb.Search(budget=100, guide="steady"),

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from workbench.engine.code.linking import is_game_code, unmarked
 from workbench.engine.code.syntax import expression
-from workbench.engine.code.typed import yields
 from workbench.engine.errors import Misplay
 from workbench.engine.language import waiting
 from workbench.engine.language.kinds import MOST_PARTS, Kind
@@ -388,8 +387,6 @@ class Pauses:
                 )
                 return [], ""
             passed.append(self._held(value, self._source.new_name(name), made))
-        if not yields(unmarked(callee)[0]):
-            self._source.refuse(at, "This function asks nothing, so call it with no `yield from`.")
         result = self._source.new_name("result")
         return [*made, *self._call(callee, given, passed, result, at)], result
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from workbench.engine.code.linking import reachable, references
+from workbench.engine.code.linking import reachable, references, unmarked
 from workbench.engine.code.typed import asks
 from workbench.engine.errors import BadInput, Misplay
 from workbench.engine.language.machine import MAIN, Machines
@@ -37,7 +37,7 @@ class Script:
         )  # type: ignore[arg-type]
         assert machine
         problems = [told for _, told in sorted(setting.problems.items())]
-        problems = problems or _called_plainly(machine.run)
+        problems = problems or called_plainly(machine.run)
         if not (problems or machine.frame):
             problems = [
                 "`play` never asks anyone. Write `yield wb.turn(seat)` or `yield wb.ask(...)`."
@@ -102,14 +102,15 @@ class Script:
         return {each.__name__: each for each in made + [conceal, imagine] * bool(guessing)}
 
 
-def _called_plainly(run: FunctionType) -> list[str]:
+def called_plainly(*roots: FunctionType) -> list[str]:
     """A generator that is only called does nothing, and says nothing."""
     return [
-        f"{function.__name__} uses {name}, which asks a question. Write `yield from {name}(...)`."
-        for function in reachable(run)
-        if not asks(function)
+        f"{function.__name__} uses {name}, which asks a question. Only `play`, a move or their "
+        f"helpers can: write `yield from {name}(...)` in one of those."
+        for function in reachable(*roots)
+        if unmarked(function)[1] is None and not asks(function)
         for name, value in references(function)
-        if isinstance(value, FunctionType) and asks(value)
+        if isinstance(value, FunctionType) and asks(unmarked(value)[0])
     ]
 
 

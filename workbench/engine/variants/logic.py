@@ -3,14 +3,16 @@
 import keyword
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import filterfalse
 from types import FunctionType
 from typing import Any
 
 import pydantic
 from pydantic.fields import FieldInfo
 
-from workbench.engine.code.linking import Linker, reachable
+from workbench.engine.code.linking import Linker, is_shipped, reachable
 from workbench.engine.code.snapshot import C, with_methods
+from workbench.engine.code.typed import asks
 from workbench.engine.definition import (
     ARGUMENTS,
     Definition,
@@ -21,7 +23,7 @@ from workbench.engine.definition import (
 from workbench.engine.errors import BadInput
 from workbench.engine.language.kinds import Kind, Kinds
 from workbench.engine.language.scope import Known
-from workbench.engine.language.script import Script
+from workbench.engine.language.script import Script, called_plainly
 from workbench.engine.language.secrets import Secrets
 from workbench.engine.language.source import Setting
 from workbench.engine.state.base import State
@@ -107,6 +109,10 @@ class Logic:
     def check_lowering(self) -> None:
         """Raise now for a field, a secret, a move or a question that the engine cannot run."""
         struct_of(self.state)
+        written = [self.definition.apply, *self.added(FunctionType).values()]
+        may_ask = not self.script and any(map(asks, reachable(*filterfalse(is_shipped, written))))
+        if may_ask and (problems := called_plainly(self.hooks["apply"])):
+            raise BadInput("\n".join(problems))
         if self.script and len(self.kinds) > MOST_KINDS:
             raise BadInput(f"A game can have up to {MOST_KINDS} kinds of move.")
 

@@ -41,7 +41,9 @@ def public_moves_name_no_hidden_card(sample: Sample) -> None:
             if not (kind and frame.move) or frame.secret_line is not None:
                 continue
             for index, (part, card) in enumerate(zip(kind.parts, frame.move[1:], strict=False)):
-                piles = [each for each in game._logic.secrets.piles if (each.enum or int) is part.of]
+                piles = [
+                    each for each in game._logic.secrets.piles if (each.enum or int) is part.of
+                ]
                 named[frame.move.kind, index] += 1
                 hidden[frame.move.kind, index] += not any(
                     line.reveals for line in frame.told
