@@ -77,7 +77,7 @@ def main():
             best(lambda game=game: moves_a_second(game, "random", compiled=True, at_least=0.3))
             for game in (as_a_users(module), scripted)
         )
-        print(f"{module.GAME.name}, with `{[*parts][0]}=`: {new / old:.2f} times the speed")
+        print(f"{module.GAME.name}, with `{next(iter(parts))}=`: {new / old:.2f} times the speed")
     ours, theirs = best(deals_a_second), best(open_spiels_deals_a_second)
     print(f"hearts: {ours:,.0f} deals a second, OpenSpiel {theirs:,.0f}: {ours / theirs:.1f} times")
 

@@ -1,7 +1,6 @@
 """Go Fish and Hearts, the examples that are written as scripts."""
 
 import inspect
-import random
 
 import pytest
 
@@ -27,42 +26,31 @@ def theirs(card):
     return card % 13 * 4 + card // 13
 
 
-def choose(chance, match, is_greedy):
-    """A greedy seat 0, among others that duck, often shoots the moon."""
-    moves = list(match._legal())
-    if not is_greedy:
-        return chance.choice(moves)
-    wants_high = (match.player == 0) == (match.game.kinds[moves[0].kind] == "play")
-    return (max if wants_high else min)(moves, key=lambda move: move.a % 13)
-
-
 def test_hearts_is_open_spiels_move_for_move():
-    game, moons = pytest.importorskip("pyspiel").load_game("hearts"), 0
-    for seed in range(25):
-        match, chance = wb.Match(hearts.GAME, seed), random.Random(seed)
+    game = pytest.importorskip("pyspiel").load_game("hearts")
+    arena = Arena(hearts.GAME, "random", 1)
+    totals = arena.play(0, 400).scores.sum(axis=1)
+    moons = [index for index, total in enumerate(totals) if total > 4 * 26][:4]
+    assert len(moons) == 4
+    for index in (*range(8), *moons):
+        whole, step = arena.replay(index), 0
         for direction in (1, 3, 2, 0):
-            peer, before = game.new_initial_state(), match.state(0, reveal=True)
+            peer, before = game.new_initial_state(), whole._frames[step].state
             for action in (direction, *(theirs(h[n]) for n in range(13) for h in before.hands)):
                 peer.apply_action(action)
-            if direction:  # there, each seat passes its three cards before the next passes any
-                passes = [[] for _ in range(4)]
-                for _ in range(12):
-                    move = choose(chance, match, seed % 2)
-                    passes[match.player].append((sorted(m.a for m in match._legal()), move.a))
-                    match._play(move)
-                for offered, card in (each for seat in passes for each in seat):
-                    assert sorted(map(theirs, offered)) == peer.legal_actions()
-                    peer.apply_action(theirs(card))
-            while not peer.is_terminal():
+            # There, each seat passes all three of its cards before the next passes any.
+            passes = [step + seat + 4 * card for seat in range(4) for card in range(3)]
+            passes *= bool(direction)
+            step += len(passes) + 52
+            for at in (*passes, *range(step - 52, step)):
+                match = whole.at(at)
                 assert match.player == peer.current_player()
                 assert sorted(theirs(move.a) for move in match._legal()) == peer.legal_actions()
-                match._play(move := choose(chance, match, seed % 2))
-                peer.apply_action(theirs(move.a))
-            scored = [a - b for a, b in zip(match._state.scores, before.scores, strict=True)]
+                peer.apply_action(theirs(whole._frames[at + 1].move.a))
+            after = whole._frames[step].state
+            scored = [a - b for a, b in zip(after.scores, before.scores, strict=True)]
             assert scored == [26 - value for value in peer.returns()]
-            moons += sum(scored) == 78
-        assert match.over
-    assert moons > 0
+        assert step == len(whole.history)
 
 
 def test_an_imagined_deal_of_hearts_keeps_the_passed_cards_and_the_voids():
@@ -84,6 +72,5 @@ def test_an_imagined_deal_of_hearts_keeps_the_passed_cards_and_the_voids():
 
 
 def test_in_go_fish_a_bot_that_remembers_beats_one_that_does_not():
-    game = go_fish.GAME.variant(players=2)
-    for seat, bots in enumerate((["remembers", "random"], ["random", "remembers"])):
-        assert wb.simulate(game, bots, 400, seed=1, progress=False).win_rate(seat).low > 0.6
+    results = wb.simulate(go_fish.GAME, ["random", "random", "remembers"], 400, progress=False)
+    assert results.win_rate(2).low > 0.5  # a fair share is a third

@@ -148,7 +148,8 @@ GAME = wb.define("errand", state=State, play=play, moves=[go])
 def test_a_scripted_game_is_written_out_with_its_types(run_cell, tmp_path):
     game = run_cell(SCRIPTED)["GAME"]
     (tmp_path / "errand.py").write_text(game.python("GAME"))
-    assert (again := wb.game("errand.py")) == game
+    again = wb.game("errand.py")
+    assert again == game
     match = wb.Match(again)
     match.play("run to seat 1")
     assert match.moves() == ["chosen clubs", "chosen diamonds"]

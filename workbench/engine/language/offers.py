@@ -62,12 +62,9 @@ def offer_of(move: FunctionType, kind: Kind, setting: Setting) -> tuple[Function
     for name, role in roles.items():
         if role in ("s", "rules"):
             body += source.write(f"{name} = _{role}", source.tree)
-    steps: list[ast.AST] = [
-        step
-        for each in top
-        for step in _required(source, each) or [each]
-        if not isinstance(step, ast.Expr)
-    ]
+    steps: list[ast.AST] = []
+    for each in top:
+        steps += _required(source, each) if isinstance(each, ast.Expr) else [each]
     body += _Loops(source, kind, number).around(steps, list(kind.labels))
     return source.made(["_s", "_rules", "_moves"], body), number
 

@@ -7,8 +7,9 @@ the answer; `_moves`, the list to fill; and `_viewer`, the seat that is imaginin
 import ast
 import inspect
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from workbench.engine.code.linking import is_game_code, unmarked
 from workbench.engine.code.syntax import expression
@@ -41,10 +42,11 @@ RUNNING, LISTING, GUESSING = (
 _OWN_LINE = "Put this question on a line of its own, as in `answer = yield wb.ask(...)`."
 
 
-class Machine(NamedTuple):
+@dataclass(frozen=True)
+class Machine:
     """A function as plain ones. With no `frame` it never waits, and has only `run`."""
 
-    run: FunctionType
+    run: Any
     frame: str = ""
     listing: FunctionType | None = None
     guessing: FunctionType | None = None

@@ -30,11 +30,12 @@ class Script:
     """Raises one error for all that cannot be lowered."""
 
     def __init__(self, play: FunctionType | None, setting: Setting) -> None:
-        machines, function = Machines(setting), play or take_turns
+        machines = Machines(setting)
+        function: Any = play or take_turns
         parameters = function.__code__.co_varnames[:3]
         machine = machines.lower(
             function, dict(zip(parameters, setting.context.values(), strict=True))
-        )  # type: ignore[arg-type]
+        )
         assert machine
         problems = [told for _, told in sorted(setting.problems.items())]
         problems = problems or called_plainly(machine.run)

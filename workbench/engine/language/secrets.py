@@ -67,7 +67,8 @@ def hidden_in(shape: Shape, path: str = "", sizes: tuple[int, ...] = ()) -> Iter
     for field in shape.fields if isinstance(shape, Struct) else ():
         inner, way, more = field.shape, f"{path}.{field.name}", sizes
         while isinstance(inner, Array):
-            inner, way, more = inner.item, f"{way}[i{len(more)}]", (*more, inner.size)
+            way, more = f"{way}[i{len(more)}]", (*more, inner.size)
+            inner = inner.item
         if field.seen_by == "all":
             yield from hidden_in(inner, way, more)
         else:
@@ -144,7 +145,7 @@ class Secrets:
         """A game's own `conceal` comes first and its `imagine` last, for any further secrets."""
         if not self.are_declared:
             return {}
-        conceal, imagine = ["own_conceal(s, rules, seat)"], []
+        conceal, imagine = ["own_conceal(s, rules, seat)"], list[str]()
         if self.piles:
             hiding, imagine = self._for_piles()
             conceal += ["if not s._memory.is_view:", *(indent(line, " ") for line in hiding)]

@@ -66,6 +66,14 @@ def has_rows(value: Any) -> bool:
     return bool(rows) and (all(map(_is_named_row, rows)) or all(type(key) is str for key in value))
 
 
+def _is_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _all_have(rows: Any, key: Any) -> bool:
+    return all(key in (row if type(row) is dict else range(len(row))) for row in rows)
+
+
 def column(table: Any, steps: list[str | ast.expr]) -> tuple[Any, list[ast.expr]] | None:
     """The numbers that these attributes and indexes can reach, and the indexes that are not known.
 
@@ -77,7 +85,7 @@ def column(table: Any, steps: list[str | ast.expr]) -> tuple[Any, list[ast.expr]
         for step in steps:
             if isinstance(step, str):
                 reached = {key: getattr(row, step) for key, row in reached.items()}
-            elif isinstance(step, ast.Constant):
+            elif isinstance(step, ast.Constant) and _all_have(reached.values(), step.value):
                 reached = {key: row[step.value] for key, row in reached.items()}
             else:
                 keys.append(step)
@@ -90,7 +98,7 @@ def column(table: Any, steps: list[str | ast.expr]) -> tuple[Any, list[ast.expr]
     except (AttributeError, LookupError, TypeError):
         return None
     are_numbers = reached and all(isinstance(each, int | float) for each in reached.values())
-    if not are_numbers or any(isinstance(key, ast.Slice) for key in keys):
+    if not are_numbers or any(type(key) is ast.Slice or _is_text(key) for key in keys):
         return None
     if not keys:
         return reached[()], keys

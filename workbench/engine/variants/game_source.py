@@ -3,6 +3,7 @@
 import ast
 import dataclasses
 import inspect
+import linecache
 import pprint
 import re
 import sys
@@ -160,6 +161,7 @@ def _refuse_if_stale(definition: Definition, text: str, variable: str) -> None:
         return [repr(struct_of(each)) for each in records], game.rules().model_dump(mode="json")
 
     names: dict[str, Any] = {"__name__": "__main__"}
+    linecache.cache["<game>"] = len(text), None, text.splitlines(keepends=True), "<game>"
     try:
         exec(compile(text, "<game>", "exec", dont_inherit=True), names)
     except Exception as error:

@@ -109,7 +109,7 @@ class Logic:
     def check_lowering(self) -> None:
         """Raise now for a field, a secret, a move or a question that the engine cannot run."""
         struct_of(self.state)
-        written = [self.definition.apply, *self.added(FunctionType).values()]
+        written: list[Any] = [self.definition.apply, *self.added(FunctionType).values()]
         may_ask = not self.script and any(map(asks, reachable(*filterfalse(is_shipped, written))))
         if may_ask and (problems := called_plainly(self.hooks["apply"])):
             raise BadInput("\n".join(problems))
