@@ -19,7 +19,10 @@ def rules_in_code(game: Game) -> Markup:
 
 
 def _unannotated(source: str) -> str:
-    """Annotations name the game's types, which a notebook has not imported. Comments stay."""
+    """Annotations name the game's types, which a notebook has not imported. Comments stay.
+
+    Those of a move's parts are rules, so they stay too, in quotes.
+    """
     raw, cuts = source.encode(), []
 
     def end_of(node: ast.expr) -> int:
@@ -30,11 +33,16 @@ def _unannotated(source: str) -> str:
         tree = ast.parse(source)
     except SyntaxError:  # a line of a string at the margin keeps a nested function indented
         return source
+    given = [node for node in ast.walk(tree) if isinstance(node, ast.arg)]
+    parts = [each for each in given[1:] if each.arg not in ("rules", "dice")]
+    is_a_move = source.startswith("@wb.move")
     for node in ast.walk(tree):
         if isinstance(node, ast.arg) and node.annotation:
-            cuts.append((b":", node.annotation))
+            hint = ast.unparse(node.annotation).strip("'")
+            kept = f': "{hint}"' if is_a_move and node in parts else ""
+            cuts.append((b":", node.annotation, kept))
         elif isinstance(node, ast.FunctionDef) and node.returns:
-            cuts.append((b"->", node.returns))
-    for end, mark in sorted(((end_of(node), mark) for mark, node in cuts), reverse=True):
-        raw = raw[: raw.rindex(mark, 0, end)].rstrip() + raw[end:]
+            cuts.append((b"->", node.returns, ""))
+    for end, mark, kept in sorted(((end_of(n), m, k) for m, n, k in cuts), reverse=True):
+        raw = raw[: raw.rindex(mark, 0, end)].rstrip() + kept.encode() + raw[end:]
     return raw.decode()
