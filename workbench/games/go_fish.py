@@ -45,9 +45,9 @@ def ask(s: State, other: wb.Seat, wanted: Rank) -> bool:
         s.move(card, theirs, mine, shown=True)
     s.announce(theirs, of_rank(wanted))
     if handed_over:
-        wb.log("{} handed over.", len(handed_over))
+        wb.log("{} handed over.", len(handed_over), reveal=True)
         return True
-    wb.log("Go fish!")
+    wb.log("Go fish!", reveal=True)
     if s.pond and rank(s.pond[-1]) == wanted:
         s.draw(s.pond, mine, shown=True)
         return True
@@ -61,7 +61,7 @@ def lay_down_books(s: State, rules: Rules) -> None:
         hand = s.hands[seat]
         for book in Rank:
             if len(hand) >= 4 and all(card in hand for card in of_rank(book)):
-                wb.log("Seat {} lays down the {}s.", seat, Rank(book))
+                wb.log("Seat {} lays down the {}s.", seat, Rank(book), reveal=True)
                 s.books[seat] += 1
                 for card in of_rank(book):
                     s.move(card, hand, s.laid_down)

@@ -45,7 +45,7 @@ def nothing_hidden_is_shown(sample: Sample) -> None:
         real = whole.at(step)
         twins = [twin for twin in twins_of(sample, real) if not twin.frame.state.over]
         for twin in twins:
-            cells = list(_differing(real._state, twin.frame.state))
+            cells = _changed(real._state, twin.frame.state)
             for seat in (*range(sample.game.seats), None):
                 if len(cells) > 1 or _heard(twin.frame, seat) != _heard(real._frames[-1], seat):
                     _judge(whole, real, seat, twin, cells, twins)
@@ -108,7 +108,7 @@ def twins_of(sample: Sample, real: Match) -> Iterator[Twin]:
             holder[cell[-1]] = value
             found = list(made(dataclasses.replace(real._frames[-2], state=state), -1))
             yield from (Twin(frame, state, cell) for frame in found)
-            if not any(len(list(_differing(last.state, each.state))) > 1 for each in found):
+            if not any(len(_changed(last.state, each.state)) > 1 for each in found):
                 break  # it goes nowhere, so one value will do
 
 
@@ -127,10 +127,16 @@ def _other_values(sample: Sample, real: Match) -> dict[Cell, list[Any]]:
     values: dict[Cell, list[Any]] = {}
     for world in range(WORLDS):
         imagined = twin_of(before, (real._frames[-1].mover + world) % seats, world)._state
-        for cell in _differing(before._state, imagined):
+        for cell in _changed(before._state, imagined):
             if _at(imagined, cell) not in values.setdefault(cell, []):
                 values[cell].append(_at(imagined, cell))
     return dict(sample.random.sample(list(values.items()), min(CHANGES, len(values))))
+
+
+def _changed(one: Any, other: Any) -> list[Cell]:
+    """Less what the seats remember, which follows from the rest."""
+    fields = (name for name in vars(one) if name != "_memory")
+    return [c for n in fields for c in _differing(getattr(one, n), getattr(other, n), (n,))]
 
 
 def _differing(one: Any, other: Any, cell: Cell = ()) -> Iterator[Cell]:
@@ -142,7 +148,7 @@ def _differing(one: Any, other: Any, cell: Cell = ()) -> Iterator[Cell]:
         for at, pair in enumerate(zip(one, other, strict=True)):
             if pair[0] != pair[1]:
                 yield from _differing(*pair, (*cell, at))
-    elif one == one:
+    elif one == one and one != other:
         yield cell
 
 
