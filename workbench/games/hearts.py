@@ -37,7 +37,7 @@ def play(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
         if PASSING[deal % 4]:
             yield from pass_cards(s, rules, PASSING[deal % 4])
         for seat in range(4):
-            if Card.TWO_OF_CLUBS in s.hands[seat]:
+            if s.announce(s.hands[seat], (Card.TWO_OF_CLUBS,)):
                 s.leader = seat
         for _ in range(13):
             yield from play_a_trick(s)
