@@ -91,9 +91,9 @@ class Learning:
     """Scripted bots whose choices the learner sees, best first. By default all with no memory."""
     expert_budget: int = 200
     """Simulations for each of the expert's decisions, unless its name gives another number."""
-    expert_horizon: int = 20
+    expert_horizon: int = 40
     """Moves after which the network judges an imagined game, where there are dice or secrets."""
-    expert_caution: float = 1.0
+    expert_caution: float = 1.5
     """Standard errors by which another move must then beat the network's own."""
 
 

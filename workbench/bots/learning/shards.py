@@ -101,7 +101,7 @@ class Shards:
             practice.centre, practice.spread = now.centre, now.spread
             for name, value in settings.items():
                 setattr(practice, name, value)
-        gathering = now.wanted[:, 0], now.new_kinds, now.moments
+        gathering: Any = now.wanted[:, 0], now.new_kinds, now.moments
         before, calls = [each.copy() for each in gathering], [each[0] for each in self._parts]
         waiting = [pool.submit(self._call, entry, held) for held in calls[1:]] if pool else []
         played = [self._call(entry, held) for held in (calls[:1] if pool else calls)]

@@ -27,8 +27,10 @@ from workbench.engine.state.primitives import empty_list, scramble
 from workbench.engine.variants.entries import position_of, without_kinds
 
 MOST_RIVALS = 4
-HOPELESS = 10.0
+HOPELESS = 7.0
 """A move that scores this much below the best is not tried."""
+LEAST_GAIN = 0.04
+"""On the value's scale. A smaller one may be the network's own error, which no budget averages."""
 LONGEST_WAIT = 200
 """Moves past the horizon, for a seat's next decision, at which its value is read."""
 CURIOSITY, UNTRIED_PENALTY, EVEN_SHARE = 1.5, 0.1, 0.2
@@ -52,9 +54,9 @@ def ponder(ctx: Context) -> int:
         mcts.nodes[favourite].visits = 0
     if len(rivals) == 0:
         return guess
-    return position_of(
-        mcts.nodes[best_by_halving(ctx, favourite, rivals, seat.budget, key)].move, ctx.moves
-    )
+    doubt = LEAST_GAIN * seat.network.spread
+    best = best_by_halving(ctx, favourite, rivals, seat.budget, key, mcts.network_caution, doubt)
+    return position_of(mcts.nodes[best].move, ctx.moves)
 
 
 def choose_rivals(ctx: Context, guess: int, rivals: list[int]) -> None:
@@ -91,6 +93,8 @@ def foresee(ctx: Context) -> int:
         ctx.legal_moves(world, ctx.rules, moves)
         if how.banned and mover == how.searcher:
             without_kinds(moves, how.banned)
+        if mcts.leaf:
+            keep_only_a_win(ctx)
         mind.log_chances[0] = 0.0
         if len(moves) > 1:
             ctx.copy(mcts.imagined_view, world)
@@ -114,6 +118,21 @@ def foresee(ctx: Context) -> int:
         if waiting >> other & 1:
             mcts.rewards[other] = reward(ctx, world, other)
     return 0
+
+
+def keep_only_a_win(ctx: Context) -> None:
+    """A move that surely wins at once needs no network, which might well overlook it."""
+    mcts = ctx.search
+    after, moves, dice = mcts.imagined_view, mcts.moves, mcts.playout.choices
+    for move in moves:
+        drawn_before = dice._drawn
+        ctx.copy(after, mcts.world)
+        ctx.apply(after, ctx.rules, move, dice)
+        is_sure = after.over and dice._drawn == drawn_before
+        if is_sure and after.winners[mcts.world.player] and not ctx.score_weight:
+            moves.clear()
+            moves.append(move)
+            return
 
 
 def expand(ctx: Context, parent: int) -> None:

@@ -64,10 +64,18 @@ def improve_on_guide(ctx: Context, seat: Seat, key: int) -> int:
     favourite = tree.new_node(mcts, ctx.moves[guess])
     rivals = empty_list(MOST_RIVALS)
     choose_rivals(ctx, guess, seat.budget, rivals)
-    return best_by_halving(ctx, favourite, rivals, seat.budget, key)
+    return best_by_halving(ctx, favourite, rivals, seat.budget, key, mcts.caution, 1e-9)
 
 
-def best_by_halving(ctx: Context, favourite: int, rivals: list[int], budget: int, key: int) -> int:
+def best_by_halving(
+    ctx: Context,
+    favourite: int,
+    rivals: list[int],
+    budget: int,
+    key: int,
+    caution: float,
+    least_gain: float,
+) -> int:
     gains, squares = floats(ROOT_NODES), floats(ROOT_NODES)
     left, worlds = budget, 0
     for rounds_to_go in range(rounds_for(len(rivals)), 0, -1):
@@ -85,8 +93,7 @@ def best_by_halving(ctx: Context, favourite: int, rivals: list[int], budget: int
         return favourite
     mean = gains[rivals[0]] / worlds
     variance = max(0.0, squares[rivals[0]] / worlds - mean * mean) / (worlds - 1)
-    caution = ctx.search.network_caution if ctx.search.by_network else ctx.search.caution
-    return rivals[0] if mean > caution * math.sqrt(variance) + 1e-9 else favourite
+    return rivals[0] if mean > caution * math.sqrt(variance) + least_gain else favourite
 
 
 def rounds_for(rivals: int) -> int:

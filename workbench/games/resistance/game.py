@@ -67,7 +67,9 @@ GAME = wb.define(
     memory=Memory,
     # Playouts underrate what a vote gives away, so only a large gain may overrule the guide.
     search=wb.Search(budget=60, guide="convention", playout=bots.instinct, caution=4.5),
-    learning=wb.Learning(weights=Path(__file__).with_name("learned.bot"), advisers=["convention"]),
+    learning=wb.Learning(
+        weights=Path(__file__).with_name("learned.bot"), advisers=["convention"], expert_caution=4.5
+    ),
     metrics=metrics.Metrics,
     observe=metrics.observe,
     scene=scene.scene,
