@@ -37,7 +37,7 @@ class Recipe:
 
 FROM_NOTHING = Recipe((0.12, 0.02), (0.6, 0.1), new_row_noise=0.05, lifts_new_kinds=False)
 CARRYING_ON = Recipe((0.08, 0.02), (0.3, 0.1), new_row_noise=0.0, lifts_new_kinds=True)
-ADAPTING = replace(CARRYING_ON, rate=(0.06, 0.03), entropy_bonus=(0.1, 0.1))
+ADAPTING = replace(CARRYING_ON, rate=(0.05, 0.025), entropy_bonus=(0.1, 0.1))
 
 
 def noise(seed: int, count: int) -> NDArray[np.float32]:

@@ -27,10 +27,10 @@ from workbench.engine.game import Game
 from workbench.engine.state.primitives import scramble
 
 DECISIONS_AN_EFFORT = 2_000_000
-ADAPTING_SHARE = 8
-"""A bot that starts from shipped weights is given this much less."""
-TRAININGS = 4
+TRAININGS = 8
 """Behind the name "learned", so that a study can tell a rule's effect from a training's luck."""
+EFFORT_SHARES = {"from nothing": 2, "adapting": 12}
+"""What an effort is divided by, for each of those trainings."""
 CHECKPOINT_SECONDS = 4.0
 POLL_SECONDS = 0.1
 
@@ -100,7 +100,9 @@ class Training:
     def behind_name(cls, game: Game, effort: float = 1, seed: int = 0) -> "Training":
         """What "learned" and "expert" stand for in this variant."""
         start = shipped_bot(game)
-        decisions = round(effort * DECISIONS_AN_EFFORT / (ADAPTING_SHARE if start else 1))
+        decisions = round(
+            effort * DECISIONS_AN_EFFORT / EFFORT_SHARES["adapting" if start else "from nothing"]
+        )
         return cls(game, decisions, [scramble(seed, number) for number in range(TRAININGS)], start)
 
     @property

@@ -37,7 +37,14 @@ GAME = wb.define(
     invariants=secrets.invariants,
     standing=bots.standing,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.bluffer, bots.hunter, bots.veteran)},
-    search=wb.Search(budget=120, guide="veteran", playout=bots.impulsive, horizon=40, caution=1.5),
+    search=wb.Search(
+        budget=120,
+        guide="veteran",
+        playout=bots.impulsive,
+        horizon=40,
+        caution=1.5,
+        draw_value=0.35,
+    ),
     learning=wb.Learning(
         weights=Path(__file__).with_name("learned.bot"), advisers=["veteran", "hunter", "rusher"]
     ),
