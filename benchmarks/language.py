@@ -2,6 +2,7 @@
 
 Needs the `bench` extra. Random games on one thread, in processor time: games that are written
 twice, with numbered moves and with named ones; and one deal of Hearts beside OpenSpiel's C++.
+Then what memory is worth in Go Fish.
 """
 
 import time
@@ -80,6 +81,9 @@ def main():
         print(f"{module.GAME.name}, with `{next(iter(parts))}=`: {new / old:.2f} times the speed")
     ours, theirs = best(deals_a_second), best(open_spiels_deals_a_second)
     print(f"hearts: {ours:,.0f} deals a second, OpenSpiel {theirs:,.0f}: {ours / theirs:.1f} times")
+    fish = wb.simulate(wb.game("go-fish"), ["remembers", "random", "random"], 2000, progress=False)
+    blank = wb.simulate(wb.game("go-fish"), "random", 2000, progress=False)
+    print(f"go-fish: seat 0 wins {fish.win_rate(0)} by memory, and {blank.win_rate(0)} without")
 
 
 if __name__ == "__main__":

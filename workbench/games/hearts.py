@@ -109,9 +109,9 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     passes = view.clicks("pass")
     way = ("left", "right", "across", "")[s.deal % 4]
     task = f"Choose a card to pass {way}." if passes else "Play a card. Follow suit if you can."
-    picture = wb.Scene(14, 9.6, prompt=task if view.moves else "")
+    picture = wb.Scene(14, 9.9, prompt=task if view.moves else "")
     picture.text(0.1, 0.25, f"Deal {s.deal + 1} of {rules.deals}", size=0.3, align="start")
-    picture.text(12.9, 0.25, "Trick", size=0.3, fill="muted")
+    picture.text(12.9, 0.25, "" if any(s.passing) else "Trick", size=0.3, fill="muted")
     for seat in range(4):
         y, turn = 1.9 + 2.25 * seat, (seat - s.leader) % 4
         label = f"{view.names[seat]}: {s.scores[seat]}, and {s.taken[seat]} in this deal"

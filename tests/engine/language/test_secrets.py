@@ -161,6 +161,42 @@ def test_teams_numbers_and_fields_of_records_can_be_secret():
     assert frames.concealed(game, copy.copy(view), 0) == view
 
 
+ALL_SORTS = """
+@wb.move
+def peek(s, count: int):
+    wb.require(count in (1, 2, 2))
+    s.show(s.deck, top=count, to=s.player)
+
+@wb.move
+def swap(s, dice, card: wb.Secret[int]):
+    wb.require(card in s.hands[s.player])
+    s.move(card, s.hands[s.player], s.deck)
+    s.shuffle(s.deck, dice)
+    s.draw(s.deck, s.hands[s.player])
+
+def play(s, rules, dice):
+    s.deck.extend(range(8))
+    s.shuffle(s.deck, dice)
+    s.trap = dice.chance(0.5)
+    for seat in range(4):
+        s.draw(s.deck, s.hands[seat])
+        s.cups[seat][0] = dice.roll()
+    covers: list[Colour] = yield wb.ask_all(Colour, "cover")
+    for seat in range(4):
+        s.spies[seat].cover = covers[seat]
+    for seat in range(4):
+        odds: float = seat / 4
+        yield wb.turn(seat, peek, swap)
+        s.trap = s.trap or odds > 0.6
+    s.win(max(range(4), key=lambda seat: s.hands[seat][0] + s.cups[seat][0]))
+"""
+
+
+@pytest.mark.slow
+def test_a_game_with_every_sort_of_secret_passes_the_checks():
+    assert wb.check(written(TEAMS + ALL_SORTS, seats=4)).faults == {}
+
+
 @pytest.mark.parametrize(
     ("field", "words"),
     [

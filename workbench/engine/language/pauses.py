@@ -243,7 +243,7 @@ class Pauses:
     def _each_option(
         self, options: ast.expr, target: str, body: list[ast.stmt], at: ast.AST
     ) -> list[ast.stmt]:
-        """Loops that count the options in `_count`, with no list made where none is needed."""
+        """Loops over the options, with no list made where none is needed. `body` sets `_count`."""
         write = self._source.write
         match options:
             case ast.IfExp(test, one, other):
@@ -253,14 +253,14 @@ class Pauses:
                 loops = [self._each_option(each, target, body, at) for each in several]
                 return [s for each in loops for s in write("if not _count: LOOP", at, LOOP=each)]
             case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
-                inner = write(f"{target} = ITEM; _count += 1\nBODY", at, ITEM=item, BODY=body)
+                inner = write(f"{target} = ITEM\nBODY", at, ITEM=item, BODY=body)
                 for clause in reversed(clauses):
                     for test in reversed(clause.ifs):
                         inner = write("if TEST: BODY", at, TEST=test, BODY=inner)
                     holes = {"TARGET": clause.target, "ITEMS": clause.iter, "BODY": inner}
                     inner = write("for TARGET in ITEMS: BODY", at, **holes)
                 return inner
-        return write(f"for {target} in ITEMS:\n _count += 1\n BODY", at, ITEMS=options, BODY=body)
+        return write(f"for {target} in ITEMS: BODY", at, ITEMS=options, BODY=body)
 
     def _listing(self, options: ast.expr, kind: Kind, number: int, at: ast.AST) -> list[ast.stmt]:
         """Options are worked out afresh each time, so that an imagined world has its own."""
@@ -269,7 +269,7 @@ class Pauses:
             self._source.refuse(at, "Options cannot use the dice. Roll first, into the state.")
         target = ", ".join(["_a", "_b", "_c"][: len(kind.parts)])
         adding = adding_move(may_repeat(options, self._scope), f"{number}, {target}")
-        add = self._source.write(adding, at, ADD=waiting.add_once)
+        add = self._source.write(f"{adding}; _count = 1", at, ADD=waiting.add_once)
         return self._source.write(
             "_s.player = _s._script.turn\n_seen = _count = 0\nLOOPS\n_s.player = _seat\n"
             f"if not _count: raise MISPLAY({waiting.NO_OPTIONS!r})",
@@ -306,7 +306,7 @@ class Pauses:
         item = item_of(self._scope.shape_of(options))
         kind, number = self._kind(at, target, name, item, at_once=True)
         count = self._source.seat_count
-        pick = write("if _dice.below(_count) == 0: _s._script.answers[_seat] = _a", at)
+        pick = write("_count += 1\nif _dice.below(_count) == 0: _s._script.answers[_seat] = _a", at)
         steps = Steps(
             start=write(
                 f"_waits = ASK(_s, {count}, SEATS)",
