@@ -91,7 +91,7 @@ def scene_with_a_memory():
 def test_a_sound_game_passes():
     report = wb.check(coins(invariants=only_three_coins))
     assert report.passed
-    assert str(report).endswith("coins passes all 15 checks.")
+    assert str(report).endswith("coins passes all 16 checks.")
 
 
 @pytest.mark.parametrize(
