@@ -3,6 +3,7 @@
 import pickle
 import random
 import types
+from pathlib import Path
 
 import pytest
 
@@ -294,3 +295,8 @@ def test_a_yield_in_apply_is_refused():
     has_line = cell("def has_line(s, seat):\n yield wb.ask(0, [1])\n")["has_line"]
     with pytest.raises(wb.BadInput, match="apply uses has_line, which asks"):
         wb.game("tic-tac-toe").variant(has_line=has_line)
+
+
+@pytest.mark.slow
+def test_a_deck_builder_compiles_and_passes_the_checks():
+    assert wb.check(Path(__file__).with_name("deck_builder.py")).faults == {}

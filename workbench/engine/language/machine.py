@@ -226,10 +226,7 @@ class _Writer:
                         setattr(holder, part, self._noting(inner))
         return [line for each in body for line in (*self._before.get(id(each), ()), each)]
 
-    def _resumable(self, body: list[ast.stmt]) -> list[ast.stmt]:
-        return list(self._guarded(body))
-
-    def _guarded(self, body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    def _resumable(self, body: list[ast.stmt]) -> Iterator[ast.stmt]:
         for may_wait, group in groupby(body, lambda each: bool(pauses_in([each]))):
             statements: list[Any] = list(group)
             if not may_wait:
@@ -244,7 +241,7 @@ class _Writer:
                 node.test = expression(
                     f"({inside}) if _at else TRUE", node.test, TRUE=_truth(node.test)
                 )
-                node.body, node.orelse = self._resumable(node.body), self._resumable(node.orelse)
+                node.body, node.orelse = ([*self._resumable(b)] for b in (node.body, node.orelse))
                 yield node
 
     def _waiting(self, pause: Pause) -> list[ast.stmt]:
