@@ -4,6 +4,7 @@ Kuhn poker needs the `bench` extra. Each effort is about a minute's worth.
 """
 
 import dataclasses
+import itertools
 import sys
 import time
 
@@ -12,8 +13,11 @@ import pig
 from timing import gain_over, games_a_second
 
 import workbench as wb
+from workbench.bots.adviser import Adviser
 from workbench.bots.arena import Arena
+from workbench.bots.backends import Interpreted
 from workbench.bots.learning.training import Training
+from workbench.bots.lineup import read_bot
 
 
 def trained(game: wb.Game, effort: float) -> wb.LearnedBot:
@@ -42,13 +46,27 @@ def noughts() -> None:
         print(f"  loses {np.mean([first, second]):.2%} to {rival}")
 
 
-def kuhn() -> None:
-    import kuhn_poker
-    from open_spiel.python.algorithms.exploitability import exploitability
+def bet_chance(game: wb.Game, bot: wb.LearnedBot, card: int, moves: tuple[str, ...]) -> float:
+    """Read from the weights that the bot draws its move by."""
+    matches = (wb.Match(game, 1, index) for index in itertools.count())
+    seat = len(moves) % 2
+    match = next(each for each in matches if each.view(seat)["hands"][seat] == [card])
+    for move in moves:
+        match.play(move)
+    adviser = Adviser(game, read_bot(game, bot), Interpreted())
+    adviser.choose(match.state(), 0, 0, wb.Record(), 0)
+    passive, bet = adviser._context.mind.chances[:2]
+    return bet / (passive + bet)
 
-    bot = trained(wb.game("kuhn-poker"), 6)
-    table = kuhn_poker.sampled(lambda card, history: kuhn_poker.our_bets(card, history, bot), 1500)
-    print(f"  a best reply takes {exploitability(kuhn_poker.THEIRS, table):.3f} a hand")
+
+def kuhn() -> None:
+    from kuhn_poker import HISTORIES, OURS, THEIRS, exploitability, policy
+
+    bot, table = trained(OURS, 6), policy.TabularPolicy(THEIRS)
+    for card, (history, moves) in itertools.product(range(3), HISTORIES.items()):
+        chance = bet_chance(OURS, bot, card, moves)
+        table.policy_for_key(f"{card}{history}")[:] = 1 - chance, chance
+    print(f"  a best reply takes {exploitability.exploitability(THEIRS, table):.3f} a hand")
 
 
 def eights() -> None:
@@ -58,7 +76,7 @@ def eights() -> None:
 
 def four() -> None:
     game = wb.game("connect-four")
-    bot = trained(game, 5)
+    bot = trained(game, 7)
     speeds = [games_a_second(game, each) for each in (f"expert@{bot.hash}:200", "search")]
     lengths = [
         Arena(game, each, 1).play(0, 40).moves.mean()
