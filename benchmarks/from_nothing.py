@@ -54,7 +54,7 @@ def bet_chance(game: wb.Game, bot: wb.LearnedBot, card: int, moves: tuple[str, .
     for move in moves:
         match.play(move)
     adviser = Adviser(game, read_bot(game, bot), Interpreted())
-    adviser.choose(match.state(), 0, 0, wb.Record(), 0)
+    adviser.choose(match.state(seat), 0, 0, wb.Record(), 0)
     passive, bet = adviser._context.mind.chances[:2]
     return bet / (passive + bet)
 
