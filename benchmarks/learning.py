@@ -14,7 +14,7 @@ import workbench as wb
 from workbench.bots.arena import Arena
 from workbench.bots.learning.training import as_shipped, shipped_bot, with_weights
 
-SLOW_GAMES = {"decoys": 300, "resistance": 1000, "herotable": 200, "subversion": 24, "goblins": 60}
+SLOW_GAMES = {"decoys": 300, "resistance": 1000, "herotable": 200, "subversion": 20, "goblins": 60}
 """How many games a search or an expert plays."""
 CHANGES = {
     "decoys": {"move_points": 4},

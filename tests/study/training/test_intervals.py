@@ -82,7 +82,7 @@ def test_one_lopsided_training_is_no_gap_between_seats():
 
 def test_a_baseline_allows_for_training_luck_and_does_not_blame_the_rules_for_a_new_learner():
     chance = np.random.default_rng(4)
-    old, new = (estimate_mean(lengths(chance, 1), source=ABOUT) for _ in range(2))
+    old, new = (estimate_mean(lengths(chance, 1) + shift, source=ABOUT) for shift in (0, 0.5))
     assert abs(old.value - new.value) > 0.4
     assert judge_drift("", new, Recorded.of(old), 0.001).status == "unsure"
     moved = estimate_mean(lengths(chance, 1) + 20, source=ABOUT)
