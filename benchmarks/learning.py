@@ -1,8 +1,9 @@
 """The five games' learned bots: python benchmarks/learning.py [PART ...] [GAME ...]
 
-The parts are speed, scripts, search, expert, loop and boon. Without any, all of them are run.
+The parts are speed, scripts, sides, search, expert, loop and boon. By default, all.
 """
 
+import itertools
 import secrets
 import sys
 
@@ -13,6 +14,7 @@ from timing import gain_over, games_a_second, seconds
 import workbench as wb
 from workbench.bots.arena import Arena
 from workbench.bots.learning.training import as_shipped, shipped_bot, with_weights
+from workbench.bots.lineup import Player
 
 SLOW_GAMES = {"decoys": 300, "resistance": 1000, "herotable": 200, "subversion": 20, "goblins": 60}
 """How many games a search or an expert plays."""
@@ -36,6 +38,27 @@ def speed(game: wb.Game) -> None:
 def scripts(game: wb.Game) -> None:
     for script in game.scripts:
         print(f"  against {script}: {gain_over(game, shipped_bot(game), script, 2000)}")
+
+
+def rebels_win(game: wb.Game, rebels: Player, spies: Player) -> float:
+    """Seats are dealt their sides, so each seating keeps the games whose deal fits it."""
+    won = []
+    for pair in itertools.combinations(range(5), 2):
+        is_spy = np.isin(range(5), pair)
+        bots = [spies if each else rebels for each in is_spy]
+        winners = Arena(game, bots, 1).play(0, 1000).winners
+        fitting = (winners == is_spy).all(axis=1) | (winners != is_spy).all(axis=1)
+        won += list(winners[fitting][:, ~is_spy][:, 0])
+    return float(np.mean(won))
+
+
+def sides(game: wb.Game) -> None:
+    if game.name == "resistance":
+        for rival, bot in itertools.product(
+            ("convention", "logician"), (shipped_bot(game), "convention")
+        ):
+            as_rebels, as_spies = rebels_win(game, bot, rival), 1 - rebels_win(game, rival, bot)
+            print(f"  {bot} against {rival}: {as_rebels:.0%} as rebels, {as_spies:.0%} as spies")
 
 
 def search(game: wb.Game) -> None:
@@ -72,7 +95,7 @@ def boon(game: wb.Game) -> None:
 
 
 def main() -> None:
-    parts = [speed, scripts, search, expert, loop, boon]
+    parts = [speed, scripts, sides, search, expert, loop, boon]
     for name in [name for name in SLOW_GAMES if name in sys.argv] or SLOW_GAMES:
         print(name)
         for part in [part for part in parts if part.__name__ in sys.argv] or parts:
