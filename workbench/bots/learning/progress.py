@@ -16,6 +16,9 @@ PAST_SELVES = 4
 HALFWAY_SELF, RANDOM, FIRST_SCRIPT = range(1 + PAST_SELVES, 4 + PAST_SELVES)
 """The league, after the learner and its past selves. Those before `RANDOM` have weights."""
 MOST_WANTED = 1 << 15
+FEW_ROWS, FREE_BATCHES = 600, 32
+PULL, DRIFT = 0.1, 0.03
+"""The shares of their gap by which a small network and its anchor near each other each batch."""
 
 
 class Progress:
@@ -28,6 +31,7 @@ class Progress:
         self.squares, self.updates = np.zeros((2, MOST_ROWS))
         self.boosts, self.samples = np.ones(MOST_ROWS), np.zeros(8)
         self.covariances, self.inverses = new_vectors(2, MOMENT_ROWS)
+        self.anchor, self.anchored = new_vectors(FEW_ROWS), 0
         self.moments = new_vectors(SHARDS, MOMENT_ROWS)
         self.played, self.won = np.zeros((2, MOST_OPPONENTS))
         self.batches = self.decisions = self.games = self.snapshots = self.points = 0
@@ -53,6 +57,15 @@ class Progress:
         self.averaged += 1
         mean = self.mean[: self.used]
         mean += (self.rows[0, : self.used] - mean) / np.float32(self.averaged)
+
+    def pull_to_anchor(self) -> None:
+        """Bluff and call chase each other in widening circles, unless held to a slow copy."""
+        rows, anchor = self.rows[0, : self.used], self.anchor[: self.used]
+        anchor[self.anchored :] = rows[self.anchored :]
+        self.anchored = self.used if self.batches > FREE_BATCHES else 0
+        gap = rows - anchor
+        rows -= gap * np.float32(PULL)
+        anchor += gap * np.float32(DRIFT)
 
     def settle_on_mean(self) -> None:
         """Self-play circles its goal and noise shakes it, so the mean is better than the last."""

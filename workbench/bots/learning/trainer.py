@@ -17,6 +17,7 @@ from workbench.bots.learning.practice import (
     MOST_OPPONENTS,
 )
 from workbench.bots.learning.progress import (
+    FEW_ROWS,
     FIRST_SCRIPT,
     HALFWAY_SELF,
     PAST_SELVES,
@@ -110,6 +111,8 @@ class Trainer:
             self._scale_rewards(shards, games * self.game.seats)
         if now.batches < 8 or now.batches % 8 == 0:
             self._admit()
+        if self.game.has_secrets and now.used <= FEW_ROWS:  # in a large game noise breaks circles
+            now.pull_to_anchor()
         is_last = now.decisions >= self.decisions
         if is_last or (
             now.decisions > recipe.averaged_from * self.decisions and now.batches % 4 == 0
