@@ -87,21 +87,22 @@ def start_compiling(game: Game, bots: Sequence[Bot]) -> None:
     threading.Thread(target=work, name="workbench-compile", daemon=True).start()
 
 
-def _to_compile(seated: list[Bot]) -> tuple[list[Bot], EntryPoint]:
+def _to_compile(game: Game, bots: Bots) -> tuple[list[Bot], EntryPoint]:
     """With a plain Python bot the loop is interpreted, and only asks the heavy bots compiled."""
+    seated = seated_bots(game, bots)
     if any(bot.is_own for bot in seated):
         return [bot for bot in seated if bot.is_heavy], CHOOSE
     return seated, PLAY
 
 
 def is_compiled(game: Game, bots: Bots) -> bool:
-    needed, loop = _to_compile(seated_bots(game, bots))
+    needed, loop = _to_compile(game, bots)
     return not needed or is_ready(game, needed, loop)
 
 
 def prepare(game: Game, bots: Bots) -> bool:
     """Compile what these bots need. False, with one warning, if the game must run interpreted."""
-    needed, loop = _to_compile(seated_bots(game, bots))
+    needed, loop = _to_compile(game, bots)
     if reason := needed and obstacle(game, needed, loop):
         warn_once(game, reason)
     return not reason

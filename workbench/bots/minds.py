@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.bots.backends import Backend, Compiled
 from workbench.bots.context import Context
-from workbench.bots.network.features import blank_words, key_of, kind_keys, leaves_of
+from workbench.bots.network.features import adviser_key, blank_words, kind_keys, leaves_of
 from workbench.bots.network.inputs import MOST_CHANGES, MOST_TERMS_EACH
 from workbench.bots.network.records import Change, Network, Step, Term, new_vectors
 from workbench.engine.definition import MOST_ADVISERS
@@ -59,6 +59,6 @@ def prepare_mind(
 def advise(network: Network, game: Game, names: Sequence[str], backend: Backend) -> None:
     entries = entry_points(game._logic)
     for adviser, name in zip(network.advisers, names, strict=False):
-        adviser.key = key_of(f"adviser {name}")
+        adviser.key = adviser_key(name)
         adviser.script = backend.function(entries[f"bot {name}"])
     network.adviser_count = len(names)

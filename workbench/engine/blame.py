@@ -48,10 +48,14 @@ def place_of(error: BaseException) -> str:
 
 
 def rule_error(error: BaseException, game: Game, seed: int, index: int) -> RuleError:
+    return failure(error, game, f"in game {index} of seed {seed}")
+
+
+def failure(error: BaseException, game: Game, when: str) -> RuleError:
     what = str(error) if isinstance(error, Misplay) else f"{type(error).__name__}: {error}"
     if isinstance(error, AttributeError) and getattr(error.obj, "_is_record", False):
         what += f". Declare `{error.name}` in that class, or correct its spelling."
-    lines = [f"{game.name} failed in game {index} of seed {seed}. {what}", place_of(error)]
+    lines = [f"{game.name} failed {when}. {what}", place_of(error)]
     ran = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}
     in_score = any(code.co_qualname == "_score_entry.<locals>.score" for code in ran)
     suspects = _suspects(game, ["score"] if in_score else ["legal_moves", "apply"])

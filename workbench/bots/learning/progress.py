@@ -34,10 +34,9 @@ class Progress:
         self.anchor, self.anchored = new_vectors(FEW_ROWS), 0
         self.moments = new_vectors(SHARDS, MOMENT_ROWS)
         self.played, self.won = np.zeros((2, MOST_OPPONENTS))
-        self.batches = self.decisions = self.games = self.snapshots = self.points = 0
-        self.advantage_square = self.input_square = self.decisions_a_game = self.input_size = (
-            self.readout_size
-        ) = 0.0
+        self.batches = self.decisions = self.snapshots = self.points = 0
+        self.advantage_square = self.decisions_a_game = 0.0
+        self.input_square = self.input_size = self.readout_size = 0.0
         self.trials: list[Trial] = []
 
     @property

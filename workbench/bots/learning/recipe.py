@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bots.network.features import key_of
+from workbench.bots.network.features import adviser_key
 from workbench.bots.network.records import DENSE, FIXED_ROWS, ONE, SEAT_BIAS, VALUE, VALUE_SLOPE
 from workbench.bots.network.weights import Weights
 from workbench.engine.state.vectors import LANES
@@ -50,7 +50,7 @@ def noise(seed: int, count: int) -> NDArray[np.float32]:
 
 def untrained(seed: int, advisers: Sequence[str]) -> Weights:
     """A network that does as its first adviser says, or with none moves at random."""
-    keys = np.array([key_of(f"adviser {name}") for name in advisers], np.int64)
+    keys = np.array([adviser_key(name) for name in advisers], np.int64)
     rows, drawn = np.zeros((FIXED_ROWS + len(keys), LANES), np.float32), noise(seed, FIXED_ROWS)
     rows[DENSE + 1 : SEAT_BIAS] = drawn[DENSE + 1 : SEAT_BIAS] / 8
     rows[SEAT_BIAS:FIXED_ROWS] = drawn[SEAT_BIAS] / 8

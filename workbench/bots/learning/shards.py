@@ -34,8 +34,8 @@ from workbench.bots.minds import advise, prepare_mind
 from workbench.bots.network.records import DENSE, SEAT_BIAS, new_vectors
 from workbench.bots.network.weights import MOST_ROWS, slots_for
 from workbench.bots.seating import SHARED, entries_needed, new_context
-from workbench.engine.blame import rule_error
-from workbench.engine.errors import RuleError, WorkbenchError
+from workbench.engine.blame import failure
+from workbench.engine.errors import WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.state.base import MAX_SEATS
 from workbench.engine.state.layout import MoveShape, struct_of
@@ -56,7 +56,7 @@ FEWEST_GAMES = 4
 
 def entries_for(game: Game) -> list[EntryPoint]:
     """All the functions that a training calls."""
-    scripts = [Bot(name, 0) for name in game._definition.bots]
+    scripts = [Bot(name, 0) for name in game.scripts]
     own = [*entries_needed(game, scripts).values(), entry_points(game._logic)["standing"]]
     return [*own, UNOBSERVED, SHARED["think learned"], PRACTISE, TRY_OUT, TAKE_STEP]
 
@@ -76,7 +76,7 @@ class Shards:
     ) -> None:
         self.game, self.advisers, self.progress = game, advisers, progress
         self.seed, self.stop = seed, stop
-        self.scripts = list(game._definition.bots)[: MOST_OPPONENTS - FIRST_SCRIPT]
+        self.scripts = game.scripts[: MOST_OPPONENTS - FIRST_SCRIPT]
         # Without secrets there is less reason to mix moves.
         self.sharpness = 1.0 if game.has_secrets else 2.0
         self._slots = np.zeros(8 * MOST_ROWS, np.int64)
@@ -122,10 +122,7 @@ class Shards:
         except WorkbenchError:
             raise
         except Exception as error:
-            what = str(rule_error(error, self.game, 0, 0))
-            raise RuleError(
-                what.replace("in game 0 of seed 0", "while a bot trained", 1)
-            ) from error
+            raise failure(error, self.game, "while a bot trained") from error
         return True
 
     def step(self, decisions: int, rate: float) -> None:

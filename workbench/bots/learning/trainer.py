@@ -99,7 +99,7 @@ class Trainer:
         rate *= math.sqrt((1 + now.input_size) / (1 + now.input_size + SMALL_GAME))
         rate *= math.sqrt(math.sqrt(min(1.0, LONG_TRAINING / self.decisions)))
         self.shards.step(decisions, rate)
-        now.batches, now.games = now.batches + 1, now.games + games
+        now.batches += 1
         now.decisions += decisions
         now.played = 0.98 * now.played + sum(np.array(each.played) for each in shards)
         now.won = 0.98 * now.won + sum(np.array(each.won) for each in shards)

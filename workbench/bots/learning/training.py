@@ -1,6 +1,5 @@
 """Training a game's bots: where they start, for how long, and keeping them between runs."""
 
-import hashlib
 import os
 import threading
 import time
@@ -65,7 +64,7 @@ def advisers_of(game: Game) -> tuple[str, ...]:
 @cache
 def _learner_digest() -> str:
     sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return digest_of([path.read_bytes() for path in sources])
 
 
 def learner_of(game: Game) -> str:

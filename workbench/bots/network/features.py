@@ -29,6 +29,10 @@ def key_of(name: str) -> int:
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], "little") >> 2
 
 
+def adviser_key(name: str) -> int:
+    return key_of(f"adviser {name}")
+
+
 def kind_keys(kinds: Sequence[str]) -> NDArray[np.int64]:
     return np.array([key_of(f"move {kind}") for kind in kinds], np.int64)
 
