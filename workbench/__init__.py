@@ -68,6 +68,12 @@ from workbench.engine.state.questions import (
 from workbench.engine.state.records import Record as Record
 from workbench.engine.state.rules import Rules as Rules, rule as rule
 from workbench.engine.variants.additions import new_move as new_move, state_field as state_field
+from workbench.engine.variants.extras import (
+    new_bot as new_bot,
+    new_ending as new_ending,
+    new_metric as new_metric,
+    new_paragraph as new_paragraph,
+)
 from workbench.engine.version import VERSION
 
 # These load on first use, so that a script or a worker never loads pandas or a widget needlessly.
@@ -97,7 +103,10 @@ if TYPE_CHECKING:
     from workbench.ui.board.widget import play as play
     from workbench.ui.lab.widget import lab as lab
     from workbench.ui.map_editor import edit_map as edit_map
-    from workbench.ui.pages.printing import print_and_play as print_and_play
+    from workbench.ui.pages.printing import (
+        change_sheet as change_sheet,
+        print_and_play as print_and_play,
+    )
 
 __version__ = VERSION
 

@@ -19,12 +19,12 @@ from workbench.engine.definition import TOOLS, Definition, words
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.outcome import Outcome, checked_outcome
 from workbench.engine.state.base import MAX_SEATS
-from workbench.engine.state.layout import Array, Field, struct_of
+from workbench.engine.state.layout import Array, Declared, Field, struct_of
 from workbench.engine.state.rules import RuleInfo, describe_rule, make_rules
 from workbench.engine.storage import rules_file
 from workbench.engine.storage.files import PathLike, read_text
 from workbench.engine.storage.game_folder import resolve
-from workbench.engine.variants.additions import NewMove, StateField
+from workbench.engine.variants.code_change import Addition
 from workbench.engine.variants.game_source import source_of, variant_source
 from workbench.engine.variants.logic import Logic
 from workbench.engine.version import VERSION
@@ -65,7 +65,7 @@ class Game:
         vars(self).update(name=name, rules=rules, _logic=logic, _home=home, _base=base)
         if not 1 <= self.seats <= MAX_SEATS:
             raise BadInput(f"A game has 1 to {MAX_SEATS} seats, not {self.seats}.")
-        given = logic.definition.outcome
+        given = logic.extended.outcome
         declared = given(rules) if callable(given) else given
         vars(self)["outcome"] = checked_outcome(declared, self.seats, self.endings)
 
@@ -73,13 +73,14 @@ class Game:
         raise AttributeError(f"A game cannot be changed. Use game.variant({name}=...).")
 
     def variant(self, name: str | None = None, /, **changes: Any) -> "Game":
-        """This game with some rules set, functions replaced, or fields and moves added."""
+        """This game with some rules set, functions replaced, or new parts added."""
         if name is None and "name" not in self._values:
             name = changes.pop("name", None)
         if name is not None and not isinstance(name, str):
             raise BadInput("A variant's first argument is its name; give each change a keyword.")
-        kinds = FieldInfo | StateField | NewMove
-        code = {k: v for k, v in changes.items() if callable(v) or isinstance(v, kinds)}
+        for key in (key for key, value in changes.items() if isinstance(value, Declared)):
+            raise BadInput(f"A variant adds {key} with wb.new_metric or wb.state_field.")
+        code = {k: v for k, v in changes.items() if callable(v) or isinstance(v, Addition)}
         values = {key: value for key, value in changes.items() if key not in code}
         logic = self._logic.changed(code)
         for key in values.keys() - logic.rules.model_fields.keys():
@@ -153,7 +154,7 @@ class Game:
     def python(self, variable: str = "game") -> str:
         """Source that builds this variant again, after `import workbench as wb`."""
         if self._is_in_cells:
-            whole = source_of(self._definition, variable)
+            whole = source_of(self._logic.definition, variable)
             is_changed = self.changes or self.code_changes
             return f"{whole}\n\n{self._python_from(variable, variable)}" if is_changed else whole
         return self._python_from(f"wb.game({self._home.address!r})", variable)
@@ -174,7 +175,7 @@ class Game:
 
     @property
     def _definition(self) -> Definition:
-        return self._logic.definition
+        return self._logic.extended
 
     @cached_property
     def _values(self) -> dict[str, Any]:
@@ -273,7 +274,7 @@ class Game:
         """Equal only for games that give the same figures, with any bots. Every cache uses it."""
         if not (code := self._home.hashes.key):
             code = self._cache_key_of_ours
-        changes = [(name, change.hashes.key) for name, change in self._logic.changes.items()]
+        changes = [(name, c.hashes.key) for name, c in self._logic.changes.items() if c.hashes.key]
         return digest_of(VERSION, code, changes, self._values)
 
     @cached_property
@@ -317,7 +318,7 @@ class Game:
     @property
     def quick_bot(self) -> str:
         """The scripted bot that gives first figures while a stronger bot's are on their way."""
-        return self._definition.search.guide or next(iter(self._definition.bots), "random")
+        return self._definition.search.guide or next(iter(self.base.scripts), "random")
 
     @property
     def kinds(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from workbench.engine import frames, registry
+from workbench.engine.added_fields import with_added_fields
 from workbench.engine.blame import blaming
 from workbench.engine.drawing.scene import Scene, plain_scene
 from workbench.engine.drawing.viewpoint import Viewpoint
@@ -283,11 +284,9 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         )
         with self._blaming():
             draw = self.game._logic.hooks["scene"]
-            return (
-                draw(state, self.game.rules, view)
-                if draw
-                else plain_scene(self._as_data(state), view)
-            )
+            if draw is None:
+                return plain_scene(self._as_data(state), view)
+            return with_added_fields(draw(state, self.game.rules, view), self.game, state, view)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write the rules, moves and rolls as JSON. The file holds every secret."""

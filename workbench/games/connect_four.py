@@ -87,7 +87,8 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
 
 def rulebook(rules: Rules) -> dict[str, str]:
     turn = "Take turns to put a disc on the lowest free space of a column."
-    return {"Play": f"{turn} The first straight line of {rules.connect} wins, diagonals included."}
+    line = "The first straight line of [connect] wins, diagonals included."
+    return {"Play": f"{turn} [makes_line: {line}]"}
 
 
 def printables(rules: Rules) -> dict[str, wb.Scene]:

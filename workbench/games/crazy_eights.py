@@ -88,8 +88,9 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
 
 def rulebook(rules: Rules) -> dict[str, str]:
     return {
-        "Play": f"Deal {rules.hand_size} each, and turn one up. In turn, match its suit or rank, "
-        "drawing until you can. With no deck, pass; if all pass, it is a draw. Cards left score 1.",
+        "Play": "Deal [hand_size] each, and turn one up. In turn, play on it, drawing until you "
+        "can. [can_play: Match its suit or rank.] "
+        "With no deck, pass; if all pass, it is a draw. Cards left score 1.",
         "Wild cards": f"Rank {rules.wild_rank} goes on anything, and its player names the suit.",
     }
 

@@ -35,7 +35,8 @@ def play(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
 
 @wb.move("ask {other} for {wanted}")
 def ask(s: State, other: wb.Seat, wanted: Rank) -> bool:
-    """Ask another player for a rank that you hold. If you get one, you go again."""
+    """Ask another player for a rank that you hold, and take all that they have of it. If they have
+    none, draw. If you got that rank, go again."""
     mine, theirs = s.hands[s.player], s.hands[other]
     wb.require(other != s.player and len(theirs) > 0)
     wb.require(wanted in sorted(rank(card) for card in mine))
@@ -56,7 +57,7 @@ def ask(s: State, other: wb.Seat, wanted: Rank) -> bool:
 
 
 def lay_down_books(s: State, rules: Rules) -> None:
-    """Four of a rank are a book. Anyone who is left with no cards draws one."""
+    """Lay down four of a rank at once, as a book. Anyone who is left with no cards draws one."""
     for seat in range(rules.players):
         hand = s.hands[seat]
         for book in Rank:
@@ -97,9 +98,8 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
 
 def rulebook(rules: Rules) -> dict[str, str]:
     return {
-        "Play": f"Deal {rules.hand_size} each. In turn, ask a player for a rank that you hold, and "
-        "take all that they have of it. If they have none, draw. If you got that rank, go again.",
-        "Books": "Lay down four of a rank at once. With no cards, draw one. The most books win.",
+        "Play": "Deal [hand_size] each, and take turns. [ask]",
+        "Books": "[lay_down_books] The most books win.",
     }
 
 

@@ -128,11 +128,11 @@ def rulebook(rules: Rules) -> dict[str, str]:
     moon = " Take them all, and each other player scores them instead." * rules.moon
     return {
         "Pass": f"Deal 13 each. Pass {rules.passed} left; next deal right, then across, then none.",
-        "Play": "The two of clubs leads. Follow suit if you can; the highest of that suit takes "
-        "the trick and leads. Unless you must, play no points to the first trick, and lead no "
-        "heart until points have been played.",
-        "Score": f"Each heart is 1 point, and the queen of spades 13.{moon} After {rules.deals} "
-        "deals, the lowest score wins.",
+        "Play": "The highest of the suit led takes the trick and leads. [can_play: The two of "
+        "clubs leads first. Follow suit if you can. Unless you must, play no points to the first "
+        "trick, and lead no heart until points have been played.]",
+        "Score": "[points: Each heart is 1 point, and the queen of spades 13.] [score_the_deal: "
+        f"Score those that you took.{moon}] After [deals] deals, the lowest score wins.",
     }
 
 

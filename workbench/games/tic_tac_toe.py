@@ -58,6 +58,13 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     return picture
 
 
+def rulebook(rules: Rules) -> dict[str, str]:
+    fate = "loses" if rules.line_loses else "wins"
+    return {
+        "Play": f"Take turns to mark a square. [has_line: A line is three in a row.] It {fate}."
+    }
+
+
 GAME = wb.define(
     "tic-tac-toe",
     title="Tic-tac-toe",
@@ -72,5 +79,6 @@ GAME = wb.define(
     kinds=("mark",),
     move_name=move_name,
     scene=scene,
+    rulebook=rulebook,
     presets={"misere": wb.Preset("Three in a row loses.", line_loses=True)},
 )

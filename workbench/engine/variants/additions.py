@@ -17,6 +17,7 @@ class StateField:
     sizes: tuple[int, ...]
     secret: bool
     imagine: Hook | None
+    help: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ def state_field(
     *sizes: int,
     secret: bool = False,
     imagine: Hook | None = None,
+    help: str = "",
 ) -> Any:
-    """Add a number or switch to the state; with `sizes`, a list of them.
+    """Add a number or switch to the state; with `sizes`, a list of them. `help` labels it.
 
     A secret field has one entry for each seat, which only that seat can see. Bots take the others'
     entries to be the default, unless `imagine(s, rules, seat, dice)` fills them in.
@@ -51,7 +53,7 @@ def state_field(
         raise BadInput("A secret field has an entry for each seat: give its size, such as 2.")
     if imagine is not None:
         check_arguments(imagine, "A state field's imagine", ARGUMENTS["imagine"])
-    return StateField(default, sizes, secret, imagine)
+    return StateField(default, sizes, secret, imagine, str(help))
 
 
 def new_move(offer: Hook, apply: Hook, *, secret: bool = False, name: Hook | None = None) -> Any:
@@ -117,7 +119,7 @@ def _keeping_secret(is_secret: Hook, added: NewMove, kind: int) -> Hook:
 
 
 def _concealing(conceal: Hook, name: str, field: StateField) -> Hook:
-    entries_of, default = _reader(name), field.default
+    entries_of, default = reader(name), field.default
     blank = _blank_list if len(field.sizes) > 1 else _blank_number
 
     def with_new_field(s: Any, rules: Any, seat: int) -> None:
@@ -138,7 +140,7 @@ def _imagining(imagine: Hook, also: Hook) -> Hook:
     return with_new_field
 
 
-def _reader(name: str) -> Hook:
+def reader(name: str) -> Hook:
     """`lambda s: s.<name>`, since compiled code cannot look an attribute up by a string."""
 
     def read(s: Any) -> Any:

@@ -1,6 +1,7 @@
 """One change that a variant makes to a game's code, frozen as it was when the variant was made."""
 
 import dataclasses
+import inspect
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,14 +11,17 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from workbench.engine.code import hashes_v1
+from workbench.engine.code.digest import digest_of
 from workbench.engine.code.hashes import Hashes, hashes_of
 from workbench.engine.code.linking import is_shipped
 from workbench.engine.code.snapshot import Snapshot
 from workbench.engine.code.sources import NoSource, portable, statements_for
 from workbench.engine.state.rules import describe_rule
 from workbench.engine.variants.additions import NamedMove, NewMove, StateField
+from workbench.engine.variants.extras import Extra, NewBot, NewEnding, NewMetric, NewParagraph
 from workbench.engine.variants.public_code import PublicCode
 
+Addition = FieldInfo | StateField | NewMove | NamedMove | Extra
 BASE = "<base>"
 """Stands in a change's statements for the game that it changes."""
 
@@ -26,7 +30,7 @@ BASE = "<base>"
 class CodeChange:
     """A replaced function or an addition, with its source and its hashes."""
 
-    value: FunctionType | FieldInfo | StateField | NewMove | NamedMove
+    value: FunctionType | Addition
     description: str
     statements: tuple[str, ...]
     """Source to run first."""
@@ -40,6 +44,21 @@ class CodeChange:
     def functions(self) -> list[FunctionType]:
         parts = vars(self.value).values() if dataclasses.is_dataclass(self.value) else [self.value]
         return [part for part in parts if isinstance(part, FunctionType)]
+
+    @property
+    def sentence(self) -> str:
+        """What its author says of it."""
+        match self.value:
+            case StateField(help=text) | NewMetric(help=text) | NewParagraph(text=text):
+                return text
+            case NewMove(offer, apply):
+                return sentence_of(apply) or sentence_of(offer)
+        return next(map(sentence_of, self.functions), "")
+
+
+def sentence_of(function: FunctionType) -> str:
+    """The first paragraph of its docstring. The others are for programmers."""
+    return " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
 
 
 def code_change(name: str, given: Any, public: PublicCode) -> CodeChange:
@@ -72,6 +91,22 @@ def code_change(name: str, given: Any, public: PublicCode) -> CodeChange:
             functions[name] = freeze(function)
             value, description = NamedMove(functions[name]), f"the added move {name}"
             expression = name
+        case NewEnding(check, side):
+            value, description = NewEnding(freeze(check), side), f"the added ending {name}"
+            functions[f"check_{name}"] = value.check
+            expression = f"wb.new_ending(check_{name}{f', side={side!r}' * bool(side)})"
+        case NewMetric(label, of, share):
+            value, description = NewMetric(label, freeze(of), share), f"the added metric {name}"
+            functions = {} if isinstance(of, str) else {f"measure_{name}": value.of}
+            parts = [repr(label), next(iter(functions), repr(of)), *["share=True"] * share]
+            expression = f"wb.new_metric({', '.join(parts)})"
+        case NewBot(choose):
+            value, description = NewBot(freeze(choose)), f"the added bot {name}"
+            functions[name], expression = value.choose, f"wb.new_bot({name})"
+        case NewParagraph(heading, text, replaces):
+            expression = f"wb.new_paragraph({heading!r}, {text!r}{', replace=True' * replaces})"
+            hashes = Hashes(stored=digest_of(expression)[:16])  # with no key: it changes no figure
+            return CodeChange(given, f"the added paragraph {name}", (), expression, hashes)
         case _:
             value = functions[name] = freeze(given)
             description, expression = f"the replaced function {name}", name
@@ -85,6 +120,8 @@ def code_change(name: str, given: Any, public: PublicCode) -> CodeChange:
         "" if isinstance(given, FieldInfo) else _without_wording(expression),
     ]
     hashes = hashes_of([[*functions.values()], rules], rules, former + expression, ours)
+    if isinstance(given, StateField) and given.help:
+        expression = f"{expression[:-1]}, help={given.help!r})"
     return CodeChange(value, description, statements, expression, hashes, unwritable)
 
 

@@ -198,7 +198,7 @@ def entry_points(logic: Logic) -> dict[str, EntryPoint]:
 
 
 def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
-    game, hooks = logic.definition, logic.hooks
+    game, hooks = logic.extended, logic.hooks
     quick: Hook = logic.link(game.playout) or _pick_at_random
     functions: dict[str, Any] = {
         **_rule_entries(hooks, counts_moves=game.length_unit == "moves"),

@@ -20,7 +20,7 @@ from workbench.engine.definition import (
     check_arguments,
     words,
 )
-from workbench.engine.errors import BadInput
+from workbench.engine.errors import BadInput, unknown
 from workbench.engine.language.kinds import Kind, Kinds
 from workbench.engine.language.scope import Known
 from workbench.engine.language.script import Script, called_plainly
@@ -32,7 +32,16 @@ from workbench.engine.state.layout import array, struct_of
 from workbench.engine.state.questions import is_move
 from workbench.engine.state.rules import Rules, rules_struct
 from workbench.engine.variants.additions import NamedMove, NewMove, StateField, woven
-from workbench.engine.variants.code_change import CodeChange, code_change
+from workbench.engine.variants.code_change import Addition, CodeChange, code_change
+from workbench.engine.variants.extras import (
+    Extra,
+    NewBot,
+    NewEnding,
+    NewMetric,
+    NewParagraph,
+    extended,
+    with_extras,
+)
 from workbench.engine.variants.public_code import PublicCode, methods_in
 
 MOST_KINDS = 62
@@ -99,8 +108,15 @@ class Logic:
         for name, value in given.items():
             self._check(name, value)
         new = {name: code_change(name, value, self.public) for name, value in given.items()}
-        logic = Logic(self.definition, self.changes | new)
+        return self.with_changes(self.changes | new)
+
+    def with_changes(self, changes: Mapping[str, CodeChange]) -> "Logic":
+        """The same game with these changes in place of its own."""
+        logic = Logic(self.definition, changes)
         logic.public = self.public
+        for metric in logic.added(NewMetric).values():
+            if isinstance(metric.of, str) and metric.of not in logic.kinds:
+                raise unknown("kind of move to count", metric.of, logic.kinds)
         logic.check_lowering()
         if len(logic.kinds) > MOST_KINDS:
             raise BadInput(f"A game can have up to {MOST_KINDS} kinds of move.")
@@ -117,7 +133,7 @@ class Logic:
             raise BadInput(f"A game can have up to {MOST_KINDS} kinds of move.")
 
     def _check(self, name: str, value: Any) -> None:
-        if not isinstance(value, FieldInfo | StateField | NewMove | NamedMove):
+        if not isinstance(value, Addition):
             if name in self.rules.model_fields and name not in self.public.functions:
                 raise BadInput(f"{name} is a rule's value, so it cannot be given a function.")
             original = self.public.original(name)
@@ -136,7 +152,13 @@ class Logic:
             StateField: [*dir(definition.state), *struct_of(definition.state or State).by_name],
             NewMove: self.own_kinds,
             NamedMove: self.own_kinds,
+            NewEnding: words(definition.endings),
+            NewMetric: struct_of(definition.metrics).by_name,
+            NewBot: [*definition.bots, "random", "search", "learned", "expert", "human"],
+            NewParagraph: (),
         }[type(value)]
+        if isinstance(value, Extra):
+            taken = [*taken, *definition.rules.model_fields, *self.public.functions]
         clashes = name in self.changes and type(self.changes[name].value) is not type(value)
         if name in taken or clashes:
             raise BadInput(
@@ -145,6 +167,12 @@ class Logic:
 
     def added(self, kind: Any) -> dict[str, Any]:
         return {name: c.value for name, c in self.changes.items() if isinstance(c.value, kind)}
+
+    @cached_property
+    def extended(self) -> Definition:
+        """The definition, with this variant's own endings, metrics and bots."""
+        extras = self.added(Extra)
+        return extended(self.definition, extras) if extras else self.definition
 
     @cached_property
     def rules(self) -> type[Rules]:
@@ -232,7 +260,8 @@ class Logic:
     def rule_changes(self) -> dict[str, CodeChange]:
         """The changes to how the game is played, and not to a bot, a metric or some wording."""
         replaced = self.added(FunctionType)
-        found = {name: change for name, change in self.changes.items() if name not in replaced}
+        others = replaced | self.added(NewMetric | NewBot | NewParagraph)
+        found = {name: change for name, change in self.changes.items() if name not in others}
         while replaced:
             written = (each for change in found.values() for each in change.functions)
             used = {
@@ -262,7 +291,9 @@ class Logic:
     def hooks(self) -> dict[str, Any]:
         """The game's functions as this variant runs them; None for one that it does not have."""
         hooks = self._own_hooks | self.secrets.hooks(self._own_hooks)
-        return hooks | self.script.hooks(hooks) if self.script else hooks
+        hooks |= self.script.hooks(hooks) if self.script else {}
+        endings = words(self.extended.endings)
+        return with_extras(hooks, self.added(Extra), self.kinds, endings, self.link)
 
     @cached_property
     def _own_hooks(self) -> dict[str, Any]:

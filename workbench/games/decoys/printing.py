@@ -17,32 +17,34 @@ def rulebook(rules: Rules) -> dict[str, str]:
     missed = "it is removed, your turn ends, and your attacker is known"
     return {
         "Setting up": (
-            "Deal each row's number counters at random onto its objectives. "
+            "[deal_numbers: Deal each row's number counters at random onto its objectives.] "
             * rules.dealt_numbers
             + f"Put your {rules.pieces} pieces on your start squares. On your secret card, write "
             f"{secrets}, and a number from 1 to {NUMBERS}. {SEAT_NAMES[0]} begins."
         ),
         "A turn": (
-            f"Share your points ({rolled if rules.rolled_points else rules.move_points}) among "
-            "your pieces. A point moves a piece one square along a row"
+            "[turn_points: Share your points "
+            f"({rolled if rules.rolled_points else rules.move_points}) among your pieces.] "
+            "[can_step: A point moves a piece one square along a row"
             f"{', column or diagonal' if rules.diagonal_moves else ' or column'}. Pieces may share "
-            "squares, but may not enter walls. Unused points are lost."
+            "squares, but may not enter walls.] Unused points are lost."
         ),
         "Capturing": (
-            "If your Spy stands on an objective of your number through the whole of your "
-            "opponent's turn, it captures it. Say nothing, but note the square and the turn on "
-            f"your card. With {rules.captures_needed} captured, your Spy may enter the Exit: show "
-            "your card, and you win."
+            "[can_capture: If your Spy stands on an objective of your number through the whole of "
+            "your opponent's turn, it captures it.] Say nothing, but note the square and the turn "
+            "on your card. [can_exit: With [captures_needed] captured, your Spy may enter the "
+            "Exit.] Show your card there, and you win."
         ),
         "Attacking": (
-            f"{price} your {attacker} may attack an enemy piece on its own "
-            f"square or beside it{', diagonals included' * rules.attack_diagonal}. If that is the "
-            f"Spy, you win. If not, {'you lose' if rules.miss_loses else missed}."
+            f"{price} you may attack an enemy piece. [is_attacker: Only your {attacker} attacks.] "
+            "[can_attack: It reaches its own square and those beside it"
+            f"{', diagonals included' * rules.attack_diagonal}.] [attack: If you hit the Spy, you "
+            f"win. If not, {'you lose' if rules.miss_loses else missed}.]"
         ),
         "The other roles": (
-            f"For {rules.disguise_cost} points, and {rules.disguises} times a game, your Tailor "
-            "may secretly trade the roles of two of your pieces. Your Tinker stops an enemy "
-            "capture on its square."
+            f"[can_disguise: For {rules.disguise_cost} points, and {rules.disguises} times a game, "
+            "your Tailor may secretly trade the roles of two of your pieces.] Your Tinker stops an "
+            "enemy capture on its square."
         )
         * rules.secret_roles,
         "A draw": f"The game is drawn after {rules.max_turns} turns each.",

@@ -81,11 +81,12 @@ def rulebook(rules: Rules) -> dict[str, str]:
             f"Check against {rules.reckoning_difficulty} + the row, adding weapons, and outside "
             "Dexterity and wolves, or inside Intelligence, a third of defence and 2 a trap. A "
             "partial success loses two thirds, and a success one third. The Tough who led takes "
-            f"a wound for each loss. The opposition {after[rules.after_reckoning]}."
+            f"a wound for each loss. "
+            f"[opposition_after_reckoning: The opposition {after[rules.after_reckoning]}.]"
         ),
         "Nosh and mood": (
-            "After the phases, each active goblin eats 1 Nosh, the weak a half, and an ogre "
-            f"{people.OGRE_APPETITE}. Store up to {rules.larder}; half of the rest rots. At "
+            "[appetite: After the phases, each active goblin eats 1 Nosh, the weak a half, and an "
+            f"ogre {people.OGRE_APPETITE}.] Store up to {rules.larder}; half of the rest rots. At "
             f"{rules.hunger_limit} whole meals behind, they eat one goblin, and another for each "
             f"{2 * rules.nosh_per_life} owed; each pays {rules.nosh_per_life}. Mood falls by 2 for "
             f"any deficit and by 1 for each {rules.crowding}% over the room, and a bad mood rises "
@@ -101,9 +102,10 @@ def rulebook(rules: Rules) -> dict[str, str]:
             + f", and grow up {rules.maturing * rules.turns_per_cycle} turns later"
             * bool(rules.maturing)
             + ". Roll each new adult's sex. Each turn, one of the sick recovers for every 4 Wisdom "
-            f"and health. Every {rules.turns_per_cycle} turns, add 1 to Discoveries and roll 2d6: "
-            "the higher die of the weak die, the sick first, and the lower, plus the Shaman's "
-            f"level, become active. Each {rules.nosh_per_life} Nosh still owed then starves one."
+            f"and health. Every {rules.turns_per_cycle} turns, add 1 to Discoveries and roll 2d6. "
+            "[cycle_roll: The higher die of the weak die, the sick first, and the lower, plus the "
+            "Shaman's level, become active.] "
+            f"Each {rules.nosh_per_life} Nosh still owed then starves one."
         ),
         "Toughs": (
             f"Before declaring, spend Noggin: {rules.tough_cost} + the number of Toughs for a new "

@@ -45,24 +45,26 @@ def rulebook(rules: Rules) -> dict[str, str]:
         ),
         "Fighting": (
             f"Pools are of d{rules.die_sides}. Each {rules.spite_face} is spite: it {spite}, and "
-            f"costs the enemy {rules.spite_harm} exhaustion whatever else happens. In a melee, "
-            f"roll Rank and {_dice('Strength', rules.strength_per_die)}; the lower total takes the "
-            "difference, less Defense. Allies add their totals, average their Defense and share "
-            f"the harm. A shot rolls Rank and {_dice('Skill', rules.skill_per_missile_die)}, less "
-            "the target's Defense. Enemies within 1 square before and after a segment, and not in "
+            f"costs the enemy {rules.spite_harm} exhaustion whatever else happens. [melee_roll: "
+            f"In a melee, roll Rank and {_dice('Strength', rules.strength_per_die)}.] [melee_harm: "
+            "The lower total takes the difference, less Defense.] Allies add their totals, average "
+            "their Defense and share the harm. [missile_harm: A shot rolls Rank and "
+            f"{_dice('Skill', rules.skill_per_missile_die)}, less the target's Defense.] "
+            "Enemies within 1 square before and after a segment, and not in "
             f"a melee, skirmish: roll {_dice('Skill', rules.skill_per_skirmish_die)}, with Rank if "
             f"not moving, and the loser takes {rules.skirmish_harm}."
         ),
         "Harm": (
-            "Exhaustion and casualties come off Strength and Skill. Roll a die for each point "
-            f"taken: a {rules.shock_face} is a shock. Take 1 confusion for each, in the next "
-            "phase, or retreat. A band that is shocked while its harm exceeds its Strength "
-            "scatters. A band that holds unharmed clears its exhaustion, if it has "
-            f"{rules.rest_needs} or more, for {rules.rest_casualties} casualties."
+            "Exhaustion and casualties come off Strength and Skill. [roll_shocks: Roll a die for "
+            f"each point taken: a {rules.shock_face} is a shock.] Take 1 confusion for each, in "
+            "the next phase, or retreat. [scatters: A band that is shocked while its harm exceeds "
+            "its Strength scatters.] [rest: A band that holds unharmed clears its exhaustion, if "
+            f"it has {rules.rest_needs} or more, for {rules.rest_casualties} casualties.]"
         ),
         "Also in play": " ".join(filter(None, ideas)),
         "Winning": (
-            f"A side with no band on the board loses. After {rules.max_phases} phases it is a draw."
+            "[holds_field: A side with no band on the board loses.] "
+            f"After {rules.max_phases} phases it is a draw."
         ),
     }
 

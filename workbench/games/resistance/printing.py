@@ -41,25 +41,26 @@ def rulebook(rules: Rules) -> dict[str, str]:
         )
         * rules.leader_powers,
         "Choosing a team": (
-            "The leader names a team of the size on the board. "
+            "[team_size: The leader names a team of the size on the board.] "
             + "Each player may then accuse or vouch for one other. " * rules.table_talk
             + "Everyone votes at once, "
             + ("and the cards are shuffled first. " if rules.secret_ballot else "in the open. ")
-            + f"It takes {votes} to approve. Otherwise the lead passes left, and "
-            f"{rules.max_rejections} rejections in a row win for the spies."
+            + f"[is_approved: It takes {votes} to approve.] Otherwise the lead passes, and "
+            f"{rules.max_rejections} rejections in a row win for the spies. "
+            "[next_leader: The lead always passes left.]"
         ),
         "The mission": (
             "Each member plays success or sabotage face down. "
-            + "Rebels must play success. " * (not rules.rebels_may_sabotage)
-            + "Shuffle the cards and show them. One sabotage fails a mission"
+            + "[may_sabotage: Rebels must play success.] " * (not rules.rebels_may_sabotage)
+            + "Shuffle the cards and show them. [sabotages_needed: One sabotage fails a mission"
             + "".join(f", but mission {number} takes two" for number in sturdy)
-            + ". The lead then passes left."
+            + ".] The lead then passes."
         ),
         "Winning": (
             f"The rebels win with {rules.missions_to_win} successes, and the spies with as many "
             "failures."
-            + " But first one spy, chosen by lot, names a player, and wins for the spies by naming "
-            "Merlin." * rules.merlin
+            + " [assassinate: But first one spy, chosen by lot, names a player, and wins for the "
+            "spies by naming Merlin.]" * rules.merlin
         ),
     }
 

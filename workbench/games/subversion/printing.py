@@ -18,10 +18,11 @@ def rulebook(rules: Rules) -> dict[str, str]:
         "Setting up": (
             "A node's figure is the programs that it starts with: keep the count on paper. A ring "
             "is a neutral node, and its figure is a threshold. "
-            + f"Whoever does not move first adds {rules.head_start}. "
+            + f"[starting_bonus: Whoever does not move first adds {rules.head_start}.] "
             * bool(rules.head_start)
-            + f"A node has a level for every {rules.programs_per_level} programs, and a connection "
-            f"for every {rules.levels_per_connection} levels, both rounded up. A tile holds "
+            + f"[level: A node has a level for every {rules.programs_per_level} programs, rounded "
+            f"up.] [connections: It has a connection for every {rules.levels_per_connection} "
+            "levels, rounded up.] A tile holds "
             f"{rules.tile_length} programs of one line. Player {rules.first_player + 1} begins."
         ),
         "A turn": (
@@ -29,7 +30,7 @@ def rulebook(rules: Rules) -> dict[str, str]:
             "turn attack, and your nodes generate."
         ),
         "Connect": (
-            "With a free connection, start a line along a track. It grows by "
+            "[can_connect: With a free connection, start a line along a track.] It grows by "
             f"{rules.connect_speed} programs a turn, taken from its node, until it meets another "
             "node. You choose at each fork. If it is blocked, or its node is down to one program, "
             "it comes home."
@@ -40,21 +41,22 @@ def rulebook(rules: Rules) -> dict[str, str]:
             "destroys one enemy program, or is a point on a neutral node."
         ),
         "Oppose, and leave": (
-            "For a connection and half the line in programs, push an attacker back to the middle. "
+            "[can_oppose: For a connection and half the line in programs, push an attacker back "
+            "to the middle.] "
             "Nobody attacks until the line is even; then both ends do. Hostile lines that meet "
             "head-on are opposed too. If you leave, your half comes home, the other side fills the "
             f"track, and you lose that connection for {rules.lockout} turns."
         ),
         "Attack": (
-            f"A line into another's node rolls {dice} for each level of its own node, and removes "
-            "that many programs. A drained node is captured, with up to "
+            f"[attack_roll: A line into another's node rolls {dice} for each level of its own "
+            "node.] It removes that many programs. A drained node is captured, with up to "
             f"{rules.garrison} sent by its captor, and its programs on lines vanish. A neutral "
             "node takes the roll as points, which first wear down a rival's. Whoever reaches the "
             "threshold owns it, with the points as its programs."
         ),
         "Generate": (
-            f"Every {rules.generation_period} turns, a node makes a program for every "
-            f"{rules.levels_per_program} levels, rounded up."
+            f"Nodes generate every {rules.generation_period} turns. [programs_made: Each makes a "
+            f"program for every {rules.levels_per_program} levels, rounded up.]"
             + " The smaller of two friends joined by a line does so every turn."
             * rules.link_bonus
         )
@@ -69,7 +71,8 @@ def rulebook(rules: Rules) -> dict[str, str]:
             f"Player 1 is an intruder, who starts with {rules.skill * rules.programs_per_skill} "
             f"more programs, and has {rules.max_turns} turns to hold every ★ node at once."
             if rules.hack
-            else f"The last player with a node wins. {rules.max_turns} turns each is a draw."
+            else "[check_victory: The last player with a node wins.] "
+            f"[run_out_of_time: {rules.max_turns} turns each is a draw.]"
         ),
     }
 

@@ -114,7 +114,7 @@ def _is_installed(game: Game) -> bool:
 
 def _own_files(game: Game) -> dict[str, Any]:
     if not game._home.files:
-        return {"game_code": source_of(game._definition, "GAME") + "\n"}
+        return {"game_code": source_of(game.base._definition, "GAME") + "\n"}
     (file, text), *others = game._home.files.items()
     if registry._find(file).base != game.base:
         address = game._home.address

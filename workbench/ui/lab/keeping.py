@@ -14,6 +14,7 @@ from workbench.engine.game import Game
 from workbench.engine.storage.files import first_free, never
 from workbench.study.classroom.folder import file_stem
 from workbench.study.classroom.hand_in_file import hand_in
+from workbench.study.rulebook import unworded_text
 from workbench.ui.kit import markup
 from workbench.ui.kit.document import Documents
 from workbench.ui.kit.file_forms import SaveForm, packed
@@ -155,7 +156,13 @@ class Keeping:
                 markup.form("hand_in", student, "Hand in"),
                 box("wb-outcome", self._hand_in_outcome()),
             ],
-            [words("wb-heading", "Rules sheet, board and pieces"), self._print.html()],
+            [
+                words("wb-heading", "Rules sheet, board and pieces"),
+                words(
+                    "wb-notice", unworded_text(self.reading.question.game) if self.reading else ""
+                ),
+                self._print.html(),
+            ],
         )
         forms = box("wb-columns", *(box("wb-side", *parts) for parts in columns))
         code = box("wb-code", words("wb-heading", "Python for these rules"), self._python)

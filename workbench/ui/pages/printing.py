@@ -2,8 +2,11 @@
 
 import difflib
 import json
+import re
+import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import htpy as h
 from markupsafe import Markup
@@ -18,13 +21,17 @@ from workbench.engine.state.rules import RuleInfo
 from workbench.engine.storage.files import SEAL_COMMENT, PathLike, same_export, save
 from workbench.engine.version import VERSION
 from workbench.parts import sheets
+from workbench.study.changes import changes_between
 from workbench.study.classroom.folder import file_stem
 from workbench.study.page import value_text
+from workbench.study.rulebook import rulebook_of, unworded_text
 from workbench.study.simulate import require_game
+from workbench.study.text import listed
 from workbench.ui.kit.assets import static_file
 from workbench.ui.kit.markup import join
 from workbench.ui.pages.static_html import game_name
 
+ALIKE = 0.75
 LONGEST_VALUE = 300
 SPARE_COUNTERS = 18
 _PRINTED = same_export("a print-and-play file", '</style><div class="wb-print">')
@@ -36,21 +43,47 @@ def print_and_play(game: Game, path: PathLike | None = None, *, overwrite: bool 
     By default it is named after the variant, and goes in the current folder.
     """
     game = require_game(game)
-    names = dict.fromkeys(map(file_stem, (game.base_name, game.name, "print")))
+    return _write(game, page_html(game), path, "print", overwrite)
+
+
+def change_sheet(
+    game: Game, path: PathLike | None = None, *, since: Game | None = None, overwrite: bool = False
+) -> Path:
+    """Write a page for people who know the version `since`, by default the unchanged game."""
+    game = require_game(game)
+    since = game.base if since is None else require_game(since)
+    if since.base_name != game.base_name:
+        raise BadInput(f"{game.title} is no version of {since.title}.")
+    pages = _pages([h.section[_change_sheet(game, since)]])
+    return _write(game, _page(game, pages), path, "changes", overwrite)
+
+
+def _write(game: Game, page: str, path: PathLike | None, kind: str, overwrite: bool) -> Path:
+    names = dict.fromkeys(map(file_stem, (game.base_name, game.name, kind)))
     target = Path(path or f"{'-'.join(names)}.html")
     if target.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"End {target} with .html. For a PDF, open that in a browser and print it.")
-    return save(target, page_html(game) + SEAL_COMMENT, _PRINTED, overwrite)
+    if unworded := unworded_text(game):
+        warnings.warn(unworded, stacklevel=3)
+    return save(target, page + SEAL_COMMENT, _PRINTED, overwrite)
 
 
 def page_html(game: Game) -> str:
+    return _page(game, pages_html(game))
+
+
+def _page(game: Game, body: Markup) -> str:
     head = h.head[h.meta(charset="utf-8"), h.title[_title(game)]]
-    return f"{h.html(lang='en')[head, h.body[pages_html(game)]]}\n"
+    return f"{h.html(lang='en')[head, h.body[body]]}\n"
 
 
 def pages_html(game: Game) -> Markup:
     sections = [h.section[_rules_sheet(game)]]
     sections += [h.section[h.h2[name], scene_svg(each)] for name, each in _printables(game).items()]
+    return _pages(sections)
+
+
+def _pages(sections: list[h.Element]) -> Markup:
     return join(h.style[Markup(static_file("print.css"))], h.div(".wb-print")[sections])
 
 
@@ -60,33 +93,59 @@ def _title(game: Game) -> str:
     return f"{game.title} (a variant)" if is_unnamed else game_name(game)
 
 
+def _stamp(game: Game) -> str:
+    return f"Rules {game.fingerprint}; Workbench {VERSION}."
+
+
+def _news(game: Game, since: Game) -> h.Node:
+    changes = [change for change in changes_between(since, game) if change.is_rule]
+    return changes and h.ul[(h.li[change.text] for change in changes)]
+
+
 def _rules_sheet(game: Game) -> Iterator[h.Node]:
-    stamp = f"Rules {game.fingerprint}; Workbench {VERSION}."
-    if game != game.base:
-        stamp += " What differs from the usual game is marked."
+    news, usual = _news(game, game.base), rulebook_of(game.base)
+    stamp = _stamp(game) + " What differs from the usual game is marked." * bool(news)
     yield h.h1[_title(game)], game.summary and h.p[game.summary], h.small[stamp]
-    changed = [info for info in game.fields.values() if info.changed]
-    if game != game.base:
-        yield h.h2["What is different"], h.table[map(_row, changed)], _code(game)
-    usual = _rulebook(game.base)
-    for heading, text in _rulebook(game).items():
+    yield news and [h.h2["What is different"], news]
+    for heading, text in rulebook_of(game).items():
         yield heading and h.h2[heading], h.p[_marked(text, usual.get(heading, ""))]
-    if others := [info for info in game.fields.values() if not info.changed]:
-        yield h.h2["The other values" if changed else "The values"], h.table[map(_row, others)]
+    if game.fields:
+        yield h.h2["The values"], h.table[map(_row, game.fields.values())]
 
 
-def _rulebook(game: Game) -> Mapping[str, str]:
-    write = game._logic.hooks["rulebook"]
-    with blaming(game, 0, 0):
-        return {str(k): str(v) for k, v in write(game.rules).items() if v} if write else {}
+def _change_sheet(game: Game, since: Game) -> Iterator[h.Node]:
+    known = "the usual game" if since is game.base else _title(since)
+    yield h.h1[f"{_title(game)}: what is new"]
+    yield h.small[f"For those who know {known}, rules {since.fingerprint}. {_stamp(game)}"]
+    yield _news(game, since) or h.p["No rule has changed."]
+    old = rulebook_of(since)
+    for heading, text in rulebook_of(game).items():
+        if heading in old and text != old[heading]:  # a new paragraph is in the list above
+            told = set(_sentences(old[heading]))
+            fresh = " ".join(each for each in _sentences(text) if each not in told)
+            yield fresh and [h.h2[f"Under “{heading}”"], h.p[_marked(fresh, old[heading])]]
+    drawn = _printables(since)
+    if redrawn := [name for name, each in _printables(game).items() if each != drawn.get(name)]:
+        yield h.h2["To print again"], h.p[f"{listed(redrawn)}."]
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+", text)
 
 
 def _marked(text: str, usual: str) -> Markup:
-    old, new = usual.split(), text.split()
+    """A sentence that differs in a few words shows what those were. Any other is marked whole."""
     parts: list[h.Node] = []
-    for change, a, b, c, d in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
-        was, now = " ".join(old[a:b]), " ".join(new[c:d])
-        parts += [now] if change == "equal" else [was and h.del_[was], now and h.mark[now]]
+    for sentence in _sentences(text):
+        new, olds = sentence.split(), (each.split() for each in _sentences(usual))
+        matchers = (difflib.SequenceMatcher(None, old, new, False) for old in olds)
+        nearest: Any = max(matchers, key=difflib.SequenceMatcher.ratio)
+        if nearest.ratio() < ALIKE:
+            parts.append(h.mark[sentence])
+            continue
+        for change, a, b, c, d in nearest.get_opcodes():
+            was, now = " ".join(nearest.a[a:b]), " ".join(new[c:d])
+            parts += [now] if change == "equal" else [was and h.del_[was], now and h.mark[now]]
     return Markup(" ").join(map(join, filter(None, parts)))
 
 
@@ -105,13 +164,6 @@ def _value(info: RuleInfo) -> str:
     if len(text) > LONGEST_VALUE:
         return "changed" if info.changed else "as usual"
     return text.strip() if isinstance(info.value, str) else text.replace('"', "")
-
-
-def _code(game: Game) -> Iterator[h.Node]:
-    for change in game._logic.changes.values():
-        if change.functions:
-            said = f"This variant has {change.description}, which overrules the text below."
-            yield h.p[h.mark[said]], h.pre["\n\n".join(change.statements)]
 
 
 def _printables(game: Game) -> Mapping[str, Scene]:
