@@ -14,6 +14,7 @@ from workbench.cli import (
     app as serving,
     audit,
     check,
+    compare,
     importing,
     lab,
     new,
@@ -30,6 +31,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command(context_settings=lab.PASS_OPTIONS_ON)(lab.lab)
 app.command()(new.new)
 app.command()(simulate.simulate)
+app.command()(compare.compare)
 app.command()(train.train)
 app.command()(audit.audit)
 app.command()(check.check)

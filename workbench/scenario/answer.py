@@ -46,7 +46,7 @@ def _in_words(subject: object) -> str:
             games = subject.after.games_text
             return subject.untried or f"No clear difference in any figure, after {games}."
         moves = (
-            f"{d.name} from {' to '.join(d.values_text)}"
+            f"{d.label} from {' to '.join(d.values_text)}"
             for d in map(subject.differences.__getitem__, subject.changed)
         )
         counts = f"{len(subject.changed)} of the {len(subject.differences)}"

@@ -64,6 +64,13 @@ class Estimate:
     def __format__(self, spec: str) -> str:
         return format(self.value, spec) if spec else repr(self)
 
+    @property
+    def label(self) -> str:
+        """Its name for people who do not read code: a metric goes by its line of help."""
+        if self.source and self.key and self.name in self.source.metrics:
+            return self.source.metrics[self.name].rstrip(".") or self.name.replace("_", " ")
+        return self.name.replace("_", " ") if self.key.startswith("ending_") else self.name
+
     def versus(self, number: float, among: int = 1) -> str:
         """In words: "above", "below" or "not clearly different from" the number.
 

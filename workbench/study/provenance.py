@@ -121,6 +121,12 @@ class Provenance(BaseModel):
         return self.asked_bots or self.bots
 
     @property
+    def bots_for_any_variant(self) -> str | tuple[str, ...]:
+        """One name fits another number of seats too."""
+        bots = self.plain_bots
+        return bots[0] if len(set(bots)) == 1 else bots
+
+    @property
     def teams(self) -> list[tuple[int, ...]]:
         """The seats that always play together. Any other seat is a team of one."""
         seats = range(len(self.seat_names))
@@ -181,7 +187,10 @@ def differences(before: Provenance, after: Provenance) -> list[str]:
         {name: text for name, text in side.code_changes.items() if text != f"the added rule {name}"}
         for side in (before, after)
     )
-    lines = rule_differences(before.rules, after.rules) + rule_differences(*code)
+    old, new = code
+    lines = rule_differences(before.rules, after.rules)
+    lines += [f"with {text}" for name, text in new.items() if name not in old]
+    lines += [f"without {text}" for name, text in old.items() if name not in new]
     for name, digest in before.code_hashes.items():
         if after.code_hashes.get(name, digest) != digest:
             lines.append(f"{name}: one version of its code → another")

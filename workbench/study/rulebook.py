@@ -65,7 +65,7 @@ def _as_written(game: Game) -> dict[str, str]:
 
 def _heading_of_caller(game: Game, name: str, places: dict[str, str]) -> str:
     """A rule with no place of its own follows the one paragraph that rests on it, if any does."""
-    functions = game.base.functions
+    functions = game._logic.public.functions
     headings = {h for other, h in places.items() if functions[name] in reachable(functions[other])}
     return headings.pop() if len(headings) == 1 else OTHER_RULES
 

@@ -1,6 +1,7 @@
 """Plain-text tables for terminals."""
 
 from collections.abc import Sequence
+from itertools import count
 
 
 def text_table(rows: Sequence[Sequence[str]], align: str) -> str:
@@ -12,6 +13,15 @@ def text_table(rows: Sequence[Sequence[str]], align: str) -> str:
 
 def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """With a number after each that repeats an earlier one."""
+    found: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
+        found[next(each for each in numbered if each not in found)] = None
+    return list(found)
 
 
 def listed(items: Sequence[str], most: int = 8) -> str:

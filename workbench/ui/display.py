@@ -32,7 +32,7 @@ def register(shell: Any) -> None:
         ("engine.drawing.scene", "Scene", show_scene),
         ("study.estimate", "Estimate", show_estimate),
         ("study.results.results", "Results", show_results),
-        ("study.compare", "Comparison", show_comparison),
+        ("study.comparing.pair", "Comparison", show_comparison),
         ("study.page", "Study", show_study),
         ("bots.network.bot", "LearnedBot", show_bot),
         *(("study.page", chart, show_chart) for chart in ("Bars", "Curves", "Grid")),

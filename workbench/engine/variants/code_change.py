@@ -56,7 +56,7 @@ class CodeChange:
         return next(map(sentence_of, self.functions), "")
 
 
-def sentence_of(function: FunctionType) -> str:
+def sentence_of(function: object) -> str:
     """The first paragraph of its docstring. The others are for programmers."""
     return " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
 

@@ -22,7 +22,7 @@ class Names(NamedTuple):
         if not figure.key or not name.endswith(figure.name):
             return cls.chosen(name)
         start, label = name.removesuffix(figure.name), _first_label(figure)
-        return cls(name, start + figure.key, label and start + label)
+        return cls(start + figure.label, start + figure.key, label and start + label)
 
 
 def _first_label(figure: Estimate) -> str | None:

@@ -40,6 +40,10 @@ class Difference:
         return " / ".join(dict.fromkeys(filter(None, [self.before.name, self.after.name])))
 
     @property
+    def label(self) -> str:
+        return " / ".join(dict.fromkeys(filter(None, [self.before.label, self.after.label])))
+
+    @property
     def value(self) -> float:
         return self.after.value - self.before.value
 

@@ -50,10 +50,18 @@ def figure_key(results: Results, name: object) -> str:
         known["score"] = "score_0"
     known |= {way.label: way.key for way in seat_ways(about)} | {key: key for key in keys}
     known |= {figure.label: key for key, figure in reversed(results.figures.items())}
+    known = {label: key for key, label in labels_of([results]).items()} | known
     plain = {_plain(text): key for text, key in known.items()}
     if _plain(name) not in plain:
         raise unknown("figure", name, keys)
     return plain[_plain(name)]
+
+
+def key_among(variants: Collection[Results], name: str) -> str:
+    """Of a figure that any of the variants has."""
+    if name in labels_of(variants):
+        return name
+    return figure_key(max(variants, key=lambda results: len(results.figures)), name)
 
 
 def _plain(name: object) -> str:
@@ -67,9 +75,14 @@ def labels_of(variants: Collection[Results]) -> dict[str, str]:
         keys += [key for each in variants for key, f in each.figures.items() if f.group == group]
     # Variants may put different sides in one seat.
     return {
-        key: " / ".join(dict.fromkeys(v.figures[key].label for v in variants if key in v.figures))
+        key: " / ".join(dict.fromkeys(_label(v, key) for v in variants if key in v.figures))
         for key in dict.fromkeys(keys)
     }
+
+
+def _label(results: Results, key: str) -> str:
+    nameless = Estimate(math.nan, math.nan, math.nan, source=results.about, key=key)
+    return replace(nameless, name=results.figures[key].label).label
 
 
 def main_keys(variants: Collection[Results]) -> list[str]:

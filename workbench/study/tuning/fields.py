@@ -1,6 +1,7 @@
 """The values that a study gives to a game's rules."""
 
-from collections.abc import Iterable, Mapping
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -8,9 +9,45 @@ from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.game import Game
 from workbench.engine.state.rules import RuleInfo
 from workbench.study.page import value_text
+from workbench.study.text import told_apart
 
 MOST_VALUES = 10_000
 Fields = str | Iterable[str] | Mapping[str, Iterable[Any] | None]
+
+
+VARIANT = "variant"
+
+
+class Named(str):
+    """A function or a variant among a sweep's values, as the name by which tables show it."""
+
+    value: Any
+
+    @classmethod
+    def each(cls, values: Sequence[Any]) -> list["Named"]:
+        names = (v.name if isinstance(v, Game) else v.__name__.strip("<>") for v in values)
+        made = [cls(name) for name in told_apart(list(names))]
+        for named, value in zip(made, values, strict=True):
+            named.value = value
+        return made
+
+
+def sweep_fields(game: Game, fields: Fields) -> dict[str, list[Any] | None]:
+    """As `named_fields`, where a dict may also give a replaceable rule a list of functions."""
+    if not isinstance(fields, Mapping):
+        return named_fields(game, fields)
+    found: dict[str, list[Any] | None] = {}
+    for name, values in fields.items():
+        if name in game.fields or name not in game.functions:
+            found |= named_fields(game, {name: values})
+            continue
+        functions = list(values) if isinstance(values, Iterable) else []
+        if not functions or not all(map(inspect.isfunction, functions)):
+            raise BadInput(f"{name} is a rule function, so give it a list of functions.")
+        for function in functions:
+            game.variant(**{name: function})  # a faulty one is a mistake, and not a clash
+        found[name] = Named.each(functions)
+    return found
 
 
 def rule_named(game: Game, name: object) -> RuleInfo:
@@ -108,4 +145,8 @@ def changes_text(changes: Mapping[str, Any]) -> str:
 
 def variant_with(game: Game, changes: Mapping[str, Any]) -> Game:
     """The variant, named by these changes alone."""
-    return game.variant(changes_text(changes) or game.name, **changes)
+    given = {name: v.value if isinstance(v, Named) else v for name, v in changes.items()}
+    if isinstance(given.get(VARIANT), Game):
+        game = given.pop(VARIANT)
+    given = {k: v for k, v in given.items() if not (callable(v) and v is game.functions.get(k))}
+    return game.variant(changes_text(changes) or game.name, **given)

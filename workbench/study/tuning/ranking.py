@@ -15,6 +15,7 @@ from workbench.engine.game import Game
 from workbench.study.estimate import ALPHA, Estimate
 from workbench.study.page import Bars, Page, Section, Study, value_text
 from workbench.study.provenance import notes_of
+from workbench.study.results.contrast import as_estimate
 from workbench.study.results.difference import Difference
 from workbench.study.results.figures import change_in, figure_key, measure
 from workbench.study.results.results import Results
@@ -80,7 +81,7 @@ class Ranking(Study):
     @property
     def verdict(self) -> str:
         now = measure(self._before, self._key)
-        opening = f"{now.name} is now {now}."
+        opening = f"{now.label} is now {now}."
         if not self.rules:
             return f"{opening} {self._untried or 'No change that was tried clearly moves it.'}"
         nudge, change = self._effects[0]
@@ -100,7 +101,7 @@ class Ranking(Study):
 
     def _bars(self, title: str, rules: list[str]) -> Bars:
         changes = {
-            self._label(nudge): replace(d.after, value=d.value, low=d.low, high=d.high, source=None)
+            self._label(nudge): as_estimate(d)
             for rule in rules
             for nudge, d in self._effects
             if nudge.rule == rule
@@ -108,7 +109,7 @@ class Ranking(Study):
         return Bars(title, changes, signed=True)
 
     def _page(self) -> Page:
-        before, name = self._before, measure(self._before, self._key).name
+        before, name = self._before, measure(self._before, self._key).label
         tried = dict.fromkeys(nudge.rule for nudge, _ in self._effects)
         unclear = [rule for rule in tried if rule not in self.rules]
         sections = [Section(charts=[self._bars(f"Change in: {name}", self.rules or unclear)])]

@@ -1,7 +1,7 @@
 """`wb.sweep`: how the figures move as one rule, or two, go through their values."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -18,7 +18,7 @@ from workbench.study.provenance import notes_of
 from workbench.study.results.figures import (
     GAP_NAMES,
     change_in,
-    figure_key,
+    key_among,
     labels_of,
     main_keys,
     measure,
@@ -31,7 +31,14 @@ from workbench.study.running.job import Job
 from workbench.study.running.runner import Folder, Runner
 from workbench.study.simulate import DEFAULT_SEED, bots_for, require_game
 from workbench.study.text import count_of, listed
-from workbench.study.tuning.fields import all_values, changes_text, named_fields, variant_with
+from workbench.study.tuning.fields import (
+    VARIANT,
+    Named,
+    all_values,
+    changes_text,
+    sweep_fields,
+    variant_with,
+)
 
 Place = tuple[int, ...]
 """A position in each field's list of values."""
@@ -59,7 +66,8 @@ class Sweep(Study):
     def __getitem__(self, values: Any) -> Results:
         given = values if len(self.fields) > 1 else (values,)
         for place in self._played | self._refused:
-            if tuple(_changes(self.fields, place).values()) == given:
+            held = tuple(_changes(self.fields, place).values())
+            if given in (held, tuple(v.value if isinstance(v, Named) else v for v in held)):
                 if place in self._refused:
                     raise BadInput(self._refused[place])
                 return self._played[place]
@@ -67,7 +75,7 @@ class Sweep(Study):
 
     def figure(self, name: str) -> dict[str, Estimate]:
         """One figure in each variant, by label, as `wb.chart` and `wb.expect` take them."""
-        key = _key_among(self._played.values(), name)
+        key = key_among(self._played.values(), name)
         return {self._label(place): measure(each, key) for place, each in self._played.items()}
 
     @property
@@ -110,9 +118,9 @@ class Sweep(Study):
             if change.clear:
                 ends = zip(change.values_text, (least, most), strict=True)
                 low, high = (f"{value} at {self._label(place)}" for value, place in ends)
-                moved.append(f"{change.name}: from {low} to {high}.")
+                moved.append(f"{change.label}: from {low} to {high}.")
             else:
-                still.append(change.name)
+                still.append(change.label)
         rest = untried_text(self._played.values())
         if still and (moved or not rest):
             moved.append(f"No clear change in: {', '.join(still)}.")
@@ -149,7 +157,7 @@ class Sweep(Study):
 
     def _charts(self, keys: Sequence[str]) -> list[Chart]:
         names, values = list(self.fields), list(self.fields.values())
-        present = [self.game.fields[name].value for name in names]
+        present = [self.game.fields[n].value if n in self.game.fields else None for n in names]
         now = [v.index(at) if at in v else None for v, at in zip(values, present, strict=True)]
         played = self._played.values()
         titles = GAP_NAMES | labels_of(played)
@@ -180,7 +188,7 @@ class Sweep(Study):
 
 
 def sweep(
-    game: Game,
+    game: Game | Sequence[Game],
     fields: Mapping[str, Iterable[Any] | None] | Sequence[str] | str = (),
     /,
     *,
@@ -199,17 +207,20 @@ def sweep(
     In a notebook the charts fill in as it runs. Interrupt it, and it returns the games so far.
 
     Args:
-        game: The rules that are not swept.
-        fields: Rules by name, to sweep their whole range, or a dict of their values.
+        game: The rules that are not swept; or a list of variants, to go through as well.
+        fields: Rules by name, to sweep their whole range, or a dict of their values. Those of a
+            replaceable rule are functions.
         games: How many games to play of each variant. All play the same seeds.
         figures: Those to chart first. By default, the outcome and the length.
 
     The other arguments are those of `simulate`.
     """
-    game = require_game(game)
-    chosen = {
+    variants = [*map(require_game, game)] if isinstance(game, list | tuple) else []
+    game = variants[0] if variants else require_game(game)
+    chosen: dict[str, list[Any]] = {VARIANT: Named.each(variants)} if variants else {}
+    chosen |= {
         name: given or all_values(game.fields[name], WHOLE_RANGE_STEPS)
-        for name, given in (named_fields(game, fields) | named_fields(game, values)).items()
+        for name, given in (sweep_fields(game, fields) | sweep_fields(game, values)).items()
     }
     if len(chosen) not in (1, 2):
         raise BadInput(
@@ -256,7 +267,7 @@ class _Plan:
             raise BadInput(next(iter(self._refused.values())))
         names = [figures] if isinstance(figures, str) else figures or ()
         unplayed = [job.unplayed for job in self.samples]
-        self._figures = tuple(_key_among(unplayed, name) for name in names)
+        self._figures = tuple(key_among(unplayed, name) for name in names)
 
     def jobs(self, places: Sequence[Place] = ()) -> list[Job]:
         for place in places or self._places:
@@ -275,13 +286,6 @@ class _Plan:
         endless = {place: ENDLESS for place, job in self._jobs.items() if runner.is_endless(job)}
         game = self._pattern.game
         return Sweep(game, self._fields, played, self._refused | endless, self._figures, complete)
-
-
-def _key_among(variants: Collection[Results], name: str) -> str:
-    """A figure that any of the variants has."""
-    if name in labels_of(variants):
-        return name
-    return figure_key(max(variants, key=lambda results: len(results.figures)), name)
 
 
 def _stages(games: int) -> list[int]:

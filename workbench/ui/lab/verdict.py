@@ -71,22 +71,11 @@ def verdict_html(reading: Reading) -> Markup:
         return words("", comparison.untried if reading.done else "Measuring…")
     if not comparison.changed:
         return box("", f"{opening}, no figure clearly differs after {basis}.")
-    keys = _worth_naming(comparison)
+    keys = comparison.worth_naming
     moves = [_move(comparison, key) for key in keys[:MOST_NAMED]]
     rest = len(keys) - MOST_NAMED
     more = f" {count_of(rest, 'more figure')} moved: see Every figure." * (rest > 0)
     return box("", f"{opening}: ", Markup("; ").join(moves), f".{more} {comparison.untried}")
-
-
-def _worth_naming(comparison: Comparison) -> list[str]:
-    """The figures that moved: the outcome first, then the length, then the rest."""
-    groups = {key: comparison.after.figures[key].group for key in comparison.changed}
-    outcome = [key for key, group in groups.items() if group == "outcome"]
-    order = ["length", "endings", "closeness", "metrics", "seats", "margins", "places"]
-    is_for_score = comparison.after.about.played_for == "score"
-    order.insert(0 if is_for_score else 2, "scores")
-    others = (key for group in order for key in groups if groups[key] == group)
-    return [*(outcome[:1] if len(outcome) == 2 else outcome), *others]  # two mirror each other
 
 
 def disagreement(comparison: Comparison) -> str:
@@ -106,8 +95,6 @@ def _move(comparison: Comparison, key: str) -> Markup:
 
 
 def plain_name(results: Results, key: str) -> str:
-    """A metric goes by its line of help, since its own name is a word of code."""
-    name, about = results.estimates[key].name, results.about
     if results.figures[key].group == "endings":
         return f"Games that end by “{key.removeprefix('ending_').replace('_', ' ')}”"
-    return (about.metrics.get(name) or name.replace("_", " ")).rstrip(".")
+    return results.estimates[key].label

@@ -18,7 +18,7 @@ from workbench.study.estimate import Estimate
 from workbench.study.results.results import Results
 from workbench.study.text import count_of
 from workbench.ui.kit.markup import badge, box, folded, join, words
-from workbench.ui.pages.static_html import game_name
+from workbench.ui.pages.static_html import game_name, in_report
 
 ORIGINS = {
     "stated": "The designer stated this rule.",
@@ -79,7 +79,7 @@ def functions_html(game: Game, show: Callable[[str], h.Node] = h.pre.__getitem__
 
 
 def estimate_html(estimate: Estimate) -> Markup:
-    name = f"{estimate.name}: " if estimate.name else ""
+    name = f"{estimate.label}: " if estimate.name else ""
     basis = f" (95% interval: {estimate.interval_text}; {count_of(estimate.games, 'game')})"
     return join(name, h.b[estimate.show(estimate.value)], h.span(".wb-muted")[basis])
 
@@ -96,15 +96,20 @@ def notes_html(notes: Sequence[str]) -> Markup:
 def results_table(results: Results) -> Markup:
     rows = [
         [
-            figure.name,
+            figure.label,
             figure.show(figure.value),
             figure.interval_text if figure.games else "",
             f"in {count_of(figure.games, 'game')}" if figure.games < results.games else "",
-            results.about.metrics.get(figure.name, ""),
+            _key(figure),
         ]
         for figure in results.estimates.values()
     ]
     return table_html(["", "Estimate", "95% interval", "", ""], rows)
+
+
+def _key(figure: Estimate) -> h.Node:
+    """What to call a metric in code, for those who are at a notebook."""
+    return figure.label != figure.name and not in_report() and h.span(".wb-muted")[figure.key]
 
 
 def comparison_heading(comparison: Comparison) -> Markup:
@@ -112,7 +117,7 @@ def comparison_heading(comparison: Comparison) -> Markup:
     sides = zip(comparison.names, (comparison.before, comparison.after), strict=True)
     return join(
         words("wb-title", f"{comparison.after.about.title}: {after} against {before}"),
-        (words("", change) for change in comparison.rule_changes),
+        (words("", change) for change in comparison.changes_in_words),
         words("wb-notice", comparison.untried),
         words("wb-notice", comparison.warning),
         (words("wb-muted", f"{name}: {side.games_text}; {side.about}") for name, side in sides),
@@ -121,10 +126,10 @@ def comparison_heading(comparison: Comparison) -> Markup:
 
 
 def comparison_table(comparison: Comparison, names: Sequence[str]) -> Markup:
-    rows, meanings = [], comparison.after.about.metrics
-    for change in comparison.rows.values():
-        cells = (change.name, *change.values_text, change.change_text, change.verdict)
-        row = h.tr(class_="wb-clear" if change.clear else None, title=meanings.get(change.name))
+    rows = []
+    for key, change in comparison.rows.items():
+        cells = (change.label, *change.values_text, change.change_text, change.verdict)
+        row = h.tr(class_="wb-clear" if change.clear else None, title=None if in_report() else key)
         rows.append(row[(h.td[cell] for cell in cells)])
     return table_html(["", *names, "Change (95% interval)", ""], rows)
 
