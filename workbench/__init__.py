@@ -28,6 +28,7 @@ from workbench.engine.errors import (
 )
 from workbench.engine.game import Game as Game
 from workbench.engine.language.card_state import CardState as CardState
+from workbench.engine.language.waiting import is_waiting as is_waiting
 from workbench.engine.match import Match as Match
 from workbench.engine.outcome import Side as Side
 from workbench.engine.registry import game as game
@@ -63,6 +64,7 @@ from workbench.engine.state.questions import (
     ask_all as ask_all,
     move as move,
     require as require,
+    together as together,
     turn as turn,
 )
 from workbench.engine.state.records import Record as Record

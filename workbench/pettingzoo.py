@@ -11,7 +11,17 @@ from workbench.engine import registry
 from workbench.engine.errors import BadInput, shorten, whole_number
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.engine.state.layout import Array, MoveShape, Pile, Shape, Struct, struct_of
+from workbench.engine.state.layout import (
+    Array,
+    Choice,
+    Flags,
+    Maybe,
+    MoveShape,
+    Pile,
+    Shape,
+    Struct,
+    struct_of,
+)
 from workbench.engine.state.moves import Move
 from workbench.engine.state.records import blank_value
 from workbench.engine.storage.files import PathLike
@@ -50,9 +60,16 @@ def _numbers(shape: Shape, value: Any) -> Iterator[float]:
             yield len(value)
             padded = [*value, *[blank_value(item, 0)] * (size - len(value))]
             yield from _numbers(Array(item, size), padded)
-        case Array(item):
-            for each in value:
-                yield from _numbers(item, each)
+        case Array(item, size):
+            for key in getattr(shape, "keys", range(size)):
+                yield from _numbers(item, value[key])
+        case Flags(keys=keys):
+            yield from (key in value for key in keys)
+        case Maybe(item):
+            yield value is not None
+            yield from [0] if value is None else _numbers(item, value)
+        case Choice(words):
+            yield words.index(value)
         case MoveShape():
             yield from value
         case _:

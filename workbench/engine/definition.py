@@ -208,7 +208,7 @@ class Definition:
     def _check_functions(self) -> None:
         needed = [] if self.play or self.moves else ["setup", "legal_moves", "apply"]
         needed += ["legal_moves", "apply"] if self.legal_moves or self.apply else []
-        needed += ["conceal", "imagine"] if self.conceal or self.imagine else []
+        needed += ["imagine"] if self.conceal else []
         for part, arguments in ARGUMENTS.items():
             if getattr(self, part) is not None:
                 check_arguments(getattr(self, part), part, arguments)

@@ -1,7 +1,7 @@
 """One step of a match. Frames never change, so copies of a match share them."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,6 @@ from workbench.engine.state.checked import CheckedMoves, checked_copy
 from workbench.engine.state.layout import struct_of
 from workbench.engine.state.moves import Move
 from workbench.engine.state.narration import Told, listening
-from workbench.engine.state.primitives import copy_into
 from workbench.engine.state.records import cloned, plain_data
 from workbench.engine.table_dice import TableDice
 from workbench.engine.variants.additions import NewMove
@@ -78,10 +77,8 @@ def _carry_over(working: Any, before: Any, cls: type) -> None:
         value = getattr(before, name)
         if name == "_script":
             carry_over(working._script, value)
-        elif isinstance(value, int | float | tuple):
-            setattr(working, name, value)
         else:
-            copy_into(getattr(working, name), value)
+            setattr(working, name, value)
 
 
 def concealed(game: Game, state: Any, seat: int | None) -> Any:
@@ -126,12 +123,18 @@ def _wording(game: Game, hook: str, move: Move) -> Any:
     return game._logic.hooks[hook] if move.kind < len(game._logic.own_kinds) else None
 
 
+def _own_seat_names(game: Game) -> Sequence[str]:
+    return game.seat_names if game._definition.seat_names else ()
+
+
 def name_of(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
     logic, added = game._logic, _added_move(game, move)
-    if namer := logic.link(added.name) if added else _wording(game, "move_name", move):
+    kind = logic.described(move.kind)
+    namer = logic.link(added.name) if added else _wording(game, "move_name", move)
+    if kind and (kind.wording or not namer):
+        return kind.words(move, _own_seat_names(game))
+    if namer:
         return str(namer(view, game.rules, move))
-    if kind := logic.described(move.kind):
-        return kind.words(move)
     alike = [other for other in moves if other.kind == move.kind]
     parts = max((n for n in (1, 2, 3) if any(other[n] for other in alike)), default=0)
     return " ".join([game.kinds[move.kind].replace("_", " "), *map(str, move[1 : 1 + parts])])
@@ -150,8 +153,8 @@ def next_frame(game: Game, before: Frame, move: Move, name: str, dice: TableDice
         kind, secret_line = game._logic.described(move.kind), "makes a secret choice"
         if wording := _wording(game, "secret_line", move):
             secret_line = wording(concealed(game, before.state, None), game.rules, move)
-        elif kind and kind.is_secret:
-            secret_line = kind.words(move, hiding=True)
+        elif kind and kind.has_secret_part and not kind.is_wholly_secret:
+            secret_line = kind.words(move, _own_seat_names(game), hiding=True)
     state, told = changed_state(
         game, before.state, lambda s: run(game, "apply", s, game.rules, move, dice)
     )

@@ -3,8 +3,10 @@
 import linecache
 import math
 import random
+from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Literal
 
 import workbench as wb
 from workbench.engine.code.snapshot import Snapshot
@@ -35,6 +37,9 @@ class Card(wb.Record):
         return self.rank + bonus * (self.suit == Suit.COINS)
 
 
+Hour = Literal["night", "day", "dusk"]
+
+
 class Things(wb.Record):
     case: int
     a: wb.Int64
@@ -47,6 +52,17 @@ class Things(wb.Record):
     shares: list[float] = wb.array(3)
     cards: list[Card] = wb.array(2)
     out: list[float] = wb.pile(40)
+    hour: Hour
+    hours: list[Hour]
+    passed: set[Hour]
+    maybe: int | None
+    seats: set[wb.Seat]
+    marks: set[int]
+    prices: dict[Suit, int]
+    light: dict[Hour, float]
+    stock: Counter[int] = wb.array(6)
+    piles: dict[Suit, list[int]] = wb.pile(5)
+    deck: list[Card] = wb.pile(5)
 
 
 def clamp(value, low=-2, high=3):
@@ -58,6 +74,8 @@ NAMES = {
     "wb": wb,
     "math": math,
     "Suit": Suit,
+    "Card": Card,
+    "Counter": Counter,
     "clamp": clamp,
     "COSTS": [3, 1, 4, 1],
     "POINTS": {0: 5, 2: 7, -1: 1},
@@ -68,7 +86,8 @@ NAMES = {
     "LINES": [[0, 1], [1, 2, 3], []],
 }
 
-# I is a whole number, F a fraction, B a truth, L a list of the state, N a new list, S a statement.
+# I is a whole number, F a fraction, B a truth, L a list of the state, N a new list, S a statement,
+# W a word, G a set of the state, H any set, and C a Counter.
 GRAMMAR = {
     "I": """t.a; t.b; 0; 1; 2; -3; 7; n; len(t.hand); Suit.COINS; t.cards[0].rank
         ({I} + {I}); ({I} - {I}); ({I} * {I}); ({I} // {I}); ({I} % {I}); (-{I}); (~{I})
@@ -83,7 +102,17 @@ GRAMMAR = {
         len({{c % 3 for c in {L}}}); wb.count_bits({I}); clamp({I}); clamp({I}, high={I})
         t.cards[{I} % 2].worth({I}); sum({N}, {I}); sum(range({I} % 9)); sum(POINTS.values())
         WARES[{I}].cost; WARES[1].cost; SHOP[{I}]['cost']; BEATS[{I} % 2][{I} % 3]; BEATS[0][{I}]
-        Suit({I}); len(Suit); sum(c + {I} for c in Suit)""",
+        Suit({I}); len(Suit); sum(c + {I} for c in Suit)
+        len({H}); sum({H}); max({H}); t.prices[{I}]; t.prices.get({I}, 7); sum(t.prices.values())
+        {C}[{I}]; {C}.total(); len({C}); {C}.most_common(1)[0][0]; max(t.prices, key=t.prices.get)
+        (t.maybe if t.maybe is not None else {I}); t.deck[{I}].rank; len(t.piles[{I} % 2])
+        t.deck.count(t.cards[0]); Card(rank={I}).worth(); t.hours.count({W})""",
+    "W": "t.hour; 'day'; 'night'\n t.hours[{I}]; ('dusk' if {B} else {W}); min(t.light, key=t.light.get)",
+    "G": "t.seats; t.marks",
+    "H": """t.seats; t.marks
+        ({H} | {H}); ({H} & {H}); ({H} - {H}); ({H} ^ {H}); ({H} - {{{I} % 4}}); {G}.copy()
+        ({{c % 5 for c in {L}}} - {H})""",
+    "C": "t.stock; Counter(t.row)\n Counter({N}); Counter({H}); Counter(t.stock)",
     "F": """t.x; t.y; 0.1; 2.5; -0.5; 2.675; f; t.shares[1]
         ({F} + {F}); ({F} - {I}); ({I} * {F}); ({F} * {F}); ({I} / {I}); ({F} / {F}); (-{F})
         ({F} // {F}); ({F} % {F}); ({F} % {I}); ({F} ** 2); (abs({F}) ** {F}); ({F} ** {I})
@@ -92,14 +121,17 @@ GRAMMAR = {
         math.tanh({F}); math.atan2({F}, {F}); math.copysign({F}, {F}); math.fabs({F})
         sum(t.shares); max(t.shares); min([{F}, {F}]); sum([{F}, {F}, {F}]); ({F} if {B} else {F})
         (sum(c * {F} for c in t.row) + 0.0); t.shares[{I} % 3]; clamp({F}, -1.5, 2.5)
-        WARES[{I} % 3].weight""",
+        WARES[{I} % 3].weight; t.light[{W}]""",
     "B": """t.flag; True; False
         ({I} < {I}); ({I} == {I}); ({I} != {I}); ({F} <= {F}); ({I} > {F}); ({I} <= {I} < {I})
         (not {I}); (not {F}); (not {L}); ({B} and {B}); ({B} or {B}); ({B} ^ {B}); bool({F})
         ({I} in {L}); ({I} not in {N}); ({F} in t.shares); ({I} in CORNERS); ({I} in POINTS)
         ({I} in (1, 2, {I})); ({I} in range({I}, {I})); ({L} == {N}); ({L} != []); ({L} == {L})
         any({L}); all({L}); any(c > {I} for c in {L}); all({B} for _ in {L}); math.isnan({F})
-        (({I}, {I}) < ({I}, {I})); (t.cards[{I} % 2] is t.cards[0]); ({N} == COSTS)""",
+        (({I}, {I}) < ({I}, {I})); (t.cards[{I} % 2] is t.cards[0]); ({N} == COSTS)
+        ({W} == {W}); (t.hour != 'day'); ({W} in ('day', 'dusk')); ({W} in t.passed); ({I} in {H})
+        ({H} == {H}); ({H} <= {H}); (not {H}); ({I} in {C}); bool({C}); (t.maybe is None)
+        (t.maybe == {I}); (t.cards[0] in t.deck); (t.cards[0] != t.cards[1]); ({W} in t.hours)""",
     "L": "t.hand; t.row",
     "N": """[1, 2]; list(t.row)
         [{I}, {I}]; [c + {I} for c in {L}]; [c for c in {L} if {B}]; sorted({L}); {L}.copy()
@@ -107,7 +139,9 @@ GRAMMAR = {
         {L}[{I}:]; {L}[:{I}]; {L}[{I}:{I}:-1]; {L}[::2]; {N}[{I}:{I}]; ([{I}] * ({I} % 3))
         list(reversed({L})); list(range({I} % 5, {I} % 5)); sorted({{c % 3 for c in {L}}})
         [c * d for c, d in zip({L}, {N})]; [i + c for i, c in enumerate({L})]
-        ({L} + {L} + {L}); list(Suit); [c for c in Suit if {B}]""",
+        ({L} + {L} + {L}); list(Suit); [c for c in Suit if {B}]
+        list({H}); sorted({H}); list({C}); list({C}.values()); list({C}.elements())
+        [k * v for k, v in t.prices.items()]; [k + v for k, v in {C}.most_common()]""",
     "S": """t.out.append({I}); t.out.append({F}); t.out.append({B}); n = {I}; f = {F}
         n += {I}; f *= {F}; t.a = {I}; t.x = {F}; t.y = {I}; t.flag = {B}; t.flag = {I}
         t.row[{I} % 4] += {I}; t.hand.append({I}); t.hand.insert({I}, {I}); t.hand.remove({I})
@@ -123,7 +157,19 @@ GRAMMAR = {
         if {B}:/ late = {I}/t.out.append(late); new = {N}/new.append({I})/t.out.extend(new)
         for n in Suit:/ {S}; t.hand.extend(Suit); wb.log("{{}}", Suit(t.cards[0].suit).name)
         counts = wb.ints(3)/counts[{I} % 3] += {I}/t.out.extend(counts)
-        trial = wb.copy_of(t.cards[1])/trial.rank += {I}/t.a = trial.worth()""",
+        trial = wb.copy_of(t.cards[1])/trial.rank += {I}/t.a = trial.worth()
+        t.hour = {W}; t.hours.append({W}); t.passed.add({W}); t.light[{W}] += {F}; t.maybe = None
+        t.maybe = {I}; {G}.add({I}); {G}.discard({I}); {G}.remove({I}); {G} = {H}; {G} |= {H}
+        {G} -= {H}; {G} = set(); {G}.update({N}); {G} = {{1, {I}}}; for n in {H}:/ t.out.append(n)
+        for word in t.passed:/ t.hours.append(word); t.prices[{I}] += {I}; t.stock[{I}] -= 1
+        t.stock.update({N}); t.stock.subtract({C}); t.stock = Counter({N}); del t.stock[{I} % 6]
+        t.prices = {{Suit.COINS: {I}, Suit.CUPS: 2}}; t.stock = Counter(); t.piles[{I} % 2] = {N}
+        t.hand = []; t.hand = {N}; t.row = {L}; t.hand, t.piles[0] = t.piles[0], []
+        t.deck.append(Card(rank={I}, suit=Suit.COINS)); t.deck.insert({I}, t.cards[1]); t.deck = []
+        t.cards[0] = t.deck.pop({I}); del t.deck[{I}]; t.deck.reverse(); t.deck.remove(t.cards[0])
+        t.deck = [c for c in t.deck if c.rank > {I}]; t.deck.sort(key=lambda c: -c.rank)
+        t.deck[{I}:] = t.deck[:1]; t.deck.append(t.deck.pop(0)); for c in t.deck:/ c.rank += {I}
+        tally = Counter()/tally[{I}] += 2/tally.update({N})/t.out.extend(list(tally))""",
 }
 
 
@@ -171,6 +217,10 @@ def random_things(chance, case):
         tricky = chance.choice([0.0, 0.1, 0.3, -2.5, 1.005, 0.125, math.nan, 3.0])
         return chance.choice([tricky, chance.uniform(-4, 9)])
 
+    def cards(count):
+        return [Card(rank=whole(), suit=chance.randrange(2)) for _ in range(count)]
+
+    hours = ["night", "day", "dusk"]
     return Things(
         case=case,
         a=whole(),
@@ -181,7 +231,17 @@ def random_things(chance, case):
         hand=[whole() for _ in range(chance.randrange(6))],
         row=[whole() for _ in range(4)],
         shares=[fraction() for _ in range(3)],
-        cards=[Card(rank=whole(), suit=chance.randrange(2)) for _ in range(2)],
+        cards=cards(2),
+        hour=chance.choice(hours),
+        hours=chance.choices(hours, k=chance.randrange(4)),
+        passed=chance.choices(hours, k=chance.randrange(3)),
+        maybe=chance.choice([None, whole()]),
+        seats=chance.choices(range(10), k=chance.randrange(5)),
+        marks=chance.choices([0, 1, 2, 3, 8, 63], k=chance.randrange(5)),
+        prices={suit: whole() for suit in Suit},
+        light={hour: chance.random() for hour in hours},
+        stock=Counter(chance.choices(range(6), k=chance.randrange(7))),
+        deck=cards(chance.randrange(5)),
     )
 
 

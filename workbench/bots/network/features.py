@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from workbench.bots.network.records import Leaf
 from workbench.engine.state.layout import (
     Array,
+    Flags,
     Float,
     Int,
     MoveShape,
@@ -57,6 +58,9 @@ def _leaves(shape: Shape, path: str, at: int) -> Iterator[tuple[Leaf, range]]:
         case MoveShape():
             for name in shape.dtype.names or ():
                 yield from _leaves(Int(16), f"{path}.{name}", at + _offset(shape, name))
+        case Flags(keys=keys):
+            for bit in range(len(keys)):
+                yield Leaf(key=key_of(f"{path}{{{bit}}}"), place=8 * at + bit, bits=1), words
         case Pile(item):
             for leaf, _ in _leaves(item, f"{path}[]", at + _offset(shape, "items")):
                 leaf.count_place, leaf.count_bits = 8 * at, 8 * shape.dtype["count"].itemsize

@@ -42,6 +42,10 @@ from workbench.engine.code.linking import (
 from workbench.engine.code.snapshot import functions_of, members_of, original_of
 from workbench.engine.state.layout import (
     Array,
+    Choice,
+    Flags,
+    Keyed,
+    Maybe,
     Pile,
     Pointer,
     Shape,
@@ -187,7 +191,8 @@ class Digest:
             fields = [inner for f in cls.model_fields.values() for inner in _classes(f.annotation)]
         elif is_record_class(cls):
             fields = [
-                (f.name, _layout(f.shape), f.default, *(f.seen_by, f.values) * (f.seen_by != "all"))
+                (f.name, _layout(f.shape), f.default)
+                + (f.seen_by, f.values, f.shown_as) * (f.seen_by != "all")
                 for f in struct_of(cls).fields
             ]
         elif dataclasses.is_dataclass(cls):
@@ -251,8 +256,14 @@ def _layout(shape: Shape) -> object:
     match shape:
         case Struct():
             return shape.cls
+        case Keyed(item, _, key, keys, counts):
+            return "Keyed", _layout(item), _layout(key), keys, counts
         case Array(item, size) | Pile(item, size):
             return type(shape).__name__, _layout(item), size
+        case Flags(item) | Maybe(item):
+            return type(shape).__name__, _layout(item), getattr(shape, "keys", ())
+        case Choice(words):
+            return words
     return type(shape).__name__, getattr(shape, "bits", 0), getattr(shape, "enum", None)
 
 
@@ -281,8 +292,8 @@ class _Frozen(Digest):
         return super().code(function), is_shipped(function)  # a user's gets more checks
 
     def cls(self, cls: type) -> object:
-        is_instantiated = is_record_class(cls) or issubclass(cls, pydantic.BaseModel)
-        return cls.__name__ if is_instantiated else super().cls(cls)  # compiled code cannot do that
+        is_model = issubclass(cls, pydantic.BaseModel)  # compiled code cannot make one
+        return cls.__name__ if is_model else super().cls(cls)
 
 
 def function_digest(function: FunctionType) -> str:
@@ -308,6 +319,8 @@ def shape_digest(shape: Shape) -> str:
             fields = [(f.name, shape_digest(f.shape), f.default) for f in shape.fields]
             methods = {name: function_digest(m) for name, m in methods_of(shape.cls).items()}
             return digest_of(fields, methods)
+        case Keyed(item, _, _, keys, counts):
+            return digest_of(shape_digest(item), keys, counts)
         case Array(item, size) | Pile(item, size):
             return digest_of(type(shape).__name__, shape_digest(item), size)
         case Pointer(target):

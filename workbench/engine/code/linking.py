@@ -264,7 +264,7 @@ class Linker:
             return converted(value, lambda inner: self(inner, replacing), memo)
         if _narrates(value):
             return narration(self(unwrapped(value), replacing))
-        code, slot = value.__code__, None
+        code, slot, original = value.__code__, None, value
         if code in self._replacements and code != replacing:
             value, replacing, slot = self._replacements[code], code, self._slots.get(code)
         elif code in self._own_code or is_shipped(value):
@@ -273,6 +273,8 @@ class Linker:
             twin = hollow_copy(value)
             made = self._done[value, replacing] = twin if slot is None else _marking(twin, slot)
             populate(twin, value, lambda inner: self(inner, replacing))
+            if slot is not None:
+                made.__globals__["_replaced"] = self(original, code)
             made.__defaults__ = twin.__defaults__ = self(value.__defaults__, replacing)
             made.__kwdefaults__ = twin.__kwdefaults__ = self(value.__kwdefaults__, replacing)
         return self._done[value, replacing]
@@ -283,6 +285,12 @@ def unmarked(function: FunctionType) -> tuple[FunctionType, int | None]:
     names = function.__globals__
     is_marking = function.__module__ == __name__ and "_slot" in names
     return (names["_rule"], names["_slot"]) if is_marking else (function, None)
+
+
+def replaced_by(function: FunctionType) -> FunctionType:
+    """The rule whose place a linked function takes; or the function itself."""
+    is_replacement = unmarked(function)[1] is not None
+    return function.__globals__["_replaced"] if is_replacement else function
 
 
 def _marking(function: FunctionType, slot: int) -> FunctionType:

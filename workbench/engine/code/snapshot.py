@@ -91,8 +91,8 @@ def with_methods(cls: C, convert: Callable[[Any], Any]) -> C:
     made: dict[type, type] = {}
 
     def subclass(base: Any) -> Any:
-        if get_origin(base) is list:
-            return list[subclass(get_args(base)[0])]  # type: ignore[misc]
+        if get_origin(base) in (list, dict):
+            return get_origin(base)[tuple(map(subclass, get_args(base)))]
         if not (base is cls or is_record_class(base)) or not is_users_class(base):
             return base
         if base not in made:

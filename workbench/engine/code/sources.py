@@ -20,7 +20,7 @@ from workbench.engine.code.linking import (
     references,
     unwrapped,
 )
-from workbench.engine.state.questions import Part
+from workbench.engine.state.questions import Part, Words, options_of
 
 
 class NoSource(Exception):
@@ -73,6 +73,8 @@ def statements_for(function: FunctionType, alias: str, seen: set[Any] | None = N
     if (types := vars(inner).get("_types")) is not None:
         for enum in (part.of for part in types.values() if part.is_enum):
             statements += binding(enum.__name__, enum, seen)
+        if any(isinstance(part.of, Words) for part in types.values()):
+            statements.append("from typing import Literal")
         text = _typed(ast.parse(_rewritten(node, inner, alias)), inner, types)
     elif _needs_rewriting(node) or node.name != alias:
         text = _rewritten(node, inner, alias)
@@ -102,8 +104,9 @@ def _typed(tree: ast.Module, function: FunctionType, types: Mapping[str, Part]) 
         if isinstance(node, ast.arg | ast.AnnAssign) and name in types:
             node.annotation = ast.parse(types[name].annotation, mode="eval").body
     wording = vars(function).get("_wording")
-    decorator = "" if wording is None else f"@wb.move({wording!r})\n" if wording else "@wb.move\n"
-    return decorator + ast.unparse(tree)
+    given = [repr(wording)] * bool(wording) + [f"{k}={v!r}" for k, v in options_of(function).items()]
+    decorator = f"@wb.move({', '.join(given)})\n" if given else "@wb.move\n"
+    return decorator * (wording is not None) + ast.unparse(tree)
 
 
 def binding(name: str, value: Any, seen: set[Any]) -> list[str]:

@@ -11,7 +11,8 @@ from typing import Annotated, Any, get_args, get_origin
 
 from workbench.engine.code.linking import is_shipped, names_used, reachable, references
 from workbench.engine.code.syntax import tree_of
-from workbench.engine.state.questions import Part, word_for
+from workbench.engine.state.layout import words_in
+from workbench.engine.state.questions import Part, Words, word_for
 
 
 def yields(function: FunctionType) -> bool:
@@ -54,5 +55,7 @@ def _part(hint: Any) -> Part | None:
     if get_origin(hint) is list:
         part = _part(get_args(hint)[0])
         return part and part._replace(is_list=True)
+    if words := words_in(hint):
+        return Part(Words(words))
     is_enum = inspect.isclass(hint) and issubclass(hint, IntEnum)
     return Part(hint) if is_enum or hint in (int, bool, float) else None

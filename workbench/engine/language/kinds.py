@@ -15,15 +15,16 @@ class Kind(NamedTuple):
     labels: tuple[str, ...] = ()
     wording: str = ""
     """With a `{label}` for each part."""
+    is_wholly_secret: bool = False
 
     @property
-    def is_secret(self) -> bool:
+    def has_secret_part(self) -> bool:
         return any(part.is_secret for part in self.parts)
 
-    def words(self, move: Move, *, hiding: bool = False) -> str:
+    def words(self, move: Move, seats: Sequence[str], *, hiding: bool = False) -> str:
         """The move's name; or with `hiding`, what the other seats are told."""
         pairs = zip(self.parts, move[1:], strict=False)
-        words = ["?" if hiding and part.is_secret else part.word(value) for part, value in pairs]
+        words = ["?" if hiding and part.is_secret else part.word(n, seats) for part, n in pairs]
         if self.wording:
             return self.wording.format(**dict(zip(self.labels, words, strict=True)))
         return " ".join([self.name.replace("_", " "), *words])

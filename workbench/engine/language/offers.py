@@ -6,14 +6,15 @@ import string
 from collections.abc import Iterator
 from types import FunctionType
 
-from workbench.engine.code.linking import unmarked
-from workbench.engine.code.syntax import expression
-from workbench.engine.code.typed import types_of
+from workbench.engine.code.linking import replaced_by, unmarked
+from workbench.engine.code.syntax import expression, generated
+from workbench.engine.code.typed import types_of, yields
 from workbench.engine.language.kinds import MOST_PARTS, Kind
-from workbench.engine.language.scope import Known, Scope, bindings_in, reads, walk
+from workbench.engine.language.scope import Known, Scope, bindings_in, is_place, item_of, reads, walk
 from workbench.engine.language.source import Setting, Source
 from workbench.engine.language.waiting import add_once
-from workbench.engine.state.questions import Part, require
+from workbench.engine.state.layout import Flags, Keyed
+from workbench.engine.state.questions import Part, Words, is_move, options_of, require
 
 
 def roles_of(move: FunctionType) -> dict[str, str]:
@@ -30,7 +31,26 @@ def kind_of(name: str, move: FunctionType) -> Kind:
     types = types_of(function)
     labels = tuple(label for label, role in roles_of(move).items() if role == "part")
     parts = tuple(types.get(label, Part()) for label in labels)
-    return Kind(name, parts, labels, vars(function).get("_wording", ""))
+    is_secret = options_of(function).get("secret", False)
+    return Kind(name, parts, labels, vars(function).get("_wording", ""), is_secret)
+
+
+def as_move(linked: FunctionType, setting: Setting) -> FunctionType:
+    """A plain function that replaces a move is its effect, under that move's own tests."""
+    effect, replaced = unmarked(linked)[0], replaced_by(linked)
+    if is_move(effect) or not is_move(replaced):
+        return linked
+    source = Source(replaced, {}, setting)
+    call = f"return {'yield from ' * yields(effect)}EFFECT({', '.join(roles_of(replaced))})"
+    source.tree.body = [*split(source)[0], *source.write(call, source.tree, EFFECT=linked)]
+    made = generated(source.tree, replaced, source.scope.added)
+    vars(made).update(vars(replaced) | {"_tree": vars(made)["_tree"], "_types": types_of(replaced)})
+    return made
+
+
+def place_of(label: str) -> str:
+    """A part that is a record is numbered by its place in a list. This variable has the number."""
+    return f"_{label}_place"
 
 
 def split(source: Source) -> tuple[list[ast.stmt], list[ast.stmt]]:
@@ -38,7 +58,23 @@ def split(source: Source) -> tuple[list[ast.stmt], list[ast.stmt]]:
     body = source.tree.body
     tests = [each for each in body if _required(source, each)]
     top = body[: body.index(tests[-1]) + 1] if tests else []
-    return top, [each for each in body if each not in tests]
+    effect = [
+        line
+        for each in body
+        for line in (_finding_records(source, each) if each in tests else [each])
+    ]
+    return top, effect
+
+
+def _finding_records(source: Source, requirement: ast.stmt) -> Iterator[ast.stmt]:
+    for test in _required(source, requirement):
+        match test:
+            case ast.Compare(ast.Name(label), [ast.In()], [among]) if (
+                place_of(label) in source.scope.given and not source.scope.bindings_of(label)
+            ):
+                found = source.write(f"{label} = AMONG[{place_of(label)}]", test, AMONG=among)
+                source.scope.note(found)
+                yield from found
 
 
 def _required(source: Source, statement: ast.stmt) -> list[ast.expr]:
@@ -49,8 +85,8 @@ def _required(source: Source, statement: ast.stmt) -> list[ast.expr]:
     return []
 
 
-def offer_of(move: FunctionType, kind: Kind, setting: Setting) -> tuple[FunctionType, int]:
-    """A function `(s, rules, moves)` that adds each legal use of the move, and its kind."""
+def offer_of(move: FunctionType, kind: Kind, setting: Setting) -> tuple[FunctionType, int, set[str]]:
+    """A function `(s, rules, moves)` that adds each legal use; its kind; its records' labels."""
     roles = roles_of(move)
     given = {name: setting.context.get(role, Known(None)) for name, role in roles.items()}
     source = Source(move, given, setting)
@@ -58,15 +94,16 @@ def offer_of(move: FunctionType, kind: Kind, setting: Setting) -> tuple[Function
     number = source.number_of(kind, source.tree)
     for at, why in _faults(source, kind, top, effect):
         source.refuse(at, why)
-    body = source.write("_seen = 0", source.tree)
+    body = []
     for name, role in roles.items():
         if role in ("s", "rules"):
             body += source.write(f"{name} = _{role}", source.tree)
     steps: list[ast.AST] = []
     for each in top:
         steps += _required(source, each) if isinstance(each, ast.Expr) else [each]
-    body += _Loops(source, kind, number).around(steps, list(kind.labels))
-    return source.made(["_s", "_rules", "_moves"], body), number
+    loops = _Loops(source, kind, number)
+    body += loops.around(steps, list(kind.labels))
+    return source.made(["_s", "_rules", "_moves"], body), number, loops.records
 
 
 def _faults(
@@ -78,7 +115,7 @@ def _faults(
     if len(kind.parts) > MOST_PARTS:
         yield tree, f"A move has up to {MOST_PARTS} parts. Ask for the others with wb.ask."
     if any(part.of is float or part.is_list for part in kind.parts):
-        yield tree, "A part of a move is an int, a bool, an IntEnum or a wb.Seat."
+        yield tree, "A part of a move is an int, a bool, an IntEnum, a Literal or a wb.Seat."
     holes = {name for _, name, _, _ in string.Formatter().parse(kind.wording) if name is not None}
     if kind.wording and holes != set(kind.labels):
         wanted = ", ".join(f"{{{label}}}" for label in kind.labels) or "no {...}"
@@ -108,7 +145,30 @@ def may_repeat(options: ast.expr, scope: Scope) -> bool:
             return item != each or may_repeat(among, scope)
         case ast.Call(callee):
             return scope.value_of(callee) is not range
-    return not scope.enum_named(options)
+    return not (scope.enum_named(options) or isinstance(scope.shape_of(options), Flags | Keyed))
+
+
+def looping(
+    source: Source, options: ast.expr, target: str, body: list[ast.stmt], at: ast.AST
+) -> list[ast.stmt]:
+    """Loops over the options, with no list made where none is needed. `body` sets `_count`."""
+    write = source.write
+    match options:
+        case ast.IfExp(test, one, other):
+            yes, no = (looping(source, each, target, body, at) for each in (one, other))
+            return write("if TEST: YES\nelse: NO", at, TEST=test, YES=yes, NO=no)
+        case ast.BoolOp(ast.Or(), several):
+            loops = [looping(source, each, target, body, at) for each in several]
+            return [s for each in loops for s in write("if not _count: LOOP", at, LOOP=each)]
+        case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
+            inner = write(f"{target} = ITEM\nBODY", at, ITEM=item, BODY=body)
+            for clause in reversed(clauses):
+                for test in reversed(clause.ifs):
+                    inner = write("if TEST: BODY", at, TEST=test, BODY=inner)
+                holes = {"TARGET": clause.target, "ITEMS": clause.iter, "BODY": inner}
+                inner = write("for TARGET in ITEMS: BODY", at, **holes)
+            return inner
+    return write(f"for {target} in ITEMS: BODY", at, ITEMS=options, BODY=body)
 
 
 def adding_move(may_be_there: bool, numbers: str) -> str:
@@ -121,44 +181,69 @@ class _Loops:
     def __init__(self, source: Source, kind: Kind, number: int) -> None:
         self._source, self._kind, self._number = source, kind, number
         self._may_repeat = False
+        self.records: set[str] = set()
 
     def around(self, steps: list[ast.AST], unset: list[str]) -> list[ast.stmt]:
-        source = self._source
+        source, kind = self._source, self._kind
         if not steps and not unset:
-            parts = ", ".join([str(self._number), *self._kind.labels])
-            return source.write(adding_move(self._may_repeat, parts), source.tree, ADD=add_once)
+            numbers = (
+                place_of(label) if label in self.records else source.numbered(part, label)
+                for label, part in zip(kind.labels, kind.parts, strict=True)
+            )
+            adding = adding_move(self._may_repeat, ", ".join([str(self._number), *numbers]))
+            return source.write(adding, source.tree, ADD=add_once)
         step = steps[0] if steps else None
+        needed = reads(step) if step else set(unset)
         match step:
-            case ast.Compare(ast.Name(label), [ast.In()], [among]) if label in unset:
-                if not reads(among) & set(unset):
-                    self._may_repeat |= may_repeat(among, source.scope)
-                    return self._loop(label, among, steps[1:], unset)
-                needed = reads(among)
-            case _:
-                needed = reads(step) if step else set(unset)
+            case ast.Compare(ast.Name() | ast.Tuple() as target, [ast.In()], [among]):
+                labels = [getattr(each, "id", "") for each in getattr(target, "elts", [target])]
+                if set(labels) <= set(unset):
+                    if not (needed := reads(among)) & set(unset):
+                        return self._loop(labels, among, steps[1:], unset)
         if label := next((each for each in unset if each in needed), ""):
-            return self._loop(label, self._every(label), steps, unset)
+            return self._loop([label], self._every(label), steps, unset, is_listed=False)
         rest = self.around(steps[1:], unset)
         if isinstance(step, ast.stmt):
             return [step, *rest]
         return source.write("if TEST: BODY", step or source.tree, TEST=step, BODY=rest)
 
     def _loop(
-        self, label: str, among: ast.expr, steps: list[ast.AST], unset: list[str]
+        self,
+        labels: list[str],
+        among: ast.expr,
+        steps: list[ast.AST],
+        unset: list[str],
+        *,
+        is_listed: bool = True,
     ) -> list[ast.stmt]:
-        body = self.around(steps, [each for each in unset if each != label])
-        return self._source.write(f"for {label} in AMONG: BODY", among, AMONG=among, BODY=body)
+        source, target, start = self._source, ", ".join(labels), []
+        shape = source.scope.shape_of(among)
+        if is_record := len(labels) == 1 and is_place(shape) and is_place(item_of(shape)):
+            self.records.add(target)
+            source.scope.note(source.write(f"{target} = AMONG[0]", among, AMONG=among))
+        elif is_listed and may_repeat(among, source.scope) and not self._may_repeat:
+            self._may_repeat, start = True, source.write("_seen = 0", among)
+        body = self.around(steps, [each for each in unset if each not in labels])
+        if is_record:
+            each = f"for {place_of(target)} in range(len(AMONG)):\n"
+            each += f" {target} = AMONG[{place_of(target)}]\n BODY"
+            return source.write(each, among, AMONG=among, BODY=body)
+        if isinstance(among, ast.BoolOp):  # `looping` would take a failed test for no options
+            return start + source.write(f"for {target} in X: BODY", among, X=among, BODY=body)
+        return start + looping(source, among, target, body, among)
 
     def _every(self, label: str) -> ast.expr:
         source, part = self._source, self._kind.parts[self._kind.labels.index(label)]
         if part.is_enum:
             return expression(source.members(part.of), source.tree)
+        if isinstance(part.of, Words):
+            return expression(source.scope.name_for(part.of), source.tree)
         if part.of == "seat":
             return expression(f"range({source.seat_count})", source.tree)
         if part.of is not bool:
             source.refuse(
                 source.tree,
-                f"Nothing says what `{label}` may be. Annotate it as an IntEnum, a bool or a "
-                f"wb.Seat, or first write wb.require({label} in ...).",
+                f"Nothing says what `{label}` may be. Annotate it as an IntEnum, a Literal, a "
+                f"bool or a wb.Seat, or first write wb.require({label} in ...).",
             )
         return expression("(False, True)", source.tree)

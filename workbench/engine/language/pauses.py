@@ -6,18 +6,18 @@ the answer; `_moves`, the list to fill; and `_viewer`, the seat that is imaginin
 
 import ast
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
 from workbench.engine.code.linking import is_game_code, unmarked
-from workbench.engine.code.syntax import expression
+from workbench.engine.code.syntax import expression, unshared
 from workbench.engine.errors import Misplay
 from workbench.engine.language import waiting
 from workbench.engine.language.kinds import MOST_PARTS, Kind
-from workbench.engine.language.lifetimes import Pause, Steps
-from workbench.engine.language.offers import adding_move, kind_of, may_repeat, offer_of, roles_of
+from workbench.engine.language.lifetimes import Pause, Steps, pauses_in
+from workbench.engine.language.offers import adding_move, as_move, kind_of, looping, may_repeat, offer_of, place_of, roles_of
 from workbench.engine.language.scope import (
     Known,
     Loose,
@@ -30,8 +30,9 @@ from workbench.engine.language.scope import (
 )
 from workbench.engine.language.source import Source
 from workbench.engine.state import questions
-from workbench.engine.state.layout import Shape
-from workbench.engine.state.questions import Part, is_move
+from workbench.engine.state.layout import Array, Choice, Maybe, Pile, Shape
+from workbench.engine.state.questions import Part, is_move, options_of
+from workbench.engine.state.records import blank_value
 
 RUNNING, LISTING, GUESSING = (
     ("_s", "_rules", "_dice", "_move"),
@@ -96,6 +97,10 @@ class Pauses:
                 asked = self._write(f"{answer} = ASK", node, ASK=getattr(test, "operand", test))
                 node.test = expression("not " * is_negated + answer, node)
                 return self.block([*asked, node], fresh)
+            case ast.While(test, body, []) if has_yield(test):
+                (leaving,) = self._source.write("if TEST: pass\nelse: break", node, TEST=test)
+                node.test, node.body = expression("True", node), [leaving, *body]
+                return self._statement(node, fresh)
             case ast.If(test) | ast.While(test) if not has_yield(test):
                 inside = fresh if isinstance(node, ast.If) else {}
                 node.body, node.orelse = (self.block(b, inside) for b in (node.body, node.orelse))
@@ -141,7 +146,7 @@ class Pauses:
             case _:
                 if enum := self._scope.enum_named(over):
                     over = expression(self._scope.name_for(tuple(enum)), node)
-                if not is_place(self._scope.shape_of(over)):
+                if type(self._scope.shape_of(over)) not in (Array, Pile):
                     self._source.refuse(
                         node,
                         "A loop with a question in it goes over a range, an enum, a constant or "
@@ -178,8 +183,8 @@ class Pauses:
         if not is_game_code(callee) or is_helper == bool(word) or word is questions.require:
             self._source.refuse(
                 node,
-                "`yield` goes before wb.ask, wb.ask_all or wb.turn, and `yield from` before a "
-                "function of yours that has one of those in it.",
+                "`yield` goes before wb.ask, wb.ask_all, wb.turn or wb.together, and `yield from` "
+                "before a function of yours that has one of those in it.",
             )
             return []
         try:
@@ -191,8 +196,9 @@ class Pauses:
         target = getattr(node, "targets", [getattr(node, "target", None)])[0]
         if is_helper:
             steps, result = self._helper(callee, given, node)
-        elif word is questions.turn:
-            steps, result = self._turn(node, *call.args) if call.args else ([], "")
+        elif word in (questions.turn, questions.together):
+            taking = self._turn if word is questions.turn else self._together
+            steps, result = taking(node, *given.args, **given.kwargs)
         else:
             asking = self._ask if word is questions.ask else self._ask_all
             options = given.arguments["options"]
@@ -229,7 +235,7 @@ class Pauses:
             for part in (each or part_of_shape(item) for each in parts)
         )
         if len(typed) > MOST_PARTS or any(part.of is float for part in typed):
-            self._source.refuse(at, "An answer is a whole number, or a tuple of two or three.")
+            self._source.refuse(at, "An answer is a whole number or a word, or two or three.")
         elif len(targets) == 1 and (is_place(item) or isinstance(item, Loose)):
             self._source.refuse(
                 at, "An option is a whole number. For pairs, write `x, y = yield wb.ask(...)`."
@@ -240,41 +246,20 @@ class Pauses:
         kind = Kind(str(getattr(name, "value", "") or own), typed[:MOST_PARTS])
         return kind, self._source.number_of(kind, at)
 
-    def _each_option(
-        self, options: ast.expr, target: str, body: list[ast.stmt], at: ast.AST
-    ) -> list[ast.stmt]:
-        """Loops over the options, with no list made where none is needed. `body` sets `_count`."""
-        write = self._source.write
-        match options:
-            case ast.IfExp(test, one, other):
-                yes, no = (self._each_option(each, target, body, at) for each in (one, other))
-                return write("if TEST: YES\nelse: NO", at, TEST=test, YES=yes, NO=no)
-            case ast.BoolOp(ast.Or(), several):
-                loops = [self._each_option(each, target, body, at) for each in several]
-                return [s for each in loops for s in write("if not _count: LOOP", at, LOOP=each)]
-            case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
-                inner = write(f"{target} = ITEM\nBODY", at, ITEM=item, BODY=body)
-                for clause in reversed(clauses):
-                    for test in reversed(clause.ifs):
-                        inner = write("if TEST: BODY", at, TEST=test, BODY=inner)
-                    holes = {"TARGET": clause.target, "ITEMS": clause.iter, "BODY": inner}
-                    inner = write("for TARGET in ITEMS: BODY", at, **holes)
-                return inner
-        return write(f"for {target} in ITEMS: BODY", at, ITEMS=options, BODY=body)
-
     def _listing(self, options: ast.expr, kind: Kind, number: int, at: ast.AST) -> list[ast.stmt]:
         """Options are worked out afresh each time, so that an imagined world has its own."""
         dice = self._source.setting.context["dice"].shape
         if any(self._scope.shape_of(expression(name, at)) is dice for name in reads(options)):
             self._source.refuse(at, "Options cannot use the dice. Roll first, into the state.")
-        target = ", ".join(["_a", "_b", "_c"][: len(kind.parts)])
-        adding = adding_move(may_repeat(options, self._scope), f"{number}, {target}")
+        names = ["_a", "_b", "_c"][: len(kind.parts)]
+        target, numbers = ", ".join(names), ", ".join(map(self._source.numbered, kind.parts, names))
+        adding = adding_move(may_repeat(options, self._scope), f"{number}, {numbers}")
         add = self._source.write(f"{adding}; _count = 1", at, ADD=waiting.add_once)
         return self._source.write(
             "_s.player = _s._script.turn\n_seen = _count = 0\nLOOPS\n_s.player = _seat\n"
             f"if not _count: raise MISPLAY({waiting.NO_OPTIONS!r})",
             at,
-            LOOPS=self._each_option(options, target, add, at),
+            LOOPS=looping(self._source, options, target, add, at),
             MISPLAY=Misplay,
         )
 
@@ -292,7 +277,7 @@ class Pauses:
             listing=write("_seat = _s.player", at) + self._listing(options, kind, number, at),
             needs=reads(options),
         )
-        return self._pause(at, steps), ", ".join(_answers(kind))
+        return self._pause(at, steps), ", ".join(self._answers(kind))
 
     def _ask_all(
         self, at: ast.AST, target: Any, options: ast.expr, name: Any = None, seats: Any = None
@@ -306,7 +291,8 @@ class Pauses:
         item = item_of(self._scope.shape_of(options))
         kind, number = self._kind(at, target, name, item, at_once=True)
         count = self._source.seat_count
-        pick = write("_count += 1\nif _dice.below(_count) == 0: _s._script.answers[_seat] = _a", at)
+        picked = f"_s._script.answers[_seat] = {self._source.numbered(kind.parts[0], '_a')}"
+        pick = write(f"_count += 1\nif _dice.below(_count) == 0: {picked}", at)
         steps = Steps(
             start=write(
                 f"_waits = ASK(_s, {count}, SEATS)",
@@ -325,51 +311,105 @@ class Pauses:
                 "_s.player = _asked",
                 at,
                 ANSWERED=waiting.has_answered,
-                LOOPS=self._each_option(options, "_a", pick, at),
+                LOOPS=looping(self._source, options, "_a", pick, at),
             ),
             needs=needs,
         )
-        answer = "_answer > 0" if kind.parts[0].of is bool else "_answer"
+        answer = self._source.valued(kind.parts[0], "_answer")
         return self._pause(at, steps), f"[{answer} for _answer in _s._script.answers]"
 
     def _turn(self, at: ast.AST, seat: ast.expr, *named: ast.expr) -> tuple[list[ast.stmt], str]:
-        setting, write = self._source.setting, self._source.write
-        moves = [self._scope.value_of(each) for each in named] or setting.moves
-        numbered = None if named else setting.numbered
-        setting.has_open_turn |= not named
-        if not (moves or numbered) or not all(
-            each and is_move(unmarked(each)[0]) for each in moves
-        ):
-            self._source.refuse(
-                at,
-                "wb.turn offers functions that are marked @wb.move. Name them after the seat, or "
-                "give them to wb.define as `moves=[...]`.",
-            )
-            return [], ""
+        write, result = self._source.write, self._source.new_name("result")
+        listing, making = self._moves(at, named, result)
         steps = Steps(
             start=write("_s.player = SEAT; _waits = True", at, SEAT=seat),
             resume=write("_waits = False", at),
+            listing=listing,
         )
-        result = self._source.new_name("result")
-        chain = write(f"{result} = False", at)
+        return [*self._pause(at, steps), *making], result
+
+    def _together(
+        self, at: ast.AST, seats: ast.expr, *named: ast.expr, until: ast.expr | None = None
+    ) -> tuple[list[ast.stmt], str]:
+        source, is_done = self._source, None
+        source.setting.has_secret_turn = True
+        listing, making = self._moves(at, named, "_made")
+        if pauses_in(making):
+            source.refuse(at, "A move that is made at once with others cannot ask a question.")
+        match until:
+            case ast.Lambda(ast.arguments(args=[seat]), body):
+                is_done = unshared(body)
+                for node in ast.walk(is_done):
+                    if isinstance(node, ast.Name) and node.id == seat.arg:
+                        node.id = "_seat"
+            case ast.expr():
+                source.refuse(at, "Write `until=lambda seat: ...`.")
+        steps = Steps(
+            start=source.write(
+                f"for _seat in SEATS:\n if not DONE: WAIT(_s, {source.seat_count}, _seat)\n"
+                "_s._script.turn = _s.player; _waits = NEXT(_s)",
+                at,
+                SEATS=seats,
+                DONE=is_done or expression("False", at),
+                WAIT=waiting.wait_for,
+                NEXT=waiting.ask_the_next,
+            ),
+            resume=source.write(
+                "_seat = _s.player\nMAKING\nif DONE: _s._script.waiting.remove(_seat)\n"
+                "_waits = NEXT(_s)",
+                at,
+                MAKING=[] if pauses_in(making) else making,
+                DONE=is_done or expression("True", at),
+                NEXT=waiting.ask_the_next,
+            ),
+            listing=listing,
+            needs=reads(until),
+        )
+        return self._pause(at, steps), ""
+
+    def _moves(
+        self, at: ast.AST, named: Sequence[ast.expr], result: str
+    ) -> tuple[list[ast.stmt], list[ast.stmt]]:
+        """The lines that list a turn's moves, and those that make the one that was chosen."""
+        setting, write = self._source.setting, self._source.write
+        beside = {each: options_of(unmarked(each)[0]).get("beside") for each in setting.moves}
+        found = [self._scope.value_of(each) for each in named]
+        found = found or [each for each in setting.moves if not beside[each]]
+        moves = [as_move(each, setting) for each in found if inspect.isfunction(each)]
+        numbered = None if named else setting.numbered
+        if not (found or numbered) or len(found) != sum(is_move(unmarked(m)[0]) for m in moves):
+            self._source.refuse(
+                at,
+                "A turn offers functions that are marked @wb.move. Name them after the seat, or "
+                "give them to wb.define as `moves=[...]`.",
+            )
+            return [], []
+        names = set(map(setting.name_of, moves))
+        moves += [each for each in setting.moves if beside[each] in names]
+        listing, making = [], write(f"{result} = False", at)
         if numbered:
-            steps.listing += write("LIST(_s, _rules, _moves)", at, LIST=numbered[0])
-            chain += write("APPLY(_s, _rules, _move, _dice)", at, APPLY=numbered[1])
+            listing += write("LIST(_s, _rules, _moves)", at, LIST=numbered[0])
+            making += write("APPLY(_s, _rules, _move, _dice)", at, APPLY=numbered[1])
         for move in moves:
             kind = kind_of(setting.name_of(move), move)
-            offer, number = offer_of(move, kind, setting)
-            steps.listing += write("OFFER(_s, _rules, _moves)", at, OFFER=offer)
-            parts = zip(_answers(kind), kind.parts, strict=False)
+            setting.offered.add(kind.name)
+            offer, number, records = offer_of(move, kind, setting)
+            listing += write("OFFER(_s, _rules, _moves)", at, OFFER=offer)
+            parts = zip(self._answers(kind), kind.parts, strict=False)
             given, passed = {}, []
             for name, role in roles_of(move).items():
                 text, part = next(parts, ("0", Part())) if role == "part" else (f"_{role}", Part())
-                given[name] = setting.context.get(role) or Known(
-                    shape_of_part(part), part.is_secret
-                )
+                known = setting.context.get(role) or Known(shape_of_part(part), part.is_secret)
+                given[place_of(name) if name in records else name] = known
                 passed.append(text)
             call = self._call(move, given, passed, result, at)
-            chain = write(f"if _move.kind == {number}: CALL\nelse: REST", at, CALL=call, REST=chain)
-        return [*self._pause(at, steps), *chain], result
+            branch = f"if _move.kind == {number}: CALL\nelse: REST"
+            making = write(branch, at, CALL=call, REST=making)
+        return listing, making
+
+    def _answers(self, kind: Kind) -> list[str]:
+        pairs = zip("abc", kind.parts, strict=False)
+        return [self._source.valued(part, f"_move.{letter}") for letter, part in pairs]
 
     def _helper(
         self, callee: FunctionType, call: inspect.BoundArguments, at: ast.AST
@@ -432,9 +472,6 @@ class Pauses:
 
 def blank(shape: Shape | None) -> str:
     """The zero of a number's shape, as source."""
+    if isinstance(shape, Choice | Maybe):
+        return repr(blank_value(shape, None))
     return {"b": "False", "f": "0.0"}.get(shape.dtype.kind if shape else "", "0")
-
-
-def _answers(kind: Kind) -> list[str]:
-    pairs = zip("abc", kind.parts, strict=False)
-    return [f"_move.{letter}" + " != 0" * (part.of is bool) for letter, part in pairs]

@@ -6,18 +6,19 @@ import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from types import FunctionType
+from types import FunctionType, NoneType
 from typing import Any, NamedTuple
 
 from workbench.engine.code.linking import references
 from workbench.engine.code.syntax import expression
 from workbench.engine.code.typed import types_of
 from workbench.engine.state import questions
-from workbench.engine.state.layout import Array, Bool, Float, Int, Pile, Shape, Struct
-from workbench.engine.state.questions import Part, word_for
+from workbench.engine.state.layout import CONTAINERS, Array, Bool, Choice, Float, Int, Maybe, Shape
+from workbench.engine.state.questions import Part, Words, word_for
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _GIVES = {"any": Bool(), "all": Bool(), "bool": Bool(), "float": Float()}
+_NONE = Maybe(Shape())
 _METHOD_GIVES = {"chance": Bool(), "announce": Bool(), "fraction": Float()}
 
 
@@ -53,28 +54,37 @@ class Binding(NamedTuple):
 
 
 def is_place(shape: Shape | None) -> bool:
-    return isinstance(shape, Struct | Array | Pile)
+    return isinstance(shape, CONTAINERS)
 
 
 def item_of(shape: Shape | None) -> Shape | None:
-    return getattr(shape, "item", None)
+    """What a loop over it gives: of a dict, the keys."""
+    return getattr(shape, "key", None) or getattr(shape, "item", None)
 
 
 def shape_of_part(part: Part) -> Shape:
     shapes: dict[Any, Shape] = {bool: Bool(), float: Float()}
+    shapes |= {part.of: Choice(tuple(part.of))} if isinstance(part.of, Words) else {}
     shape = shapes.get(part.of) or Int(32, part.of if part.is_enum else None)
     return Loose(shape) if part.is_list else shape
 
 
 def part_of_shape(shape: Shape | None) -> Part:
+    if isinstance(shape, Choice):
+        return Part(Words(shape.words))
     return Part(bool if isinstance(shape, Bool) else getattr(shape, "enum", None) or int)
 
 
 def merged(shapes: list[Shape | None]) -> Shape | None:
     """The shape that can hold any of these."""
-    for wanted in (Loose, Struct | Array | Pile, Float):
+    for wanted in (Loose, CONTAINERS, Float):
         if found := [each for each in shapes if isinstance(each, wanted)]:
             return found[0]
+    if any(isinstance(each, Maybe) for each in shapes):
+        inner = [each.item if isinstance(each, Maybe) else each for each in shapes]
+        return Maybe(merged([each for each in inner if each != _NONE.item]) or Int())
+    if words := [word for each in shapes for word in getattr(each, "words", ())]:
+        return Choice(tuple(dict.fromkeys(words)))
     numbers = [each for each in shapes if not isinstance(each, Bool)]
     return next(filter(None, numbers), None) if numbers or not shapes else Bool()
 
@@ -122,7 +132,7 @@ def _an_item(items: ast.expr) -> ast.expr:
             return expression("0, ITEM", items, ITEM=_an_item(inner))
         case ast.Call(ast.Name("zip"), several):
             return ast.copy_location(ast.Tuple([*map(_an_item, several)], ast.Load()), items)
-    return expression("ITEMS[0]", items, ITEMS=items)
+    return expression("next(ITEMS)", items, ITEMS=items)
 
 
 def _unpacked(target: ast.expr, value: ast.expr, statement: ast.AST) -> Iterator[Binding]:
@@ -196,12 +206,12 @@ class Scope:
             case ast.Attribute(owner, name):
                 field = getattr(self.shape_of(owner), "by_name", {}).get(name)
                 shape = field and field.shape
-                is_held = isinstance(shape, Int | Bool | Float | None) or is_place(shape)
+                is_held = isinstance(shape, (Int, Bool, Float, Choice, Maybe, NoneType, *CONTAINERS))
                 return shape if is_held else Loose()
             case ast.Subscript(items, ast.Slice()):
                 return Loose(item_of(self.shape_of(items)))
             case ast.Subscript(items):
-                return item_of(self.shape_of(items))
+                return getattr(self.shape_of(items), "item", None)
             case ast.Constant(value):
                 return _shape_of_constant(value)
             case ast.Compare() | ast.UnaryOp(ast.Not()):
@@ -252,7 +262,7 @@ class Scope:
     def _shape_of_call(self, call: ast.Call) -> Shape | None:
         first = self.shape_of(call.args[0]) if call.args else None
         match call.func:
-            case ast.Name("sorted" | "list" | "tuple" | "set" | "reversed"):
+            case ast.Name("sorted" | "list" | "tuple" | "set" | "reversed" | "Counter"):
                 return Loose(item_of(first))
             case ast.Name("range"):
                 return Loose(Int())
@@ -304,6 +314,10 @@ def _shape_of_constant(value: Any) -> Shape:
             return Int(32, type(value) if isinstance(value, IntEnum) else None)
         case float():
             return Float()
+        case str():
+            return Choice((value,))
+        case None:
+            return _NONE
         case list() | tuple() | range():
             items = [_shape_of_constant(each) for each in value]
             return Array(merged([*items]) or Int(), len(items))

@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.engine.code.linking import reachable, references, unmarked
 from workbench.engine.code.typed import asks
-from workbench.engine.errors import BadInput, Misplay
+from workbench.engine.errors import BadInput, Misplay, unknown
 from workbench.engine.language.machine import MAIN, Machines
 from workbench.engine.language.source import Setting
 from workbench.engine.language.waiting import NO_ANSWER, Waiting
@@ -14,6 +14,7 @@ from workbench.engine.state import questions
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.moves import Move, Moves
 from workbench.engine.state.primitives import copy_into
+from workbench.engine.state.questions import is_move, options_of, require, word_for
 from workbench.engine.state.records import Record
 
 Hook = Callable[..., Any]
@@ -43,16 +44,16 @@ class Script:
             problems = [
                 "`play` never asks anyone. Write `yield wb.turn(seat)` or `yield wb.ask(...)`."
             ]
-        if setting.moves and not (problems or setting.has_open_turn):
-            names = ", ".join(map(setting.name_of, setting.moves))
-            problems = [f"`play` has no `yield wb.turn(seat)` at which to offer: {names}."]
+        if not problems:
+            problems = [_never_offered(each, setting) for each in setting.moves]
+            problems = list(filter(None, problems))
         if problems:
             raise BadInput(
                 "\n".join(
                     [f"The rules need {len(problems)} changes:"] * (len(problems) > 1) + problems
                 )
             )
-        self._machine, self.kinds = machine, setting.kinds
+        self._machine, self._setting, self.kinds = machine, setting, setting.kinds
         # A position from the same game with no script is one that waits at `take_turns`' turn.
         defaults = {MAIN: {"_at": int(play is None)}}
         frames = {
@@ -63,15 +64,21 @@ class Script:
         self.record._outline = machines.outline  # type: ignore[attr-defined]
 
     @property
+    def _secret_kinds(self) -> int:
+        kinds = self.kinds.described.items()
+        return sum(1 << n for n, kind in kinds if kind.has_secret_part or kind.is_wholly_secret)
+
+    @property
     def has_secrets(self) -> bool:
-        return any(kind.is_secret for kind in self.kinds.described.values())
+        return self._setting.has_secret_turn or self._secret_kinds != 0
 
     def hooks(self, own: dict[str, Any]) -> dict[str, Hook]:
         """What takes the place of the game's own functions. All of it compiles."""
         run, listing, guessing = self._machine.run, self._machine.listing, self._machine.guessing
         own_setup, own_is_secret = own["setup"], own["is_secret"]
         own_conceal, own_imagine = own["conceal"], own["imagine"]
-        secret_kinds = sum(1 << n for n, kind in self.kinds.described.items() if kind.is_secret)
+        secret_kinds, seats = self._secret_kinds, self._setting.seats
+        count_seats = seats if callable(seats) else lambda rules: seats
 
         def apply(s: Any, rules: Any, move: Move, dice: Dice) -> None:
             run(s, rules, dice, s, rules, dice, move)
@@ -87,7 +94,8 @@ class Script:
             listing(s, rules, s, rules, moves)  # type: ignore[misc]
 
         def is_secret(s: Any, rules: Any, move: Move) -> bool:
-            return secret_kinds >> move.kind & 1 == 1 or bool(own_is_secret(s, rules, move))
+            is_declared = secret_kinds >> move.kind & 1 == 1 or len(s._script.waiting) > 0
+            return (is_declared and count_seats(rules) > 1) or bool(own_is_secret(s, rules, move))
 
         def conceal(s: Any, rules: Any, seat: int) -> None:
             own_conceal(s, rules, seat)
@@ -103,12 +111,27 @@ class Script:
         return {each.__name__: each for each in made + [conceal, imagine] * bool(guessing)}
 
 
+def _never_offered(move: FunctionType, setting: Setting) -> str:
+    name, beside = setting.name_of(move), options_of(unmarked(move)[0]).get("beside")
+    if name in setting.offered:
+        return ""
+    if beside:
+        return f"{name}: {unknown('move to be offered beside', beside, sorted(setting.offered))}"
+    return f"`play` has no `yield wb.turn(seat)` at which to offer {name}."
+
+
 def called_plainly(*roots: FunctionType) -> list[str]:
-    """A generator that is only called does nothing, and says nothing."""
+    """A generator that is only called does nothing, and says nothing; nor does a wb.require."""
+    functions = reachable(*roots)
     return [
+        f"{function.__name__} has a wb.require, which belongs at the top of a function that is "
+        "marked @wb.move."
+        for function in functions
+        if not is_move(function) and any(word_for(v) is require for _, v in references(function))
+    ] + [
         f"{function.__name__} uses {name}, which asks a question. Only `play`, a move or their "
         f"helpers can: write `yield from {name}(...)` in one of those."
-        for function in reachable(*roots)
+        for function in functions
         if unmarked(function)[1] is None and not asks(function)
         for name, value in references(function)
         if isinstance(value, FunctionType) and asks(unmarked(value)[0])

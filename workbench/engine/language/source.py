@@ -13,6 +13,7 @@ from workbench.engine.errors import BadInput
 from workbench.engine.language.kinds import Kind, Kinds
 from workbench.engine.language.scope import Known, Scope
 from workbench.engine.state.primitives import mark
+from workbench.engine.state.questions import Part, Words
 
 
 @dataclass
@@ -24,17 +25,19 @@ class Setting:
     seats: int | Callable[[Any], int]
     moves: Sequence[FunctionType]
     numbered: tuple[FunctionType, FunctionType] | None
-    """`legal_moves` and `apply`, for the moves that are written as numbers."""
+    """`legal_moves` and `apply`, for the game's moves that are written as numbers."""
     kinds: Kinds
     renamed: Mapping[CodeType, str]
     """The name under which a variant was given each of its functions."""
-    has_open_turn: bool = False
+    has_secret_turn: bool = False
+    offered: set[str] = field(default_factory=set)
+    """The names of the moves that some turn offers."""
     problems: dict[tuple[str, int, str], str] = field(default_factory=dict)
     """Each refusal in words, by its file, its line and its reason."""
 
     def name_of(self, move: FunctionType) -> str:
         function = unmarked(move)[0]
-        return self.renamed.get(function.__code__, function.__name__)
+        return self.renamed.get(function.__code__, function.__name__.rstrip("_"))
 
 
 class Source:
@@ -79,6 +82,17 @@ class Source:
         numbers = tuple(map(int, enum))
         span = range(numbers[0], numbers[-1] + 1) if numbers else range(0)
         return repr(span) if numbers == tuple(span) else self.scope.name_for(numbers)
+
+    def numbered(self, part: Part, value: str) -> str:
+        """Source for the number that stands for a part in a move."""
+        is_word = isinstance(part.of, Words)
+        return f"{self.scope.name_for(part.of)}.index({value})" if is_word else value
+
+    def valued(self, part: Part, number: str) -> str:
+        """Source for the part that a number stands for."""
+        if isinstance(part.of, Words):
+            return f"{self.scope.name_for(part.of)}[{number}]"
+        return f"{number} > 0" if part.of is bool else number
 
     def number_of(self, kind: Kind, at: ast.AST) -> int:
         number = self.setting.kinds.number(kind)

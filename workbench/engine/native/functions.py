@@ -27,7 +27,7 @@ from workbench.engine.code.linking import (
 from workbench.engine.native import disk_cache, pipeline
 from workbench.engine.native.idioms import spelt_out
 from workbench.engine.native.reasons import reason, unusable
-from workbench.engine.native.tables import ragged_table
+from workbench.engine.native.tables import ragged_table, word_table
 from workbench.engine.native.types import (
     Constant,
     MoveMaker,
@@ -37,13 +37,16 @@ from workbench.engine.native.types import (
     as_pointer,
     widened,
 )
+from workbench.engine.state.layout import is_record_class
 from workbench.engine.state.moves import Move
 from workbench.engine.state.narration import only_narrates
+from workbench.engine.state.questions import Words
+from workbench.engine.state.records import Record
 
-PRIMITIVES: dict[Any, Native] = {}
+PRIMITIVES: dict[Any, Any] = {}
 """What compiled code calls in place of each of the engine's primitives."""
 STACK_USERS: set[Any] = set()
-"""The primitives whose result is gone when their caller returns."""
+"""The primitives whose result is gone when their caller returns, as a new record is."""
 
 
 class CannotCompile(Exception):
@@ -108,13 +111,15 @@ def _new_draft(function: FunctionType, arguments: tuple[Any, ...], key: str) -> 
         _under_way.remove(function_digest(function))
     gives = result.signature.return_type
     if _holds_place(gives) and any(_uses_stack(value) for _, value in references(function)):
-        why = "it makes a scratch list or copy and returns a list or record"
+        why = "it makes a scratch list, a Counter or a record, and returns a list or a record"
         raise CannotCompile(why, code.co_filename, code.co_firstlineno)
     return Draft(result.fndesc.mangled_name, gives, result.library)
 
 
 def _uses_stack(value: object) -> bool:
-    return isinstance(value, FunctionType) and value in STACK_USERS
+    return is_record_class(value) or (
+        isinstance(value, FunctionType | type) and value in STACK_USERS
+    )
 
 
 def _holds_place(given: Any) -> bool:
@@ -187,8 +192,10 @@ def _for_numba(value: Any) -> Any:
         return Constant(Silent())
     if value is Move:
         return Constant(MoveMaker())
-    if isinstance(value, FunctionType) and value in PRIMITIVES:
+    if isinstance(value, FunctionType | type) and value in PRIMITIVES:
         return Constant(PRIMITIVES[value])
+    if is_record_class(value):
+        return Constant(PRIMITIVES[Record].of(value))
     if is_game_code(value):
         return Constant(Function(value))
     enum = value if isinstance(value, type) else type(value)
@@ -200,6 +207,8 @@ def _for_numba(value: Any) -> Any:
         return members
     if isinstance(value, Enum):
         return value.value
+    if isinstance(value, Words):
+        return word_table(value)
     if type(value) in (tuple, list, range):
         return ragged_table(value) or tuple(_for_numba(item) for item in value)
     return value

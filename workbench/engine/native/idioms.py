@@ -50,8 +50,9 @@ _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 
 def spelt_out(function: FunctionType) -> FunctionType:
     """A function that does the same in plainer Python; the function itself if it needs none."""
-    # Of the idioms, our own code uses only generators and `key=`, so most of it need not be parsed.
-    is_plain = is_shipped(function) and len([*nested_code(function.__code__)]) == 1
+    # Of the idioms, the engine uses only generators and `key=`, so most of it need not be parsed.
+    is_engines = not function.__module__.startswith("workbench.games") and is_shipped(function)
+    is_plain = is_engines and len([*nested_code(function.__code__)]) == 1
     tree = None if is_plain and "_tree" not in vars(function) else tree_of(function)
     if tree is None:
         return function
@@ -338,7 +339,27 @@ class _Speller(ast.NodeTransformer):
                 self._is_lazy(items) or self._builtin(items) == "range"
             ):
                 node.value = _listed(items)
+            case ast.Assign([target], value):
+                self._for_a_field(target, value, node)
         return self.generic_visit(node)
+
+    def _for_a_field(self, target: ast.expr, value: ast.expr, holder: Any, at: int = 0) -> None:
+        """Numba cannot tell what an empty list holds, and a field of the state needs no telling."""
+        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+            for index, pair in enumerate(zip(target.elts, value.elts, strict=False)):
+                self._for_a_field(*pair, value.elts, index)
+            return
+        while isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
+            target = target.value
+        is_empty = ast.unparse(value) in ("[]", "set()", "Counter()")
+        if isinstance(target, ast.Attribute) and (is_empty or isinstance(value, ast.Dict)):
+            pairs = zip(getattr(value, "keys", ()), getattr(value, "values", ()), strict=True)
+            items = [ast.copy_location(ast.Tuple([k, v], ast.Load()), v) for k, v in pairs]
+            made = ast.copy_location(ast.Tuple(items, ast.Load()), value)
+            if isinstance(holder, list):
+                holder[at] = made
+            else:
+                holder.value = made
 
 
 def _variables(node: ast.AST) -> Iterator[str]:

@@ -2,73 +2,31 @@
 
 import ctypes
 import operator
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.errors import TypingError
 from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing import signature
 
-from workbench.engine.native import arithmetic, exact, list_methods, memory
-from workbench.engine.native.functions import PRIMITIVES, STACK_USERS, draft_of, emit_call
+from workbench.engine.native import arithmetic, exact, list_methods, memory, storing
+from workbench.engine.native.functions import STACK_USERS
 from workbench.engine.native.memory import I64
+from workbench.engine.native.operations import Plan, call_of, compiles, require
 from workbench.engine.native.types import (
     ListType,
-    Native,
     Place,
     RecordType,
-    as_pointer,
     type_of,
     unless_none,
     widened,
 )
 from workbench.engine.state import layout, primitives
-from workbench.engine.state.packing import pack
 
 MOST_SCRATCH_BYTES = 200_000
 """Scratch lives on the thread's stack, which can be as small as half a megabyte."""
-
-Plan = tuple[Any, Callable[..., Any]]
-
-
-@as_pointer
-class Intrinsic(Native):
-    """`plan` takes the argument types; it gives a signature, and a function that emits the code."""
-
-    def __init__(self, name: str, plan: Callable[..., Plan]) -> None:
-        self.plan = plan
-        super().__init__(f"wb.{name}")
-
-    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        if keywords or len(arguments) != self.plan.__code__.co_argcount:
-            raise TypingError(f"{self.name} takes its arguments by position")
-        return self.plan(*arguments)[0]
-
-    def emit(self, context: Any, builder: Any, call: Any, this: Any, values: list[Any]) -> Any:
-        result = self.plan(*call.args)[1](context, builder, *values)
-        return context.get_dummy_value() if result is None else result
-
-
-def compiles(primitive: Any) -> Callable[[Callable[..., Plan]], None]:
-    def register(plan: Callable[..., Plan]) -> None:
-        PRIMITIVES[primitive] = Intrinsic(primitive.__name__, plan)
-
-    return register
-
-
-def _require(condition: bool, message: str) -> None:
-    if not condition:
-        raise TypingError(message)
-
-
-def _call_of(function: Any, given: tuple[Any, ...]) -> Plan:
-    def emit(context: Any, builder: Any, *values: Any) -> Any:
-        return emit_call(context, builder, function, given, values)
-
-    return signature(draft_of(function, given).gives, *given), emit
 
 
 def _scratch(primitive: Any, container: Any, item: layout.Shape) -> None:
@@ -76,8 +34,8 @@ def _scratch(primitive: Any, container: Any, item: layout.Shape) -> None:
 
     @compiles(primitive)
     def _plan(size: Any) -> Plan:
-        _require(isinstance(size, types.IntegerLiteral), "a scratch list's size must be a constant")
-        _require(0 < size.literal_value * 8 <= MOST_SCRATCH_BYTES, "too large for a scratch list")
+        require(isinstance(size, types.IntegerLiteral), "a scratch list's size must be a constant")
+        require(0 < size.literal_value * 8 <= MOST_SCRATCH_BYTES, "too large for a scratch list")
         shape = container(item, size.literal_value)
 
         def emit(_context: Any, builder: Any, _size: Any) -> Any:
@@ -97,8 +55,8 @@ STACK_USERS.add(primitives.copy_of)
 
 @compiles(primitives.copy_of)
 def _copy_of(original: Any) -> Plan:
-    _require(isinstance(original, Place), "wb.copy_of copies a record or one of its lists")
-    _require(original.shape.dtype.itemsize <= MOST_SCRATCH_BYTES, "too large to copy")
+    require(isinstance(original, Place), "wb.copy_of copies a record or one of its lists")
+    require(original.shape.dtype.itemsize <= MOST_SCRATCH_BYTES, "too large to copy")
 
     def emit(_context: Any, builder: Any, source: Any) -> Any:
         address = memory.on_stack(builder, original.shape)
@@ -110,41 +68,46 @@ def _copy_of(original: Any) -> Plan:
 
 @compiles(primitives.copy_into)
 def _copy_into(target: Any, source: Any) -> Plan:
-    same = isinstance(source, Place) and type_of(source.shape) == target
-    _require(same, "wb.copy_into needs two records or lists of the same shape")
-    return signature(
-        types.none, target, source
-    ), lambda _context, builder, to, origin: memory.copy_bytes(builder, target.shape, to, origin)
+    require(isinstance(target, Place), "wb.copy_into fills a record, or one of its lists")
+    store = storing.plan(target.shape, source, target.frozen)
+    return signature(types.none, target, source), store
+
+
+@compiles(list_methods.swap)
+def _swap(items: Any, _one: Any, _other: Any) -> Plan:
+    if not isinstance(items, ListType):
+        return call_of(list_methods.swap, (items, types.int64, types.int64))
+    require(not items.frozen, "the rules cannot be changed during a game")
+
+    def emit(_context: Any, builder: Any, base: Any, *indexes: Any) -> None:
+        one, other = (memory.item_address(builder, items, base, index) for index in indexes)
+        spare = memory.on_stack(builder, items.shape.item)
+        for target, source in ((spare, one), (one, other), (other, spare)):
+            memory.copy_bytes(builder, items.shape.item, target, source)
+
+    return signature(types.none, items, types.int64, types.int64), emit
 
 
 @compiles(primitives.reset)
 def _reset(record: Any) -> Plan:
-    _require(isinstance(record, RecordType) and not record.frozen, "wb.reset takes a record")
+    require(isinstance(record, RecordType) and not record.frozen, "wb.reset takes a record")
 
-    def emit(context: Any, builder: Any, address: Any) -> None:
-        blank = pack(record.shape, record.shape.cls()).tobytes()
-        if any(blank):
-            source = context.insert_const_bytes(builder.module, blank, f".blank.{record.name}")
-            memory.copy_bytes(builder, record.shape, address, source)
-        else:
-            cgutils.memset(builder, address, I64(len(blank)), 0)
-
-    return signature(types.none, record), emit
+    return signature(types.none, record), partial(storing.reset, record)
 
 
 @compiles(primitives.fill)
 def _fill(items: Any, value: Any) -> Plan:
-    _require(isinstance(items, ListType), "wb.fill takes one of a record's lists")
+    require(isinstance(items, ListType), "wb.fill takes one of a record's lists")
     shape = items.shape
-    while isinstance(shape, layout.Array) and isinstance(shape.item, layout.Array):
+    while isinstance(shape, layout.Array) and type(shape.item) is layout.Array:
         shape = layout.Array(shape.item.item, shape.size * shape.item.size)
-    call, emit = _call_of(list_methods.fill, (type_of(shape, items.frozen), widened(value)))
+    call, emit = call_of(list_methods.fill, (type_of(shape, items.frozen), widened(value)))
     return signature(types.none, items, call.args[1]), emit
 
 
 @compiles(primitives.resize)
 def _resize(items: Any, _length: Any) -> Plan:
-    _require(not items.frozen, "the rules cannot be changed during a game")
+    require(not items.frozen, "the rules cannot be changed during a game")
 
     def emit(context: Any, builder: Any, base: Any, length: Any) -> None:
         wrong = builder.icmp_unsigned(">" if items.grows else "!=", length, I64(items.shape.size))
@@ -157,7 +120,7 @@ def _resize(items: Any, _length: Any) -> Plan:
 
 @compiles(list_methods.surely)
 def _surely(value: Any) -> Plan:
-    _require(value != types.none, "this is always None")
+    require(value != types.none, "this is always None")
     return signature(
         unless_none(value), unless_none(value)
     ), lambda context, builder, kept: impl_ret_borrowed(context, builder, unless_none(value), kept)
@@ -168,7 +131,7 @@ def _added(so_far: Any, lost: Any, item: Any) -> Plan:
     """Whole numbers lose nothing to rounding, so for them it is one checked addition."""
     given = widened(so_far), widened(lost), widened(item)
     if not all(each in (types.int64, types.boolean) for each in given):
-        return _call_of(arithmetic.added, given)
+        return call_of(arithmetic.added, given)
     pair = types.UniTuple(types.int64, 2)
 
     def emit(context: Any, builder: Any, first: Any, kept: Any, second: Any) -> Any:
@@ -184,7 +147,7 @@ def _count_bits(number: Any) -> Plan:
         is_negative = builder.icmp_signed("<", bits, I64(0))
         return builder.ctpop(builder.select(is_negative, builder.neg(bits), bits))
 
-    _require(widened(number) in (types.int64, types.boolean), "wb.count_bits takes a whole number")
+    require(widened(number) in (types.int64, types.boolean), "wb.count_bits takes a whole number")
     return signature(types.int64, types.int64), emit
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from workbench.engine.state.moves import OFFERED, Move
-from workbench.engine.state.primitives import resize
+from workbench.engine.state.primitives import copy_into, copy_of, resize
 
 
 def contains(items: Any, value: Any) -> bool:
@@ -27,6 +27,13 @@ def index(items: Any, value: Any) -> int:
         if items[position] == value:
             return position
     raise ValueError
+
+
+def find(items: Any, value: Any) -> int:
+    for position in range(len(items)):
+        if items[position] == value:
+            return position
+    return -1
 
 
 def any_of(items: Any) -> bool:
@@ -98,6 +105,23 @@ def set_slice(items: Any, part: slice, values: Any) -> None:
         items[start + offset * step] = values[offset]
 
 
+def refill(items: Any, values: Any) -> None:
+    """By way of a copy, since the values may be the list's own records."""
+    spare, count = copy_of(items), 0
+    for value in values:
+        if count == len(spare):
+            resize(spare, count + 1)
+        spare[count] = value
+        count += 1
+    resize(spare, count)
+    copy_into(items, spare)
+
+
+def swap(items: Any, one: int, other: int) -> None:
+    """Compiled code has its own form of this for the state's lists, which may hold records."""
+    items[one], items[other] = items[other], items[one]
+
+
 def fill(items: Any, value: Any) -> None:
     for position in range(len(items)):
         items[position] = value
@@ -120,7 +144,7 @@ def sort_by(items: Any, keys: Any, backwards: bool) -> None:
         for at in range(end, 0, -1):
             if not (keys[at - 1] < keys[at] if backwards else keys[at] < keys[at - 1]):
                 break
-            items[at - 1], items[at] = items[at], items[at - 1]
+            swap(items, at - 1, at)
             keys[at - 1], keys[at] = keys[at], keys[at - 1]
 
 
@@ -147,7 +171,7 @@ def joined(items: Any, others: Any) -> Any:
 
 def reverse(items: Any) -> None:
     for position in range(len(items) // 2):
-        items[position], items[-1 - position] = items[-1 - position], items[position]
+        swap(items, position, len(items) - 1 - position)
 
 
 def append(items: Any, value: Any) -> None:
@@ -170,8 +194,7 @@ def insert(items: Any, position: int, value: Any) -> None:
     place = min(position, len(items)) if position >= 0 else max(0, position + len(items))
     append(items, value)
     for later in range(len(items) - 1, place, -1):
-        items[later] = items[later - 1]
-    items[place] = value
+        swap(items, later, later - 1)
 
 
 def pop(items: Any, position: int = -1) -> Any:
@@ -182,12 +205,28 @@ def pop(items: Any, position: int = -1) -> Any:
     return value
 
 
+def pop_record(items: Any, position: int = -1) -> Any:
+    """It is kept just past the end."""
+    items[position]
+    for later in range(position + 1 + len(items) * (position < 0), len(items)):
+        swap(items, later - 1, later)
+    value = items[-1]
+    resize(items, len(items) - 1)
+    return value
+
+
+def set_records(items: Any, part: slice, values: Any) -> None:
+    changed = list(items)
+    changed[part] = list(values)
+    refill(items, changed)
+
+
 def delete(items: Any, position: int) -> None:
-    pop(items, position)
+    items.pop(position)
 
 
 def remove(items: Any, value: Any) -> None:
-    pop(items, index(items, value))
+    items.pop(index(items, value))
 
 
 def clear(items: Any) -> None:
@@ -206,3 +245,5 @@ OF_ANY_LIST = {each.__name__: each for each in (count, index, sort, reverse, cop
 OF_A_PILE = OF_ANY_LIST | {
     each.__name__: each for each in (append, extend, insert, pop, remove, clear, add, offer)
 }
+FOR_RECORDS: dict[Any, Any] = {pop: pop_record, set_slice: set_records}
+"""What takes the place of each, for a list whose items are places and not values."""

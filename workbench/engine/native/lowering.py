@@ -13,7 +13,7 @@ from numba.core.untyped_passes import IRProcessing
 
 from workbench.engine.code.endless import MOST_REPEATS
 from workbench.engine.code.linking import is_shipped
-from workbench.engine.native import exact, memory, pipeline
+from workbench.engine.native import exact, memory, pipeline, storing
 from workbench.engine.native.functions import draft_of, emit_call
 from workbench.engine.native.memory import I64
 from workbench.engine.native.refusals import operation_of, plain_type, refuse_what_differs
@@ -88,12 +88,12 @@ class _CheckedLower(lowering.Lower):
             return
         shape, given = record.shape.by_name[inst.attr].shape, self.typeof(inst.value.name)
         try:
-            memory.check_storable(shape, given, record.frozen)
+            store = storing.plan(shape, given, record.frozen)
         except TypingError as error:
             raise TypingError(error.msg, loc=inst.loc) from None
         base, value = self.loadvar(inst.target.name), self.loadvar(inst.value.name)
         address = memory.field_address(self.builder, record, base, inst.attr)
-        memory.store(self.context, self.builder, shape, address, value, given)
+        store(self.context, self.builder, address, value)
 
     @cached_property
     def _while_headers(self) -> list[Any]:

@@ -11,7 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from workbench.engine.native import disk_cache, intrinsics, lowering, operators, vectors  # noqa: F401
+from workbench.engine.native import dicts, disk_cache, intrinsics, lowering, operators, vectors  # noqa: F401
 from workbench.engine.native.functions import draft_key, draft_of
 from workbench.engine.native.types import type_of
 from workbench.engine.state.layout import Shape

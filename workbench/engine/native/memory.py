@@ -10,11 +10,13 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
 
+from workbench.engine.errors import unknown
 from workbench.engine.native.types import (
     LLVM_VECTOR,
     MOVE,
     ListType,
     RecordType,
+    is_text,
     type_of,
     unless_none,
     widened,
@@ -41,13 +43,22 @@ def _stored_as(shape: Shape) -> Any:
 
 
 def load(context: Any, builder: Any, shape: Shape, address: Any, frozen: bool) -> Any:
-    if isinstance(shape, layout.Struct | layout.Array | layout.Pile):
+    if isinstance(shape, layout.CONTAINERS):
         return address
     pointer = builder.bitcast(address, _stored_as(shape).as_pointer())
     value = builder.load(pointer, align=shape.dtype.alignment)
     if frozen:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return _opened(context, builder, shape, value)
+
+
+def _opened(context: Any, builder: Any, shape: Shape, value: Any) -> Any:
     match shape:
+        case layout.Maybe(item):
+            maybe = context.make_helper(builder, type_of(shape))
+            maybe.valid = builder.icmp_signed("!=", value, value.type(shape.nothing))
+            maybe.data = _opened(context, builder, item, value)
+            return maybe._getvalue()
         case layout.Int():
             return builder.sext(value, I64)
         case layout.Bool():
@@ -58,12 +69,15 @@ def load(context: Any, builder: Any, shape: Shape, address: Any, frozen: bool) -
     return value
 
 
-def check_storable(shape: Shape, given: Any, frozen: bool) -> None:
-    if frozen:
-        raise TypingError("the rules cannot be changed during a game")
+def check_storable(shape: Shape, given: Any) -> None:
     may_be_none, given = isinstance(given, types.Optional), unless_none(given)
     whole = widened(given) in (types.int64, types.boolean)
     match shape:
+        case layout.Maybe(item):
+            return None if given == types.none else check_storable(item, given)
+        case layout.Choice(words):
+            check_word(words, given)
+            fits = is_text(given)
         case layout.Int():
             fits = whole
         case layout.Bool():  # None is a "no" when interpreted, and would be an error here
@@ -72,23 +86,27 @@ def check_storable(shape: Shape, given: Any, frozen: bool) -> None:
             fits = whole or isinstance(given, types.Float)
         case layout.MoveShape():
             fits = isinstance(given, types.BaseNamedTuple) and len(given) == len(MOVE)
-        case layout.Pile() | layout.VectorShape() | layout.Entry() if given == type_of(shape):
-            fits = True
         case _:
-            raise TypingError("a whole list or record cannot be assigned; use [:] or wb.copy_into")
+            fits = given == type_of(shape)
     if not fits:
         raise TypingError(f"a {types.unliteral(given)} does not fit this field")
+    return None
+
+
+def check_word(words: tuple[str, ...], given: Any) -> None:
+    if isinstance(given, types.StringLiteral) and given.literal_value not in words:
+        raise TypingError(str(unknown("choice", given.literal_value, words)))
 
 
 def store(context: Any, builder: Any, shape: Shape, address: Any, value: Any, given: Any) -> None:
-    value, given = context.cast(builder, value, given, unless_none(given)), unless_none(given)
-    if isinstance(shape, layout.Pile):  # `+=` stores the pile in its own place; no other fits
-        fail_if(context, builder, builder.icmp_unsigned("!=", address, value))
+    if isinstance(shape, layout.Maybe):
+        _store_maybe(context, builder, shape, address, value, given)
         return
+    value, given = context.cast(builder, value, given, unless_none(given)), unless_none(given)
     if isinstance(shape, layout.MoveShape):
         stored = I64(0)
         for position, part_type in enumerate(given):
-            check_storable(layout.Int(), part_type, frozen=False)
+            check_storable(layout.Int(), part_type)
             part = builder.extract_value(value, position)
             part = context.cast(builder, part, part_type, types.int64)
             bits = builder.zext(_narrowed(context, builder, part, I16), I64)
@@ -101,6 +119,20 @@ def store(context: Any, builder: Any, shape: Shape, address: Any, value: Any, gi
             stored = builder.zext(stored, I8)
     pointer = builder.bitcast(address, stored.type.as_pointer())
     builder.store(stored, pointer, align=shape.dtype.alignment)
+
+
+def _store_maybe(
+    context: Any, builder: Any, shape: layout.Maybe, address: Any, value: Any, given: Any
+) -> None:
+    nothing = _stored_as(shape)(shape.nothing)
+    pointer = builder.bitcast(address, nothing.type.as_pointer())
+    builder.store(nothing, pointer)
+    if given != types.none:
+        is_maybe = isinstance(given, types.Optional)
+        is_set = context.make_helper(builder, given, value).valid if is_maybe else cgutils.true_bit
+        with builder.if_then(is_set):
+            store(context, builder, shape.item, address, value, given)
+            fail_if(context, builder, builder.icmp_signed("==", builder.load(pointer), nothing))
 
 
 def _narrowed(context: Any, builder: Any, value: Any, width: Any) -> Any:
@@ -142,6 +174,10 @@ def checked_address(context: Any, builder: Any, items: ListType, base: Any, inde
     position.add_incoming(index, before)
     position.add_incoming(wrapped, after_wrap)
     return item_address(builder, items, base, position)
+
+
+def bits_pointer(builder: Any, shape: layout.Flags, address: Any) -> Any:
+    return builder.bitcast(address, _stored_as(shape).as_pointer())
 
 
 def on_stack(builder: Any, shape: Shape) -> Any:

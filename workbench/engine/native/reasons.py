@@ -14,6 +14,13 @@ _PLAINER = {
     ),
     _NO_FUNCTION + r"setitem.*": "this cannot be stored here; set one number at a time, or wb.fill",
     _NO_FUNCTION + r"(?:eq|ne)>.*": "these two cannot be compared; compare their items in a loop",
+    _NO_FUNCTION + r"i(?:or|and|sub|xor)>.*": "this cannot be changed; write `x = x | y`",
+    r"Unknown attribute '(\w+)' of type set\(.*": (
+        r"a set that is worked out has no `\1` here; write `x = x | {1}` or `x = x - {1}`"
+    ),
+    r"(?:Cannot unify|Can't unify return type).*set_.*": (
+        "this is sometimes a set of the state and sometimes a new one; write `.copy()` after it"
+    ),
     _NO_FUNCTION + r"(\w+).*": r"`\1` does not take such values here; use a loop",
     r"(?:Cannot unify|Can't unify return type).*list.*": (
         "this is sometimes one kind of list and sometimes another; put list(...) round each"
@@ -50,9 +57,7 @@ def unusable(name: str, value: Any) -> str:
     elif isinstance(value, Enum) or (isinstance(value, type) and issubclass(value, Enum)):
         advice = "make it an IntEnum"
     elif getattr(value, "__module__", "") in ("collections", "itertools"):
-        advice = "use a loop, and wb.ints(N) to count in"
-    elif getattr(value, "_is_record", False) and isinstance(value, type):
-        advice = "use wb.copy_of(record) for one to work on"
+        advice = "use a loop, or a Counter"
     else:
         advice = "use numbers, lists of them, the state, and functions of your own"
     return f"{called} cannot be used in compiled rules; {advice}"
@@ -62,7 +67,7 @@ def reason(error: Exception, names: Mapping[str, Any]) -> str:
     """`names` has the values of the globals that the function uses."""
     text = re.sub(r"\x1b\[\d+m", "", str(error))
     if "DictType[undefined" in text:
-        return "nothing shows what this empty dict holds; to count things, use wb.ints(N)"
+        return "nothing shows what this empty dict holds; to count things, use a Counter"
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     told = [line for line in lines if not line.startswith("Failed in")] or ["not supported"]
     if found := re.match(r"Untyped global name '(\w+)'", told[0]):
@@ -70,4 +75,4 @@ def reason(error: Exception, names: Mapping[str, Any]) -> str:
     for pattern, plainer in _PLAINER.items():
         if found := re.fullmatch(pattern, told[0]):
             return found.expand(plainer)
-    return re.sub(r"(record|list)_[0-9a-f]{32}", r"\1", told[0]).rstrip(".:")
+    return re.sub(r"(record|list|set|dict)_[0-9a-f]{32}", r"\1", told[0]).rstrip(".:")

@@ -10,13 +10,18 @@ from numba.core.errors import TypingError
 
 from workbench.engine.code.linking import nested_code
 from workbench.engine.native.functions import PRIMITIVES, STACK_USERS
-from workbench.engine.native.types import Native, Place, unless_none
+from workbench.engine.native.storing import RecordMaker
+from workbench.engine.native.types import AnySet, Native, Place, unless_none
 from workbench.engine.state import layout
 
 _LOSES_A_FRACTION = "a fraction goes where only whole numbers fit; start that list with 0.0"
 _LOSES_A_NUMBER = "a number goes into a list of True and False; start that list with 0"
 _NUMPYS_TRUTHS = "NumPy adds True and True to make True; put int(...) round each"
 _IN_NO_ORDER = "a set has no order of its own; loop over sorted(...) of it"
+_KEPT = (
+    "this scratch list or new record is kept for the next pass; make it before the loop, or "
+    "append each record to its pile"
+)
 _BY_ANY_ORDER = (len, bool, min, max, sum, set, operator.contains, operator.not_)
 _TAKING_AN_ITEM = ("append", "extend", "insert", "count", "index", "remove", "add", "discard")
 
@@ -144,6 +149,8 @@ def _calling(method: Any, given: list[Any]) -> Iterator[str]:
 
 
 def _operating(operation: Any, given: list[Any], in_place: bool) -> Iterator[str]:
+    if any(isinstance(each, AnySet) for each in given) and operation is not operator.is_:
+        return
     sets = [each for each in given if isinstance(each, types.Set)]
     if sets and (len(sets) < max(2, len(given)) and operation not in _BY_ANY_ORDER):
         yield _IN_NO_ORDER
@@ -181,9 +188,10 @@ def _refuse_kept_scratch(code: Any, typemap: Any) -> None:
         for step in reversed([each for each in block.body if not isinstance(each, ir.Del)]):
             made = step.target.name if isinstance(step, ir.Assign) else ""
             live.discard(made)
-            if _callee(step, typemap) in makers and _is_kept(made, live, steps, typemap):
-                why = "this scratch list or copy is kept for the next pass; make it before the loop"
-                raise TypingError(why, loc=step.loc)
+            callee = _callee(step, typemap)
+            is_new = callee in makers or isinstance(callee, RecordMaker)
+            if is_new and _is_kept(made, live, steps, typemap):
+                raise TypingError(_KEPT, loc=step.loc)
             live |= {variable.name for variable in step.list_vars()} - {made}
 
 

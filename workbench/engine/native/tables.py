@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.core.imputils import lower_constant
 
 from workbench.engine.native.types import ListType
-from workbench.engine.state.layout import Int, Pile, Shape
+from workbench.engine.state.layout import Choice, Int, Pile, Shape
 
 _ROWS = (list, tuple, range)
 
@@ -22,6 +22,10 @@ class RaggedList:
         self._numba_type_ = ListType(shape, frozen=True)
         self.packed = np.zeros(1, shape.dtype)
         _fill(self.packed[0], rows)
+
+
+def word_table(words: tuple[str, ...]) -> RaggedList:
+    return RaggedList(range(len(words)), Pile(Choice(tuple(words)), len(words)))
 
 
 def ragged_table(rows: Any) -> RaggedList | None:

@@ -28,7 +28,7 @@ class Place(types.Type):
 
     def __init__(self, shape: Any, frozen: bool) -> None:
         self.shape, self.frozen = shape, frozen
-        label = "record" if isinstance(shape, layout.Struct) else "list"
+        label = type(self).__name__.removesuffix("Type").lower()
         super().__init__(f"{'fixed_' * frozen}{label}_{shape_digest(shape)}")
         _by_name[self.name] = self
 
@@ -62,10 +62,59 @@ class ListIterator(types.SimpleIteratorType):
         super().__init__(f"iter({items})", items.item_type)
 
 
+class AnySet(types.IterableType):
+    shape: layout.Flags
+
+    @property
+    def iterator_type(self) -> Any:
+        return SetIterator(self.shape.item)
+
+
+class SetType(Place, AnySet):
+    mutable = True
+
+
+class Bits(AnySet):
+    """A set that is worked out from a state's. It is a number, so it cannot be changed."""
+
+    def __init__(self, item: Shape) -> None:
+        item = item if isinstance(item, layout.Choice) else layout.Int()
+        self.shape = layout.Flags(item, getattr(item, "words", (*range(layout.MOST_MEMBERS),)))
+        super().__init__(f"set({type_of(item)})")
+
+
+class SetIterator(types.SimpleIteratorType):
+    def __init__(self, item: Shape) -> None:
+        super().__init__(f"iter(set({type_of(item)}))", type_of(item))
+
+
+class DictType(Place, types.IterableType):
+    """A state's dict or Counter; or with the shape of a record, a Counter that a rule has made."""
+
+    @property
+    def key_type(self) -> Any:
+        return type_of(getattr(self.shape, "key", layout.Int()))
+
+    @property
+    def iterator_type(self) -> Any:
+        return types.List(self.key_type).iterator_type
+
+
 class ChoiceType(types.Type):
+    """One of a few words. Where it meets other text, it becomes Numba's own."""
+
     def __init__(self, words: tuple[str, ...]) -> None:
         self.words = words
         super().__init__(f"choice{words}")
+
+    def unify(self, _context: Any, other: Any) -> Any:
+        if getattr(other, "literal_value", None) in self.words:
+            return self
+        return types.unicode_type if is_text(other) else None
+
+
+def is_text(given: Any) -> bool:
+    return isinstance(given, ChoiceType | types.StringLiteral | types.UnicodeType)
 
 
 class VectorType(types.Type):
@@ -175,7 +224,7 @@ def as_pointer(cls: type) -> Any:
     return cls
 
 
-for _cls in (RecordType, EntryType, Silent, MoveMaker):
+for _cls in (RecordType, SetType, DictType, EntryType, Silent, MoveMaker):
     as_pointer(_cls)
 register_model(ListType)(models.OpaqueModel)
 
@@ -184,6 +233,18 @@ register_model(ListType)(models.OpaqueModel)
 class _ChoiceModel(models.PrimitiveModel):
     def __init__(self, manager: Any, choice: ChoiceType) -> None:
         super().__init__(manager, choice, cgutils.int32_t)
+
+
+@register_model(Bits)
+class _BitsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, bits: Bits) -> None:
+        super().__init__(manager, bits, ir.IntType(64))
+
+
+@register_model(SetIterator)
+class _SetIteratorModel(models.StructModel):
+    def __init__(self, manager: Any, iterator: SetIterator) -> None:
+        super().__init__(manager, iterator, [("left", types.EphemeralPointer(types.int64))])
 
 
 @register_model(VectorType)
@@ -204,8 +265,14 @@ def type_of(shape: Shape, frozen: bool = False) -> Any:
     match shape:
         case layout.Struct():
             return RecordType(shape, frozen)
+        case layout.Keyed():
+            return DictType(shape, frozen)
         case layout.Array() | layout.Pile():
             return ListType(shape, frozen)
+        case layout.Flags():
+            return SetType(shape, frozen)
+        case layout.Maybe(item):
+            return types.Optional(type_of(item))
         case layout.Pointer(target):
             return type_of(target)
         case layout.Entry(gives_float):
@@ -232,5 +299,7 @@ def unless_none(given: Any) -> Any:
 
 def widened(given: Any) -> Any:
     """One type for all whole numbers, so that a function is compiled once and not per constant."""
+    if isinstance(given, types.StringLiteral):
+        return given  # a word is only cheap while it is known
     plain = types.unliteral(given)
     return types.int64 if isinstance(plain, types.Integer | types.IntEnumMember) else plain

@@ -5,13 +5,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import types
-from numba.core.imputils import lower_builtin
 from numba.core.typing import signature
 
 from workbench.engine.native import memory
-from workbench.engine.native.intrinsics import Plan, compiles
-from workbench.engine.native.operators import typing_of
-from workbench.engine.native.types import LLVM_VECTOR, VECTOR, widened
+from workbench.engine.native.operations import Plan, compiles, defines
+from workbench.engine.native.types import LLVM_VECTOR, VECTOR, VectorType, widened
 from workbench.engine.state import vectors
 
 _I32, _ZEROS = ir.IntType(32), ir.Constant(LLVM_VECTOR, None)
@@ -23,20 +21,17 @@ def _picked(builder: Any, vector: Any, lanes: Any) -> Any:
 
 
 def _arithmetic(operation: Any, instruction: str) -> None:
-    @typing_of(operation)
-    def _type(left: Any, right: Any) -> Any:
-        if left == VECTOR and widened(right) in (VECTOR, types.float64, types.int64):
-            return signature(VECTOR, VECTOR, VECTOR if right == VECTOR else types.float64)
-        return None
+    @defines(operation, VectorType, types.Type)
+    def _plan(_left: Any, given: Any) -> Plan | None:
+        def emit(_context: Any, builder: Any, left: Any, right: Any) -> Any:
+            if given != VECTOR:
+                single = builder.fptrunc(right, ir.FloatType())
+                first = builder.insert_element(_ZEROS, single, _I32(0))
+                right = _picked(builder, first, [0] * vectors.LANES)
+            return getattr(builder, instruction)(left, right)
 
-    @lower_builtin(operation, VECTOR, VECTOR)
-    @lower_builtin(operation, VECTOR, types.float64)
-    def _emit(_context: Any, builder: Any, call: Any, values: Any) -> Any:
-        left, right = values
-        if call.args[1] != VECTOR:
-            first = builder.insert_element(_ZEROS, builder.fptrunc(right, ir.FloatType()), _I32(0))
-            right = _picked(builder, first, [0] * vectors.LANES)
-        return getattr(builder, instruction)(left, right)
+        call = signature(VECTOR, VECTOR, VECTOR if given == VECTOR else types.float64)
+        return (call, emit) if widened(given) in (VECTOR, types.float64, types.int64) else None
 
 
 for _operation in (operator.add, operator.iadd):

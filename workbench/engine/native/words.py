@@ -1,15 +1,101 @@
-"""`rules.mode in ("a", "b")`, rewritten as comparisons: only those see a word while compiling."""
+"""Words in compiled code. One of a Literal's is its position, and other text is Numba's own."""
 
 import operator
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import ir, ir_utils
+from numba.core import cgutils, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.imputils import lower_cast
+
+from workbench.engine.native import list_methods, memory
+from workbench.engine.native.functions import emit_call
+from workbench.engine.native.operations import defines
+from workbench.engine.native.types import ChoiceType, is_text, unless_none, widened
+
+_POSITION = cgutils.int32_t
+
+
+def position_in(context: Any, builder: Any, words: tuple[str, ...], given: Any, text: Any) -> Any:
+    """Where some text stands among these words, or -1."""
+    places = {word: _POSITION(at) for at, word in enumerate(words)}
+    if isinstance(given, types.StringLiteral):
+        return places.get(given.literal_value, _POSITION(-1))
+    if isinstance(given, ChoiceType):
+        among = [places.get(word, _POSITION(-1)) for word in given.words]
+        return text if given.words == words else _picked(builder, text, among)
+    listed = types.UniTuple(types.unicode_type, len(words))
+    values = context.get_constant_generic(builder, listed, words), text
+    found = emit_call(context, builder, list_methods.find, (listed, given), values)
+    return builder.trunc(found, _POSITION)
+
+
+def is_key(keys: tuple[Any, ...], given: Any) -> bool:
+    """Whether a value of this type is of the same kind as the keys of a set or a dict."""
+    if isinstance(keys[0], str):
+        memory.check_word(keys, given)
+        return is_text(given)
+    return widened(unless_none(given)) in (types.int64, types.boolean)
+
+
+def slot_of(context: Any, builder: Any, keys: tuple[Any, ...], given: Any, key: Any) -> Any:
+    """Where a key stands among those. For one that is not there, it is outside them."""
+    if isinstance(keys[0], str):
+        return builder.sext(position_in(context, builder, keys, given, key), memory.I64)
+    return builder.sub(context.cast(builder, key, given, types.int64), memory.I64(keys[0]))
+
+
+def key_in(builder: Any, keys: tuple[Any, ...], slot: Any) -> Any:
+    is_word = isinstance(keys[0], str)
+    return builder.trunc(slot, _POSITION) if is_word else builder.add(slot, memory.I64(keys[0]))
+
+
+def _picked(builder: Any, position: Any, among: list[Any]) -> Any:
+    picked = among[0]
+    for at, each in enumerate(among):
+        picked = builder.select(builder.icmp_signed("==", position, _POSITION(at)), each, picked)
+    return picked
+
+
+@lower_cast(types.StringLiteral, ChoiceType)
+@lower_cast(types.UnicodeType, ChoiceType)
+@lower_cast(ChoiceType, ChoiceType)
+def _as_choice(context: Any, builder: Any, given: Any, choice: ChoiceType, text: Any) -> Any:
+    position = position_in(context, builder, choice.words, given, text)
+    memory.fail_if(context, builder, builder.icmp_signed("<", position, _POSITION(0)))
+    return position
+
+
+@lower_cast(ChoiceType, types.UnicodeType)
+def _as_text(context: Any, builder: Any, choice: ChoiceType, text: Any, position: Any) -> Any:
+    among = [context.get_constant_generic(builder, text, word) for word in choice.words]
+    return _picked(builder, position, among)
+
+
+def _comparing(operation: Any, symbol: str) -> None:
+    @defines(operation, ChoiceType, types.Type)
+    @defines(operation, types.StringLiteral, ChoiceType)
+    @defines(operation, types.UnicodeType, ChoiceType)
+    def _plan(*given: Any) -> Any:
+        own = int(not isinstance(given[0], ChoiceType))
+        words, other = given[own].words, given[1 - own]
+        memory.check_word(words, other)
+
+        def emit(context: Any, builder: Any, *values: Any) -> Any:
+            position = position_in(context, builder, words, other, values[1 - own])
+            return builder.icmp_signed(symbol, values[own], position)
+
+        return (types.boolean(*given), emit) if is_text(other) else None
+
+
+_comparing(operator.eq, "==")
+_comparing(operator.ne, "!=")
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class SpellOutWords(FunctionPass):
+    """`mode in ("a", "b")` becomes comparisons, since only those see a word while compiling."""
+
     _name = "workbench_spell_out_words"
 
     def __init__(self) -> None:

@@ -1,9 +1,8 @@
 """The fields that every game's state begins with."""
 
-from workbench.engine.state.layout import Int8, array
+from workbench.engine.state.layout import MAX_SEATS as MAX_SEATS, Int8, array
 from workbench.engine.state.records import Record
 
-MAX_SEATS = 10
 NO_SUCH_WINNER = "The winner is not one of the game's seats."
 SPECTATOR = -1
 """The seat given to `conceal` for someone who knows only what is public."""

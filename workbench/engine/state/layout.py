@@ -1,11 +1,23 @@
 """The fixed-size shapes of data that rules work on, derived from annotated classes."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin, get_type_hints
+from types import NoneType, UnionType
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numpy as np
 
@@ -13,7 +25,11 @@ from workbench.engine.errors import BadInput, unknown
 from workbench.engine.state.moves import Move
 
 T = TypeVar("T")
-SeenBy = Literal["all", "owner", "team", "nobody"]
+Audience = Literal["all", "owner", "team", "nobody"]
+SeenBy = Audience | Callable[..., bool]
+MAX_SEATS, MOST_MEMBERS = 10, 64
+ROOM_FOR_NUMBERS, ROOM_FOR_RECORDS = 200, 50
+"""What a pile holds if it is given no size."""
 
 
 class Shape:
@@ -56,10 +72,37 @@ class MoveShape(Shape):
 
 @dataclass(frozen=True)
 class Choice(Shape):
-    """One of a rule's few words, stored as its position."""
+    """One of a few words, stored as its position."""
 
     words: tuple[str, ...]
     dtype = np.dtype("i4")
+
+
+@dataclass(frozen=True)
+class Maybe(Shape):
+    """A whole number, a truth or a word; or None, which is stored as the lowest number."""
+
+    item: Shape
+
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(f"i{self.item.dtype.itemsize}")
+
+    @property
+    def nothing(self) -> int:
+        return int(np.iinfo(self.dtype).min)
+
+
+@dataclass(frozen=True)
+class Flags(Shape):
+    """A set, with a bit for each of `keys`: numbers from 0, or words in sorted order."""
+
+    item: Shape
+    keys: tuple[Any, ...]
+
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(f"u{next(size for size in (1, 2, 4, 8) if len(self.keys) <= 8 * size)}")
 
 
 @dataclass(frozen=True)
@@ -73,6 +116,15 @@ class Array(Shape):
     def dtype(self) -> np.dtype[Any]:
         inner = self.item.dtype
         return np.dtype((inner.base, (self.size, *inner.shape)))
+
+
+@dataclass(frozen=True)
+class Keyed(Array):
+    """A dict that always has all of `keys`, which are words or a run of numbers; or a Counter."""
+
+    key: Shape
+    keys: tuple[Any, ...]
+    counts: bool
 
 
 @dataclass(frozen=True)
@@ -99,6 +151,8 @@ class Field:
     seen_by: SeenBy = "all"
     values: tuple[int, ...] = ()
     """What a secret number may be."""
+    shown_as: Callable[[Any], Any] | None = None
+    """Gives what the others see in a secret's place, from the record that holds it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +196,7 @@ class Entry(Shape):
     dtype = np.dtype("u8")
 
 
+CONTAINERS = Array, Pile, Struct, Flags
 MOVES = Pile(MoveShape(), 4096)
 """The shape of a `Moves` list. A larger choice is better made in several small moves."""
 
@@ -155,21 +210,22 @@ class Declared:
     """What stands to the right of a field's annotation."""
 
     sizes: tuple[int, ...] = ()
-    default: Any = 0
+    default: Any = ...
     grows: bool = False
     help: str = ""
     share: bool = False
     seen_by: SeenBy = "all"
     values: tuple[int, ...] = ()
+    shown_as: Callable[[Any], Any] | None = None
 
     def __post_init__(self) -> None:
-        if self.seen_by not in get_args(SeenBy):
-            raise unknown("`seen_by`", self.seen_by, get_args(SeenBy))
+        if not (inspect.isfunction(self.seen_by) or self.seen_by in get_args(Audience)):
+            raise unknown("`seen_by`", self.seen_by, get_args(Audience))
 
 
 def array(
     *sizes: int,
-    fill: float = 0,
+    fill: Any = ...,
     help: str = "",
     seen_by: SeenBy = "all",
     values: Iterable[int] = (),
@@ -183,9 +239,15 @@ def pile(*sizes: int, seen_by: SeenBy = "all") -> Any:
     return Declared(sizes, grows=True, seen_by=seen_by)
 
 
-def secret(default: int = 0, *, seen_by: SeenBy = "nobody", values: Iterable[int] = ()) -> Any:
-    """Declare one hidden value: `prize: int = secret(values=range(1, 4))`."""
-    return Declared(default=default, seen_by=seen_by, values=tuple(values))
+def secret(
+    default: Any = ...,
+    *,
+    seen_by: SeenBy = "nobody",
+    values: Iterable[int] = (),
+    shown_as: Callable[[Any], Any] | None = None,
+) -> Any:
+    """Declare a hidden value, set or record: `prize: int = secret(values=range(1, 4))`."""
+    return Declared(default=default, seen_by=seen_by, values=tuple(values), shown_as=shown_as)
 
 
 def metric(help: str, *, share: bool = False) -> Any:
@@ -211,46 +273,120 @@ def struct_of(cls: type) -> Struct:
     fields = []
     for name, hint in hints.items():
         if get_origin(hint) is not ClassVar:
-            given = getattr(cls, name, 0)
-            declared = given if isinstance(given, Declared) else Declared(default=given)
-            shape = _shape(hint, declared.sizes, declared.grows, f"{cls.__name__}.{name}")
-            if not isinstance(declared.default, int | float | Move):
-                raise BadInput(f"{cls.__name__}.{name} must start as a number, True or False.")
-            if declared.default != declared.default and not isinstance(shape, Float):
-                raise BadInput(f"{cls.__name__}.{name} is a metric, so annotate it as a float.")
+            place, declared = f"{cls.__name__}.{name}", declared_in(cls, name)
+            shape = _shape(hint, declared.sizes, declared.grows, place)
             told = declared.help, declared.share, declared.seen_by, declared.values
-            fields.append(Field(name, shape, declared.default, *told))
+            default = _default(shape, declared.default, place)
+            fields.append(Field(name, shape, default, *told, declared.shown_as))
     return Struct(cls, tuple(fields))
 
 
+def declared_in(cls: type, name: str) -> Declared:
+    given = getattr(cls, name, ...)
+    given = getattr(given, "declared", given)
+    is_empty = isinstance(given, list | set | dict) and not given
+    return given if isinstance(given, Declared) else Declared(default=... if is_empty else given)
+
+
+def _default(shape: Shape, given: Any, place: str) -> Any:
+    while isinstance(shape, Array):
+        shape = shape.item
+    if isinstance(shape, Maybe):
+        return None if given in (..., None) else _default(shape.item, given, place)
+    if isinstance(shape, Choice):
+        if given not in (..., *shape.words):
+            raise BadInput(f"{place}: {unknown('word', given, shape.words)}")
+        return shape.words[0] if given is ... else given
+    if given is None:
+        raise BadInput(f"{place} starts as None, so annotate it as, say, `int | None`.")
+    if not (given is ... or isinstance(given, int | float | Move)):
+        raise BadInput(f"{place} must start empty, or as one value. Fill it in the set-up.")
+    if given != given and not isinstance(shape, Float):
+        raise BadInput(f"{place} is a metric, so annotate it as a float.")
+    return 0 if given is ... else given
+
+
 def _shape(hint: Any, sizes: tuple[int, ...], grows: bool, place: str) -> Shape:
-    if get_origin(hint) is list:
-        if not sizes:
+    if sizes and (type(sizes[0]) is not int or sizes[0] < 1):
+        raise BadInput(f"{place} has the size {sizes[0]!r}; sizes are whole numbers from 1.")
+    origin, inner = get_origin(hint), get_args(hint)
+    if origin is list:
+        item = _shape(inner[0], sizes[1:], grows, place)
+        is_nested = get_origin(inner[0]) is list
+        if is_nested and not sizes:
             raise BadInput(
-                f"{place} is a list with no size. Write `= wb.array(N)` for a fixed length, or "
-                "`= wb.pile(N)` for one that holds up to N, with one size for each `list[`."
+                f"{place} needs the number of its lists: `= wb.pile(4)` for four piles, or "
+                "`= wb.array(3, 3)` for a grid."
             )
-        if type(sizes[0]) is not int or sizes[0] < 1:
-            raise BadInput(f"{place} has the size {sizes[0]!r}; sizes are whole numbers from 1.")
-        item = _shape(get_args(hint)[0], sizes[1:], grows, place)
-        if not grows or len(sizes) > 1:
+        if is_nested or (sizes and not grows):
             return Array(item, sizes[0])
-        if isinstance(item, Struct):
-            raise BadInput(f"{place}: a pile holds numbers or moves. For records use wb.array.")
-        return Pile(item, sizes[0])
+        room = ROOM_FOR_RECORDS if isinstance(item, CONTAINERS) else ROOM_FOR_NUMBERS
+        members = len(getattr(item, "enum", None) or ())
+        return Pile(item, sizes[0] if sizes else max(room, members))
+    if origin in (dict, Counter):
+        key, keys = _keys(inner[0], sizes, place)
+        sizes = sizes[inner[0] is int :]
+        item = _shape(inner[1] if origin is dict else int, sizes, grows, place)
+        return Keyed(item, len(keys), key, keys, counts=origin is Counter)
     if sizes:
         raise BadInput(f"{place} has more sizes than lists. Annotate it as, say, `list[int]`.")
-    return _single(hint, place)
+    return _flags(inner[0], place) if origin is set else _single(hint, place)
+
+
+def _keys(hint: Any, sizes: tuple[int, ...], place: str) -> tuple[Shape, tuple[Any, ...]]:
+    key = _single(hint, place)
+    if isinstance(key, Choice):
+        return key, key.words
+    if isinstance(key, Int) and key.enum:
+        keys = tuple(sorted(map(int, key.enum)))
+        if keys and keys[-1] - keys[0] == len(keys) - 1:
+            return key, keys
+    elif "seat" in get_args(hint):
+        return key, tuple(range(MAX_SEATS))
+    elif hint is int and sizes:
+        return key, tuple(range(sizes[0]))
+    raise BadInput(
+        f"{place} needs keys that are known: an IntEnum with no gaps, a Literal, wb.Seat, or "
+        "`int` with `= wb.array(N)` for 0 to N - 1."
+    )
+
+
+def _flags(hint: Any, place: str) -> Flags:
+    item = _single(hint, place)
+    if isinstance(item, Choice) and len(item.words) <= MOST_MEMBERS:
+        return Flags(Choice(words := tuple(sorted(item.words))), words)
+    if isinstance(item, Int):
+        usual = MAX_SEATS if "seat" in get_args(hint) else MOST_MEMBERS
+        members = list(item.enum or range(usual))
+        if 0 <= min(members) <= max(members) < MOST_MEMBERS:
+            return Flags(item, tuple(range(max(members) + 1)))
+    raise BadInput(
+        f"{place}: a set holds up to {MOST_MEMBERS} words, or numbers from 0 to "
+        f"{MOST_MEMBERS - 1}. For more, use a pile, or a wb.array of True and False."
+    )
 
 
 _PLAIN: dict[Any, Shape] = {int: Int(), bool: Bool(), float: Float(), Move: MoveShape()}
 
 
+def words_in(hint: Any) -> tuple[str, ...]:
+    """The words of a `Literal`; otherwise none."""
+    are_words = get_origin(hint) is Literal and all(type(word) is str for word in get_args(hint))
+    return get_args(hint) if are_words else ()
+
+
 def _single(hint: Any, place: str) -> Shape:
-    if get_origin(hint) is Annotated and isinstance(shape := get_args(hint)[1], Shape):
+    origin, inner = get_origin(hint), get_args(hint)
+    if origin is Annotated and isinstance(shape := inner[1], Shape):
         return shape
-    if get_origin(hint) is Callable:
-        return Entry(gives_float=get_args(hint)[1] is float)
+    if origin is Callable:
+        return Entry(gives_float=inner[1] is float)
+    if origin in (Union, UnionType) and len(inner) == 2 and NoneType in inner:
+        item = _single(inner[inner[0] is NoneType], place)
+        if isinstance(item, Int | Bool | Choice):
+            return Maybe(item)
+    if words := words_in(hint):
+        return Choice(words)
     if hint in _PLAIN:
         return _PLAIN[hint]
     if inspect.isclass(hint) and issubclass(hint, IntEnum):
@@ -259,7 +395,8 @@ def _single(hint: Any, place: str) -> Shape:
         return struct_of(hint)
     raise BadInput(
         f"{place} is a {getattr(hint, '__name__', hint)}, which a state cannot hold. Use int, "
-        "bool, float, an IntEnum (in place of text), a wb.Record, or a list of one of these."
+        'bool, float, an IntEnum, words such as Literal["day", "night"], a wb.Record, or a list, '
+        "set, dict or Counter of those. All but a float or a record may also be `| None`."
     )
 
 

@@ -5,21 +5,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.state.checked import checked_copy, fitted
+from workbench.engine.state.checked import CHECKED, checked_copy
 from workbench.engine.state.layout import (
     Array,
+    Bool,
     Choice,
     Entry,
+    Flags,
+    Float,
+    Int,
+    Keyed,
+    Maybe,
     MoveShape,
     Pile,
     Pointer,
     Shape,
     Struct,
+    VectorShape,
 )
 from workbench.engine.state.moves import Move
 from workbench.engine.state.primitives import copy_into
 from workbench.engine.state.records import blank_value
 from workbench.engine.state.rules import Rules, rules_struct
+
+_AS_THEY_ARE = Int, Bool, Float, Pointer, Entry, VectorShape
 
 
 def pack(struct: Struct, record: object) -> NDArray[Any]:
@@ -38,7 +47,7 @@ def pack_rules(rules: Rules) -> NDArray[Any]:
         if isinstance(field.shape, Struct):
             copy_into(checked_copy(field.shape.cls, field.shape.cls()), value)
         elif not isinstance(field.shape, Choice):
-            kept = fitted(field.shape, value, f"rules.{field.name}")
+            kept = CHECKED.fitted(field.shape, value, f"rules.{field.name}")
             if kept != value and value == value:
                 raise TypeError(f"rules.{field.name} is annotated to hold {kept!r}, not {value!r}")
     return pack(struct, rules)
@@ -48,8 +57,14 @@ def _nested(shape: Shape, value: Any) -> Any:
     match shape:
         case Struct():
             return tuple(_nested(each.shape, getattr(value, each.name)) for each in shape.fields)
-        case Array(Array() | Pile() | Struct() | MoveShape() as item):
+        case Keyed(item, keys=keys):
+            return [_nested(item, value[key]) for key in keys]
+        case Array(item) if not isinstance(item, _AS_THEY_ARE):
             return [_nested(item, each) for each in value]
+        case Flags(keys=keys):
+            return sum(1 << keys.index(each) for each in value)
+        case Maybe(item):
+            return shape.nothing if value is None else _nested(item, value)
         case Pile(item, size):
             padded = [*value, *[blank_value(item)] * (size - len(value))]
             return len(value), _nested(Array(item, size), padded)
@@ -68,8 +83,16 @@ def unpack(shape: Shape, packed: Any) -> Any:
         case Struct():
             values = {each.name: unpack(each.shape, packed[each.name]) for each in shape.fields}
             return shape.cls(**values)
-        case Array(Array() | Pile() | Struct() | MoveShape() as item):
+        case Keyed(item, keys=keys):
+            return {key: unpack(item, each) for key, each in zip(keys, packed, strict=True)}
+        case Array(item) if not isinstance(item, _AS_THEY_ARE):
             return [unpack(item, each) for each in packed]
+        case Flags(keys=keys):
+            return {key for bit, key in enumerate(keys) if int(packed) >> bit & 1}
+        case Maybe(item):
+            return None if packed == shape.nothing else unpack(item, packed.astype(item.dtype))
+        case Choice(words):
+            return words[packed]
         case Pile(item, size):
             return unpack(Array(item, size), packed["items"][: packed["count"]])
         case MoveShape():

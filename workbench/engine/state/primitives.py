@@ -31,18 +31,20 @@ def copy_of(original: T) -> T:
     """A copy of a record or list to try things on, until the calling function returns."""
     if isinstance(original, list):
         return [copy_of(item) for item in original]  # type: ignore[return-value]
-    return copy.copy(original) if isinstance(original, Record) else original
+    return copy.copy(original)
 
 
 def copy_into(target: T, source: T) -> None:
     """Make one record or list equal to another of the same shape."""
-    if not isinstance(target, list):
+    if isinstance(target, Record):
         copier(type(target))(target, source)
-    elif target and isinstance(target[0], list | Record):
+    elif isinstance(target, set | dict):
+        target.refill(source)  # type: ignore[attr-defined]
+    elif target and len(target) == len(source) and isinstance(target[0], list | Record):  # type: ignore[arg-type]
         for to, item in zip(target, source, strict=True):  # type: ignore[call-overload]
             copy_into(to, item)
     else:
-        target[:] = source  # type: ignore[call-overload]
+        target[:] = source  # type: ignore[index]
 
 
 def reset(record: Record) -> None:

@@ -1,7 +1,7 @@
 """The words that a script is written in. `engine.language` gives them their meaning."""
 
 import inspect
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, TypeVar, overload
 
@@ -16,14 +16,18 @@ Secret = Annotated[T, "secret"]
 Script = Generator[Any, Any, Any]
 """What a function that asks is annotated to return."""
 
-NOT_ALLOWED = "This move was called as a function, where its wb.require does not hold."
+
+class Words(tuple[str, ...]):
+    """The words that a part of a move may be. Compiled code knows them by their positions."""
+
+    __slots__ = ()
 
 
 class Part(NamedTuple):
     """The type of one part of a move, or of one variable of a script."""
 
     of: Any = int
-    """`int`, `bool`, `float`, an `IntEnum`, or "seat"."""
+    """`int`, `bool`, `float`, an `IntEnum`, `Words`, or "seat"."""
     is_secret: bool = False
     is_list: bool = False
 
@@ -33,11 +37,16 @@ class Part(NamedTuple):
 
     @property
     def annotation(self) -> str:
-        text = "wb.Seat" if self.of == "seat" else self.of.__name__
+        text = "wb.Seat" if self.of == "seat" else getattr(self.of, "__name__", "")
+        text = text or f"Literal{list(self.of)}"
         text = f"list[{text}]" if self.is_list else text
         return f"wb.Secret[{text}]" if self.is_secret else text
 
-    def word(self, value: int) -> str:
+    def word(self, value: int, seats: Sequence[str] = ()) -> str:
+        if isinstance(self.of, Words):
+            return self.of[value]
+        if self.of == "seat" and 0 <= value < len(seats):
+            return seats[value]
         if self.is_enum and value in list(self.of):
             member = self.of(value)
             has_words = self.of.__str__ is not IntEnum.__str__
@@ -50,17 +59,29 @@ class Part(NamedTuple):
 @overload
 def move(wording: F, /) -> F: ...
 @overload
-def move(wording: str, /) -> Callable[[F], F]: ...
-def move(wording: Any, /) -> Any:
-    """Mark a function as a kind of move. `@wb.move("ask {player} for {rank}")` also words it."""
+def move(wording: str = "", /, *, secret: bool = False, beside: str = "") -> Callable[[F], F]: ...
+def move(wording: Any = "", /, *, secret: bool = False, beside: str = "") -> Any:
+    """Mark a function as a kind of move. `@wb.move("ask {player} for {rank}")` also words it.
+
+    Args:
+        wording: The move's name, with a `{hole}` for each part.
+        secret: Whether the other seats are kept from knowing which move was made.
+        beside: For a variant's added move, the kind of move that it is offered with.
+    """
+    options = {name: value for name, value in (("secret", secret), ("beside", beside)) if value}
 
     def marked(function: F) -> F:
         if not inspect.isfunction(function):
             raise BadInput(f"@wb.move marks a function written with `def`, not {function!r}.")
         vars(function)["_wording"] = wording if isinstance(wording, str) else ""
+        vars(function).update({"_options": options} if options else {})
         return function
 
     return marked if isinstance(wording, str) else marked(wording)
+
+
+def options_of(move: Callable[..., Any]) -> dict[str, Any]:
+    return dict(vars(move).get("_options", {}))
 
 
 def is_move(value: object) -> bool:
@@ -69,8 +90,6 @@ def is_move(value: object) -> bool:
 
 def require(condition: object) -> None:
     """At the top of a move: it is offered only where this holds."""
-    if not condition:
-        raise Misplay(NOT_ALLOWED)
 
 
 def ask(seat: int, options: Iterable[Any], name: str = "") -> Any:
@@ -92,7 +111,18 @@ def turn(seat: int, *moves: Callable[..., Any]) -> Any:
     raise Misplay("wb.turn needs `yield` before it, in `play`, a move or a helper of theirs.")
 
 
+def together(
+    seats: Iterable[int], *moves: Callable[..., Any], until: Callable[[int], object] | None = None
+) -> Any:
+    """`yield wb.together(seats, approve, reject)` waits for each to make one of these, unseen.
+
+    With `until`, each seat goes on making moves until that is true of it.
+    """
+    raise Misplay("wb.together needs `yield` before it, in `play`, a move or a helper of theirs.")
+
+
 def word_for(value: object) -> Any:
     """The word of the language that a value is, or is a copy of; otherwise None."""
     code = value.__code__ if inspect.isfunction(value) else None
-    return next((word for word in (require, ask, ask_all, turn) if word.__code__ is code), None)
+    words = require, ask, ask_all, turn, together
+    return next((word for word in words if word.__code__ is code), None)

@@ -4,15 +4,23 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
+from workbench.engine.state.containers import Keeper
 from workbench.engine.state.layout import (
+    CONTAINERS,
     Array,
     Bool,
+    Choice,
+    Declared,
+    Flags,
     Float,
     Int,
+    Keyed,
+    Maybe,
     MoveShape,
     Pile,
     Shape,
     Struct,
+    declared_in,
     per_class,
     struct_of,
 )
@@ -49,10 +57,30 @@ def cloned(cls: type, source: Any) -> Any:
     return _filler(cls)(object.__new__(cls), source)
 
 
+PLAIN = Keeper(cloned, is_checking=False)
+
+
+class _Copying:
+    """Stands for a field that holds a list or a record, so that assigning to it makes a copy.
+
+    With no `__get__`, reading the field costs nothing more.
+    """
+
+    def __init__(self, name: str, declared: Declared) -> None:
+        self.name, self.declared = name, declared
+
+    def __set__(self, record: Record, value: Any) -> None:
+        PLAIN.assign(vars(record), struct_of(type(record)).by_name[self.name], value)
+
+
 @per_class
 def _blank(cls: type) -> Any:
     fields = struct_of(cls).fields
     return SimpleNamespace(**{each.name: blank_value(each.shape, each.default) for each in fields})
+
+
+def _is_flat(shape: Shape) -> bool:
+    return type(shape) in (Array, Pile) and not isinstance(shape.item, CONTAINERS)  # type: ignore[attr-defined]
 
 
 def _defined(lines: list[str], namespace: dict[str, Any]) -> Callable[[Any, Any], Any]:
@@ -66,24 +94,15 @@ def _defined(lines: list[str], namespace: dict[str, Any]) -> Callable[[Any, Any]
 @per_class
 def _filler(cls: type) -> Callable[[Any, Any], Any]:
     """A function that gives an empty record copies of another's fields."""
-    namespace: dict[str, Any] = {"new": object.__new__}
-
-    def copy_of(shape: Shape, source: str) -> str:
-        match shape:
-            case Struct():
-                number = len(namespace)
-                namespace.update({f"fill{number}": _filler(shape.cls), f"cls{number}": shape.cls})
-                return f"fill{number}(new(cls{number}), {source})"
-            case Array(Array() | Pile() | Struct() as item):
-                return f"[{copy_of(item, 'each')} for each in {source}]"
-            case Array() | Pile():
-                return f"[*{source}]"
-        return source
-
-    fields = struct_of(cls).fields
-    return _defined(
-        [f"to.{f.name} = {copy_of(f.shape, f'source.{f.name}')}" for f in fields], namespace
-    )
+    lines = ["values = vars(to)"]
+    for field in struct_of(cls).fields:
+        value = f"source.{field.name}"
+        if isinstance(field.shape, CONTAINERS):
+            setattr(cls, field.name, _Copying(field.name, declared_in(cls, field.name)))
+            nested = f"copied(fields[{field.name!r}].shape, {value}, {field.name!r})"
+            value = f"[*{value}]" if _is_flat(field.shape) else nested
+        lines.append(f"values[{field.name!r}] = {value}")
+    return _defined(lines, {"copied": PLAIN.copied, "fields": struct_of(cls).by_name})
 
 
 def blank_value(shape: Shape, default: Any = 0) -> Any:
@@ -96,11 +115,17 @@ def blank_value(shape: Shape, default: Any = 0) -> Any:
             return float(default)
         case MoveShape():
             return default or Move(0)
-        case Array(Array() | Pile() | Struct() as item, size):
+        case Choice(words):
+            return default or words[0]
+        case Maybe():
+            return default
+        case Keyed(item, keys=keys):
+            return {key: blank_value(item, default) for key in keys}
+        case Array(item, size) if isinstance(item, CONTAINERS):
             return [blank_value(item, default) for _ in range(size)]
         case Array(item, size):
             return [blank_value(item, default)] * size
-        case Pile():
+        case Pile() | Flags():
             return []
         case Struct():
             return shape.cls()
@@ -124,7 +149,13 @@ def _copy_lines(shape: Shape, to: str, source: str, depth: int) -> list[str]:
                     each.shape, f"{to}.{each.name}", f"{source}.{each.name}", depth
                 )
             ]
-        case Array(Array() | Pile() | Struct() as item):
+        case Flags():
+            return [f"{indent}{to}.refill({source})"]
+        case Keyed(item) if not isinstance(item, CONTAINERS):
+            return [f"{indent}{to}.refill({source})"]
+        case Array(item) if isinstance(item, CONTAINERS):
+            if isinstance(shape, Keyed):
+                to, source = f"{to}.values()", f"{source}.values()"
             loop = f"{indent}for a{depth}, b{depth} in zip({to}, {source}):"
             return [loop, *_copy_lines(item, f"a{depth}", f"b{depth}", depth + 1)]
         case Array() | Pile():
@@ -137,8 +168,12 @@ def plain_data(shape: Shape, value: Any) -> Any:
     match shape:
         case Struct():
             return {f.name: plain_data(f.shape, getattr(value, f.name)) for f in shape.fields}
-        case Array(item) | Pile(item):
+        case Keyed(item, key=key):
+            return {plain_data(key, each): plain_data(item, value[each]) for each in value}
+        case Array(item) | Pile(item) | Flags(item):
             return [plain_data(item, each) for each in value]
+        case Maybe(item):
+            return None if value is None else plain_data(item, value)
         case Int(enum=enum) if enum and value in list(enum):
             return enum(value).name.lower()
         case Int():
@@ -158,6 +193,8 @@ def first_difference(one: Any, other: Any, path: str = "s") -> str:
         ]
     elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
         parts = [(f"{path}[{n}]", a, b) for n, (a, b) in enumerate(zip(one, other, strict=True))]
+    elif isinstance(one, dict) and isinstance(other, dict) and list(one) == list(other):
+        parts = [(f"{path}[{key!r}]", value, other[key]) for key, value in one.items()]
     else:
         is_same = one == other or (one != one and other != other)
         return "" if is_same else f"{path} ({one!r}, then {other!r})"

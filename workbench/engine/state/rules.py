@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 import pydantic
 from pydantic.fields import FieldInfo
@@ -21,6 +21,7 @@ from workbench.engine.state.layout import (
     is_record_class,
     per_class,
     struct_of,
+    words_in,
 )
 
 Origin = Literal["stated", "placeholder", "idea", "house"]
@@ -136,8 +137,8 @@ def _explain(cls: type[Rules], problem: Any) -> str:
 
 
 def _shape_of(hint: Any) -> Shape | None:
-    if get_origin(hint) is Literal and all(isinstance(word, str) for word in get_args(hint)):
-        return Choice(get_args(hint))
+    if words := words_in(hint):
+        return Choice(words)
     if hint is int:
         return Int(64)
     if hint is bool or hint is float:

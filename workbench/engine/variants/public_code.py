@@ -22,7 +22,7 @@ from workbench.engine.code.snapshot import functions_of, members_of
 from workbench.engine.code.typed import asks, types_of
 from workbench.engine.definition import ARGUMENTS, RULE_HOOKS, Definition
 from workbench.engine.errors import BadInput, unknown
-from workbench.engine.state.layout import Array, Pile, Shape, Struct, is_record_class, struct_of
+from workbench.engine.state.layout import Shape, Struct, is_record_class, struct_of
 from workbench.engine.state.questions import is_move
 
 _NOT_A_GAMES = ("workbench.engine", "workbench.parts")
@@ -75,11 +75,15 @@ class PublicCode:
         return found
 
     @cached_property
+    def _declared(self) -> list[FunctionType]:
+        return [*self._game.replaceable, *filter(is_move, self.every_function)]
+
+    @cached_property
     def functions(self) -> dict[str, FunctionType]:
-        """The declared rules, and then what was given to `wb.define`; with none declared, all."""
+        """The declared rules, the moves and what was given to `wb.define`; or else all."""
         if self._game.replaceable is None:
             return self.named_functions
-        offered = (*self._game.replaceable, *self._given)
+        offered = (*self._declared, *self._given)
         return {f.__name__: f for f in offered if f.__name__ in self.named_functions}
 
     @cached_property
@@ -90,14 +94,14 @@ class PublicCode:
         game, found = self._game, dict[str, Any]()
         for cls in (game.kinds, game.endings, game.rules, *_classes_in(struct_of(game.state))):
             found |= {cls.__name__: cls} if isinstance(cls, type) else {}
-        for function in (*self._core, *game.replaceable):
+        for function in (*self._core, *self._declared):
             if is_move(function) or asks(function):
                 parts = types_of(function).values()
                 found |= {part.of.__name__: part.of for part in parts if part.is_enum}
             for name, value in references(function):
                 holder, _, attribute = name.rpartition(".")
                 is_code = is_game_code(value) or holder or _narrowed(value) is not value
-                if is_code and function not in game.replaceable:
+                if is_code and function not in self._declared:
                     continue
                 if isinstance(found.get(holder), ModuleCopy):
                     setattr(found[holder], attribute, value)
@@ -151,8 +155,9 @@ def _classes_in(shape: Shape) -> Iterator[type]:
         yield shape.cls
         for field in shape.fields:
             yield from _classes_in(field.shape)
-    elif isinstance(shape, Array | Pile):
-        yield from _classes_in(shape.item)
+    elif item := getattr(shape, "item", None):
+        yield from _classes_in(item)
+        yield from _classes_in(getattr(shape, "key", Shape()))
     elif enum := getattr(shape, "enum", None):
         yield enum
 
