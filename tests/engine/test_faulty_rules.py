@@ -135,7 +135,7 @@ class Wordy(wb.State):
 
 
 class Unsized(wb.State):
-    cards: list[int]
+    cards: list[list[int]]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ class Unsized(wb.State):
         ({"imagine": None}, "has no `imagine`"),
         ({"setup": lambda s: None}, r"must take \(s, rules, dice\)"),
         ({"state": Wordy}, "Wordy.title is a str"),
-        ({"state": Unsized}, "Unsized.cards is a list with no size"),
+        ({"state": Unsized}, "Unsized.cards needs the number of its lists"),
         ({"seats": 11}, "1 to 10 seats"),
         ({"legal_move": None}, "Did you mean 'legal_moves'"),
     ],

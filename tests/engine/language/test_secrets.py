@@ -205,7 +205,7 @@ def test_a_game_with_every_sort_of_secret_passes_the_checks():
         ("x: list[Colour] = wb.array(2, fill=-1, seen_by='owner')", "cannot hold -1"),
         ("x: list[int] = wb.pile(2, seen_by='owner')", "has no owner"),
         ("x: list[list[int]] = wb.pile(2, 2, seen_by='team')", "def team"),
-        ("x: float = wb.secret()", "whole numbers"),
+        ("x: float = wb.secret()", "own `imagine`"),
     ],
 )
 def test_a_secret_that_cannot_be_imagined_is_refused(field, words):

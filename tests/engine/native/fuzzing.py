@@ -107,7 +107,8 @@ GRAMMAR = {
         {C}[{I}]; {C}.total(); len({C}); {C}.most_common(1)[0][0]; max(t.prices, key=t.prices.get)
         (t.maybe if t.maybe is not None else {I}); t.deck[{I}].rank; len(t.piles[{I} % 2])
         t.deck.count(t.cards[0]); Card(rank={I}).worth(); t.hours.count({W})""",
-    "W": "t.hour; 'day'; 'night'\n t.hours[{I}]; ('dusk' if {B} else {W}); min(t.light, key=t.light.get)",
+    "W": """t.hour; 'day'; 'night'
+        t.hours[{I}]; ('dusk' if {B} else {W}); min(t.light, key=t.light.get)""",
     "G": "t.seats; t.marks",
     "H": """t.seats; t.marks
         ({H} | {H}); ({H} & {H}); ({H} - {H}); ({H} ^ {H}); ({H} - {{{I} % 4}}); {G}.copy()

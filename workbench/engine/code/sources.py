@@ -104,7 +104,9 @@ def _typed(tree: ast.Module, function: FunctionType, types: Mapping[str, Part]) 
         if isinstance(node, ast.arg | ast.AnnAssign) and name in types:
             node.annotation = ast.parse(types[name].annotation, mode="eval").body
     wording = vars(function).get("_wording")
-    given = [repr(wording)] * bool(wording) + [f"{k}={v!r}" for k, v in options_of(function).items()]
+    given = [repr(wording)] * bool(wording) + [
+        f"{k}={v!r}" for k, v in options_of(function).items()
+    ]
     decorator = f"@wb.move({', '.join(given)})\n" if given else "@wb.move\n"
     return decorator * (wording is not None) + ast.unparse(tree)
 

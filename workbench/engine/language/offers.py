@@ -10,7 +10,15 @@ from workbench.engine.code.linking import replaced_by, unmarked
 from workbench.engine.code.syntax import expression, generated
 from workbench.engine.code.typed import types_of, yields
 from workbench.engine.language.kinds import MOST_PARTS, Kind
-from workbench.engine.language.scope import Known, Scope, bindings_in, is_place, item_of, reads, walk
+from workbench.engine.language.scope import (
+    Known,
+    Scope,
+    bindings_in,
+    is_place,
+    item_of,
+    reads,
+    walk,
+)
 from workbench.engine.language.source import Setting, Source
 from workbench.engine.language.waiting import add_once
 from workbench.engine.state.layout import Flags, Keyed
@@ -69,9 +77,9 @@ def split(source: Source) -> tuple[list[ast.stmt], list[ast.stmt]]:
 def _finding_records(source: Source, requirement: ast.stmt) -> Iterator[ast.stmt]:
     for test in _required(source, requirement):
         match test:
-            case ast.Compare(ast.Name(label), [ast.In()], [among]) if (
-                place_of(label) in source.scope.given and not source.scope.bindings_of(label)
-            ):
+            case ast.Compare(ast.Name(label), [ast.In()], [among]) if place_of(
+                label
+            ) in source.scope.given and not source.scope.bindings_of(label):
                 found = source.write(f"{label} = AMONG[{place_of(label)}]", test, AMONG=among)
                 source.scope.note(found)
                 yield from found
@@ -85,7 +93,9 @@ def _required(source: Source, statement: ast.stmt) -> list[ast.expr]:
     return []
 
 
-def offer_of(move: FunctionType, kind: Kind, setting: Setting) -> tuple[FunctionType, int, set[str]]:
+def offer_of(
+    move: FunctionType, kind: Kind, setting: Setting
+) -> tuple[FunctionType, int, set[str]]:
     """A function `(s, rules, moves)` that adds each legal use; its kind; its records' labels."""
     roles = roles_of(move)
     given = {name: setting.context.get(role, Known(None)) for name, role in roles.items()}
@@ -197,9 +207,8 @@ class _Loops:
         match step:
             case ast.Compare(ast.Name() | ast.Tuple() as target, [ast.In()], [among]):
                 labels = [getattr(each, "id", "") for each in getattr(target, "elts", [target])]
-                if set(labels) <= set(unset):
-                    if not (needed := reads(among)) & set(unset):
-                        return self._loop(labels, among, steps[1:], unset)
+                if set(labels) <= set(unset) and not (needed := reads(among)) & set(unset):
+                    return self._loop(labels, among, steps[1:], unset)
         if label := next((each for each in unset if each in needed), ""):
             return self._loop([label], self._every(label), steps, unset, is_listed=False)
         rest = self.around(steps[1:], unset)

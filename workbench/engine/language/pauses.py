@@ -17,7 +17,16 @@ from workbench.engine.errors import Misplay
 from workbench.engine.language import waiting
 from workbench.engine.language.kinds import MOST_PARTS, Kind
 from workbench.engine.language.lifetimes import Pause, Steps, pauses_in
-from workbench.engine.language.offers import adding_move, as_move, kind_of, looping, may_repeat, offer_of, place_of, roles_of
+from workbench.engine.language.offers import (
+    adding_move,
+    as_move,
+    kind_of,
+    looping,
+    may_repeat,
+    offer_of,
+    place_of,
+    roles_of,
+)
 from workbench.engine.language.scope import (
     Known,
     Loose,

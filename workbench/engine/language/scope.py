@@ -206,7 +206,9 @@ class Scope:
             case ast.Attribute(owner, name):
                 field = getattr(self.shape_of(owner), "by_name", {}).get(name)
                 shape = field and field.shape
-                is_held = isinstance(shape, (Int, Bool, Float, Choice, Maybe, NoneType, *CONTAINERS))
+                is_held = isinstance(
+                    shape, (Int, Bool, Float, Choice, Maybe, NoneType, *CONTAINERS)
+                )
                 return shape if is_held else Loose()
             case ast.Subscript(items, ast.Slice()):
                 return Loose(item_of(self.shape_of(items)))

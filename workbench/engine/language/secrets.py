@@ -7,7 +7,7 @@ from textwrap import indent
 from typing import Any
 
 from workbench.engine.errors import BadInput
-from workbench.engine.language import dealing
+from workbench.engine.language import dealing, values
 from workbench.engine.language.card_state import PUBLIC, CardState
 from workbench.engine.language.minds import KINDS_OF_CARD, Mind
 from workbench.engine.state.base import MAX_SEATS
@@ -15,6 +15,7 @@ from workbench.engine.state.layout import (
     Array,
     Bool,
     Field,
+    Flags,
     Int,
     Int16,
     Int64,
@@ -44,9 +45,14 @@ class Hidden:
         return getattr(getattr(self.shape, "item", self.shape), "enum", None)
 
     @property
-    def values(self) -> tuple[int, ...]:
+    def values(self) -> tuple[Any, ...]:
         every = (False, True) if isinstance(self.shape, Bool) else map(int, self.enum or ())
-        return tuple(map(int, self.field.values)) or tuple(every)
+        return tuple(map(int, self.field.values)) or getattr(self.shape, "words", tuple(every))
+
+    @property
+    def holder(self) -> str:
+        """The record that has the field."""
+        return "s" + self.path.rpartition(".")[0]
 
     def each(self, lines: str) -> str:
         """Source that runs these lines for each, with `{}` for it."""
@@ -67,7 +73,9 @@ def hidden_in(shape: Shape, path: str = "", sizes: tuple[int, ...] = ()) -> Iter
     for field in shape.fields if isinstance(shape, Struct) else ():
         inner, way, more = field.shape, f"{path}.{field.name}", sizes
         while isinstance(inner, Array):
-            way, more = f"{way}[i{len(more)}]", (*more, inner.size)
+            keys = getattr(inner, "keys", (0,))
+            index = f"i{len(more)}" if keys[0] == 0 else f"{keys}[i{len(more)}]"
+            way, more = f"{way}[{index}]", (*more, inner.size)
             inner = inner.item
         if field.seen_by == "all":
             yield from hidden_in(inner, way, more)
@@ -75,19 +83,19 @@ def hidden_in(shape: Shape, path: str = "", sizes: tuple[int, ...] = ()) -> Iter
             yield Hidden(field, f"{shape.cls.__name__}.{field.name}", way, more, inner)  # type: ignore[attr-defined]
 
 
-def _faults(each: Hidden, state: type) -> Iterator[str]:
+def _faults(each: Hidden, state: type, has_imagine: bool) -> Iterator[str]:
     is_pile, field = isinstance(each.shape, Pile), each.field
-    if not isinstance(getattr(each.shape, "item", each.shape), Int if is_pile else Int | Bool):
-        yield "can be secret only if it holds whole numbers. Of a record, declare the fields."
+    if is_pile and not isinstance(each.shape.item, Int):  # type: ignore[attr-defined]
+        yield "can be a secret pile only if it holds whole numbers."
     elif is_pile and not issubclass(state, CardState):
         yield "is a secret pile, so begin the state's class with `class State(wb.CardState):`."
     elif is_pile and not all(0 <= card < KINDS_OF_CARD for card in each.values):
         yield f"is a secret pile, so its cards must be numbered from 0 to {KINDS_OF_CARD - 1}."
-    elif not is_pile and not each.values:
-        yield "needs `values=`, such as range(1, 7), to say what it may be."
-    elif not is_pile and dealing.HIDDEN in (*each.values, field.default):
-        yield f"cannot hold {dealing.HIDDEN}, which stands for a value that a seat cannot see."
-    if field.seen_by != "nobody" and not each.sizes:
+    elif is_pile and callable(field.seen_by):
+        yield 'is a secret pile, so it is seen by its "owner", its "team" or "nobody".'
+    elif not is_pile:
+        yield from values.faults(each, has_imagine)
+    if field.seen_by in ("owner", "team") and not (each.sizes or isinstance(each.shape, Flags)):
         yield "has no owner. Give it a first size, with one entry for each seat."
     if field.seen_by == "team" and not callable(getattr(state, "team", None)):
         yield "is seen by a team, so the state needs a method `def team(self, seat):`."
@@ -96,9 +104,10 @@ def _faults(each: Hidden, state: type) -> Iterator[str]:
 class Secrets:
     """`members` go in a subclass of the state, for `hooks` to work on."""
 
-    def __init__(self, state: type, seats: int | Callable[[Any], int]) -> None:
+    def __init__(self, state: type, seats: int | Callable[[Any], int], has_imagine: bool) -> None:
         hidden = list(hidden_in(struct_of(state)))
-        if faults := [f"{each.name} {why}" for each in hidden for why in _faults(each, state)]:
+        self._has_imagine = has_imagine
+        if faults := [f"{h.name} {why}" for h in hidden for why in _faults(h, state, has_imagine)]:
             raise BadInput("\n".join(faults))
         self.are_declared = bool(hidden)
         self.piles = [each for each in hidden if isinstance(each.shape, Pile)]
@@ -149,20 +158,16 @@ class Secrets:
         if self.piles:
             hiding, imagine = self._for_piles()
             conceal += ["if not s._memory.is_view:", *(indent(line, " ") for line in hiding)]
+        names = {"own_conceal": own["conceal"], "own_imagine": own["imagine"]}
         for each in self._numbers:
-            is_switch, default = isinstance(each.shape, Bool), int(each.field.default)
-            unseen = f"not ({each.seen('i0')})"
-            # A field that starts as none of its values is seen to be unset until it is set.
-            is_set = "True" if default in each.values else f"{{}} != {default}"
-            blank = False if is_switch else dealing.HIDDEN
-            conceal.append(each.each(f"if {unseen} and {is_set}: {{}} = {blank}"))
-            is_blank = unseen if is_switch else f"{{}} == {blank}"
-            imagine.append(each.each(f"if {is_blank}: {{}} = dice.choice({each.values})"))
+            hiding, drawing = values.lines(each, self._has_imagine, names)
+            conceal += [hiding]
+            imagine += [drawing] * bool(drawing)
         functions = {
             "conceal(s, rules, seat)": conceal,
             "imagine(s, rules, seat, dice)": [*imagine, "own_imagine(s, rules, seat, dice)"],
         }
-        return _defined(functions, {"own_conceal": own["conceal"], "own_imagine": own["imagine"]})
+        return _defined(functions, names)
 
     def _for_piles(self) -> tuple[list[str], list[str]]:
         hiding = []

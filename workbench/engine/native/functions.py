@@ -77,13 +77,17 @@ def draft_key(function: FunctionType, arguments: tuple[Any, ...]) -> str:
 def draft_of(function: FunctionType, arguments: tuple[Any, ...]) -> Draft:
     key = draft_key(function, arguments)
     if key not in _drafts:
-        if stored := disk_cache.load(key):
-            symbol, gives, bitcode = stored
-            _drafts[key] = Draft(symbol, gives, pipeline.DraftLibrary.from_bitcode(bitcode))
-        else:
-            made = _drafts[key] = _new_draft(function, arguments, key)
-            if not made.library.has_dynamic_globals:
-                disk_cache.store(key, (made.symbol, made.gives, made.library.bitcode()))
+        if not (stored := disk_cache.load(key)):
+            made = _new_draft(function, arguments, key)
+            if made.library.has_dynamic_globals:  # addresses in this process
+                return _drafts.setdefault(key, made)
+            bitcode, units = made.library.bitcode(), made.library.units
+            is_tuned = function.__module__.startswith("workbench.bots")  # for speed, as a whole
+            if len(bitcode) > pipeline.LARGEST_COPIED and not is_tuned:
+                bitcode, units = b"", units | {made.symbol: bitcode}
+            disk_cache.store(key, stored := (made.symbol, made.gives, bitcode, units))
+        symbol, gives, *code = stored
+        _drafts[key] = Draft(symbol, gives, pipeline.DraftLibrary.holding(*code))
     return _drafts[key]
 
 

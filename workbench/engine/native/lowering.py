@@ -8,7 +8,7 @@ from numba.core import cgutils, ir, lowering, types
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import register_pass
 from numba.core.errors import TypingError
-from numba.core.typed_passes import NativeLowering, NoPythonSupportedFeatureValidation
+from numba.core.typed_passes import NativeLowering
 from numba.core.untyped_passes import IRProcessing
 
 from workbench.engine.code.endless import MOST_REPEATS
@@ -130,6 +130,5 @@ def _use_our_passes(passes: Any) -> None:
     passes.passes = [
         (_CheckedLowering if step is NativeLowering else step, purpose)
         for step, purpose in passes.passes
-        if step is not NoPythonSupportedFeatureValidation  # it refuses any field named `view`
     ]
     passes.add_pass_after(SpellOutWords, IRProcessing)

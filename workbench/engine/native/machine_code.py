@@ -1,12 +1,14 @@
 """Turning an entry point into machine code, and calling it from Python without the GIL."""
 
 import ctypes
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core import types
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -18,7 +20,10 @@ from workbench.engine.state.layout import Shape
 from workbench.engine.state.rules import Rules
 
 _SUCCESS = (0, -2)  # Numba's statuses for "returned a value" and "returned None"
-_loaded: dict[str, tuple[int, Any]] = {}
+Objects = dict[str, bytes]
+"""Object files, by the function that each offers."""
+_objects: Objects = {}
+_loaded: dict[str, int] = {}
 assembled: list[str] = []
 """The name of every entry point that this process had to compile."""
 
@@ -30,38 +35,69 @@ def _argument_types(shapes: tuple[Shape, ...]) -> tuple[Any, ...]:
 def address_of(function: FunctionType, shapes: tuple[Shape, ...]) -> int:
     """The address of the function's machine code: from memory, from disk, or compiled now."""
     arguments = _argument_types(shapes)
-    key = draft_key(function, arguments)
+    key = f"entry_{draft_key(function, arguments)}"
     if key not in _loaded:
-        with global_compiler_lock:
+        with global_compiler_lock, _without_collecting():
             if key not in _loaded:
-                library = _library(function, arguments, f"entry_{key}")
-                _loaded[key] = library.get_pointer_to_function(f"entry_{key}"), library
-    return _loaded[key][0]
+                _loaded[key] = _load(*disk_cache.load(key) or _compiled(function, arguments, key))
+    return _loaded[key]
 
 
-def _library(function: FunctionType, arguments: tuple[Any, ...], symbol: str) -> Any:
-    context = cpu_target.target_context
-    if stored := disk_cache.load(symbol):
-        if b"NRT_" in stored[2][0]:
-            rtsys.initialize(context)
-        return context.codegen().unserialize_library(stored)
-    context.refresh()
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage among them takes much of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _compiled(function: FunctionType, arguments: tuple[Any, ...], key: str) -> tuple[str, Objects]:
+    cpu_target.target_context.refresh()
     draft = draft_of(function, arguments)
     if types.unliteral(draft.gives) not in (types.int64, types.float64):
         raise TypeError(f"the entry point {function.__name__} gives a {draft.gives}")
-    module = llvm.parse_bitcode(draft.library.bitcode())
-    for each in (*module.functions, *module.global_variables):
-        if not each.is_declaration and each.name != draft.symbol:
-            each.linkage = "internal"  # so that LLVM may inline it and drop what is left
-    module.get_function(draft.symbol).name = symbol
-    library = JITCodeLibrary(context.codegen(), symbol)
-    library.enable_object_caching()
-    library._final_module.link_in(module)
-    library.finalize()
+    objects = {}
+    for symbol, bitcode in draft.library.units.items():
+        if not (stored := _objects.get(symbol) or disk_cache.load(symbol)):
+            disk_cache.store(symbol, stored := _assembled(bitcode, symbol, symbol))
+        objects[symbol] = stored
+    name = draft.symbol if draft.symbol in objects else key
+    if name not in objects:
+        objects[name] = _assembled(draft.library.bitcode(), draft.symbol, name)
     assembled.append(function.__name__)
     if not draft.library.has_dynamic_globals:
-        disk_cache.store(symbol, library.serialize_using_object_code())
-    return library
+        disk_cache.store(key, (name, objects))
+    return name, objects
+
+
+def _assembled(bitcode: bytes, symbol: str, name: str) -> bytes:
+    """An object file that offers this one function, under this name."""
+    codegen, module = cpu_target.target_context.codegen(), llvm.parse_bitcode(bitcode)
+    for each in (*module.functions, *module.global_variables):
+        if not each.is_declaration:  # so that LLVM may inline the others, and drop what is left
+            each.linkage = "external" if each.name == symbol else "internal"
+    module.get_function(symbol).name = name
+    passes, builder = codegen._module_pass_manager()
+    passes.run(module, builder)
+    machine_code: bytes = codegen._tm.emit_object(module)
+    return machine_code
+
+
+def _load(name: str, objects: Objects) -> int:
+    context = cpu_target.target_context
+    engine = context.codegen()._engine._ee
+    for symbol in objects.keys() - _objects.keys():
+        if b"NRT_" in objects[symbol]:
+            rtsys.initialize(context)
+        _objects[symbol] = objects[symbol]
+        engine.add_object_file(llvm.ObjectFileRef.from_data(objects[symbol]))
+    engine.finalize_object()
+    address: int = engine.get_function_address(name)
+    return address
 
 
 def run(address: int, *arguments: int) -> int | None:

@@ -1,31 +1,51 @@
 """Numba's pipeline, stopped short of machine code.
 
 Numba optimises and assembles each function together with all that it calls. Here a function only
-becomes a draft in LLVM's language, and an entry point is optimised once, whole.
+becomes a draft in LLVM's language, and is copied into its callers. Once that has made a draft
+large, it becomes a unit: it is optimised and assembled alone, and its callers only name it. So
+entry points share their code, and a changed rule redoes only the units on the way to it.
 """
 
 from collections.abc import Callable
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import compiler
+from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
+LARGEST_COPIED = 30_000
+"""Bytes of LLVM's bitcode."""
+_NOT_NEEDED = (
+    *(untyped_passes.WithLifting, untyped_passes.InlineInlinables, untyped_passes.LiteralUnroll),
+    *(untyped_passes.FindLiterallyCalls, untyped_passes.LiteralPropagationSubPipelinePass),
+    typed_passes.NopythonRewrites,
+    typed_passes.NoPythonSupportedFeatureValidation,  # it refuses any field named `view`
+)
+
 
 class DraftLibrary(JITCodeLibrary):
+    units: dict[str, bytes]
+    """The bitcode of each unit that it comes to, by its symbol."""
+
     def _optimize_final_module(self) -> None:
         pass
 
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
+        linked = (getattr(library, "units", {}) for library in self._linking_libraries)
+        self.units = {symbol: code for units in linked for symbol, code in units.items()}
         self._finalized = True
 
     @classmethod
-    def from_bitcode(cls, bitcode: bytes) -> "DraftLibrary":
+    def holding(cls, bitcode: bytes, units: dict[str, bytes]) -> "DraftLibrary":
         library = cls(cpu_target.target_context.codegen(), "draft")
-        library._final_module = llvm.parse_bitcode(bitcode)
+        if bitcode:
+            library._final_module = llvm.parse_bitcode(bitcode)
+        else:
+            library._shared_module = library._final_module
         library._finalize_final_module()
+        library.units = units
         return library
 
     def bitcode(self) -> bytes:
@@ -40,6 +60,7 @@ STEPS: list[Callable[[Any], None]] = []
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes = [each for each in passes.passes if each[0] not in _NOT_NEEDED]
         for adjust in STEPS:
             adjust(passes)
         passes.finalize()

@@ -34,12 +34,13 @@ def is_key(keys: tuple[Any, ...], given: Any) -> bool:
     """Whether a value of this type is of the same kind as the keys of a set or a dict."""
     if isinstance(keys[0], str):
         memory.check_word(keys, given)
-        return is_text(given)
+        return is_text(unless_none(given))
     return widened(unless_none(given)) in (types.int64, types.boolean)
 
 
 def slot_of(context: Any, builder: Any, keys: tuple[Any, ...], given: Any, key: Any) -> Any:
     """Where a key stands among those. For one that is not there, it is outside them."""
+    key, given = context.cast(builder, key, given, unless_none(given)), unless_none(given)
     if isinstance(keys[0], str):
         return builder.sext(position_in(context, builder, keys, given, key), memory.I64)
     return builder.sub(context.cast(builder, key, given, types.int64), memory.I64(keys[0]))

@@ -69,17 +69,25 @@ def new_move(offer: Hook, apply: Hook, *, secret: bool = False, name: Hook | Non
     return NewMove(offer, apply, secret, name)
 
 
-def woven(hooks: dict[str, Any], added: Mapping[str, Any], kinds: Sequence[str]) -> dict[str, Any]:
-    """A game's functions, wrapped to take in the added fields and moves. All of it compiles."""
+def with_fields(hooks: dict[str, Any], added: Mapping[str, StateField]) -> dict[str, Any]:
+    """A game's functions, wrapped to take in the added fields. All of it compiles."""
     for name, each in added.items():
-        if isinstance(each, StateField) and each.secret:
+        if each.secret:
             hooks["conceal"] = _concealing(hooks["conceal"], name, each)
-        if isinstance(each, StateField) and each.imagine:
+        if each.imagine:
             hooks["imagine"] = _imagining(hooks["imagine"], each.imagine)
-        if isinstance(each, NewMove):
-            hooks["legal_moves"] = _offering(hooks["legal_moves"], each, kinds.index(name))
-            hooks["apply"] = _applying(hooks["apply"], each, kinds.index(name))
-            hooks["is_secret"] = _keeping_secret(hooks["is_secret"], each, kinds.index(name))
+    return hooks
+
+
+def with_moves(
+    hooks: dict[str, Any], added: Mapping[str, NewMove], kinds: Sequence[str], link: Hook
+) -> dict[str, Any]:
+    """As `with_fields`. These moves stand outside a script, so any decision may offer them."""
+    for name, given in added.items():
+        each = NewMove(link(given.offer), link(given.apply), given.secret, None)
+        hooks["legal_moves"] = _offering(hooks["legal_moves"], each, kinds.index(name))
+        hooks["apply"] = _applying(hooks["apply"], each, kinds.index(name))
+        hooks["is_secret"] = _keeping_secret(hooks["is_secret"], each, kinds.index(name))
     return hooks
 
 

@@ -31,7 +31,13 @@ from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import array, struct_of
 from workbench.engine.state.questions import is_move
 from workbench.engine.state.rules import Rules, rules_struct
-from workbench.engine.variants.additions import NamedMove, NewMove, StateField, woven
+from workbench.engine.variants.additions import (
+    NamedMove,
+    NewMove,
+    StateField,
+    with_fields,
+    with_moves,
+)
 from workbench.engine.variants.code_change import Addition, CodeChange, code_change
 from workbench.engine.variants.extras import (
     Extra,
@@ -137,9 +143,8 @@ class Logic:
             if name in self.rules.model_fields and name not in self.public.functions:
                 raise BadInput(f"{name} is a rule's value, so it cannot be given a function.")
             original = self.public.original(name)
-            if is_move(original) != is_move(value):
-                must = "must" if is_move(original) else "cannot"
-                raise BadInput(f"What takes the place of {name} {must} be marked @wb.move.")
+            if is_move(value) and not is_move(original):
+                raise BadInput(f"What takes the place of {name} cannot be marked @wb.move.")
             if not is_move(value):
                 code = original.__code__
                 check_arguments(value, name, ", ".join(code.co_varnames[: code.co_argcount]))
@@ -190,7 +195,8 @@ class Logic:
 
     @cached_property
     def secrets(self) -> Secrets:
-        return Secrets(self._declared_state, self.definition.seats)
+        game = self.definition
+        return Secrets(self._declared_state, game.seats, game.imagine is not None)
 
     @cached_property
     def script(self) -> Script | None:
@@ -199,12 +205,12 @@ class Logic:
         if not (game.play or moves):
             return None
         shapes = struct_of(self._declared_state), rules_struct(self.rules), struct_of(Dice)
-        own, has_numbered = self._own_hooks, game.apply or self.added(NewMove)
+        own = self._own_hooks
         setting = Setting(
             context=dict(zip(("s", "rules", "dice"), map(Known, shapes), strict=True)),
             seats=game.seats,
             moves=[self.link(each) for each in moves],
-            numbered=(own["legal_moves"], own["apply"]) if has_numbered else None,
+            numbered=(own["legal_moves"], own["apply"]) if game.apply else None,
             kinds=Kinds(self._first_kinds),
             renamed={f.__code__: name for name, c in self.changes.items() for f in c.functions},
         )
@@ -236,7 +242,7 @@ class Logic:
         if self.changes:
             return (*self.own_kinds, *self.added(NewMove | NamedMove))
         given, moves = words(self.definition.kinds), self.definition.moves
-        return (*given, *(each.__name__ for each in moves if each.__name__ not in given))
+        return tuple(dict.fromkeys([*given, *(each.__name__.rstrip("_") for each in moves)]))
 
     @cached_property
     def kinds(self) -> tuple[str, ...]:
@@ -292,6 +298,7 @@ class Logic:
         """The game's functions as this variant runs them; None for one that it does not have."""
         hooks = self._own_hooks | self.secrets.hooks(self._own_hooks)
         hooks |= self.script.hooks(hooks) if self.script else {}
+        hooks = with_moves(hooks, self.added(NewMove), self.kinds, self.link)
         endings = words(self.extended.endings)
         return with_extras(hooks, self.added(Extra), self.kinds, endings, self.link)
 
@@ -300,5 +307,5 @@ class Logic:
         hooks: dict[str, Any] = {
             name: getattr(self.definition, name) or _WHEN_ABSENT.get(name) for name in ARGUMENTS
         }
-        hooks = woven(hooks, self.added(object), self._first_kinds)
+        hooks = with_fields(hooks, self.added(StateField))
         return {name: self.link(hook) for name, hook in hooks.items()}
