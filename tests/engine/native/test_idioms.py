@@ -2,7 +2,7 @@
 
 import linecache
 import pickle
-from collections import Counter
+from collections import deque
 from dataclasses import dataclass
 
 import cloudpickle
@@ -185,9 +185,14 @@ WARES = [Ware("salt", 2), Ware("silk", 9)]
 def test_every_line_that_cannot_compile_is_reported_at_once():
     def gain(s, rules, move, dice):
         ware = WARES[move.a % 2]
-        counts = Counter(s.coins)
+        counts = deque(s.coins)
         return ware.cost + counts[1] + isinstance(move.a, int)
 
     report = compiling.obstacle(coins().variant(gain=gain), [Bot("random", 0)])
-    for words in ("ware = WARES", "one number at a time", "wb.ints(N) to count", "`isinstance`"):
+    for words in (
+        "ware = WARES",
+        "one number at a time",
+        "use a loop, or a Counter",
+        "`isinstance`",
+    ):
         assert report.count(words) == 1

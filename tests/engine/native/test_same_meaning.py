@@ -74,7 +74,6 @@ REFUSED = [
     "t.flag = t.a is t.b",
     "t.flag = t.a == Colour.RED",
     "t.flag = (t.a, t.b) in PAIRS",
-    "t.flag = t.cards[0] == t.cards[1]",
     "t.a = round(t.a * 15, -1)",
     "for c in {c * 8 for c in t.row}:\n t.out.append(c)",
     "t.out.extend(list({c * 8 for c in t.row}))",

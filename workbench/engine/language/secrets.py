@@ -66,7 +66,7 @@ class Hidden:
         return {
             "owner": f"seat == {owner}",
             "team": f"seat >= 0 and s.team(seat) == s.team({owner})",
-        }.get(self.field.seen_by, "False")
+        }.get(str(self.field.seen_by), "False")
 
 
 def hidden_in(shape: Shape, path: str = "", sizes: tuple[int, ...] = ()) -> Iterator[Hidden]:
@@ -160,8 +160,8 @@ class Secrets:
             conceal += ["if not s._memory.is_view:", *(indent(line, " ") for line in hiding)]
         names = {"own_conceal": own["conceal"], "own_imagine": own["imagine"]}
         for each in self._numbers:
-            hiding, drawing = values.lines(each, self._has_imagine, names)
-            conceal += [hiding]
+            blanking, drawing = values.lines(each, self._has_imagine, names)
+            conceal += [blanking]
             imagine += [drawing] * bool(drawing)
         functions = {
             "conceal(s, rules, seat)": conceal,

@@ -22,6 +22,7 @@ def _define(operation: Any, *others: Any) -> None:
         return function and call_of(function, (table, *map(widened, given)))
 
 
+_operation: Any
 for _operation in (len, bool, operator.not_):
     _define(_operation)
 for _operation in (operator.getitem, operator.delitem, operator.contains):

@@ -218,7 +218,7 @@ def _for_numba(value: Any) -> Any:
     return value
 
 
-def emit_call(context: Any, builder: Any, function: FunctionType, given: Any, values: Any) -> Any:
+def emit_call(context: Any, builder: Any, function: Any, given: Any, values: Any) -> Any:
     """Emit a call of a Python function on values of the `given` types."""
     made = draft_of(function, tuple(given))
     described = SimpleNamespace(

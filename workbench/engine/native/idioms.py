@@ -51,7 +51,7 @@ _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 def spelt_out(function: FunctionType) -> FunctionType:
     """A function that does the same in plainer Python; the function itself if it needs none."""
     # Of the idioms, the engine uses only generators and `key=`, so most of it need not be parsed.
-    is_engines = not function.__module__.startswith("workbench.games") and is_shipped(function)
+    is_engines = is_shipped(function) and not function.__module__.startswith("workbench.games")
     is_plain = is_engines and len([*nested_code(function.__code__)]) == 1
     tree = None if is_plain and "_tree" not in vars(function) else tree_of(function)
     if tree is None:
@@ -354,7 +354,7 @@ class _Speller(ast.NodeTransformer):
         is_empty = ast.unparse(value) in ("[]", "set()", "Counter()")
         if isinstance(target, ast.Attribute) and (is_empty or isinstance(value, ast.Dict)):
             pairs = zip(getattr(value, "keys", ()), getattr(value, "values", ()), strict=True)
-            items = [ast.copy_location(ast.Tuple([k, v], ast.Load()), v) for k, v in pairs]
+            items: Any = [ast.copy_location(ast.Tuple([k, v], ast.Load()), v) for k, v in pairs]
             made = ast.copy_location(ast.Tuple(items, ast.Load()), value)
             if isinstance(holder, list):
                 holder[at] = made

@@ -27,7 +27,9 @@ def plan(shape: Shape, given: Any, frozen: bool) -> Store:
     require(not frozen, "the rules cannot be changed during a game")
     if not isinstance(shape, layout.CONTAINERS):
         memory.check_storable(shape, given)
-        return lambda context, builder, *at: memory.store(context, builder, shape, *at, given)
+        return lambda context, builder, address, value: memory.store(
+            context, builder, shape, address, value, given
+        )
     if isinstance(given, Place) and _is_alike(given.shape, shape):
         return lambda _context, builder, *at: memory.copy_bytes(builder, shape, *at)
     is_many = isinstance(given, types.IterableType | types.BaseTuple)

@@ -263,7 +263,7 @@ def _checking(operation: Any) -> Any:
     def change(members: "Members", *others: Any) -> Any:
         result = operation(members, *others)
         for each in set.__iter__(members) if members.shape else ():
-            _check_key(members.shape.keys, each, members.place)  # type: ignore[union-attr]
+            _check_key(members.shape.keys, each, members.place)
         return result
 
     return change
@@ -361,7 +361,7 @@ class Tally(Table, Counter[Any]):
     def __delitem__(self, key: Any) -> None:  # type: ignore[override]
         self[key] = 0
 
-    clear = dict.clear  # type: ignore[assignment]
+    clear = dict.clear
 
     def copy(self) -> Counter[Any]:  # type: ignore[override]
         return Counter(dict(self))

@@ -34,17 +34,17 @@ def copy_of(original: T) -> T:
     return copy.copy(original)
 
 
-def copy_into(target: T, source: T) -> None:
-    """Make one record or list equal to another of the same shape."""
+def copy_into(target: Any, source: Any) -> None:
+    """Make one record, list, set or dict equal to another of the same shape."""
     if isinstance(target, Record):
         copier(type(target))(target, source)
-    elif isinstance(target, set | dict):
-        target.refill(source)  # type: ignore[attr-defined]
-    elif target and len(target) == len(source) and isinstance(target[0], list | Record):  # type: ignore[arg-type]
-        for to, item in zip(target, source, strict=True):  # type: ignore[call-overload]
+    elif hasattr(target, "refill"):
+        target.refill(source)
+    elif target and len(target) == len(source) and isinstance(target[0], list | Record):
+        for to, item in zip(target, source, strict=True):
             copy_into(to, item)
     else:
-        target[:] = source  # type: ignore[index]
+        target[:] = source
 
 
 def reset(record: Record) -> None:
