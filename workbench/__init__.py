@@ -94,6 +94,10 @@ if TYPE_CHECKING:
         import_games as import_games,
     )
     from workbench.study.logs.log_format import LogFormat as LogFormat
+    from workbench.study.questions.leads import lead_report as lead_report
+    from workbench.study.questions.moves import move_report as move_report
+    from workbench.study.questions.openings import opening_report as opening_report
+    from workbench.study.questions.typical import typical_game as typical_game
     from workbench.study.results.results import Results as Results
     from workbench.study.run_rules import run_rules as run_rules
     from workbench.study.simulate import simulate as simulate

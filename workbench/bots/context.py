@@ -183,6 +183,10 @@ class Context(Record):
     history: Annotated[list[Move], Pointer(HISTORY)]
     retraced: int
     """Moves to take from the history and not from the bots."""
+    is_watched: bool
+    watch: Function
+    """Takes the context, the `watcher` and a bot's choice, and gives the choice that stands."""
+    watcher: Opaque
     choices: Int64
     from_position: bool
     position: AnyState

@@ -50,6 +50,8 @@ def play_game(ctx: Context, key: int, metrics: Any) -> bool:
             position = choose(ctx)
             if ctx.stop.is_set:
                 return False
+            if ctx.is_watched:
+                position = ctx.watch(ctx, ctx.watcher, position)
             ctx.history.append(ctx.moves[position])
         else:
             list_moves(ctx)

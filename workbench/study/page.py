@@ -60,11 +60,12 @@ class Curves(_Printable):
     """Whether steps are evenly spaced, whatever their numbers."""
     is_fan: bool = False
     """Whether the series are ranges of games around one median, and not intervals."""
+    mark: str = "The rules as they are now are dashed."
 
     def text(self) -> str:
         rows = [(self.axis, *self.series)]
         for at, step in enumerate(self.steps):
-            rows.append((value_text(step), *(_cell(line[at]) for line in self.series.values())))
+            rows.append((value_text(step), *(cell_text(line[at]) for line in self.series.values())))
         return text_table(rows, "<" * len(rows[0]))
 
 
@@ -82,9 +83,10 @@ class Grid(_Printable):
     marked: tuple[int, int] | None = None
 
     def text(self) -> str:
-        lines = [(f"{self.row_axis} \\ {self.column_axis}", *map(value_text, self.columns))]
+        corner = " \\ ".join(filter(None, [self.row_axis, self.column_axis]))
+        lines = [(corner, *map(value_text, self.columns))]
         for label, row in zip(self.rows, self.cells, strict=True):
-            lines.append((value_text(label), *map(_cell, row)))
+            lines.append((value_text(label), *map(cell_text, row)))
         return text_table(lines, "<" * len(lines[0]))
 
 
@@ -105,6 +107,8 @@ Chart = Bars | Curves | Grid | Table
 class Example:
     caption: str
     replay: Callable[[], Match]
+    step: int | None = None
+    """The moves after which it opens; by default, all."""
 
 
 @dataclass(frozen=True)
@@ -174,5 +178,7 @@ def value_text(value: object) -> str:
     return text if len(text) <= 30 else text[:29] + "…"
 
 
-def _cell(figure: Estimate | None) -> str:
-    return repr(figure) if figure is not None and figure.games else "-"
+def cell_text(figure: Estimate | None) -> str:
+    if figure is None or not figure.games:
+        return "-"
+    return figure.brief if figure.low == figure.high else repr(figure)

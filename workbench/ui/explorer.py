@@ -26,7 +26,7 @@ class Replays:
         caption = f"Game {game}; bots {results.about.bots_text}; seed {results.seed}"
         self.show(lambda: results.replay(game), caption)
 
-    def show(self, replay: Callable[[], Match], caption: str) -> None:
+    def show(self, replay: Callable[[], Match], caption: str, step: int | None = None) -> None:
         self._message.html = words("wb-muted", "Replaying the game…")
         try:
             match = replay()
@@ -39,6 +39,8 @@ class Replays:
             self.board = replay_board(match, caption)
         else:
             self.board._review(match, caption)
+        if step is not None:
+            self.board._look_back(step)
         self._place.children = [self._message, self.board.widget]
         self._message.html = ""
         self._beacon.show_previous()

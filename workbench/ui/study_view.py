@@ -78,4 +78,5 @@ class StudyView:
 
     def _open_example(self, _action: str, number: str, _stamp: str | None) -> None:
         if self._page and (example := self._page.sections[int(number)].example):
-            self.replays.show(example.replay, example.caption[0].upper() + example.caption[1:])
+            caption = example.caption[0].upper() + example.caption[1:]
+            self.replays.show(example.replay, caption, example.step)

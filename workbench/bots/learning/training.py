@@ -54,7 +54,7 @@ def shipped_bot(game: Game) -> LearnedBot | None:
 
 def advisers_of(game: Game) -> tuple[str, ...]:
     """Those that the game names; or else its scripts that have no memory, the quick one first."""
-    definition = game._definition
+    definition = game.base._definition  # or a variant's added bot would change what is learned
     if definition.learning.advisers is not None:
         return tuple(definition.learning.advisers)
     forgetful = [name for name, bot in definition.bots.items() if not has_memory(bot)]

@@ -8,6 +8,7 @@ from workbench.bots.lineup import Bots
 from workbench.engine.errors import RuleError, unknown
 from workbench.engine.game import Game
 from workbench.study.audit import course, outcomes
+from workbench.study.audit.chances import races_of
 from workbench.study.audit.finding import UNMEASURED, Finding, unmeasured
 from workbench.study.audit.idle import idle_rules
 from workbench.study.audit.luck import skill_and_luck
@@ -144,7 +145,7 @@ def _findings(survey: Survey, runner: Runner) -> Iterator[tuple[str, Finding]]:
     yield "completion", outcomes.completion(survey)
     yield "length", if_ended(outcomes.length)
     yield "decisions", course.decisions(survey)
-    races = course.races_of(survey)
+    races = races_of(survey)
     yield "lead_changes", course.lead_changes(survey, races)
     yield "drama", course.drama(survey, races)
     yield "decisiveness", course.decisiveness(survey, races)

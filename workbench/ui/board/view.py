@@ -74,6 +74,9 @@ class BoardState:
     def seek(self, line: int) -> None:
         self.cursor = max(0, line) if line < self.lines else None
 
+    def seek_step(self, step: int) -> None:
+        self.seek(sum(position <= step for position, _ in self.session.match._log(self.seat)))
+
     def position(self) -> Match:
         match = self.session.match
         return match if self.cursor is None else position_after(match, self.seat, self.cursor)

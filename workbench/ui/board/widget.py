@@ -205,6 +205,12 @@ class Board:
             self._state.caption, self._state.cursor, self._state.seen_as = caption, None, None
             self._moved()
 
+    def _look_back(self, step: int) -> None:
+        with self._session.lock:
+            self._state.seek_step(step)
+            self._forget_position()
+            self._draw()
+
     def offer(self, game: Game) -> None:
         """Switch to new rules, unless that would throw away a game under way."""
         session = self._session
@@ -349,9 +355,7 @@ class Board:
         step = len(state.position().history)
         state.seen_as = int(seat) if seat and state.may_choose_view else None
         if state.cursor is not None:  # each seat's log has its own length, so keep the moment
-            state.seek(
-                sum(position <= step for position, _ in self._session.match._log(state.seat))
-            )
+            state.seek_step(step)
 
     def _on_seek(self, line: str) -> None:
         self._state.seek(int(line))

@@ -30,7 +30,7 @@ from markupsafe import Markup
 from workbench.engine.drawing.palette import SEAT_COLOURS, seat_mark
 from workbench.engine.drawing.svg import table_html
 from workbench.study.estimate import Estimate
-from workbench.study.page import Bars, Chart, Curves, Grid, Table, value_text
+from workbench.study.page import Bars, Chart, Curves, Grid, Table, cell_text, value_text
 from workbench.study.provenance import score_columns
 from workbench.study.results.outcome import Way, seat_ways, ways
 from workbench.ui.charts.axes import AXIS_STYLE, INK, add_tips, label_ticks, new_figure, with_rows
@@ -166,7 +166,10 @@ def _curves(chart: Curves) -> tuple[Any, h.Node]:
         colour = way_colour(way) if way else colour
         mark = seat_mark(way.place if way and way.place is not None else number * (not is_alone))
         points = sorted(zip(xs, chart.steps, line, strict=True), key=lambda point: point[0])
-        rows = [(e, {"x": x, "tip": f"{name} at {value_text(step)}: {e}"}) for x, step, e in points]
+        rows = [
+            (e, {"x": x, "tip": f"{name} at {value_text(step)}: {cell_text(e)}"})
+            for x, step, e in points
+        ]
         for has_games, stretch in groupby(rows, lambda row: bool(_known(row[:1]))):
             if has_games:
                 source = _source(stretch, ends)
@@ -180,10 +183,11 @@ def _curves(chart: Curves) -> tuple[Any, h.Node]:
         dots.append(plot.scatter("x", "value", size=14, alpha=0, source=source))
         keys.append([h.span(style=f"color:{colour}")[mark], f"\xa0{name} \u2002"])
     add_tips(plot, *dots)
-    now = " The rules as they are now are dashed." * (chart.marked is not None)
+    now = f" {chart.mark}" * (chart.marked is not None)
+    bands = "Bands are 95% intervals." * any(figure.low < figure.high for figure in figures)
     if chart.is_fan:
         return plot, f"The line is the median. Bands are the {' and the '.join(chart.series)}."
-    return plot, [keys * (len(chart.series) > 1), f"Bands are 95% intervals.{now}"]
+    return plot, [keys * (len(chart.series) > 1), bands + now]
 
 
 def _grid(chart: Grid) -> tuple[Any, h.Node]:

@@ -1,4 +1,4 @@
-"""The lab's Studies tab: audit, sweep, rank, tune, skill and precise figures, of its rules."""
+"""The lab's Studies tab: a form for each study, and what it finds of the lab's rules."""
 
 import threading
 from collections.abc import Callable
@@ -153,6 +153,6 @@ class Studies:
             now = self._question()
         except WorkbenchError:
             return "rules"
-        if now.game != self._asked.game:
+        if (now.game, now.against) != (self._asked.game, self._asked.against):
             return "rules"
         return "bots" if self._uses_bots and now.bots != self._asked.bots else ""

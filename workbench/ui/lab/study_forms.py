@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import workbench as wb
 from workbench.engine.errors import BadInput, shorten
 from workbench.engine.game import Game
-from workbench.study.results.figures import GAP_NAMES, gaps
+from workbench.study.results.figures import GAP_NAMES, gaps, labels_of
 from workbench.study.running.job import Job
 from workbench.study.tuning.fields import MOST_VALUES, all_values, checked_values
 from workbench.study.tuning.sweep import WHOLE_RANGE_STEPS
@@ -44,6 +44,7 @@ class Form:
     help: str
     entries: Callable[[Question], list[Entry]]
     arguments: Callable[[Question, Mapping[str, str]], Arguments]
+    has_checkpoint: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,25 +53,39 @@ class Call:
     game: Game
     positional: tuple[Any, ...]
     named: Arguments
+    against: Game | None = None
+    why: str | None = None
+    """The figure whose difference is to be explained, or "" for whichever moved."""
 
     def run(self) -> Any:
-        return getattr(wb, self.function)(self.game, *self.positional, **self.named, progress=False)
+        games = filter(None, (self.against, self.game))
+        found = getattr(wb, self.function)(*games, *self.positional, **self.named, progress=False)
+        if self.why is None:
+            return found
+        means = {k: v for k, v in self.named.items() if k in ("scheduler", "checkpoint")}
+        return found.why(self.why or None, **means, progress=False)
 
     @property
     def python(self) -> str:
         """The same call, for a cell or a scenario."""
         given = [*map(repr, self.positional), *(f"{k}={v!r}" for k, v in self.named.items())]
-        return f"wb.{self.function}({', '.join(['lab.game', *given])})"
+        games = ["lab.against"] * bool(self.against) + ["lab.game"]
+        then = "" if self.why is None else f".why({self.why and repr(self.why)})"
+        return f"wb.{self.function}({', '.join([*games, *given])}){then}"
 
 
 def call_for(name: str, question: Question, typed: Mapping[str, str]) -> Call:
     form = FORMS[name]
     answers = {entry.name: entry.read(typed) for entry in form.entries(question)}
     named = form.arguments(question, answers) | {"seed": question.seed}
-    for means in ("scheduler", *["checkpoint"] * (name != "audit")):
+    for means in ("scheduler", *["checkpoint"] * form.has_checkpoint):
         # The app's visitors may not name an address to connect to, or a folder to write in.
         if typed.get(means, "").strip() and not is_shared():
             named[means] = typed[means].strip()
+    if name in ("why", "by"):
+        why = answers.get("figure")
+        named.pop("figure", None)
+        return Call("compare", question.game, (), named, question.against, why)
     positional = (named.pop("fields"),) if name == "sweep" else ()
     return Call(name, question.game, positional, named)
 
@@ -85,12 +100,28 @@ def _as_in_lab(question: Question) -> Arguments:
 
 def _figures(question: Question) -> dict[str, str]:
     unplayed = Job(question.game, "random", 1, 0).unplayed
-    labels = {key: figure.label for key, figure in unplayed.figures.items()}
-    return labels | {key: GAP_NAMES[key] for key in gaps(unplayed.about)}
+    return labels_of([unplayed]) | {key: GAP_NAMES[key] for key in gaps(unplayed.about)}
+
+
+def _paired_figures(question: Question) -> dict[str, str]:
+    labels = {key: label for key, label in _figures(question).items() if key not in GAP_NAMES}
+    return {"": "whichever moved"} | labels
+
+
+def _plain_rules(question: Question) -> dict[str, str]:
+    return {name: name for name, info in question.game.fields.items() if info.kind != "data"}
+
+
+def _any_of(names: Iterable[str]) -> dict[str, str]:
+    return {"": "any"} | {name: name for name in names}
+
+
+def _as_chosen(question: Question, answers: Mapping[str, str]) -> Arguments:
+    return {name: answer for name, answer in answers.items() if answer} | _as_in_lab(question)
 
 
 def _sweep_entries(question: Question) -> list[Entry]:
-    rules = {name: name for name, info in question.game.fields.items() if info.kind != "data"}
+    rules = _plain_rules(question)
     hint = "2 to 6, or 1, 2, 4; blank: end to end"
     return [
         Entry("rule", "Rule", rules),
@@ -160,29 +191,78 @@ FORMS = {
         "How the figures move with one rule, or two. It uses the bots and games chosen above.",
         _sweep_entries,
         _sweep_arguments,
+        has_checkpoint=True,
     ),
     "rank_rules": Form(
         "Rank rules",
         "Which rules matter most to one figure. It uses the bots and games chosen above.",
         lambda question: [Entry("figure", "Figure", _figures(question))],
-        lambda question, answers: dict(answers) | _as_in_lab(question),
+        _as_chosen,
+        has_checkpoint=True,
     ),
     "tune": Form(
         "Tune",
         "The variants nearest to the rules above that meet your targets.",
         _tune_entries,
         lambda _, answers: dict(answers),
+        has_checkpoint=True,
     ),
     "skill": Form(
         "Skill",
         "What thought is worth, which bots beat which, and what each kind of move is worth.",
         lambda _: [],
         lambda question, _: {"games": question.games},
+        has_checkpoint=True,
     ),
     "simulate": Form(
         "Precise figures",
         "Plays the bots chosen above until every win rate is known this well.",
         lambda _: [Entry("points", "Points either way", default="2", pixels=60)],
         _precision,
+        has_checkpoint=True,
+    ),
+    "why": Form(
+        "Which change?",
+        "Shares a difference from the hatched rules among your changes.",
+        lambda question: [Entry("figure", "Figure", _paired_figures(question))],
+        lambda question, answers: dict(answers) | _as_in_lab(question),
+        has_checkpoint=True,
+    ),
+    "by": Form(
+        "By rule",
+        "What your changes do at each value of another rule, such as the number of players.",
+        lambda question: [Entry("by", "At each value of", _plain_rules(question))],
+        _as_chosen,
+        has_checkpoint=True,
+    ),
+    "move_report": Form(
+        "Moves",
+        "How often each kind of move is legal and played, by whom, and when.",
+        lambda _: [],
+        _as_chosen,
+    ),
+    "lead_report": Form(
+        "Leads",
+        "When the game is decided, and whether the leader runs away.",
+        lambda _: [],
+        _as_chosen,
+    ),
+    "opening_report": Form(
+        "Openings",
+        "Forces each move of the first choice, in the same games.",
+        lambda question: [
+            Entry("seat", "Seat", _any_of(question.game.seat_names)),
+            Entry("kind", "Kind of move", _any_of(question.game.kinds)),
+        ],
+        _as_chosen,
+    ),
+    "typical_game": Form(
+        "Typical game",
+        "The most usual game with an ending or a move, and its turning point.",
+        lambda question: [
+            Entry("ending", "Ending", _any_of(question.game.endings)),
+            Entry("move", "Move", _any_of(question.game.kinds)),
+        ],
+        _as_chosen,
     ),
 }

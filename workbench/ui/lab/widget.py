@@ -101,6 +101,11 @@ class Lab:
         return self._question.game
 
     @property
+    def against(self) -> Game:
+        """The rules that are shown beside it."""
+        return self._question.against
+
+    @property
     def results(self) -> Results | None:
         """The variant's games on screen, or None while there are none."""
         reading = self._keeping.reading

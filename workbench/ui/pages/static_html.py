@@ -61,9 +61,10 @@ def position_after(match: Match, seat: int | None, lines: int) -> Match:
     return match.at(match._log(seat)[lines - 1][0] if lines else 0)
 
 
-def match_html(match: Match) -> Markup:
+def match_html(match: Match, first_step: int | None = None) -> Markup:
     """A game to step through. Unless it is over, it shows only what a spectator knows."""
     log = match._log(None)
+    shown = sum(first_step is None or step <= first_step for step, _ in log)
     frames = []
     for number, (step, line) in enumerate([(0, None), *log]):
         position = match.at(step)
@@ -74,10 +75,10 @@ def match_html(match: Match) -> Markup:
     scrubber = box(
         "wb-row",
         button("◀", "step", -1, tip="Back"),
-        markup.field("range", None, "Position in the game", min=0, max=len(log), value=len(log)),
+        markup.field("range", None, "Position in the game", min=0, max=len(log), value=shown),
         button("▶", "step", 1, tip="Forward"),
     )
-    body = words("wb-title", game_name(match.game)) + scrubber + box("wb-frame", frames[-1])
+    body = words("wb-title", game_name(match.game)) + scrubber + box("wb-frame", frames[shown])
     return join(h.div(".wb.wb-replay", data_game=_packed(frames))[body])
 
 

@@ -22,7 +22,7 @@ def example_button(number: int, example: Example) -> Markup:
 def example_inline(_number: int, example: Example) -> Markup:
     """The whole game, for a page that has no kernel behind it."""
     try:
-        game = match_html(example.replay())
+        game = match_html(example.replay(), example.step)
     except WorkbenchError as error:
         game = words("wb-error", error_text(error))
     return folded(f"Watch {example.caption}", game)

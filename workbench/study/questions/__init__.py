@@ -1,0 +1,1 @@
+"""What designers ask of any game: its moves, its leads, its openings, and a typical game."""
