@@ -90,7 +90,7 @@ def _assembled(bitcode: bytes, symbol: str, name: str) -> bytes:
 def _load(name: str, objects: Objects) -> int:
     context = cpu_target.target_context
     engine = context.codegen()._engine._ee
-    for symbol in objects.keys() - _objects.keys():
+    for symbol in [each for each in objects if each not in _objects]:  # each after its callees
         if b"NRT_" in objects[symbol]:
             rtsys.initialize(context)
         _objects[symbol] = objects[symbol]
