@@ -40,9 +40,11 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def own_drafts(tmp_path_factory, monkeypatch):
-    """Screens keep drafts in the working folder, where one test would find another's."""
+    """Screens keep their work in the working folder, where one test would find another's."""
     name = f"drafts-{secrets.token_hex(4)}"
     monkeypatch.setattr("workbench.ui.kit.paths.DRAFTS", tmp_path_factory.getbasetemp() / name)
+    designs = tmp_path_factory.getbasetemp() / f"{name}-designs"
+    monkeypatch.setattr("workbench.ui.kit.paths.DESIGNS", designs)
 
 
 @pytest.fixture(autouse=True)

@@ -106,6 +106,7 @@ if TYPE_CHECKING:
     from workbench.study.tuning.ranking import rank_rules as rank_rules
     from workbench.study.tuning.sweep import sweep as sweep
     from workbench.study.tuning.tune import tune as tune
+    from workbench.study.versions.design import design as design
     from workbench.ui.board.widget import play as play
     from workbench.ui.lab.widget import lab as lab
     from workbench.ui.map_editor import edit_map as edit_map

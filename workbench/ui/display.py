@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from workbench.study.estimate import Estimate
     from workbench.study.page import Chart, Study
     from workbench.study.results.results import Results
+    from workbench.study.versions.design import Design
 
 Bundle = dict[str, Any]
 
@@ -34,6 +35,7 @@ def register(shell: Any) -> None:
         ("study.results.results", "Results", show_results),
         ("study.comparing.pair", "Comparison", show_comparison),
         ("study.page", "Study", show_study),
+        ("study.versions.design", "Design", show_design),
         ("bots.network.bot", "LearnedBot", show_bot),
         *(("study.page", chart, show_chart) for chart in ("Bars", "Curves", "Grid")),
     ):
@@ -111,6 +113,12 @@ def show_study(study: Study) -> Bundle:
     view = StudyView()
     view.show(study)
     return _html(study_html(study)) | _view_of(view.widget)
+
+
+def show_design(design: Design) -> Bundle:
+    from workbench.ui.pages.design_html import design_html
+
+    return _html(design_html(design))
 
 
 def show_bot(bot: LearnedBot) -> Bundle:

@@ -28,6 +28,7 @@ BUSY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 Guard = Callable[[Path], str | None]
 """Why an existing file may not be replaced, such as "is not a replay"; or None if it may."""
 
+LATER = "is from a later Workbench"
 SEAL = "workbench-seal:" + "0" * 16
 """`save` puts a checksum of the text in place of these zeros, so that later edits show."""
 SEAL_COMMENT = f"<!-- {SEAL} -->\n"
@@ -148,7 +149,7 @@ def same_format(kind: str, newest: int) -> Guard:
         if document.get("format") != f"workbench-{kind}":
             return f"is not a saved {kind} file"
         version = document.get("version")
-        return "is from a later Workbench" if type(version) is int and version > newest else None
+        return LATER if type(version) is int and version > newest else None
 
     return guard
 

@@ -171,8 +171,8 @@ def _record(stored: object, place: str) -> Record:
 def write_baseline(path: Path, records: Mapping[Size, Record]) -> None:
     lines = [
         "# Recorded by `workbench scenario run --accept`.",
-        _pair("format", "workbench-baseline"),
-        _pair("version", FORMAT_VERSION),
+        toml_line("format", "workbench-baseline"),
+        toml_line("version", FORMAT_VERSION),
     ]
     for size in SIZES:
         if size in records:
@@ -197,14 +197,14 @@ def _section(size: Size, record: Record) -> list[str]:
         | {"rules": {name: v for name, v in setup.rules.items() if common.get(name) != v}}
         for number, setup in enumerate(setups, 1)
     }
-    lines = ["", f"[{size}]", _pair("workbench", record.workbench)]
+    lines = ["", f"[{size}]", toml_line("workbench", record.workbench)]
     for title, table in (("figures", figures), ("setups", listed), ("rules", common)):
-        lines += ["", f"[{size}.{title}]", *(_pair(key, value) for key, value in table.items())]
+        lines += ["", f"[{size}.{title}]", *(toml_line(key, value) for key, value in table.items())]
     return lines
 
 
-def _pair(key: str, value: object) -> str:
+def toml_line(key: str, value: object) -> str:
     if not isinstance(value, dict):
         return tomli_w.dumps({key: value}).strip()
-    inside = ", ".join(_pair(*item) for item in value.items())
-    return f"{_pair(key, 0).removesuffix('0')}{{{inside}}}"
+    inside = ", ".join(toml_line(*item) for item in value.items())
+    return f"{toml_line(key, 0).removesuffix('0')}{{{inside}}}"

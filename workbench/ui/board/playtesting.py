@@ -3,8 +3,9 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from workbench.engine.errors import BadInput
@@ -52,6 +53,8 @@ class Playtesting:
     kept_in: str = ""
     kept: dict[str, Any] = field(default_factory=dict)
     """What is in that file, to tell whether the form still agrees with it."""
+    also_in: Callable[[Game], Path] | None = None
+    """Gives a second folder for a copy: in the lab, that of the version that was played."""
 
     def next_game(self, last: Game) -> Game:
         """Turn about, so that whoever plays twice meets both."""
@@ -83,8 +86,10 @@ class Playtesting:
         values = {name: getattr(self, name) for name in ("id", "player", "rating", "helped")}
         values |= {"comment": self.comment, "seats": [*map(str, seats)], "blind": bool(self.blind)}
         folder = self.folder or typed_path(self.typed_folder or DEFAULT_FOLDER)
-        path = playtest_file.write(folder, match, validated(Remarks, values, "This playtest"))
-        self.kept_in, self.kept = str(path), now
+        remarks = validated(Remarks, values, "This playtest")
+        self.kept_in, self.kept = str(playtest_file.write(folder, match, remarks)), now
+        if self.also_in:
+            playtest_file.write(self.also_in(match.game), match, remarks)
 
     def _outcome(self, match: Match) -> str:
         now = self._now(match)

@@ -7,6 +7,7 @@ from pathlib import Path
 from workbench.engine.errors import BadInput
 
 DRAFTS = ".workbench-drafts"
+DESIGNS = "designs"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ def is_shared() -> bool:
 
 def drafts_folder() -> Path:
     return _visit.folder / DRAFTS / _visit.visitor if _visit else Path.cwd() / DRAFTS
+
+
+def designs_folder() -> Path:
+    return (drafts_folder() if _visit else Path.cwd()) / DESIGNS
 
 
 def is_allowed(path: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -58,7 +58,13 @@ class Reading:
 class Measurer:
     """Runs the latest `Question` on a thread. `on_reading` is called with `lock` held."""
 
-    def __init__(self, on_reading: Callable[[Reading], None]) -> None:
+    def __init__(
+        self,
+        on_reading: Callable[[Reading], None],
+        recall: Callable[[Job], Results | None],
+        keep: Callable[[Sequence[Results], Callable[[], bool]], None],
+    ) -> None:
+        self._recall, self._keep = recall, keep
         self.lock = threading.RLock()
         self._on_reading = on_reading
         self._background = Background()
@@ -83,10 +89,20 @@ class Measurer:
 
     def _answer(self, question: Question, stale: threading.Event) -> None:
         reading, quick = Reading(question), question.unadapted or (question.game.quick_bot,)
-        if question.bots != quick and not self._is_known(question):
+        known = [self._whole(question, game) for game in question.sides]
+        if series := tuple(each for each in known if each and all(known)):
+            reading = Reading(question, series, is_quick=False, played=question.games, done=True)
+            with self.lock:
+                if not stale.is_set():
+                    self._on_reading(reading)
+            self._keep(series, lambda: not stale.is_set())
+            return
+        if question.bots != quick:
             reading = self._follow(reading, quick, QUICK_GAMES, stale, is_quick=True)
             reading = replace(reading, first=reading.series)
-        self._follow(reading, question.bots, question.games, stale, is_quick=False)
+        reading = self._follow(reading, question.bots, question.games, stale, is_quick=False)
+        if reading.done and {each.games for each in reading.series} == {question.games}:
+            self._keep(reading.series, lambda: not stale.is_set())
 
     def _follow(
         self,
@@ -133,9 +149,18 @@ class Measurer:
         about = job.unplayed.about.with_bots_of(known.about)
         return Run(job, resume=replace(known, about=about)).start()
 
-    def _is_known(self, question: Question) -> bool:
-        keys = ((game, _seated(game, question.bots), question.seed) for game in question.sides)
-        return all(key in self._known and self._known[key].games == question.games for key in keys)
+    def _whole(self, question: Question, game: Game) -> Results | None:
+        """A side's results, if all its games are remembered or were kept with its version."""
+        job = Job(game, _seated(game, question.bots), question.games, question.seed)
+        key = game, _seated(game, question.bots), question.seed
+        known = self._known.get(key)
+        if known is None or known.games != question.games:
+            if (known := self._recall(job)) is None:
+                return None
+            with self.lock:
+                self._known[key] = known
+        about = job.unplayed.about.with_bots_of(known.about)
+        return replace(known, about=about, game=game, requested=question.games)
 
     def _end_runs(self) -> None:
         for run in self._runs:

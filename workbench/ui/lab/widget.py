@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,11 +13,14 @@ import ipywidgets
 from workbench.bots.lineup import Bots, lineup, seated_bots
 from workbench.engine.errors import BadInput, whole_number
 from workbench.engine.game import Game
+from workbench.engine.storage.files import PathLike
 from workbench.study.page import Study
 from workbench.study.results.results import Results
 from workbench.study.running.job import MOST_GAMES
 from workbench.study.simulate import DEFAULT_SEED, bots_for, require_game
 from workbench.study.text import listed
+from workbench.study.versions.design import Design, design as open_design
+from workbench.study.versions.version_file import Version
 from workbench.ui.board.widget import play
 from workbench.ui.display import show_game
 from workbench.ui.explorer import Replays
@@ -30,8 +35,9 @@ from workbench.ui.lab.figures import LabFigures
 from workbench.ui.lab.keeping import Keeping
 from workbench.ui.lab.measuring import Measurer, Question, Reading
 from workbench.ui.lab.rule_source import rules_in_code
-from workbench.ui.lab.rules import Settings, rules_documents, with_preset
+from workbench.ui.lab.rules import Settings, rules_documents, usual_design, with_preset
 from workbench.ui.lab.studies import Studies
+from workbench.ui.lab.versions import Versions
 from workbench.ui.pages.static_html import in_report
 
 GAME_COUNTS = (50, 200, 1_000, 5_000, 20_000)
@@ -44,6 +50,7 @@ def lab(
     seed: int = DEFAULT_SEED,
     *,
     against: Game | None = None,
+    design: Design | PathLike | None = None,
 ) -> Lab:
     """Controls for a game's rules, with figures that follow them and a board to try them on.
 
@@ -53,6 +60,7 @@ def lab(
         games: How many games to play after each change: 200, or 2,000 of a trained bot.
         seed: Both sides play the same seeds, so that they differ only by the rules.
         against: The rules to show alongside. By default, the game's unchanged rules.
+        design: The folder that keeps each version that is measured. By default, designs/GAME.
     """
     game = require_game(game)
     against = game.base if against is None else require_game(against)
@@ -63,23 +71,29 @@ def lab(
         is_fast = all(bot.effort and not bot.budget for bot in seated_bots(game, names))
         games = 2_000 if is_fast else 200
     games = whole_number("games", games, 1, MOST_GAMES)
-    return Lab(Question(game, against, names, games, whole_number("seed", seed)))
+    if not isinstance(design, Design):
+        design = usual_design(game) if design is None else open_design(design, game)
+    return Lab(Question(game, against, names, games, whole_number("seed", seed)), design)
 
 
 class Lab:
     """What `wb.lab` returns. `game` and `results` are what it shows."""
 
-    def __init__(self, question: Question) -> None:
-        self._question = question
+    def __init__(self, question: Question, design: Design) -> None:
+        self.design = design
+        self._question, self._first_against = question, question.against
         self._given = question.game
-        self._documents = rules_documents(question.game)
+        self._documents = rules_documents(question.game, design)
         self._files = FileBar(self._documents)
         self._has_been_shown = False
         self._fault = ""
         self._controls: dict[str, RuleControl] = {}
-        self._measurer = Measurer(self._show_reading)
+        self._spans: Mapping[str, object] = {}
+        self._versions = Versions(design, self._go_to)
+        self._measurer = Measurer(self._show_reading, design._recall, self._versions.keep)
         self._figures = LabFigures(self._replay)
         self._board = play(question.game)
+        self._board._state.playtest.also_in = self._versions.playtests_of
         self._replays = Replays("Click a game in the chart to step through it here.")
         self._keeping = Keeping(question.game, self._documents)
         self._studies = Studies(lambda: replace(self._question, game=self.game))
@@ -161,10 +175,28 @@ class Lab:
                 "Replay": [self._replays.widget],
                 **editors,
                 "Rules in code": [self._functions],
+                "Versions": [self._versions.widget],
                 "Studies": [self._studies.widget],
                 "Python and files": [self._keeping.widget],
             }
         )
+
+    def _go_to(self, way: str, version: Version, game: Game) -> None:
+        """With the bots and games of its kept figures, so that nothing is played again."""
+        with self._measurer.lock:
+            question = replace(self._question, against=game) if way == "branch" else self._question
+            runs = [run for run in version.figures if run.seed == question.seed]
+            asked = [(tuple(run.bots.split(", ")), run.games) for run in runs]
+            now = question.bots[:1] if self._is_uniform else question.bots
+            if asked and (now, question.games) not in asked:
+                with suppress(BadInput):  # as with a bot that was a function in another kernel
+                    question = replace(question, bots=lineup(game, asked[0][0]), games=asked[0][1])
+            self._question = question
+            self._documents.edit(Settings.of_version(game, self._given))
+            self._update()
+            if way == "play":
+                self._board._receive("new", None, None)
+                self._tabs.choose("Play")
 
     def _change(self, name: str, value: Any) -> None:
         with self._measurer.lock:
@@ -197,7 +229,12 @@ class Lab:
 
     def _show_settings(self, settings: Settings, move_entries: bool) -> None:
         start, question = settings.start(self._given), self._question
-        if list(start.fields) != list(self._controls) or not self._tabs.chosen:
+        spans = {name: (info.kind, info.low, info.high) for name, info in start.fields.items()}
+        if spans != self._spans or not self._tabs.chosen:
+            self._controls = {
+                n: c for n, c in self._controls.items() if spans.get(n) == self._spans[n]
+            }
+            self._spans = spans
             self._build_controls(start)
         for name, info in start.fields.items():
             draft = replace(info, value=settings.values[name])
@@ -227,11 +264,12 @@ class Lab:
             ("Bots", "bots", bots, lineup),
             ("Games", "games", counts, str(question.games)),
         ]
+        is_changed = (settings, question.against) != (Settings.of(self._given), self._first_against)
         row = box(
             "wb-row",
             words("wb-title", f"{game.title} lab"),
             *(markup.labelled(menu[0], markup.choice(*menu)) for menu in menus if len(menu[2]) > 1),
-            markup.button("Reset", "reset", enabled=settings != Settings.of(self._given)),
+            markup.button("Reset", "reset", enabled=is_changed),
         )
         code = (badge(name, "changed", tip) for name, tip in game.code_changes.items())
         about = self._given.presets.get(settings.preset, game.summary)
@@ -268,6 +306,7 @@ class Lab:
             case "games":
                 self._question = replace(self._question, games=int(value))
             case "reset":
+                self._question = replace(self._question, against=self._first_against)
                 self._documents.edit(Settings.of(self._given))
             case "preset":
                 settings, displaced = with_preset(self._documents.content, self._given, value)
