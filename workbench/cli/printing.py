@@ -14,7 +14,7 @@ def print_and_play(
     rules: options.RulesFile = None,
     settings: options.Settings = None,
     map_file: options.MapFile = None,
-    out: Annotated[Path | None, typer.Option(help="The .html file to write.")] = None,
+    out: Annotated[Path | None, typer.Option(help="The .html or .pdf file to write.")] = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write a variant's rules sheet, board and pieces as pages to print."""
@@ -23,4 +23,4 @@ def print_and_play(
     from workbench.ui.pages import printing
 
     path = printing.print_and_play(variant, out, overwrite=overwrite)
-    print(f"Open {path} in a browser, and print it.")
+    print(f"Open {path}, and print it.")

@@ -1,4 +1,4 @@
-"""`workbench scenario run`."""
+"""`workbench scenario run` and `pack`."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def run(
         list[Path] | None,
         typer.Argument(
             metavar="[NOTEBOOK]...",
-            help="Notebooks, folders of them, or TOML or YAML grids.",
+            help="Notebooks, folders of them, packs, or TOML or YAML grids.",
             show_default="scenarios",
         ),
     ] = None,
@@ -55,6 +55,7 @@ def run(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where reports go.")] = Path(
         "reports"
     ),
+    pdf: Annotated[bool, typer.Option("--pdf", help="Write each report as a PDF too.")] = False,
     accept: Annotated[bool, typer.Option("--accept", help="Record new baselines.")] = False,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
@@ -88,7 +89,7 @@ def run(
             bar = "Cells" if sys.stderr.isatty() else None
             outcome = runner.run_job(job, timeout, bar, checkpoint=kept_in, **means)
             outcome.may_skip = len({other.request.notebook for other in jobs}) > 1
-            _print_outcome(outcome, report.publish(outcome, out, overwrite))
+            _print_outcome(outcome, report.publish(outcome, out, overwrite, pdf))
             if outcome.executed is not None and not outcome.is_left_out:
                 index = out / report.INDEX
             outcome.executed = None  # a large grid must not keep every page in memory
@@ -100,6 +101,25 @@ def run(
         changed = runner.accept_baselines(outcomes)
         print("\n".join(f"Recorded {path}" for path in changed) or "No baseline changed.")
     _finish(outcomes, index)
+
+
+@app.command()
+def pack(
+    notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK", help="A scenario.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The .zip file.", show_default="NAME.zip")
+    ] = None,
+    timeout: Annotated[float, typer.Option(min=1, help="Seconds allowed for each run.")] = 1800,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Run a scenario, and write one file with all that it needs to run elsewhere."""
+    from workbench.scenario import packing
+
+    out = out or Path(f"{notebook.stem}.zip")
+    outcome = packing.pack(notebook, out, timeout, overwrite)
+    _print_outcome(outcome, None)
+    names = ", ".join(file.name for file in (notebook, *outcome.log.needs))
+    print(f"Packed {names} into {out}. To run it: workbench scenario run {out}")
 
 
 def _typed(parameters: list[str] | None) -> dict[str, Any]:

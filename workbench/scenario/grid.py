@@ -36,6 +36,9 @@ class Request:
     settings: dict[str, Any] = field(default_factory=dict)
     rules: Path | None = None
     quick: bool = False
+    pack: Path | None = None
+    """The zip file that the notebook came in."""
+    unpacked: Path | None = None
 
 
 def read_grid(path: Path) -> list[Request]:

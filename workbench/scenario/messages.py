@@ -33,6 +33,8 @@ class RunOptions(_Message):
     scheduler: str | None = None
     checkpoint: Path | None = None
     accept: bool = False
+    unpacked: Path | None = None
+    """The folder of the pack that it came in."""
 
 
 class Finding(_Message):
@@ -61,6 +63,9 @@ class Played(_Message):
     about: Provenance
     games: int
     notes: dict[str, RuleNote]
+    summary: str = ""
+    changes: list[str] = []
+    """How its rules differ from the unchanged game's, in words."""
 
 
 class Log(_Message):
@@ -70,6 +75,9 @@ class Log(_Message):
     findings: list[Finding] = []
     figures: dict[str, Recorded] = {}
     played: list[Played] = []
+    needs: dict[Path, Path] = {}
+    """The user's files that it read, each with where a copy must lie."""
+    modules: list[str] = []
     bad_input: bool = False
     """Whether the notebook stopped on bad input, and not on a fault."""
     stopped_at: str = ""

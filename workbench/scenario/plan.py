@@ -11,6 +11,7 @@ from typing import Any
 
 from workbench.engine.commands import command_text
 from workbench.engine.errors import BadInput, unknown
+from workbench.scenario import pack_file
 from workbench.scenario.grid import GRID_SUFFIXES, MOST_RUNS, Request, read_grid
 from workbench.scenario.messages import RunOptions
 from workbench.scenario.notebook import Scenario
@@ -60,7 +61,7 @@ class Job:
 
     @property
     def label(self) -> str:
-        return command_text([_nearby(self.request.notebook), *self.options])
+        return command_text([_nearby(self.request.pack or self.request.notebook), *self.options])
 
     @property
     def command(self) -> str:
@@ -70,6 +71,7 @@ class Job:
         request = self.request
         return RunOptions(
             notebook=request.notebook.resolve(),
+            unpacked=request.unpacked,
             size="quick" if self.is_quick else "full",
             settings=request.settings,
             rules=request.rules and request.rules.resolve(),
@@ -106,6 +108,9 @@ def plan(paths: Sequence[Path], common: Request) -> list[Job]:
 
 
 def _requests(path: Path) -> list[Request]:
+    if path.suffix.lower() == pack_file.SUFFIX and not path.is_dir():
+        folder, notebook = pack_file.unpack(path)
+        return [Request(notebook, pack=path, unpacked=folder)]
     is_grid = path.suffix.lower() in GRID_SUFFIXES and not path.is_dir()
     requests: list[Request] = []
     for request in read_grid(path) if is_grid else [Request(path)]:

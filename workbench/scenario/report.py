@@ -34,9 +34,11 @@ from workbench.scenario.templating import render
 from workbench.study.provenance import notes_of
 from workbench.study.text import count_of
 from workbench.ui.kit.assets import CHART_MARK
+from workbench.ui.pages.pdf import save_pdf
 from workbench.ui.pages.static_html import page_head
 
 INDEX = "index.html"
+MOST_VARIANTS_TOLD = 6
 _REPORT = same_export("a report", '<meta name="workbench-summary"')
 _INDEX = same_export(
     "an index", r'(?s)<meta name="generator" content="Workbench.*<title>Scenarios<'
@@ -75,7 +77,7 @@ def sparing_other_reports(folder: Path, jobs: Sequence[Job]) -> list[Job]:
 
 
 def _source(job: Job, folder: Path) -> str:
-    notebook, folder = job.request.notebook.resolve(), folder.resolve()
+    notebook, folder = (job.request.pack or job.request.notebook).resolve(), folder.resolve()
     # From the reports' folder, so that it stays the same when the whole project moves.
     way = Path(os.path.relpath(notebook, folder)) if notebook.drive == folder.drive else notebook
     return hashlib.sha256(os.fsencode(way.as_posix())).hexdigest()[:12]
@@ -91,13 +93,18 @@ def check_folder(folder: Path, jobs: Sequence[Job], overwrite: bool = False) -> 
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def publish(outcome: Outcome, folder: Path, overwrite: bool = False) -> Path | None:
+def publish(
+    outcome: Outcome, folder: Path, overwrite: bool = False, pdf: bool = False
+) -> Path | None:
     """Write a run's page and the index. If the run went wrong, returns its executed notebook."""
     if outcome.executed is None or outcome.is_left_out:
         return None
     slug = outcome.job.slug
-    save(folder / f"{slug}.html", _page(outcome, folder) + SEAL_COMMENT, _REPORT, overwrite)
+    page = _page(outcome, folder)
+    save(folder / f"{slug}.html", page + SEAL_COMMENT, _REPORT, overwrite)
     save(folder / INDEX, _index(folder) + SEAL_COMMENT, _INDEX, overwrite)
+    if pdf:
+        save_pdf(folder / f"{slug}.pdf", page, overwrite)
     # One that someone has worked in since is theirs: it is neither replaced nor cleared away.
     executed = first_free(folder / slug, EXECUTED_SUFFIX, _EXECUTED)
     if outcome.standing in ("passed", "skipped"):
@@ -132,6 +139,10 @@ def _page(outcome: Outcome, folder: Path) -> str:
         code_style=cells.CODE_STYLE,
         body=body,
         games=list(dict.fromkeys(run.about.title for run in played)),
+        summaries={run.about.title: run.summary for run in played if run.summary},
+        changes={run.about.heading: run.changes for run in played if run.changes},
+        most_variants=MOST_VARIANTS_TOLD,
+        needs=_needs(outcome),
         prominent=[finding for finding in log.findings if finding not in steady],
         steady=steady,
         status_words=STATUS_WORDS,
@@ -141,6 +152,14 @@ def _page(outcome: Outcome, folder: Path) -> str:
         versions=f"Workbench {VERSION}, Python {platform.python_version()}, "
         f"Numba {version('numba')}, NumPy {version('numpy')}",
     )
+
+
+def _needs(outcome: Outcome) -> list[str]:
+    """By their ways from the notebook, so that a page gives away no folder of the author's."""
+    request = outcome.job.request
+    home = request.notebook.resolve().parent
+    places = [] if request.pack else outcome.log.needs.values()
+    return [p.relative_to(home).as_posix() if p.is_relative_to(home) else p.name for p in places]
 
 
 def _extent(played: Sequence[Played]) -> str:

@@ -98,6 +98,8 @@ def _slot(job: Job) -> tuple[Path, Size]:
 def check_acceptable(jobs: Sequence[Job]) -> None:
     slots = [_slot(job) for job in jobs]
     for job in jobs:
+        if job.request.pack:
+            raise BadInput(f"--accept cannot record into {job.request.pack}. Unzip it first.")
         if slots.count(_slot(job)) > 1:
             raise BadInput(
                 f"--accept records one baseline for {job.request.notebook}, but it would run "

@@ -2,17 +2,23 @@
 
 import linecache
 import os
+import sys
 import traceback
 from pathlib import Path
 from typing import Any
 
+from workbench.bots.network.names import load_bot
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.storage.files import read_document, write_scratch
 from workbench.scenario.messages import Log, Played, RuleNote, RunOptions
+from workbench.scenario.needs import Needs
+from workbench.scenario.pack_file import WEIGHTS
+from workbench.study.changes import changes_between
 from workbench.study.results.results import Results
 from workbench.study.running import ambient
+from workbench.study.versions import trust
 
 OPTIONS_FILE = "options.json"
 LOG_FILE = "log.json"
@@ -23,6 +29,7 @@ class Session:
         self.options = RunOptions.model_validate_json((folder / OPTIONS_FILE).read_bytes())
         self.log = Log()
         self._log_path = folder / LOG_FILE
+        self._needs = Needs(folder)
 
     def change_rules(self, game: Game) -> Game:
         rules, settings, name = self.options.rules, self.options.settings, game.name
@@ -44,12 +51,20 @@ class Session:
             name: RuleNote(default=info.default, origin=info.origin, help=info.help)
             for name, info in fields.items()
         }
-        self.log.played.append(Played(about=results.about, games=games, notes=notes))
+        played = Played(about=results.about, games=games, notes=notes)
+        if game := results.game:
+            played.summary = game.summary
+            played.changes = [
+                each.text for each in changes_between(game.base, game) if each.is_rule
+            ]
+        self.log.played.append(played)
 
     def after_cell(self, result: Any) -> None:
         """Save the log after each cell, since the kernel may not live through the next."""
         self.log.bad_input = isinstance(result.error_in_exec, BadInput)
         self.log.stopped_at = _line_in_notebook(result.error_in_exec)
+        self.log.needs = self._needs.files(self.options.notebook.parent)
+        self.log.modules = [name for name in [*sys.modules] if "." not in name]
         write_scratch(self._log_path, self.log.model_dump_json())
 
 
@@ -73,6 +88,10 @@ def begin(folder: str, shell: Any) -> None:
     ambient.workers = session.options.workers
     ambient.scheduler, ambient.checkpoint = session.options.scheduler, session.options.checkpoint
     ambient.listeners.append(session.note_results)
+    if unpacked := session.options.unpacked:
+        trust.trusts_everything = True
+        for file in unpacked.glob(f"{WEIGHTS}/*.bot"):
+            load_bot(file)
     if session.options.rules or session.options.settings:
         registry.override_rules(session.change_rules)
     shell.events.register("post_run_cell", session.after_cell)

@@ -141,4 +141,4 @@ def test_the_cards_follow_the_rules(tmp_path):
 def test_the_command(command, tmp_path):
     assert command("print", "connect-four", "--set", "connect=5").code == 0
     assert "<mark>5</mark> wins" in next(tmp_path.glob("*.html")).read_text(encoding="utf-8")
-    assert "For a PDF" in command("print", "decoys", "--out", "decoys.pdf").err
+    assert ".html or .pdf" in command("print", "decoys", "--out", "decoys.doc").err

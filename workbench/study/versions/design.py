@@ -201,7 +201,7 @@ class Design:
         elif not trust.are_trusted(texts.values()):
             raise NotTrusted(
                 f"The version {version.name!r} holds code that was not written on this computer. "
-                f"Read it in {version.folder}, and then pass run_code={[version.name]!r} to wb.design."
+                f"Read it in {version.folder}, then pass run_code={[version.name]!r} to wb.design."
             )
         code, base = texts.pop(version_file.CODE, ""), self._bases.get(stored.own_code)
         base = base or (self._game_in_place(stored, texts) if texts else None)

@@ -29,6 +29,7 @@ from workbench.study.simulate import require_game
 from workbench.study.text import listed
 from workbench.ui.kit.assets import static_file
 from workbench.ui.kit.markup import join
+from workbench.ui.pages.pdf import save_pdf
 from workbench.ui.pages.static_html import game_name
 
 ALIKE = 0.75
@@ -38,7 +39,7 @@ _PRINTED = same_export("a print-and-play file", '</style><div class="wb-print">'
 
 
 def print_and_play(game: Game, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
-    """Write one HTML file to print: the rules with their changes marked, the board and the pieces.
+    """Write one HTML or PDF file: the rules with their changes marked, the board and the pieces.
 
     By default it is named after the variant, and goes in the current folder.
     """
@@ -61,10 +62,12 @@ def change_sheet(
 def _write(game: Game, page: str, path: PathLike | None, kind: str, overwrite: bool) -> Path:
     names = dict.fromkeys(map(file_stem, (game.base_name, game.name, kind)))
     target = Path(path or f"{'-'.join(names)}.html")
-    if target.suffix.lower() not in (".html", ".htm"):
-        raise BadInput(f"End {target} with .html. For a PDF, open that in a browser and print it.")
+    if target.suffix.lower() not in (".html", ".htm", ".pdf"):
+        raise BadInput(f"End {target} with .html or .pdf.")
     if unworded := unworded_text(game):
         warnings.warn(unworded, stacklevel=3)
+    if target.suffix.lower() == ".pdf":
+        return save_pdf(target, page, overwrite)
     return save(target, page + SEAL_COMMENT, _PRINTED, overwrite)
 
 

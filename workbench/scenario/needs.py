@@ -1,0 +1,56 @@
+"""The user's files that a scenario reads as it runs: what another computer would lack."""
+
+import os
+import site
+import sys
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+import workbench
+
+_SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr", "/run", "/System", "/Library")
+
+
+class Needs:
+    """Listens, from when it is made, to every file that this process opens."""
+
+    def __init__(self, *ignored: Path) -> None:
+        self._read: set[str] = set()
+        self._written: set[str] = set()
+        self._known_modules = set(sys.modules)
+        self._search_path = [Path(folder).resolve() for folder in sys.path]
+        cache = os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_dir("workbench")
+        installed = sys.prefix, sys.base_prefix, site.getusersitepackages(), *workbench.__path__
+        self._ignored = [
+            Path(str(each)).resolve() for each in (*ignored, cache, *installed, *_SYSTEM)
+        ]
+        sys.addaudithook(self._hear)
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            path = os.path.abspath(os.fsdecode(arguments[0]))  # noqa: PTH100 - it must open nothing
+            (self._written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else self._read).add(path)
+
+    def files(self, home: Path) -> dict[Path, Path]:
+        """Each, with where a copy must lie. A module from the search path goes beside `home`'s."""
+        found = {Path(path): Path(path) for path in self._read - self._written}
+        for name in sys.modules.keys() - self._known_modules:
+            if isinstance(file := vars(sys.modules[name]).get("__file__"), str):
+                path = Path(file).resolve()
+                depth = name.count(".") + (path.stem == "__init__")
+                root = path.parents[min(depth, len(path.parents) - 1)]
+                found[path] = home / path.relative_to(root) if root in self._search_path else path
+        return {path: place for path, place in sorted(found.items()) if self._is_users(path, home)}
+
+    def _is_users(self, path: Path, home: Path) -> bool:
+        # A folder that holds the notebook is the user's, even if Python is installed in it.
+        ignored = (folder for folder in self._ignored if not home.is_relative_to(folder))
+        if any(map(path.resolve().is_relative_to, ignored)) or not path.is_file():
+            return False
+        own = (part for part in path.parts if part not in home.parts)
+        is_kept_by_a_program = any(part.startswith(".") or "-packages" in part for part in own)
+        return (
+            not is_kept_by_a_program and path.suffix != ".pyc" and "-info" not in path.parent.name
+        )
