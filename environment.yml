@@ -27,6 +27,7 @@ dependencies:
   - pyarrow>=16
   - pydantic>=2.9
   - pygments>=2.17
+  - python-calamine>=0.11
   - pyyaml>=6
   - rich>=13
   - scipy>=1.13
@@ -40,4 +41,5 @@ dependencies:
   - pip
   - pip:
       - htpy>=26.5  # not on conda-forge
+      - typst>=0.15
       - --editable .

@@ -5,7 +5,14 @@ from pathlib import Path
 
 import workbench as wb
 
-EFFORTS = {"decoys": 10, "resistance": 4, "herotable": 7, "subversion": 5, "goblins": 8}
+EFFORTS = {
+    "decoys": 10,
+    "resistance": 4,
+    "herotable": 7,
+    "subversion": 5,
+    "goblins": 8,
+    "bazaar": 2,
+}
 
 for name in sys.argv[1:] or EFFORTS:
     bot = wb.train(wb.game(name), EFFORTS[name], start="nothing")

@@ -10,6 +10,8 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from workbench import games as games
+from workbench.engine.cards.columns import Row as Row
+from workbench.engine.cards.sheet import Sheet as Sheet
 from workbench.engine.define import define as define
 from workbench.engine.definition import (
     Learning as Learning,
@@ -33,6 +35,12 @@ from workbench.engine.match import Match as Match
 from workbench.engine.outcome import Side as Side
 from workbench.engine.registry import game as game
 from workbench.engine.state.base import SPECTATOR as SPECTATOR, State as State
+from workbench.engine.state.card_types import (
+    MOST_CARDS as MOST_CARDS,
+    NO_CARD as NO_CARD,
+    Card as Card,
+    Effect as Effect,
+)
 from workbench.engine.state.dice import Dice as Dice
 from workbench.engine.state.layout import (
     Int8 as Int8,
@@ -86,6 +94,7 @@ if TYPE_CHECKING:
     from workbench.scenario.chart import chart as chart
     from workbench.scenario.expect import expect as expect
     from workbench.study.audit.report import audit as audit
+    from workbench.study.cards.report import card_report as card_report
     from workbench.study.check.report import check as check
     from workbench.study.compare import compare as compare
     from workbench.study.estimate import Estimate as Estimate
@@ -108,6 +117,7 @@ if TYPE_CHECKING:
     from workbench.study.tuning.tune import tune as tune
     from workbench.study.versions.design import design as design
     from workbench.ui.board.widget import play as play
+    from workbench.ui.cards.paper import print_cards as print_cards
     from workbench.ui.lab.widget import lab as lab
     from workbench.ui.map_editor import edit_map as edit_map
     from workbench.ui.pages.printing import (

@@ -1,7 +1,7 @@
 """Asking one bot for single moves, in positions that are kept elsewhere."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from workbench.bots import compiling
@@ -19,7 +19,8 @@ from workbench.bots.learning.training import advisers_of, trained
 from workbench.bots.lineup import Bot, Player, read_bot
 from workbench.bots.network.bot import LearnedBot
 from workbench.bots.network.inputs import MOST_CHANGES
-from workbench.bots.seating import new_context
+from workbench.bots.orders import count_move
+from workbench.bots.seating import new_context, orders_for
 from workbench.engine.blame import blaming, rule_error
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
@@ -50,11 +51,24 @@ class Adviser:
         self._state, self._memory = struct_of(game._logic.state), struct_of(game._definition.memory)
         self._context = new_context(game, [bot] * game.seats, backend, stop, copies)
 
-    def choose(self, state: Any, key: int, decisions: int, memory: Record, index: int) -> Move:
-        """The move that it makes in the game with this key. `memory` is brought up to date."""
+    def choose(
+        self,
+        state: Any,
+        key: int,
+        decisions: int,
+        memory: Record,
+        index: int,
+        made: Sequence[int] = (),
+    ) -> Move:
+        """The move that it makes in the game with this key. `memory` is brought up to date.
+
+        `made` has its orders' counters.
+        """
         backend, context = self._backend, self._context
         seat = context.seats[state.player]
         seat.decisions, seat.is_fresh, context.key = decisions, True, key
+        if made:
+            backend.fields(seat.orders).made[:] = made
         backend.write(self._state, context.state, state)
         backend.write(self._memory, seat.memory, memory)
         position = backend.call(CHOOSE, context, Request(first=index))
@@ -66,8 +80,10 @@ class Adviser:
         """For a seat in an interpreted loop, so that a search there keeps its compiled speed."""
 
         def script(view: Any, rules: Any, moves: Moves, dice: Dice, memory: Record) -> int:
-            decisions = context.seats[view.player].decisions - 1
-            move = self.choose(context.state, context.key, decisions, memory, context.index)
+            seat = context.seats[view.player]
+            made = seat.orders.made if seat.has_orders else ()
+            decisions = seat.decisions - 1
+            move = self.choose(context.state, context.key, decisions, memory, context.index, made)
             return position_of(move, moves)
 
         return script
@@ -107,6 +123,16 @@ def features_met(match: Match) -> list[int]:
     return [*mind.wanted.values(), *advice]
 
 
+def _counters(match: Match, bot: Bot) -> Sequence[int]:
+    if not (bot.listed or bot.orders):
+        return ()
+    orders = orders_for(match.game, bot, Interpreted())
+    for frame in match._frames:
+        if frame.move and frame.mover == match.player:
+            count_move(orders, frame.move)
+    return orders.made
+
+
 def _choice(match: Match, bot: Bot, backend: Backend) -> str:
     if match.over:
         raise BadInput("The game is over, so there is no move to choose.")
@@ -115,7 +141,8 @@ def _choice(match: Match, bot: Bot, backend: Backend) -> str:
     key, decisions = game_key(match.seed, match.index), match.movers.count(player)
     try:
         adviser = Adviser(game, bot, backend, copies=match._memories)
-        return legal[adviser.choose(match._state, key, decisions, memory, match.index)]
+        made = _counters(match, bot)
+        return legal[adviser.choose(match._state, key, decisions, memory, match.index, made)]
     except (CompiledFailure, WorkbenchError):
         raise
     except Exception as error:

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Annotated, Any
 
-from workbench.bots.network.records import Mind, Network
+from workbench.bots.network.records import Mind, Network, Numbers
+from workbench.bots.orders import Orders
 from workbench.engine.definition import MOST_MOVES
 from workbench.engine.state.base import MAX_SEATS, State
 from workbench.engine.state.dice import Dice
@@ -30,6 +31,7 @@ from workbench.engine.variants.entries import Playout
 
 MOST_NODES = 1 << 20
 DEEPEST_PATH = 512
+DIARY_ROOM = 1 << 22
 UNFINISHED = -1
 
 Function = Callable[..., int]
@@ -93,6 +95,8 @@ class Seat(Record):
     """The search, the network or the expert. Each takes the context, and is compiled apart."""
     budget: int
     banned: Int64
+    has_orders: bool
+    orders: Annotated[Orders, Pointer(struct_of(Orders))]
     memory: Opaque
     decisions: int
     network: Network
@@ -154,6 +158,7 @@ class Context(Record):
     copy: Function
     forget: Function
     foresee: Function
+    grant: Function
     has_secrets: bool
     has_scores: bool
     score_weight: float
@@ -191,6 +196,13 @@ class Context(Record):
     from_position: bool
     position: AnyState
     seen_by: int = -1
+    gifts: Numbers
+    """From game `first_gifted` on, `gifts_each` cards for each seat; -1 is none."""
+    gifts_each: int
+    first_gifted: Int64
+    keeps_diary: bool
+    diary: Numbers
+    """How many numbers follow, and then some for each move: see `diary.ENTRY`."""
     stop: Annotated[Flag, Pointer(struct_of(Flag))]
 
 

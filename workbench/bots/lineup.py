@@ -1,6 +1,7 @@
-"""Reading the names of bots: "rusher", "search:500", "learned without attack"."""
+"""Reading the names of bots: "search:500", "learned without attack", "buy Gold; Silver"."""
 
 import os
+import re
 from collections.abc import Sequence
 from types import FunctionType
 from typing import Any, NamedTuple, cast
@@ -9,6 +10,7 @@ from workbench.bots import own
 from workbench.bots.network import names
 from workbench.bots.network.bot import LearnedBot, load_bot
 from workbench.bots.network.bot_file import SUFFIX
+from workbench.bots.plans import is_a_list, read_plan
 from workbench.engine.code.hashes import hash_of_bot
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.game import Game
@@ -34,6 +36,10 @@ class Bot(NamedTuple):
     """That network, once it is trained."""
     seed: int = 0
     """Of its trainings: "learned/1" is trained apart from "learned"."""
+    listed: str = ""
+    """A priority list. `name` is then the bot that makes the choices of which it says nothing."""
+    orders: tuple[str, ...] = ()
+    """What else follows its name, such as "with one Smith"."""
 
     @property
     def is_own(self) -> bool:
@@ -73,7 +79,14 @@ def read_bot(game: Game, text: Player) -> Bot:
             "A bot is given by its name, such as 'learned', as what wb.train gives, or as a "
             f"function of (view, moves), not {shorten(repr(text))}."
         )
-    head, *without = (part.strip() for part in text.split(" without "))
+    head, *parts = (" ".join(part.split()) for part in re.split(own.ADDED, text))
+    without = tuple(part[8:] for part in parts if part.removeprefix("without ") in game.kinds)
+    orders = tuple(part for part in parts if part.removeprefix("without ") not in game.kinds)
+    listed = head if head not in game.bots and is_a_list(game, head) else ""
+    if listed or orders:
+        read_plan(game, listed, orders)
+    if listed:
+        return Bot(game.quick_bot, 0, without, listed=listed, orders=orders)
     name, colon, number = (part.strip() for part in head.partition(":"))
     name, has_hash, digits = name.partition(names.MARK)
     name, has_seed, seed = name.partition("/")
@@ -81,10 +94,7 @@ def read_bot(game: Game, text: Player) -> Bot:
         own.function_named(name)
     elif (name := name if name in game.bots else name.lower()) not in game.bots:
         raise unknown(f"bot for {game.base_name}", name, game.bots)
-    for kind in without:
-        if kind not in game.kinds:
-            raise unknown("kind of move", kind, game.kinds)
-    bot, settings = Bot(name, 0, tuple(without)), game._definition
+    bot, settings = Bot(name, 0, without, orders=orders), game._definition
     learns = name in ("learned", "expert") and (bool(has_hash) or name not in settings.bots)
     if learns:
         learned = check_fit(names.bot_with(digits), game) if has_hash else None
@@ -126,7 +136,8 @@ def name_of(bot: Bot, *, numbered: bool) -> str:
     head = f"{bot.name}{names.MARK}{bot.learned.hash}" if bot.learned else bot.name
     head += f"/{bot.seed}" * bool(bot.seed and bot.needs_training)
     number = bot.budget or bot.effort * bot.needs_training
-    name = " without ".join([f"{head}:{number}" if numbered and number else head, *bot.without])
+    head = bot.listed or (f"{head}:{number}" if numbered and number else head)
+    name = " ".join([head, *(f"without {kind}" for kind in bot.without), *bot.orders])
     if bot.learned:
         return names.carrying(name, bot.learned)
     return own.CarryingName(name) if bot.is_own else name

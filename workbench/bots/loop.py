@@ -3,10 +3,12 @@
 from typing import Any
 
 from workbench.bots.context import UNFINISHED, BotKind, Context, Outcome, Request
+from workbench.bots.orders import count_move, obey
 from workbench.engine.errors import Misplay
 from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
-from workbench.engine.state.primitives import scramble
+from workbench.engine.state.moves import Move
+from workbench.engine.state.primitives import fill, scramble
 from workbench.engine.variants.entries import position_of, without_kinds
 from workbench.engine.variants.logic import MOST_KINDS
 
@@ -57,11 +59,22 @@ def play_game(ctx: Context, key: int, metrics: Any) -> bool:
             list_moves(ctx)
             position_of(ctx.history[made], ctx.moves)
             ctx.seats[s.player].decisions += 1
+        if ctx.seats[s.player].has_orders:
+            count_move(ctx.seats[s.player].orders, ctx.history[made])
+        if ctx.keeps_diary:
+            note_move(ctx, ctx.history[made])
         ctx.apply(s, ctx.rules, ctx.history[made], ctx.dice)
         ctx.observe(s, ctx.rules, ctx.history[made], metrics)
     if not ctx.may_stall:
         raise Misplay(NEVER_ENDS)
     return True
+
+
+def note_move(ctx: Context, move: Move) -> None:
+    s = ctx.state
+    for number in (ctx.index, s.player, s.length, move.kind, move.a, move.b, move.c):
+        ctx.diary[0] += 1
+        ctx.diary[ctx.diary[0]] = number
 
 
 def begin(ctx: Context, key: int) -> None:
@@ -81,6 +94,12 @@ def begin(ctx: Context, key: int) -> None:
     for seat in range(ctx.seat_count):
         ctx.seats[seat].decisions, ctx.seats[seat].is_fresh = 0, True
         ctx.forget(ctx.seats[seat].memory)
+        if ctx.seats[seat].has_orders:
+            fill(ctx.seats[seat].orders.made, 0)
+        first = ((ctx.index - ctx.first_gifted) * ctx.seat_count + seat) * ctx.gifts_each
+        for slot in range(first, first + ctx.gifts_each):
+            if ctx.gifts[slot] >= 0:
+                ctx.grant(ctx.state, ctx.rules, seat, ctx.gifts[slot])
 
 
 def list_moves(ctx: Context) -> None:
@@ -97,6 +116,8 @@ def choose(ctx: Context) -> int:
     seat = ctx.seats[player]
     if seat.banned:
         without_kinds(ctx.moves, seat.banned)
+    if seat.has_orders:
+        obey(seat.orders, ctx.moves)
     ctx.bot_dice._restart(decision_key(ctx.key, player, seat.decisions))
     seat.decisions += 1
     if len(ctx.moves) == 1 or seat.kind == BotKind.RANDOM:

@@ -10,9 +10,11 @@ from workbench.bots.context import Context
 from workbench.bots.network.features import adviser_key, blank_words, kind_keys, leaves_of
 from workbench.bots.network.inputs import MOST_CHANGES, MOST_TERMS_EACH
 from workbench.bots.network.records import Change, Network, Step, Term, new_vectors
+from workbench.bots.vocabulary import card_parts
 from workbench.engine.definition import MOST_ADVISERS
 from workbench.engine.game import Game
 from workbench.engine.state.base import MAX_SEATS
+from workbench.engine.state.card_types import code_of
 from workbench.engine.state.layout import MOVES, Array, struct_of
 from workbench.engine.state.packing import pack
 from workbench.engine.variants.entries import entry_points
@@ -41,6 +43,9 @@ def prepare_mind(
     mind.memories = backend.share(np.array(memories, np.uint64)) if is_compiled else memories
     mind.leaves_in = backend.share(leaves_in)
     mind.kind_keys = backend.share(kind_keys(game.kinds))
+    codes, parts = [*map(code_of, game.cards.numbers), 0], card_parts(game)
+    mind.card_codes, mind.card_count = backend.share(np.array(codes, np.int64)), len(game.cards)
+    mind.card_parts = backend.share(np.array([parts.get(n, 0) for n in range(len(game.kinds))]))
     mind.words = backend.share(np.zeros(words, np.int64))
     mind.blank = backend.share(blank_words(state))
     mind.seen = backend.share(np.zeros(words * slots, np.int64))

@@ -24,6 +24,8 @@ from workbench.engine.variants.code_change import written_out
 
 OwnBot = Callable[[dict[str, Any], list[str]], str]
 MARK = "#"
+ADDED = r" (?=with(?:out)? )"
+"""Splits a bot's name from what follows it."""
 PATIENCE_SECONDS = 120
 
 _known: dict[str, OwnBot] = {}
@@ -34,7 +36,7 @@ class CarryingName(str):
     """A bot's name that brings its function along to another process."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        name = str(self).partition(" without ")[0]
+        name = re.split(ADDED, self)[0]
         return _arrived, (str(self), name, cloudpickle.dumps(_known[name]))
 
 

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from workbench.bots import own, policy
-from workbench.bots.backends import Backend, Stop
+from workbench.bots.backends import Backend, Compiled, Stop
 from workbench.bots.context import HISTORY, NODES, BotKind, Context, Seat
 from workbench.bots.lineup import Bot
 from workbench.bots.minds import advise, prepare_mind
 from workbench.bots.network.bot import LearnedBot, tables_of
+from workbench.bots.orders import Orders
+from workbench.bots.plans import read_plan
 from workbench.bots.search import expert, ismcts
 from workbench.engine.game import Game
 from workbench.engine.state.layout import MOVES, struct_of
@@ -39,6 +43,7 @@ def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
     """The game's functions that these bots call. Only those are compiled."""
     names = [*_FOR_ANY_BOT, *_FOR_SECRETS * game.has_secrets]
     names += ["score"] * bool(game.best_score) + ["standing"] * game._definition.search.by_standing
+    names += ["grant"] * bool(game._definition.grant)
     if any(bot.name == "search" for bot in bots):
         names += [*_FOR_SEARCH, *["is_secret"] * game.has_secrets]
         names += ["suggest"] * (game._definition.playout is not None)
@@ -90,11 +95,21 @@ def new_context(
             seat.script = own.as_script(bot.name, game, context, {} if copies is None else copies)
         seat.budget, seat.memory = bot.budget, backend.space(struct_of(definition.memory))
         seat.banned = sum(1 << game.kinds.index(kind) for kind in set(bot.without))
+        if bot.listed or bot.orders:
+            seat.has_orders, seat.orders = True, orders_for(game, bot, backend)
     if any(bot.budget for bot in bots):
         _prepare_search(context, game, backend)
     if any(bot.learned for bot in bots):
         prepare_mind(context, game, backend)
     return context
+
+
+def orders_for(game: Game, bot: Bot, backend: Backend) -> Orders:
+    plan = read_plan(game, bot.listed, bot.orders)
+    orders = Orders(count=len(plan.orders), cards=len(game.cards))
+    orders.orders[: orders.count] = plan.orders
+    orders.ranks = backend.share(np.array([*plan.ranks, 0], np.int64))
+    return backend.holding(struct_of(Orders), orders) if isinstance(backend, Compiled) else orders
 
 
 def _seat_learned(seat: Seat, bot: LearnedBot, game: Game, backend: Backend) -> None:

@@ -32,6 +32,7 @@ def audit(
     rules: options.RulesFile = None,
     settings: options.Settings = None,
     map_file: options.MapFile = None,
+    cards_file: options.CardsFile = None,
     bots: Annotated[
         str | None,
         typer.Option(
@@ -55,7 +56,7 @@ def audit(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Check a game's design: balance, length, decisions, drama, luck, and what is never used."""
-    variant = options.chosen_game(game, preset, rules, settings, map_file)
+    variant = options.chosen_game(game, preset, rules, settings, map_file, cards_file)
     if out is not None and (out.suffix.lower() not in (".html", ".htm") or out.is_dir()):
         raise BadInput(f"--out takes the name of an .html file, not {out}.")
     if out is not None:

@@ -26,6 +26,7 @@ def compare(
     rules: options.RulesFile = None,
     settings: options.Settings = None,
     map_file: options.MapFile = None,
+    cards_file: options.CardsFile = None,
     bots: Annotated[str | None, typer.Option(metavar="A,B", help="Who plays.")] = None,
     games: Annotated[int, typer.Option(help="How many games to play of each.")] = 1000,
     seed: options.Seed = 0,
@@ -41,7 +42,7 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Play variants of a game on the same seeds, and say how each differs from the game."""
-    first = options.chosen_game(game, preset, rules, settings, map_file)
+    first = options.chosen_game(game, preset, rules, settings, map_file, cards_file)
     others = [_variant(first, text) for text in variants]
     if (by or why) and (len(others) > 1 or (by and why)):
         raise BadInput("Give --by or --why, with one variant.")

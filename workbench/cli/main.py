@@ -13,6 +13,7 @@ import typer
 from workbench.cli import (
     app as serving,
     audit,
+    cards,
     check,
     compare,
     importing,
@@ -34,9 +35,11 @@ app.command()(simulate.simulate)
 app.command()(compare.compare)
 app.command()(train.train)
 app.command()(audit.audit)
+app.command()(cards.cards)
 app.command()(check.check)
 app.command()(serving.app)
 app.command("print")(printing.print_and_play)
+app.command()(cards.deck)
 app.command("import")(importing.import_games)
 app.add_typer(scenario.app, name="scenario")
 

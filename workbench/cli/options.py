@@ -23,6 +23,10 @@ Settings = Annotated[
 MapFile = Annotated[
     Path | None, typer.Option("--map", metavar="FILE", help="Play on this map or layout.")
 ]
+CardsFile = Annotated[
+    Path | None,
+    typer.Option("--cards", metavar="FILE", help="Play with the cards in a CSV, XLSX or ODS file."),
+]
 Workers = Annotated[
     int | None, typer.Option("--workers", help="Threads to use.", show_default="all cores")
 ]
@@ -61,8 +65,9 @@ def chosen_game(
     rules: Path | None,
     settings: list[str] | None,
     map_file: Path | None,
+    cards_file: Path | None,
 ) -> Game:
-    """The variant that the options describe: preset, then rules file, then map, then --set."""
+    """The variant that the options describe: preset, rules file, map, cards, and then --set."""
     changes = parse_settings(settings)
     game = registry.game(name)
     if preset is not None:
@@ -71,4 +76,6 @@ def chosen_game(
         game = game.with_rules(rules)
     if map_file is not None:
         game = game.with_map(map_file)
+    if cards_file is not None:
+        game = game.with_cards(cards_file)
     return game.variant(**changes) if changes else game

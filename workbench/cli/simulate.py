@@ -22,6 +22,7 @@ def simulate(
     rules: options.RulesFile = None,
     settings: options.Settings = None,
     map_file: options.MapFile = None,
+    cards_file: options.CardsFile = None,
     bots: Annotated[
         str | None,
         typer.Option(
@@ -51,7 +52,7 @@ def simulate(
 
     Ctrl-C stops early, and still prints and saves the games so far.
     """
-    variant = options.chosen_game(game, preset, rules, settings, map_file)
+    variant = options.chosen_game(game, preset, rules, settings, map_file, cards_file)
 
     from workbench.study import simulate as study
     from workbench.study.results.results_file import check_destination, earlier_results

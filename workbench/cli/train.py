@@ -18,6 +18,7 @@ def train(
     rules: options.RulesFile = None,
     settings: options.Settings = None,
     map_file: options.MapFile = None,
+    cards_file: options.CardsFile = None,
     effort: Annotated[float, typer.Option(help="How long: 1 is two million decisions.")] = 1,
     seed: Annotated[int, typer.Option(help="The same seed gives the same bot.")] = 0,
     start: Annotated[
@@ -39,7 +40,7 @@ def train(
 
     Ctrl-C stops early, and still saves the bot so far.
     """
-    variant = options.chosen_game(game, preset, rules, settings, map_file)
+    variant = options.chosen_game(game, preset, rules, settings, map_file, cards_file)
 
     from workbench.bots.network.bot_file import GUARD, SUFFIX
     from workbench.study import train as study

@@ -37,6 +37,7 @@ def _frozen(definition: Definition) -> Definition:
         definition,
         replaceable=definition.replaceable and [freeze(each) for each in definition.replaceable],
         moves=tuple(map(freeze, definition.moves)),
+        effects=tuple(map(freeze, definition.effects)),
         bots={name: freeze(bot) for name, bot in definition.bots.items()},
         search=dataclasses.replace(definition.search, playout=freeze(definition.search.playout)),
         **{name: freeze(getattr(definition, name)) for name in (*ARGUMENTS, "seats", "outcome")},
@@ -47,6 +48,7 @@ def _frozen(definition: Definition) -> Definition:
 def _hashes_for(definition: Definition) -> Hashes:
     hooks = {name: getattr(definition, name) for name in RULE_HOOKS}
     hooks |= {f"move {number}": move for number, move in enumerate(definition.moves)}
+    hooks |= {f"effect {effect.__name__}": effect for effect in definition.effects}
     if all(is_shipped(part) for part in (definition.state, *hooks.values()) if part):
         return Hashes()
     first_three = {n: hooks[n] for n in RULE_HOOKS[:3] if hooks[n] and not is_shipped(hooks[n])}

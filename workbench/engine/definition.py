@@ -38,6 +38,7 @@ ARGUMENTS = {
     "rulebook": "rules",
     "printables": "rules",
     "play": "s, rules, dice",
+    "grant": "s, rules, seat, card",
 }
 """Every function that a game may supply, with what it is given."""
 RULE_HOOKS = ("setup", "legal_moves", "apply", "conceal", "imagine", "is_secret", "score", "play")
@@ -47,6 +48,7 @@ TOOLS = ("editors", "pages", "reports", "log_format", "lesson")
 PRESENTATION = (
     *("title", "summary", "seat_names", "secret_line", "invariants", "scene", "charts", "rulebook"),
     *("log_line", "printables", "overlays", "presets", "map_field", "read_map", "replaceable"),
+    *("played_by", "things"),
     *TOOLS,
 )
 """The parts that cannot change a simulated game or its figures. A cache key covers all others."""
@@ -119,6 +121,7 @@ class Definition:
     setup: Hook | None = None
     moves: Sequence[Hook] = ()
     play: Hook | None = None
+    effects: Sequence[Hook] = ()
     legal_moves: Hook | None = None
     apply: Hook | None = None
     rules: type[Rules] = Rules
@@ -158,6 +161,10 @@ class Definition:
     presets: Mapping[str, Preset] = field(default_factory=dict)
     map_field: str | None = None
     read_map: Callable[[Any], Any] | None = None
+    grant: Hook | None = None
+    taken_by: Sequence[str] = ("buy",)
+    played_by: Sequence[str] = ("play",)
+    things: Callable[[Any], Mapping[str, Any]] | None = None
     editors: Mapping[str, Any] = field(default_factory=dict)
     pages: Mapping[str, Any] = field(default_factory=dict)
     reports: Mapping[str, Any] = field(default_factory=dict)
@@ -198,7 +205,13 @@ class Definition:
                     "`moves=` is a list of functions that are marked @wb.move, and "
                     f"{getattr(move or self.moves, '__name__', repr(move))} is not one."
                 )
-        for part in ("setup", "legal_moves", "apply"):
+        is_list = isinstance(self.effects, list | tuple)
+        if not (is_list and all(map(inspect.isfunction, self.effects))):
+            raise BadInput("`effects=` is a list of the functions that the cards may name.")
+        for part in ("taken_by", "played_by"):
+            if isinstance(getattr(self, part), str):
+                object.__setattr__(self, part, (getattr(self, part),))
+        for part in ("setup", "legal_moves", "apply", "grant"):
             if inspect.isgeneratorfunction(getattr(self, part)):
                 raise BadInput(
                     f"`{part}` has a `yield`, so it would never run. Questions belong in `play`, "

@@ -9,8 +9,9 @@ from workbench.engine.errors import Misplay
 from workbench.engine.game import Game
 from workbench.engine.language.script import carry_over
 from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER, SPECTATOR, State
+from workbench.engine.state.card_types import is_card
 from workbench.engine.state.checked import CheckedMoves, checked_copy
-from workbench.engine.state.layout import struct_of
+from workbench.engine.state.layout import Struct, struct_of
 from workbench.engine.state.moves import Move
 from workbench.engine.state.narration import Told, listening
 from workbench.engine.state.records import cloned, plain_data
@@ -90,10 +91,22 @@ def concealed(game: Game, state: Any, seat: int | None) -> Any:
 def as_data(game: Game, state: Any) -> dict[str, Any]:
     fields = (f for f in struct_of(game._logic.state).fields if f.name not in ENGINES_FIELDS)
     data = {each.name: plain_data(each.shape, getattr(state, each.name)) for each in fields}
+    if game.cards:
+        data = _with_names(struct_of(game._logic.state), data, game.cards.names)
     if not state.over:
         return data | {"winners": [], "ending": None}
     winners = [seat for seat in range(game.seats) if state.winners[seat]]
     return data | {"player": None, "winners": winners, "ending": game.endings[state.ending]}
+
+
+def _with_names(shape: Any, data: Any, cards: Sequence[str]) -> Any:
+    if isinstance(shape, Struct):
+        return {k: _with_names(shape.by_name[k].shape, v, cards) for k, v in data.items()}
+    if isinstance(data, dict):
+        return {key: _with_names(shape.item, each, cards) for key, each in data.items()}
+    if isinstance(data, list) and hasattr(shape, "item"):
+        return [_with_names(shape.item, each, cards) for each in data]
+    return cards[data] if is_card(shape) and 0 <= data < len(cards) else data
 
 
 def named_moves(game: Game, state: Any) -> dict[Move, str]:
@@ -123,7 +136,7 @@ def _wording(game: Game, hook: str, move: Move) -> Any:
     return game._logic.hooks[hook] if move.kind < len(game._logic.own_kinds) else None
 
 
-def _own_seat_names(game: Game) -> Sequence[str]:
+def own_seat_names(game: Game) -> Sequence[str]:
     return game.seat_names if game._definition.seat_names else ()
 
 
@@ -132,7 +145,7 @@ def name_of(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
     kind = logic.described(move.kind)
     namer = logic.link(added.name) if added else _wording(game, "move_name", move)
     if kind and (kind.wording or not namer):
-        return kind.words(move, _own_seat_names(game))
+        return kind.words(move, own_seat_names(game), game.cards.names)
     if namer:
         return str(namer(view, game.rules, move))
     alike = [other for other in moves if other.kind == move.kind]
@@ -154,7 +167,7 @@ def next_frame(game: Game, before: Frame, move: Move, name: str, dice: TableDice
         if wording := _wording(game, "secret_line", move):
             secret_line = wording(concealed(game, before.state, None), game.rules, move)
         elif kind and kind.has_secret_part and not kind.is_wholly_secret:
-            secret_line = kind.words(move, _own_seat_names(game), hiding=True)
+            secret_line = kind.words(move, own_seat_names(game), game.cards.names, hiding=True)
     state, told = changed_state(
         game, before.state, lambda s: run(game, "apply", s, game.rules, move, dice)
     )

@@ -13,6 +13,8 @@ from typing import Any, Literal
 import cloudpickle
 from pydantic.fields import FieldInfo
 
+from workbench.engine.cards.cells import Fields, changed_cells, is_cell, with_cells
+from workbench.engine.cards.sheet import Sheet
 from workbench.engine.code.digest import Digest, digest_of
 from workbench.engine.code.hashes import Hashes
 from workbench.engine.definition import TOOLS, Definition, words
@@ -63,6 +65,7 @@ class Game:
     ) -> None:
         rules = make_rules(logic.rules, values)
         vars(self).update(name=name, rules=rules, _logic=logic, _home=home, _base=base)
+        self.cards.check_effects([each.__name__.lower() for each in logic.definition.effects])
         if not 1 <= self.seats <= MAX_SEATS:
             raise BadInput(f"A game has 1 to {MAX_SEATS} seats, not {self.seats}.")
         given = logic.extended.outcome
@@ -87,7 +90,14 @@ class Game:
             if key in logic.public.functions:
                 raise BadInput(f"{key} is a rule function: replace it with a function.")
         kept = {k: v for k, v in self._values.items() if not isinstance(code.get(k), FieldInfo)}
+        cells = {key: values.pop(key) for key in list(values) if self.cards and is_cell(key)}
         made = Game(name or self.name, logic, kept | values, self._home, self.base)
+        file = made.cards.file or self.cards.file
+        if cells:
+            values[str(logic.card_field)] = with_cells(made.cards, cells)
+            made = Game(made.name, logic, kept | values, self._home, self.base)
+        if made.cards:
+            made.cards.file = file
         if name is None and changes:
             vars(made)["name"] = made._described_by_changes()
         return made
@@ -121,6 +131,18 @@ class Game:
             return self.variant(**{self.map_field: value})
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None
+
+    def with_cards(self, path: PathLike) -> "Game":
+        """This game with the cards in a CSV, XLSX or ODS file."""
+        if self._logic.card_field is None:
+            raise BadInput(f"{self.base_name} has no table of cards.")
+        return self.variant(**{self._logic.card_field: Path(path)})
+
+    @property
+    def cards(self) -> Sheet[Any]:
+        """Its table of cards, which is empty if it has none."""
+        field = self._logic.card_field
+        return Sheet() if field is None else getattr(self.rules, field)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write every rule's value to a .toml or .json file."""
@@ -214,17 +236,21 @@ class Game:
     def fields(self) -> Mapping[str, RuleInfo]:
         """Every rule with its value, range, help and origin."""
         defaults = self.base._values
-        return {
+        rules = {
             name: describe_rule(
                 name, field, copy.deepcopy(self._values[name]), defaults.get(name, field.default)
             )
             for name, field in self._logic.rules.model_fields.items()
         }
+        return Fields(rules, self.cards, self.base.cards)
 
     @property
     def changes(self) -> dict[str, Any]:
-        """The rules whose values differ from the unchanged game's."""
-        return {name: info.value for name, info in self.fields.items() if info.changed}
+        """The rules whose values differ from the unchanged game's; of its cards, the cells."""
+        changed = {name: info.value for name, info in self.fields.items() if info.changed}
+        if cells := changed_cells(self.base.cards, self.cards):
+            del changed[str(self._logic.card_field)]
+        return changed | (cells or {})
 
     @property
     def code_changes(self) -> dict[str, str]:

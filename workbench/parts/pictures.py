@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
+from workbench.engine.cards.sheet import Sheet
 from workbench.engine.drawing.palette import COLOURS
-from workbench.engine.drawing.scene import Point, Scene
+from workbench.engine.drawing.scene import Point, Scene, Style
 from workbench.engine.drawing.svg import scene_svg
-from workbench.parts import cards, hexes, squares
+from workbench.parts import cards, faces, hexes, squares
 
 Face = Callable[[int], str]
 LABELS = 0.5
@@ -58,6 +60,63 @@ def pile(
     else:
         picture.rect(x - 0.5, y - 0.7, 1, 1.4, corner=0.1, stroke="line", dashed=True, move=move)
     picture.text(x, y + 0.95, f"{label} ({len(held)})", size=0.28, fill="muted")
+
+
+def card_rows(
+    picture: Scene,
+    x: float,
+    y: float,
+    sheet: Sheet[Any],
+    held: Sequence[int],
+    moves: Mapping[int, str] | None = None,
+    *,
+    notes: Mapping[int, str] | None = None,
+    brief: bool = False,
+) -> float:
+    """Cards of a table, each 2 units wide, in rows from (x, y). Gives the y beneath them.
+
+    Copies of a card share one place. `brief` leaves out the text, which the tooltip still has.
+    The scene is made high enough.
+    """
+    across, height = max(1, int((picture.width - x + 0.11) / 2.1)), 0.5 if brief else 1.6
+    kinds = sorted(set(held), key=lambda card: (card < 0, card))
+    for place, card in enumerate(kinds):
+        left, top = x + 2.1 * (place % across), y + (height + 0.1) * (place // across)
+        count = f" ×{held.count(card)}" * (held.count(card) > 1)
+        if card == cards.HIDDEN:
+            picture.rect(left, top, 2, height, corner=0.08, fill="wall")
+            picture.text(left + 1, top + height / 2, f"Unseen{count}", size=0.22, fill="paper")
+        else:
+            face, move = faces.face_of(sheet, card), (moves or {}).get(card)
+            _tile(picture, (left, top), height, face._replace(name=face.name + count), move)
+        if note := (notes or {}).get(card):
+            at = left + 1.93, top + height - 0.13
+            picture.text(*at, note, size=0.16, align="end", fill="#666b74")
+    bottom = y + (height + 0.1) * max(1, math.ceil(len(kinds) / across))
+    picture.height = max(picture.height, bottom)
+    return bottom
+
+
+def _tile(picture: Scene, at: Point, height: float, face: faces.Face, move: str | None) -> None:
+    (x, y), head = at, height if height < 1 else 0.42
+    tip = f"{face.name}{f', cost {face.cost}' * bool(face.cost)}. {face.words}".strip()
+    picture.rect(x, y, 2, height, corner=0.08, fill="white")
+    picture.rect(x, y, 2, head, corner=0.08, fill=face.colour)
+    has_cost = bool(face.cost) and height > 1
+    size = min(0.23, (1.4 if has_cost else 1.7) / max(1, faces.text_width(face.name)))
+    name_at = x + 0.08, y + head / 2
+    picture.text(*name_at, face.name, size=size, align="start", bold=True, fill="black")
+    if has_cost:
+        picture.circle(x + 1.79, y + head / 2, 0.165, fill="white", stroke="black")
+        picture.text(x + 1.79, y + head / 2, face.cost, size=0.21, bold=True, fill="black")
+    if height > 1:
+        size, lines = faces.fitted_text(face.words, 1.9, height - head - 0.26, 0.2)
+        for row, line in enumerate(lines):
+            below = y + head + 0.05 + size * faces.LEADING * (row + 0.5)
+            picture.text(x + 0.08, below, line, size=size, align="start", fill="black")
+    edge: Style = {"stroke": "accent" if move else "line", "stroke_width": 3 if move else 1}
+    edge |= {"fill": "none", "move": move, "tip": tip}
+    picture.rect(x, y, 2, height, corner=0.08, **edge)
 
 
 def dice(

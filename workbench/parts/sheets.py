@@ -1,15 +1,18 @@
 """Sheets of cards and counters to print and cut out, as scenes measured in millimetres."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from workbench.engine.drawing.scene import Scene
+from workbench.engine.errors import BadInput, shorten
+from workbench.parts.faces import LEADING, fitted_text, text_width
 
 T = TypeVar("T")
 
 WIDTH, HEIGHT = 180, 234
 """What fits under a heading on both A4 and Letter paper."""
+SMALLEST_TEXT = 1.8
+"""In millimetres, which is about 5 points."""
 PIXELS_PER_MM = 96 / 25.4
 
 
@@ -37,15 +40,20 @@ def cut_up(
 
 
 def cards(title: str, faces: Sequence[tuple[str, str]]) -> dict[str, Scene]:
-    """Cards of 45 by 58 mm, each with a name and some text."""
+    """Cards of 45 by 58 mm, each with a name and some text, which shrinks to fit."""
     pages: dict[str, Scene] = {}
     for page, x, y, (name, text) in cut_up(title, faces, 45, 58, pages):
-        size = min(6 if text else 14 if len(name) < 4 else 7, 60 / max(1, len(name)))
+        size = min(6 if text else 14 if len(name) < 4 else 7, 37 / max(1, text_width(name)))
+        small, lines = fitted_text(text, 41, 38, 3.2)
+        if min(size, small) < SMALLEST_TEXT:
+            part = "name" if size < SMALLEST_TEXT else "text"
+            raise BadInput(f"The {part} of {shorten(name)} is too long to read on a card.")
         ink = "#c1272d" if name[-1:] in ("♦", "♥") else "black"
         page.text(x + 22.5, y + (11 if text else 29), name, size=size, bold=True, fill=ink)
-        lines = [line for part in text.split("\n") for line in textwrap.wrap(part, 22) or [""]]
         for row, line in enumerate(lines):
-            page.text(x + 22.5, y + 21 + 4.4 * row, line, size=3.2, fill="black")
+            page.text(
+                x + 22.5, y + 18 + small * LEADING * (row + 0.5), line, size=small, fill="black"
+            )
     return pages
 
 

@@ -32,7 +32,7 @@ def rule_tables(played: Sequence[Played]) -> dict[str, dict[str, RuleRow]]:
         for name, note in run.notes.items():
             row = rows.setdefault(name, RuleRow(name, _text(note.default), note.origin, note.help))
             if name in about.changes:
-                row.note_change(_text(about.rules[name]), about.variant)
+                row.note_change(_text(about.changes[name]), about.variant)
         for name, description in about.code_changes.items():
             row = rows.setdefault(name, RuleRow(name, "", "code", ""))
             row.note_change(description, about.variant)

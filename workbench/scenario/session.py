@@ -39,7 +39,7 @@ class Session:
                 game.base_name,
             )
             game = game.with_rules(rules)
-        self.log.rules_do_not_apply = not settings.keys() <= game.fields.keys()
+        self.log.rules_do_not_apply = any(rule not in game.fields for rule in settings)
         # It keeps its name, under which the baseline knows its figures.
         game = game.variant(name, **settings)
         self.log.rules_changed = True
@@ -49,7 +49,8 @@ class Session:
         fields = {} if results.game is None else results.game.fields
         notes = {
             name: RuleNote(default=info.default, origin=info.origin, help=info.help)
-            for name, info in fields.items()
+            for name in (*fields, *(results.about.changes if fields else ()))
+            for info in [fields[name]]
         }
         played = Played(about=results.about, games=games, notes=notes)
         if game := results.game:

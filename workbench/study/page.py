@@ -90,6 +90,28 @@ class Grid(_Printable):
         return text_table(lines, "<" * len(lines[0]))
 
 
+@dataclass(frozen=True, repr=False)
+class Scatter(_Printable):
+    """Named figures against a number, about a line. `outliers` says what is odd about some."""
+
+    title: str
+    x_axis: str
+    y_axis: str
+    points: Mapping[str, tuple[float, Estimate]]
+    outliers: Mapping[str, str]
+    line: tuple[float, float, float]
+    """Its height at 0, its slope, and how far its band reaches."""
+
+    def text(self) -> str:
+        level, slope, _ = self.line
+        rows = [("", self.x_axis, self.y_axis, "On the line")]
+        for name in self.outliers:
+            x, figure = self.points[name]
+            usual = figure.show(level + slope * x, signed=True)
+            rows.append((name, value_text(x), figure.signed_text, usual))
+        return text_table(rows, "<<<<") if self.outliers else "No outliers."
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -100,7 +122,7 @@ class Table:
         return text_table([self.header, *self.rows], "<" * len(self.header))
 
 
-Chart = Bars | Curves | Grid | Table
+Chart = Bars | Curves | Grid | Scatter | Table
 
 
 @dataclass(frozen=True)

@@ -162,7 +162,7 @@ def _lineup_text(bots: tuple[str, ...]) -> str:
 
 def _notes(game: Game, bots: tuple[str, ...], shown: tuple[str, ...]) -> tuple[str, ...]:
     notes = (
-        f"About {plain.partition(' without ')[0]}: {note}"
+        f"About {plain.partition(' with')[0]}: {note}"
         for name, plain in dict(zip(bots, shown, strict=True)).items()
         if (learned := read_bot(game, name).learned)
         for note in learned.notes

@@ -37,7 +37,7 @@ def register(shell: Any) -> None:
         ("study.page", "Study", show_study),
         ("study.versions.design", "Design", show_design),
         ("bots.network.bot", "LearnedBot", show_bot),
-        *(("study.page", chart, show_chart) for chart in ("Bars", "Curves", "Grid")),
+        *(("study.page", chart, show_chart) for chart in ("Bars", "Curves", "Grid", "Scatter")),
     ):
         shell.display_formatter.mimebundle_formatter.for_type_by_name(
             f"workbench.{module}", name, show

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots.network.records import Leaf
+from workbench.engine.state.card_types import is_card
 from workbench.engine.state.layout import (
     Array,
     Flags,
@@ -69,7 +70,7 @@ def _leaves(shape: Shape, path: str, at: int) -> Iterator[tuple[Leaf, range]]:
         case _:
             is_float = isinstance(shape, Float)
             leaf = Leaf(key=key_of(path), place=8 * at, bits=8 * shape.dtype.itemsize)
-            leaf.is_float = is_float
+            leaf.is_float, leaf.is_card = is_float, is_card(shape)
             leaf.has_size = is_float or (isinstance(shape, Int) and not shape.enum)
             yield leaf, words
 

@@ -18,6 +18,9 @@ MOST_TERMS_EACH = 4
 MOST_CHANGES = 1 << 17
 """In one decision. More are not seen."""
 
+CARDS_BELOW = -(1 << 40)
+"""Cards' codes lie just under this, where no number of a game is likely to."""
+
 _VALUE, _SIZE, _COUNT, _BAG, _TOP, _PLACE = range(6)
 _ROLES = _PLACE + PLACES_TOLD_APART
 
@@ -43,9 +46,16 @@ def number_at(words: Any, first: int, place: int, bits: int) -> int:
     return ((word >> (place & 63) & (2 * sign - 1)) ^ sign) - sign
 
 
-def value_at(words: Any, first: int, leaf: Leaf, item: int) -> int:
+def code_for(mind: Mind, card: int) -> int:
+    code: int = mind.card_codes[card] if 0 <= card < mind.card_count else 0
+    return code
+
+
+def value_at(mind: Mind, words: Any, first: int, leaf: Leaf, item: int) -> int:
     """A leaf's number. A float becomes whole sixteenths, read from its bits."""
     bits = number_at(words, first, leaf.place + item * leaf.stride, leaf.bits)
+    if leaf.is_card:
+        return CARDS_BELOW - code_for(mind, bits)
     if not leaf.is_float:
         return bits
     shift = min(63, max(0, 1071 - (bits >> 52 & 2047)))
@@ -62,7 +72,8 @@ def level(number: int) -> int:
 
 
 def bucket(number: int) -> int:
-    return number if -EXACT_BELOW < number < EXACT_BELOW else EXACT_BELOW * level(number)
+    is_exact = -EXACT_BELOW < number < EXACT_BELOW or 2 * CARDS_BELOW < number <= CARDS_BELOW
+    return number if is_exact else EXACT_BELOW * level(number)
 
 
 def note(mind: Mind, network: Network, key: int, role: int, number: int, sixteenths: int) -> None:
@@ -92,10 +103,10 @@ def note_item(
 
 
 def compare_number(mind: Mind, network: Network, leaf: Leaf, seat: int, first: int) -> None:
-    old = value_at(mind.seen, first, leaf, 0)
-    new = value_at(mind.words, 0, leaf, 0)
+    old = value_at(mind, mind.seen, first, leaf, 0)
+    new = value_at(mind, mind.words, 0, leaf, 0)
     if old != new:
-        usual = value_at(mind.blank, 0, leaf, 0)
+        usual = value_at(mind, mind.blank, 0, leaf, 0)
         note_number(mind, network, leaf.key + seat, _VALUE, usual, old, new)
         if leaf.has_size and level(new) != level(old):
             note(mind, network, leaf.key + seat, _SIZE, 0, level(new) - level(old))
@@ -120,9 +131,9 @@ def compare_pile(mind: Mind, network: Network, leaf: Leaf, seat: int, first: int
     old = new = 0
     for item in range(first_to_compare(mind, leaf, first, min(had, has)), max(had, has)):
         if item < had:
-            old = value_at(mind.seen, first, leaf, item)
+            old = value_at(mind, mind.seen, first, leaf, item)
         if item < has:
-            new = value_at(mind.words, 0, leaf, item)
+            new = value_at(mind, mind.words, 0, leaf, item)
         if old != new or item >= min(had, has):
             if item < had:
                 note_item(mind, network, key, item, old, -SIXTEENTHS)
@@ -159,7 +170,10 @@ def list_terms(mind: Mind, network: Network, seat: int, moves: Moves) -> None:
     of_kind = of_first = 0
     for position in range(len(moves)):
         move = moves[position]
-        key = mind.kind_keys[move.kind]
+        key, part = mind.kind_keys[move.kind], mind.card_parts[move.kind]
+        a = code_for(mind, move.a) if part == 1 else move.a
+        b = code_for(mind, move.b) if part == 2 else move.b
+        c = code_for(mind, move.c) if part == 3 else move.c
         is_same_kind = position > 0 and moves[position - 1].kind == move.kind
         if is_same_kind:
             mind.terms[of_kind].end += 1
@@ -168,8 +182,8 @@ def list_terms(mind: Mind, network: Network, seat: int, moves: Moves) -> None:
         if is_same_kind and moves[position - 1].a == move.a:
             mind.terms[of_first].end += 1
         else:
-            of_first = add_term(mind, network, scramble(key + seat, 2 * move.a), position)
-        if move.b or move.c:
-            rest = scramble(key + seat, 2 * (move.b * 65536 + move.c) + 1)
+            of_first = add_term(mind, network, scramble(key + seat, 2 * a), position)
+        if b or c:
+            rest = scramble(key + seat, 2 * (b * 65536 + c) + 1)
             add_term(mind, network, rest, position)
-            add_term(mind, network, scramble(rest, move.a), position)
+            add_term(mind, network, scramble(rest, a), position)

@@ -57,6 +57,7 @@ class Leaf(Record):
     is_float: bool
     has_size: bool
     """Whether more of it means more of something, as it does not for an enum."""
+    is_card: bool
     count_place: int
     count_bits: int
     """0 unless it is a pile."""
@@ -129,6 +130,11 @@ class Mind(Record):
     """For each word of the state: the first leaf that lies in it, and the one after the last."""
     word_count: int
     kind_keys: Numbers
+    card_codes: Numbers
+    """A card is known by a code for its name, so that its weights follow it to another row."""
+    card_count: int
+    card_parts: Numbers
+    """For each kind of move, the part that is a card, or 0."""
     encode: Callable[..., int]
     """Packs a state into `words`."""
     words: Numbers

@@ -193,6 +193,7 @@ class Digest:
             fields = [
                 (f.name, _layout(f.shape), f.default)
                 + (f.seen_by, f.values, f.shown_as) * (f.seen_by != "all")
+                + ("size hidden",) * f.size_hidden
                 for f in struct_of(cls).fields
             ]
         elif dataclasses.is_dataclass(cls):

@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from workbench.engine.code.linking import is_shipped, names_used, reachable, references
 from workbench.engine.code.syntax import tree_of
+from workbench.engine.state.card_types import CardNumber, is_card
 from workbench.engine.state.layout import words_in
 from workbench.engine.state.questions import Part, Words, word_for
 
@@ -50,6 +51,7 @@ def types_of(function: FunctionType, fallback: Mapping[str, Any] | None = None) 
 def _part(hint: Any) -> Part | None:
     if get_origin(hint) is Annotated:
         inner, *marks = get_args(hint)
+        inner = CardNumber if any(map(is_card, marks)) else inner
         part = Part("seat") if "seat" in marks else _part(inner)
         return part and part._replace(is_secret=part.is_secret or "secret" in marks)
     if get_origin(hint) is list:

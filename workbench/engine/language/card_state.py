@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.engine.language.minds import ANY, ANYWHERE, bit, bits
 from workbench.engine.state.base import SPECTATOR, State
+from workbench.engine.state.card_types import NO_CARD
 from workbench.engine.state.dice import Dice
-from workbench.engine.state.primitives import scramble
+from workbench.engine.state.primitives import empty_list, scramble
 
 Card = TypeVar("Card", bound=int)
-PUBLIC = EVERYONE = NO_CARD = -1
+PUBLIC = EVERYONE = -1
 WHOLE_PILE = 1 << 15
 
 
@@ -44,6 +45,17 @@ class CardState(State):
             self._carry(source, len(source) - 1, target, shown, True)
         return card
 
+    def gain(self, card: int, target: list[Card]) -> None:
+        """Put a new card on a pile, in everyone's sight."""
+        arriving = empty_list(1)
+        arriving.append(card)
+        self._carry(arriving, 0, target, True, False)
+
+    def shuffle_in(self, source: list[Card], target: list[Card], dice: Dice) -> None:
+        """Put all of one pile on another, and shuffle that."""
+        self.draw(source, target, len(source))
+        self.shuffle(target, dice)
+
     def shuffle(self, pile: list[Card], dice: Dice) -> None:
         """Those who knew what the pile holds still do, but not its order."""
         place = self._watched(pile)
@@ -72,7 +84,7 @@ class CardState(State):
         """Tell everyone, or one seat, whether a pile has any of these cards. Give the answer."""
         place = self._watched(pile)
         if place == PUBLIC:
-            return _count_in(pile, cards) > 0
+            return count_in(pile, cards) > 0
         wanted = bits(cards)
         has_one = bits(pile) & wanted != 0
         for seat in range(SPECTATOR, len(self._memory.minds) - 1):
@@ -88,14 +100,14 @@ class CardState(State):
         """For bots and boards: how many of these cards a seat has seen that a pile must hold."""
         place = self._place_of(pile)
         if place == PUBLIC or self._sees(seat, place):
-            return _count_in(pile, cards)
+            return count_in(pile, cards)
         return self._known(seat, pile, place, bits(cards))
 
     def at_most(self, seat: int, pile: list[Card], cards: Iterable[int]) -> int:
         """As `at_least`: how many of the pile's cards it has not ruled out from being these."""
         place = self._place_of(pile)
         if place == PUBLIC or self._sees(seat, place):
-            return _count_in(pile, cards)
+            return count_in(pile, cards)
         return len(pile) - self._known(seat, pile, place, ANY & ~bits(cards))
 
     def _known(self, seat: int, pile: Any, place: int, cards: int) -> int:
@@ -149,7 +161,7 @@ class CardState(State):
             self._note(target, goal)
 
 
-def _count_in(pile: Any, cards: Any) -> int:
+def count_in(pile: Any, cards: Any) -> int:
     found = 0
     for card in pile:
         found += card in cards

@@ -21,10 +21,14 @@ class Kind(NamedTuple):
     def has_secret_part(self) -> bool:
         return any(part.is_secret for part in self.parts)
 
-    def words(self, move: Move, seats: Sequence[str], *, hiding: bool = False) -> str:
+    def words(
+        self, move: Move, seats: Sequence[str], cards: Sequence[str], *, hiding: bool = False
+    ) -> str:
         """The move's name; or with `hiding`, what the other seats are told."""
         pairs = zip(self.parts, move[1:], strict=False)
-        words = ["?" if hiding and part.is_secret else part.word(n, seats) for part, n in pairs]
+        words = [
+            "?" if hiding and part.is_secret else part.word(n, seats, cards) for part, n in pairs
+        ]
         if self.wording:
             return self.wording.format(**dict(zip(self.labels, words, strict=True)))
         return " ".join([self.name.replace("_", " "), *words])

@@ -16,7 +16,7 @@ KINDS_OF_CARD = 63
 ANY = (1 << KINDS_OF_CARD) - 1
 ANYWHERE = -1
 MOST_FACTS = 56
-NOT_A_CARD = "A card in a secret pile is a number from 0 to 62."
+NOT_A_CARD = "A card in a secret pile is a number from 0 to 62. For more, annotate it as wb.Card."
 
 
 class _Bits(IntEnum):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import FunctionType
 
 from workbench.engine.code.linking import replaced_by, unmarked
-from workbench.engine.code.syntax import expression, generated
+from workbench.engine.code.syntax import expression, generated, unshared
 from workbench.engine.code.typed import types_of, yields
 from workbench.engine.language.kinds import MOST_PARTS, Kind
 from workbench.engine.language.scope import (
@@ -21,6 +21,7 @@ from workbench.engine.language.scope import (
 )
 from workbench.engine.language.source import Setting, Source
 from workbench.engine.language.waiting import add_once
+from workbench.engine.state.card_types import CardNumber
 from workbench.engine.state.layout import Flags, Keyed
 from workbench.engine.state.questions import Part, Words, is_move, options_of, require
 
@@ -170,6 +171,12 @@ def looping(
         case ast.BoolOp(ast.Or(), several):
             loops = [looping(source, each, target, body, at) for each in several]
             return [s for each in loops for s in write("if not _count: LOOP", at, LOOP=each)]
+        case ast.List(items) if any(isinstance(each, ast.Starred) for each in items):
+            lists = (
+                e.value if isinstance(e, ast.Starred) else expression("ONE,", e, ONE=e)
+                for e in items
+            )
+            return [s for each in lists for s in looping(source, each, target, unshared(body), at)]
         case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
             inner = write(f"{target} = ITEM\nBODY", at, ITEM=item, BODY=body)
             for clause in reversed(clauses):
@@ -243,6 +250,10 @@ class _Loops:
 
     def _every(self, label: str) -> ast.expr:
         source, part = self._source, self._kind.parts[self._kind.labels.index(label)]
+        if part.of is CardNumber:
+            if not source.setting.card_field:
+                source.refuse(source.tree, "A wb.Card needs a rule that is a wb.Sheet.")
+            return expression(f"range(len(_rules.{source.setting.card_field or '_'}))", source.tree)
         if part.is_enum:
             return expression(source.members(part.of), source.tree)
         if isinstance(part.of, Words):

@@ -5,6 +5,7 @@ the answer; `_moves`, the list to fill; and `_viewer`, the seat that is imaginin
 """
 
 import ast
+import copy
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ from workbench.engine.language.scope import (
 )
 from workbench.engine.language.source import Source
 from workbench.engine.state import questions
+from workbench.engine.state.card_types import EffectCode, code_of
 from workbench.engine.state.layout import Array, Choice, Maybe, Pile, Shape
 from workbench.engine.state.questions import Part, is_move, options_of
 from workbench.engine.state.records import blank_value
@@ -187,6 +189,8 @@ class Pauses:
 
     def _yield(self, node: Any, value: Any, fresh: Mapping[str, ast.expr]) -> list[ast.stmt]:
         call, word = value.value, self._scope.word_called(value.value)
+        if getattr(self._scope.shape_of(getattr(call, "func", None)), "enum", None) is EffectCode:
+            return self._effect(node, value)
         callee = self._scope.value_of(call.func) if isinstance(call, ast.Call) else None
         is_helper = isinstance(value, ast.YieldFrom)
         if not is_game_code(callee) or is_helper == bool(word) or word is questions.require:
@@ -225,6 +229,19 @@ class Pauses:
             steps += self._write("_s._script.answers.clear()", node)
             node.value = expression(answers, node)
         return [*steps, *ending]
+
+    def _effect(self, node: ast.stmt, value: Any) -> list[ast.stmt]:
+        """`yield from row.effect(...)`, as a branch for each function that a cell may name."""
+        if not (isinstance(node, ast.Expr) and isinstance(value, ast.YieldFrom)):
+            self._source.refuse(node, "An effect stands alone on its line, after `yield from`.")
+            return []
+        chain = self._source.write("pass", node)
+        for name, function in self._source.setting.effects.items():
+            call: Any = copy.deepcopy(value.value)
+            cell, call.func = call.func, expression(self._scope.name_for(function), node)
+            template = f"if CELL == {code_of(name)}: yield from CALL\nelse: REST"
+            chain = self._source.write(template, node, CELL=cell, CALL=call, REST=chain)
+        return self.block(chain, {})
 
     def _pause(self, at: ast.AST, steps: Steps) -> list[ast.stmt]:
         pause = ast.copy_location(Pause(), at)

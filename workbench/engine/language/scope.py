@@ -212,7 +212,7 @@ class Scope:
                 return shape if is_held else Loose()
             case ast.Subscript(items, ast.Slice()):
                 return Loose(item_of(self.shape_of(items)))
-            case ast.Subscript(items):
+            case ast.Subscript(items) | ast.Starred(items):
                 return getattr(self.shape_of(items), "item", None)
             case ast.Constant(value):
                 return _shape_of_constant(value)

@@ -29,6 +29,8 @@ class Setting:
     kinds: Kinds
     renamed: Mapping[CodeType, str]
     """The name under which a variant was given each of its functions."""
+    effects: Mapping[str, FunctionType]
+    card_field: str | None
     has_secret_turn: bool = False
     offered: set[str] = field(default_factory=set)
     """The names of the moves that some turn offers."""

@@ -153,6 +153,7 @@ class Field:
     """What a secret number may be."""
     shown_as: Callable[[Any], Any] | None = None
     """Gives what the others see in a secret's place, from the record that holds it."""
+    size_hidden: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,6 +218,7 @@ class Declared:
     seen_by: SeenBy = "all"
     values: tuple[int, ...] = ()
     shown_as: Callable[[Any], Any] | None = None
+    size_hidden: bool = False
 
     def __post_init__(self) -> None:
         if not (inspect.isfunction(self.seen_by) or self.seen_by in get_args(Audience)):
@@ -234,9 +236,11 @@ def array(
     return Declared(sizes, fill, help=help, seen_by=seen_by, values=tuple(values))
 
 
-def pile(*sizes: int, seen_by: SeenBy = "all") -> Any:
+def pile(*sizes: int, seen_by: SeenBy = "all", size_hidden: bool = False) -> Any:
     """Declare a list that starts empty and holds up to the last size: `hands = pile(4, 13)`."""
-    return Declared(sizes, grows=True, seen_by=seen_by)
+    if size_hidden and seen_by == "all":
+        raise BadInput("A pile whose size is hidden needs a `seen_by=`.")
+    return Declared(sizes, grows=True, seen_by=seen_by, size_hidden=size_hidden)
 
 
 def secret(
@@ -277,7 +281,9 @@ def struct_of(cls: type) -> Struct:
             shape = _shape(hint, declared.sizes, declared.grows, place)
             told = declared.help, declared.share, declared.seen_by, declared.values
             default = _default(shape, declared.default, place)
-            fields.append(Field(name, shape, default, *told, declared.shown_as))
+            fields.append(
+                Field(name, shape, default, *told, declared.shown_as, declared.size_hidden)
+            )
     return Struct(cls, tuple(fields))
 
 

@@ -46,7 +46,7 @@ def pack_rules(rules: Rules) -> NDArray[Any]:
         value = getattr(rules, field.name)
         if isinstance(field.shape, Struct):
             copy_into(checked_copy(field.shape.cls, field.shape.cls()), value)
-        elif not isinstance(field.shape, Choice):
+        elif not isinstance(field.shape, Choice | Pile):
             kept = CHECKED.fitted(field.shape, value, f"rules.{field.name}")
             if kept != value and value == value:
                 raise TypeError(f"rules.{field.name} is annotated to hold {kept!r}, not {value!r}")
@@ -66,8 +66,8 @@ def _nested(shape: Shape, value: Any) -> Any:
         case Maybe(item):
             return shape.nothing if value is None else _nested(item, value)
         case Pile(item, size):
-            padded = [*value, *[blank_value(item)] * (size - len(value))]
-            return len(value), _nested(Array(item, size), padded)
+            items, blank = _nested(Array(item, size), value), _nested(item, blank_value(item))
+            return len(value), [*items, *[blank] * (size - len(value))]
         case MoveShape():
             return tuple(value)
         case Choice(words):

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, TypeVar, overload
 
 from workbench.engine.errors import BadInput, Misplay
+from workbench.engine.state.card_types import CardNumber
 from workbench.engine.state.layout import Int
 
 T = TypeVar("T")
@@ -38,11 +39,13 @@ class Part(NamedTuple):
     @property
     def annotation(self) -> str:
         text = "wb.Seat" if self.of == "seat" else getattr(self.of, "__name__", "")
-        text = text or f"Literal{list(self.of)}"
+        text = "wb.Card" if self.of is CardNumber else text or f"Literal{list(self.of)}"
         text = f"list[{text}]" if self.is_list else text
         return f"wb.Secret[{text}]" if self.is_secret else text
 
-    def word(self, value: int, seats: Sequence[str] = ()) -> str:
+    def word(self, value: int, seats: Sequence[str] = (), cards: Sequence[str] = ()) -> str:
+        if self.of is CardNumber and value < len(cards):
+            return cards[value] if value >= 0 else "nothing"
         if isinstance(self.of, Words):
             return self.of[value]
         if self.of == "seat" and 0 <= value < len(seats):

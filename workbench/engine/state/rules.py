@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar, get_args, get_type_hints
+from typing import Any, Literal, TypeVar, cast, get_args, get_type_hints
 
 import pydantic
 from pydantic.fields import FieldInfo
@@ -139,6 +139,8 @@ def _explain(cls: type[Rules], problem: Any) -> str:
 def _shape_of(hint: Any) -> Shape | None:
     if words := words_in(hint):
         return Choice(words)
+    if hasattr(hint, "_shape_for"):
+        return cast(Shape, hint._shape_for(hint))
     if hint is int:
         return Int(64)
     if hint is bool or hint is float:

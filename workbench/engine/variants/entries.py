@@ -127,6 +127,14 @@ def _score_entry(own_score: Hook) -> Hook:
     return score
 
 
+def _grant_entry(own_grant: Hook) -> Hook:
+    def grant(s: State, rules: Any, seat: int, card: int) -> int:
+        own_grant(s, rules, seat, card)
+        return 0
+
+    return grant
+
+
 def _standing_entry(own_standing: Hook | None) -> Hook:
     def no_standing(s: State, rules: Any, seat: int) -> float:
         return -1.0
@@ -206,6 +214,7 @@ def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
         **{f"bot {name}": _bot_entry(logic.link(bot)) for name, bot in game.bots.items()},
         "score": _score_entry(hooks["score"]),
         "standing": _standing_entry(hooks["standing"]),
+        "grant": _grant_entry(hooks["grant"]),
         "suggest": _bot_entry(quick),
         "copy": _copy,
         "forget": _forget,
@@ -225,7 +234,7 @@ def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
         "metrics": struct_of(game.metrics),
         "moves": MOVES,
         "move": MoveShape(),
-        "seat": Int(64),
+        **dict.fromkeys(("seat", "card"), Int(64)),
     }
     return {
         name: EntryPoint(function, tuple(shapes[each] for each in _parameters(function)))

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import Any
 
+from workbench.engine.cards.cells import is_cell
 from workbench.engine.code.linking import is_game_code, names_used, reachable, references
 from workbench.engine.code.snapshot import original_of
 from workbench.engine.code.sources import NoSource, binding, first_line, literal
@@ -55,7 +56,9 @@ def variant_source(
             for each in change.statements
         ]
     # An added rule's value needs a second call, since its keyword is taken in the first.
-    first = [f"{key}={_source(value)}" for key, value in values.items() if key not in code]
+    cells = {key: value for key, value in values.items() if is_cell(key)}
+    first = [f"{k}={_source(v)}" for k, v in values.items() if k not in code and k not in cells]
+    first += [f"**{cells!r}"] * bool(cells)
     first += [f"{key}={change.expression}" for key, change in code.items()]
     second = [f"{key}={value!r}" for key, value in values.items() if key in code]
     calls = [_call("variant", [repr(name), *each]) for each in (first, second) if each]
@@ -102,7 +105,7 @@ class _Writer:
         if isinstance(value, Mapping):
             items = (f"{k!r}: {self._expression(v, f'{role}_{k}')}" for k, v in value.items())
             return f"{{{', '.join(items)}}}"
-        if role in ("replaceable", "moves"):
+        if role in ("replaceable", "moves", "effects"):
             return f"[{', '.join(self._expression(each, 'rule') for each in value)}]"
         if inspect.isclass(value) or is_game_code(value):
             value = original_of(value) if inspect.isclass(value) else value

@@ -28,7 +28,7 @@ from workbench.engine.language.secrets import Secrets
 from workbench.engine.language.source import Setting
 from workbench.engine.state.base import State
 from workbench.engine.state.dice import Dice
-from workbench.engine.state.layout import array, struct_of
+from workbench.engine.state.layout import Pile, array, struct_of
 from workbench.engine.state.questions import is_move
 from workbench.engine.state.rules import Rules, rules_struct
 from workbench.engine.variants.additions import (
@@ -186,6 +186,17 @@ class Logic:
         return pydantic.create_model(base.__name__, __base__=base, **added) if added else base
 
     @cached_property
+    def card_field(self) -> str | None:
+        """The rule that is a table of cards, if there is one."""
+        tables = [f.name for f in rules_struct(self.rules).fields if isinstance(f.shape, Pile)]
+        if len(tables) > 1:
+            raise BadInput(
+                f"A game has one wb.Sheet. Join {' and '.join(tables)}, with a column that says "
+                "which deck each card is in."
+            )
+        return tables[0] if tables else None
+
+    @cached_property
     def state(self) -> type[State]:
         """With the fields in which the engine keeps a script's place, and what each seat knows."""
         base, secrets = self._declared_state, self.secrets
@@ -213,6 +224,8 @@ class Logic:
             numbered=(own["legal_moves"], own["apply"]) if game.apply else None,
             kinds=Kinds(self._first_kinds),
             renamed={f.__code__: name for name, c in self.changes.items() for f in c.functions},
+            effects={each.__name__.lower(): self.link(each) for each in game.effects},
+            card_field=self.card_field,
         )
         return Script(own["play"], setting)
 

@@ -39,19 +39,20 @@ class PublicCode:
         """Where the rules begin: their hooks, and the methods of a user's state and rules."""
         game = self._game
         hooks = [getattr(game, name) for name in RULE_HOOKS if getattr(game, name)]
-        return [*hooks, *game.moves, *methods_in(game.state), *methods_in(game.rules)]
+        methods = *methods_in(game.state), *methods_in(game.rules)
+        return [*hooks, *game.moves, *game.effects, *methods]
 
     @cached_property
     def _core(self) -> list[FunctionType]:
         game = self._game
-        parts = game.setup, game.legal_moves, game.apply, game.play, *game.moves
+        parts = game.setup, game.legal_moves, game.apply, game.play, *game.moves, *game.effects
         return [part for part in parts if part]
 
     @cached_property
     def _given(self) -> list[FunctionType]:
         game = self._game
         parts = (*(getattr(game, name) for name in ARGUMENTS), *game.bots.values(), game.playout)
-        return [part for part in (*parts, *game.moves) if part]
+        return [part for part in (*parts, *game.moves, *game.effects) if part]
 
     @cached_property
     def every_function(self) -> list[FunctionType]:

@@ -78,6 +78,7 @@ GAME = wb.define(
     charts=_charts,
     rulebook=printing.rulebook,
     printables=printing.printables,
+    taken_by=("learn",),
     map_field="tables",
     read_map=load_tables,
     reports={"Save adventure site": "workbench.games.goblins.tools.site:REPORT"},

@@ -18,6 +18,7 @@ from workbench.games.herotable import (
     story,
     wording,
 )
+from workbench.games.herotable.battle import TRAITS
 from workbench.games.herotable.files import load_battle, shipped_battle
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import Ending, Kind, State
@@ -38,6 +39,19 @@ def _with_skilled_archers() -> dict[str, Any]:
         if "bows" in band["traits"]:
             band["skill"] = 6
     return battle
+
+
+def _traits(rules: Rules) -> dict[str, Any]:
+    """For the card report: the battle where seat 0's first band lacks each trait, and has it."""
+
+    def changes(trait: str, has_it: bool) -> dict[str, Any]:
+        battle = rules.battle.model_dump(mode="json")
+        side = "attacker" if rules.attacker_seat == 0 else "defender"
+        band = next(band for band in battle["bands"] if band["side"] == side)
+        band["traits"] = [each for each in band["traits"] if each != trait] + [trait] * has_it
+        return {"battle": battle}
+
+    return {trait: (changes(trait, False), changes(trait, True)) for trait in TRAITS}
 
 
 REPLACEABLE = [
@@ -81,6 +95,7 @@ GAME = wb.define(
     rulebook=printing.rulebook,
     printables=printing.printables,
     charts=scene.charts,
+    things=_traits,
     map_field="battle",
     read_map=load_battle,
     editors={"battle": "workbench.games.herotable.tools.editor:BattleEditor"},

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from workbench.bots.arena import Arena
 from workbench.bots.backends import Stop
-from workbench.bots.learning.training import Stopped
+from workbench.bots.learning.training import Stopped, Training
 from workbench.bots.loop import NEVER_ENDS
+from workbench.bots.network.bot import LearnedBot
 from workbench.engine.errors import LARGEST_SEED, BadInput, RuleError
 from workbench.engine.game import Game
 from workbench.study.results.results import Results
@@ -112,17 +113,20 @@ class Runner:
 
     def train(self, job: Job) -> None:
         """Train the job's bots, if they need it. Playing a job does so first."""
+        TrainingProgress.of(job.game, job.unplayed.bots).run(self._workers, self._watch_training)
 
-        def watch(training: TrainingProgress) -> None:
-            if not self._has_warned and (warning := training.warning(self.variants)):
-                self._has_warned = True
-                say(warning, self._observer)
-            try:
-                self._report(training.text)
-            except KeyboardInterrupt:
-                raise Stopped from None
+    def adapt(self, training: Training) -> LearnedBot:
+        """Run a training that no bot's name stands for."""
+        return TrainingProgress([training]).run(self._workers, self._watch_training)[0]
 
-        TrainingProgress.of(job.game, job.unplayed.bots).run(self._workers, watch)
+    def _watch_training(self, training: TrainingProgress) -> None:
+        if not self._has_warned and (warning := training.warning(self.variants)):
+            self._has_warned = True
+            say(warning, self._observer)
+        try:
+            self._report(training.text)
+        except KeyboardInterrupt:
+            raise Stopped from None
 
     def one(self, job: Job) -> Results:
         return self.play([job])[0]

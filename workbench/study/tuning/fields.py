@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from workbench.engine.cards.cells import cell_named, is_cell
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.game import Game
 from workbench.engine.state.rules import RuleInfo
@@ -51,6 +52,8 @@ def sweep_fields(game: Game, fields: Fields) -> dict[str, list[Any] | None]:
 
 
 def rule_named(game: Game, name: object) -> RuleInfo:
+    if game.cards and is_cell(name):
+        cell_named(game.cards, str(name))
     if not isinstance(name, str) or name not in game.fields:
         raise unknown("rule", name, game.fields)
     return game.fields[name]

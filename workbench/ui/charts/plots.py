@@ -7,7 +7,7 @@ import numbers
 import textwrap
 import zlib
 from collections.abc import Iterable
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import Any
 
 import htpy as h
@@ -30,7 +30,7 @@ from markupsafe import Markup
 from workbench.engine.drawing.palette import SEAT_COLOURS, seat_mark
 from workbench.engine.drawing.svg import table_html
 from workbench.study.estimate import Estimate
-from workbench.study.page import Bars, Chart, Curves, Grid, Table, cell_text, value_text
+from workbench.study.page import Bars, Chart, Curves, Grid, Scatter, Table, cell_text, value_text
 from workbench.study.provenance import score_columns
 from workbench.study.results.outcome import Way, seat_ways, ways
 from workbench.ui.charts.axes import AXIS_STYLE, INK, add_tips, label_ticks, new_figure, with_rows
@@ -58,9 +58,9 @@ def chart_html(chart: Chart, subtitle: h.Node = None) -> Markup:
     return Markup(h.figure(class_=kind)[h.figcaption[chart.title, subtitle], body])
 
 
-def _plot_element(chart: Bars | Curves | Grid) -> h.Node:
+def _plot_element(chart: Bars | Curves | Grid | Scatter) -> h.Node:
     """The figures are inside as text too, for screen readers and for a page without BokehJS."""
-    draw: Any = {Bars: _bars, Curves: _curves, Grid: _grid}[type(chart)]
+    draw: Any = {Bars: _bars, Curves: _curves, Grid: _grid, Scatter: _scatter}[type(chart)]
     plot, note = draw(chart)
     if not plot.renderers:
         return h.small["No games to show."]
@@ -188,6 +188,45 @@ def _curves(chart: Curves) -> tuple[Any, h.Node]:
     if chart.is_fan:
         return plot, f"The line is the median. Bands are the {' and the '.join(chart.series)}."
     return plot, [keys * (len(chart.series) > 1), bands + now]
+
+
+def _scatter(chart: Scatter) -> tuple[Any, str]:
+    plot, (level, slope, reach) = new_figure("", chart.x_axis, 420), chart.line
+    points = {name: point for name, point in chart.points.items() if point[1].games}
+    xs = sorted({x for x, _ in points.values()})
+    ends = _scale(plot.yaxis, [figure for _, figure in points.values()], 0)
+    step = min((b - a for a, b in pairwise(xs)), default=1)
+    sides = [xs[0] - 0.04 * (xs[-1] - xs[0]) - step / 2, xs[-1] + 0.1 * (xs[-1] - xs[0]) + step / 2]
+    plot.y_range.start, plot.y_range.end = ends
+    plot.x_range.start, plot.x_range.end = sides
+    plot.yaxis.axis_label, plot.xgrid.grid_line_color = PlainText(text=chart.y_axis), None
+    label_ticks(plot.xaxis, {x: value_text(x) for x in xs})
+    usual = [level + slope * x for x in sides]
+    plot.varea(
+        sides, [y - reach for y in usual], [y + reach for y in usual], color=NEUTRAL, alpha=0.13
+    )
+    plot.line(sides, usual, color=NEUTRAL, line_dash="dashed")
+    _rule(plot, 0, "width")
+    rows, written = [], list[tuple[float, float]]()
+    for name in sorted(points, key=lambda name: name not in chart.outliers):
+        (x, figure), odd = points[name], chart.outliers.get(name, "")
+        y, room = figure.value, (0.12 * (sides[1] - sides[0]), 0.036 * (ends[1] - ends[0]))
+        is_clear = all(abs(x - a) > room[0] or abs(y - b) > room[1] for a, b in written)
+        label = name * bool(odd or (is_clear and len(points) <= MOST_MARKERS))
+        written += [(x, y)] * bool(label)
+        colour = NEUTRAL if not odd else SEAT_COLOURS[int(y > level + slope * x)]
+        tip = f"{name}: {figure.signed_text}{f', {odd}' * bool(odd)}"
+        look = {"colour": colour, "size": 11 if odd else 7, "style": "bold" if odd else "normal"}
+        rows.append((figure, {"x": x, "tip": tip, "label": label, **look}))
+    source = _source(rows, ends)
+    plot.segment("x", "low", "x", "high", color="colour", alpha=0.6, source=source)
+    add_tips(plot, plot.scatter("x", "value", size="size", color="colour", source=source))
+    text = _TEXT | {"text_align": "left", "text_font_style": "style", "text_color": INK}
+    plot.text("x", "value", "label", x_offset=9, name="ink", source=source, **text)
+    return (
+        plot,
+        "The band is what a cost usually buys. Outliers are in bold. Lines are 95% intervals.",
+    )
 
 
 def _grid(chart: Grid) -> tuple[Any, h.Node]:

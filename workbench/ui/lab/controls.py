@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 import htpy as h
@@ -11,6 +12,7 @@ import ipywidgets
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.state.rules import RuleInfo
+from workbench.ui.cards.table import CardTable
 from workbench.ui.kit import markup
 from workbench.ui.kit.markup import box, words
 from workbench.ui.kit.surface import Surface
@@ -39,7 +41,8 @@ class RuleControl:
         self.entry = None if info.kind == "data" else _entry(info)
         top, help_text = [self._label], info.help
         if self.entry is None:
-            self.editor = (game.tool("editors", info.name) or TextEditor)(change)
+            usual = partial(CardTable, game) if info.name == game._logic.card_field else TextEditor
+            self.editor = (game.tool("editors", info.name) or usual)(change)
             help_text += f" Edit it under “{editor_title(info.name)}” below."
         else:
             self.entry.observe(self._entered, "value")

@@ -99,6 +99,7 @@ def rules_documents(given: Game, versions: Design | None = None) -> Documents[Se
         from_data=from_data,
     )
     screen = json.dumps([given.changes, sorted(given.code_changes)], sort_keys=True)
+    screen += given.fingerprint if given.cards else ""  # a draft of an older sheet is not resumed
     return Documents(kind, Settings.of(given), f"{given.base_name}-rules.toml", screen)
 
 

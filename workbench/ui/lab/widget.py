@@ -135,6 +135,9 @@ class Lab:
         self._measurer.cancel()
         self._studies.stop()
         self._board.close()
+        for control in self._controls.values():
+            if control.editor is not None:
+                control.editor.widget.close()
         self._widget.close()
 
     def __repr__(self) -> str:

@@ -27,6 +27,7 @@ from workbench.study.page import value_text
 from workbench.study.rulebook import rulebook_of, unworded_text
 from workbench.study.simulate import require_game
 from workbench.study.text import listed
+from workbench.ui.cards.paper import cards_html
 from workbench.ui.kit.assets import static_file
 from workbench.ui.kit.markup import join
 from workbench.ui.pages.pdf import save_pdf
@@ -83,7 +84,7 @@ def _page(game: Game, body: Markup) -> str:
 def pages_html(game: Game) -> Markup:
     sections = [h.section[_rules_sheet(game)]]
     sections += [h.section[h.h2[name], scene_svg(each)] for name, each in _printables(game).items()]
-    return _pages(sections)
+    return _pages(sections) + (cards_html(game) if game.cards else "")
 
 
 def _pages(sections: list[h.Element]) -> Markup:
@@ -173,6 +174,8 @@ def _printables(game: Game) -> Mapping[str, Scene]:
     if draw := game._logic.hooks["printables"]:
         with blaming(game, 0, 0):
             return dict(draw(game.rules))
+    if game.cards:
+        return {}
     opening = Match(game).scene(None)
     has_board = opening.width > 0 and opening.height > 0
     board = {"The table at the start": sheets.fitted(opening)} if has_board else {}

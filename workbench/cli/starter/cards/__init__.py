@@ -1,0 +1,1 @@
+"""What `workbench new --cards` lays out."""

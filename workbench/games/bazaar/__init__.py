@@ -1,0 +1,1 @@
+"""Bazaar: a deck-builder whose cards are a spreadsheet."""

@@ -1,0 +1,1 @@
+"""`wb.card_report`: what each card, or any other named thing, does for a player."""
