@@ -64,7 +64,7 @@ class Played(_Message):
     games: int
     notes: dict[str, RuleNote]
     summary: str = ""
-    changes: list[str] = []
+    changes: dict[str, str] = {}
     """How its rules differ from the unchanged game's, in words."""
 
 

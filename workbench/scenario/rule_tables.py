@@ -33,9 +33,10 @@ def rule_tables(played: Sequence[Played]) -> dict[str, dict[str, RuleRow]]:
             row = rows.setdefault(name, RuleRow(name, _text(note.default), note.origin, note.help))
             if name in about.changes:
                 row.note_change(_text(about.changes[name]), about.variant)
-        for name, description in about.code_changes.items():
+        in_words = run.changes if run.notes or run.changes else about.code_changes
+        for name in (n for n in about.code_changes if n in in_words and n not in run.notes):
             row = rows.setdefault(name, RuleRow(name, "", "code", ""))
-            row.note_change(description, about.variant)
+            row.note_change(in_words[name], about.variant)
     return {title: rows for title, rows in games.items() if rows}
 
 

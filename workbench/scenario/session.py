@@ -55,9 +55,8 @@ class Session:
         played = Played(about=results.about, games=games, notes=notes)
         if game := results.game:
             played.summary = game.summary
-            played.changes = [
-                each.text for each in changes_between(game.base, game) if each.is_rule
-            ]
+            changes = changes_between(game.base, game)
+            played.changes = {each.name: each.text for each in changes if each.is_rule}
         self.log.played.append(played)
 
     def after_cell(self, result: Any) -> None:

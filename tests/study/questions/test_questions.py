@@ -78,6 +78,11 @@ def test_moves_are_counted_in_the_games_that_simulate_plays():
     assert "Never legal: “fly”." in repr(report).replace("\n", " ")
 
 
+def test_a_move_that_prolongs_the_game_is_chosen_as_often_as_any_other():
+    report = wb.move_report(wb.game("kuhn-poker"), games=1000, **QUIET)
+    assert [use.chosen.value for use in report.kinds.values()] == pytest.approx([0.5] * 4, abs=0.05)
+
+
 def test_a_plain_python_bots_moves_are_counted_too():
     report = wb.move_report(FATE, lambda view, moves: moves[0], 4, progress=False)
     assert (report["walk"].played.value, report["nap"].played.value) == (11, 0)

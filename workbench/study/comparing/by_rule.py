@@ -119,7 +119,10 @@ class ByRule(Study):
 
     def _page(self) -> Page:
         runs, labels = self._runs, labels_of(self._runs)
-        charted = [*dict.fromkeys([*self.differ, *self.changed])][:4] or [*self._found][:1]
+        moved = dict.fromkeys([*self.differ, *self.changed])
+        is_plain = runs[0].about.endings == ("win", "draw")  # which only repeat the outcome
+        charted = [key for key in moved if not (is_plain and key.startswith("ending_"))]
+        charted = charted[:4] or [*self._found][:1]
         charts: list[Chart] = [
             Curves(
                 f"Change in “{labels[key]}”",

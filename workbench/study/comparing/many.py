@@ -80,12 +80,13 @@ class ManyWay(Study):
             moved = [each[key] for key in each.worth_naming]
             told = [f"“{d.label}” from {' to '.join(d.values_text)}" for d in moved[:MOST_NAMED]]
             told += [count_of(len(moved) - MOST_NAMED, "more figure")] * (len(moved) > MOST_NAMED)
-            sentences += [f"{name} moves {listed(told)}."] * bool(moved)
-        still = [name for name in self.comparisons if name not in self.changed]
-        sentences += [f"no clear difference in {listed(still)}."] * bool(still)
-        sentences[1:] = [each.replace("no clear", "No clear", 1) for each in sentences[1:]]
+            sentences += [f"{name} moves {listed(told)}"] * bool(moved)
         doubt = untried_text(self.variants.values())
-        return f"Against {first}, {' '.join(sentences)} {doubt}".strip()
+        if not sentences:
+            return doubt or f"No variant clearly differs from {first}."
+        still = listed([name for name in self.comparisons if name not in self.changed])
+        rest = f" No clear difference in {still}." * bool(still)
+        return f"Against {first}, {'; '.join(sentences)}.{rest} {doubt}".strip()
 
     def to_dict(self) -> dict[str, Any]:
         """As `workbench compare --json` prints it."""

@@ -30,12 +30,12 @@ class MoveUse:
     played: Estimate
     """Times a game."""
     chosen: Estimate
-    """The share of a game's offers that were taken."""
+    """The share of those offers that were taken."""
     games: Estimate
     """The share of games in which it was played at all."""
     by_seat: list[Estimate]
     when: dict[str, Estimate]
-    """The share of a game's uses that fell in each part of its length."""
+    """The share of its uses that fell in each part of its length."""
     legal_when: dict[str, Estimate]
     """The share of the moves in each part at which it was on offer."""
 
@@ -60,10 +60,12 @@ class MoveReport(Study):
     def _use(self, at: int, kind: str) -> MoveUse:
         def mean(name: str, values: Column, of: Column | None = None) -> Estimate:
             is_share = of is not None or values.dtype.kind == "b"
-            if of is not None:
-                values = np.divide(values, of, out=np.full(len(of), np.nan), where=of > 0)
+            values = values if of is None else _ratio_of_totals(values, of)
             found = estimate_mean(values, f"{name}: {kind}", is_share=is_share, source=self._about)
-            return replace(found, low=0.0) if -np.inf < found.low < 0 else found
+            if not found.games or found.low == -np.inf:
+                return found
+            most = 1.0 if is_share else np.inf
+            return replace(found, low=max(found.low, 0.0), high=min(found.high, most))
 
         by_seat, by_period = self._census.by_seat[:, :, at], self._census.by_period
         legal, played = by_seat.sum(axis=1).T
@@ -149,6 +151,15 @@ class MoveReport(Study):
         basis = f"{count_of(len(self._census.outcomes), 'game')}; {about}"
         sections = [Section(charts=charts)] if uses else []
         return Page(f"{about.heading}: its moves", basis, sections, notes=about.notes)
+
+
+def _ratio_of_totals(parts: Column, wholes: Column) -> Column:
+    """A number a game with that mean and error. Each game's own ratio would favour short games."""
+    counts = wholes > 0
+    if not counts.any():
+        return np.full(len(wholes), np.nan)
+    ratio, usual = parts.sum() / wholes.sum(), wholes[counts].mean()
+    return np.where(counts, (parts + ratio * (usual - wholes)) / usual, np.nan)
 
 
 def move_report(

@@ -12,7 +12,7 @@ from workbench.bots.watching import PLAYED
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.study.audit.chances import Race, judge_of
+from workbench.study.audit.chances import MARGIN, Race, judge_of
 from workbench.study.audit.survey import PLAYOUTS, take_survey
 from workbench.study.changes import in_words
 from workbench.study.estimate import Estimate, estimate_mean
@@ -41,12 +41,21 @@ class TypicalGame(Study):
     complete: bool = True
 
     @cached_property
+    def _chances(self) -> Column:
+        """With the result too, if the winner was never seen to be ahead at the last."""
+        if (race := self._race) is None or not len(race.chances):
+            return np.empty((0, 0))
+        is_sudden = 0 < race.won.sum() < len(race.won) and race.lead[-1] < MARGIN
+        return np.vstack([race.chances, race.won]) if is_sudden else race.chances
+
+    @cached_property
     def _swing(self) -> tuple[int, int] | None:
-        """The judged position after which a winner's chances rose most, and that side."""
-        race = self._race
-        if race is None or len(race.chances) < 2:
+        """The judged position after which a winner's chances rose most for good, and that side."""
+        race, chances = self._race, self._chances
+        if race is None or len(chances) < 2:
             return None
-        rises = np.diff(race.chances, axis=0) * (race.won if race.won.any() else 1)
+        lasting = np.minimum.accumulate(chances[::-1])[::-1] * race.won
+        rises = np.diff(lasting if race.won.any() else chances, axis=0)
         judged, side = np.unravel_index(rises.argmax(), rises.shape)
         return (int(judged), int(side)) if rises.max() > 0 else None
 
@@ -80,7 +89,7 @@ class TypicalGame(Study):
             sentences.append(f"“{in_words(self._kind or '')}” comes at move {listed(at, 5)}.")
         if self._race and self._swing and (step := self.turning_point) is not None:
             judged, side = self._swing
-            before, after = self._race.chances[judged : judged + 2, side]
+            before, after = self._chances[judged : judged + 2, side]
             sentences.append(
                 f"It turns at move {step + 1}, “{match.history[step]}” by "
                 f"{about.seat_names[match.movers[step]]}: the chances for "
