@@ -48,7 +48,7 @@ def test_a_pack_runs_elsewhere_and_its_report_is_in_words(command, chromium, tmp
     )
     assert command("scenario", "run", "work/ask/short.ipynb", "--accept").code == 0
     report = Path("reports/short.html").read_text("utf-8").partition("<body>")[2]
-    assert re.search("It needs mine.py, .*rules.toml as well", report)
+    assert re.search("It needs mine.py as well", report)
     opening = report.partition('class="answer"')[0]
     assert "Take turns to mark a square." in opening
     assert "The centre wins. Three in a row loses the game: yes (was no)." in opening

@@ -33,6 +33,7 @@ class RunOptions(_Message):
     scheduler: str | None = None
     checkpoint: Path | None = None
     accept: bool = False
+    is_packing: bool = False
     unpacked: Path | None = None
     """The folder of the pack that it came in."""
 

@@ -14,11 +14,12 @@ _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr", "/run", "/System", "/Library
 
 
 class Needs:
-    """Listens, from when it is made, to every file that this process opens."""
+    """The modules imported from now on; with `every_file`, which is slow, all that is read."""
 
-    def __init__(self, *ignored: Path) -> None:
+    def __init__(self, *ignored: Path, every_file: bool) -> None:
         self._read: set[str] = set()
         self._written: set[str] = set()
+        self._found: dict[Path, Path] = {}
         self._known_modules = set(sys.modules)
         self._search_path = [Path(folder).resolve() for folder in sys.path]
         cache = os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_dir("workbench")
@@ -26,7 +27,8 @@ class Needs:
         self._ignored = [
             Path(str(each)).resolve() for each in (*ignored, cache, *installed, *_SYSTEM)
         ]
-        sys.addaudithook(self._hear)
+        if every_file:
+            sys.addaudithook(self._hear)
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int):
@@ -35,14 +37,18 @@ class Needs:
 
     def files(self, home: Path) -> dict[Path, Path]:
         """Each, with where a copy must lie. A module from the search path goes beside `home`'s."""
-        found = {Path(path): Path(path) for path in self._read - self._written}
+        fresh, self._read = self._read - self._written, set()
+        found = {Path(path): Path(path) for path in fresh if "-packages" not in path}
         for name in sys.modules.keys() - self._known_modules:
-            if isinstance(file := vars(sys.modules[name]).get("__file__"), str):
+            self._known_modules.add(name)
+            file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+            if isinstance(file, str) and "-packages" not in file:
                 path = Path(file).resolve()
                 depth = name.count(".") + (path.stem == "__init__")
                 root = path.parents[min(depth, len(path.parents) - 1)]
                 found[path] = home / path.relative_to(root) if root in self._search_path else path
-        return {path: place for path, place in sorted(found.items()) if self._is_users(path, home)}
+        self._found |= {path: place for path, place in found.items() if self._is_users(path, home)}
+        return dict(sorted(self._found.items()))
 
     def _is_users(self, path: Path, home: Path) -> bool:
         # A folder that holds the notebook is the user's, even if Python is installed in it.

@@ -41,7 +41,7 @@ def pack(notebook: Path, out: Path, timeout: float, overwrite: bool = False) -> 
 
 def _run(path: Path, timeout: float, *, quick: bool) -> Outcome:
     (job,) = plan([path], Request(quick=quick))
-    outcome = run_job(job, timeout)
+    outcome = run_job(job, timeout, is_packing=True)
     if outcome.problem is not None:
         raise BadInput(f"Nothing is packed, since {path.name} does not run. {outcome.problem}")
     return outcome

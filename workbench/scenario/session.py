@@ -29,7 +29,7 @@ class Session:
         self.options = RunOptions.model_validate_json((folder / OPTIONS_FILE).read_bytes())
         self.log = Log()
         self._log_path = folder / LOG_FILE
-        self._needs = Needs(folder)
+        self._needs = Needs(folder, every_file=self.options.is_packing)
 
     def change_rules(self, game: Game) -> Game:
         rules, settings, name = self.options.rules, self.options.settings, game.name

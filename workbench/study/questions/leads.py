@@ -92,8 +92,9 @@ class LeadReport(Study):
         unit, early = self._survey.game.length_unit, self.early_leader_wins
         length = self._mean("Length", [race.trace.length for race in self._races])
         is_lopsided = np.mean([race.won for race in self._races], axis=0).max() > LOPSIDED
+        after = f"After {self._early} {unit.removesuffix('s' * (self._early == 1))}"
         leader = (
-            f"After {self._early} {unit}, {early.games / len(self._races):.0%} of games have a "
+            f"{after}, {early.games / len(self._races):.0%} of games have a "
             f"clear leader, who wins {early}."
         )
         leader += " The leader runs away." if self.runs_away else " That is no clear runaway."
@@ -103,7 +104,7 @@ class LeadReport(Study):
         )
         sentences = [
             decided,
-            leader if early.games else f"After {self._early} {unit}, nobody is clearly ahead.",
+            leader if early.games else f"{after}, nobody is clearly ahead.",
             "One side wins most games, so it leads from the start." * bool(is_lopsided),
             f"Comebacks are {self.comebacks} of wins." * bool(self.comebacks.games),
         ]
