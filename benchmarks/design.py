@@ -1,4 +1,4 @@
-"""What a design's tools cost: python benchmarks/design.py [GAME BOTS]"""
+"""What a design's tools cost: python benchmarks/design.py [GAME BOTS GAMES]"""
 
 import statistics
 import sys
@@ -10,22 +10,25 @@ from timing import seconds
 
 import workbench as wb
 from workbench.bots.arena import Arena
+from workbench.bots.context import GAMES_PER_CALL
 from workbench.bots.learning.training import as_shipped
 from workbench.bots.watching import Watcher, watch_games
 from workbench.study.running.run import Run
 from workbench.ui.lab.versions import Versions
 
-VERSIONS, GAMES, ROUNDS = 200, 400, 7
+VERSIONS, ROUNDS = 200, 7
 
 
-def counting(name: str = "decoys", bot: str = "learned") -> None:
-    game = wb.game(name)
+def counting(name: str = "decoys", bot: str = "learned", games: str = "400") -> None:
+    game, count = wb.game(name), int(games)
     bots, ratios = as_shipped(game, bot), []
     for _ in range(ROUNDS + 1):  # the first compiles
         began = time.thread_time()
-        Arena(game, bots, 0).outcomes(0, GAMES)
+        arena = Arena(game, bots, 0)
+        for first in range(0, count, GAMES_PER_CALL):
+            arena.outcomes(first, min(GAMES_PER_CALL, count - first))
         middle = time.thread_time()
-        watch_games(game, bots, 0, 0, GAMES, Watcher(), False, None)
+        watch_games(game, bots, 0, 0, count, Watcher(), False, None)
         ratios.append((time.thread_time() - middle) / (middle - began))
     print(f"Counting the moves of {bot} at {name}: {statistics.median(ratios[1:]) - 1:+.1%}")
 

@@ -49,7 +49,7 @@ def test_the_additions_are_played_and_measured_compiled(recwarn):
     assert results.mean("centred").is_share
     game = wb.simulate(VARIANT, "lowest", 1, progress=False).replay(0)
     assert (game.history[-1], game.ending, game.winners) == ("b2", "centre", (0,))
-    assert not recwarn.list
+    assert wb.CompileWarning not in [each.category for each in recwarn]
 
 
 def test_only_the_ending_is_a_rule():

@@ -69,6 +69,13 @@ def test_versions_come_back_with_their_code_parents_notes_and_figures(tmp_path, 
     assert "├─● v1" in repr(design)
 
 
+def test_a_variant_that_was_kept_first_hangs_from_the_unchanged_game(tmp_path):
+    design = wb.design(tmp_path)
+    design.keep(TOPPED)
+    design.keep(FOUR)
+    assert [each.parent for each in design.versions.values()] == ["connect-four", None]
+
+
 def test_other_peoples_code_runs_only_when_asked(tmp_path, as_another_user):
     wb.design(tmp_path).keep(FOUR.variant("plain", connect=3))
     folder = wb.design(tmp_path).keep(TOPPED).folder

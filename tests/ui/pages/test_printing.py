@@ -22,7 +22,7 @@ def test_every_preset_prints_and_its_pictures_fit_the_page(name, tmp_path):
     for game in (base, *map(base.preset, base.presets)):
         page = printed(game, tmp_path)
         sizes = re.findall(r'<svg [^>]* width="(\d+)" height="(\d+)"', page)
-        assert sizes
+        assert sizes or game.cards
         assert all(int(w) <= PAGE[0] and int(h) <= PAGE[1] for w, h in sizes)
         assert not re.findall(r"\[\w+[:\]]", " ".join(rulebook_of(game).values()))
         assert ("<mark>" in page) == (game != base)

@@ -162,6 +162,11 @@ class Design:
         name = told_apart([*versions, name or next(n for n in numbered if n not in versions)])[-1]
         came_from = "" if parent is None else self._version(parent)._stored.id
         version_file.write(self.folder, game, name, note, came_from)
+        if not (came_from or changes_between(game.base, game)):
+            root = {"parent": version_file.id_of(game)}
+            for early in versions.values():  # kept before the game that they change
+                if not early._stored.parent and early._stored.own_code == outline.own_code:
+                    version_file.amend(early.folder, lambda _: root)
 
     def amend(
         self, version: str | Version, *, name: str | None = None, note: str | None = None
