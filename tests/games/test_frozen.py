@@ -6,6 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.games import freezing
+from tests.games.migrating import comparable
 
 
 @pytest.mark.parametrize("name", wb.games())
@@ -20,6 +21,9 @@ def test_frozen_replays_play_as_they_did(name, tmp_path):
         for number, stored in enumerate(games):
             (tmp_path / "replay.json").write_text(json.dumps(stored["replay"]))
             match, place = wb.Match.load(tmp_path / "replay.json"), f"{preset}, game {number}"
-            assert freezing.legal_moves(match) == stored["legal"], place
+            legal = freezing.legal_moves(match)
+            assert [*map(sorted, legal)] == [*map(sorted, stored["legal"])], place
             for step, views in stored["views"].items():
-                assert freezing.views(match, int(step)) == views, f"{place}, after {step} moves"
+                for (now, heard), then in zip(freezing.views(match, int(step)), views, strict=True):
+                    now, before = comparable(name, now, then[0])  # noqa: PLW2901
+                    assert (now, heard) == (before, then[1]), f"{place}, after {step} moves"

@@ -68,7 +68,7 @@ def test_holes_become_traps_on_the_map_and_in_the_key():
 def test_a_game_saves_and_resumes_at_every_kind_of_decision(tmp_path):
     match = whole_game(BASE.preset("group").variant(doubt=1.0, max_cycles=3))
     steps = {match.at(step)._state.stage: step for step in range(len(match.history))}
-    assert set(steps) == set(Stage) - {Stage.PLAYING_OUT}
+    assert set(steps) == set(Stage)
     for step in steps.values():
         loaded = wb.Match.load(match.at(step).save(tmp_path / "game.json"))
         loaded.play(match.history[step])

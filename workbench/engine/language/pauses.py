@@ -344,22 +344,27 @@ class Pauses:
         answer = self._source.valued(kind.parts[0], "_answer")
         return self._pause(at, steps), f"[{answer} for _answer in _s._script.answers]"
 
-    def _turn(self, at: ast.AST, seat: ast.expr, *named: ast.expr) -> tuple[list[ast.stmt], str]:
+    def _turn(
+        self, at: ast.AST, seat: ast.expr, *named: ast.expr, until: ast.expr | None = None
+    ) -> tuple[list[ast.stmt], str]:
         write, result = self._source.write, self._source.new_name("result")
-        listing, making = self._moves(at, named, result)
+        listing, making = self._moves(at, named, until, result)
         steps = Steps(
             start=write("_s.player = SEAT; _waits = True", at, SEAT=seat),
             resume=write("_waits = False", at),
             listing=listing,
         )
-        return [*self._pause(at, steps), *making], result
+        once = [*self._pause(at, steps), *making]
+        again = f"while True:\n ONCE\n if {result} or _s.over: break"
+        return write(again, at, ONCE=once) if until else once, result
 
     def _together(
         self, at: ast.AST, seats: ast.expr, *named: ast.expr, until: ast.expr | None = None
     ) -> tuple[list[ast.stmt], str]:
         source, is_done = self._source, None
         source.setting.has_secret_turn = True
-        listing, making = self._moves(at, named, "_made")
+        last = None if isinstance(until, ast.Lambda) else until
+        listing, making = self._moves(at, named, last, "_made")
         if pauses_in(making):
             source.refuse(at, "A move that is made at once with others cannot ask a question.")
         match until:
@@ -368,7 +373,7 @@ class Pauses:
                 for node in ast.walk(is_done):
                     if isinstance(node, ast.Name) and node.id == seat.arg:
                         node.id = "_seat"
-            case ast.expr():
+            case ast.Lambda():
                 source.refuse(at, "Write `until=lambda seat: ...`.")
         steps = Steps(
             start=source.write(
@@ -385,7 +390,7 @@ class Pauses:
                 "_waits = NEXT(_s)",
                 at,
                 MAKING=[] if pauses_in(making) else making,
-                DONE=is_done or expression("True", at),
+                DONE=is_done or expression("_made" if last else "True", at),
                 NEXT=waiting.ask_the_next,
             ),
             listing=listing,
@@ -394,13 +399,15 @@ class Pauses:
         return self._pause(at, steps), ""
 
     def _moves(
-        self, at: ast.AST, named: Sequence[ast.expr], result: str
+        self, at: ast.AST, named: Sequence[ast.expr], until: ast.expr | None, result: str
     ) -> tuple[list[ast.stmt], list[ast.stmt]]:
         """The lines that list a turn's moves, and those that make the one that was chosen."""
         setting, write = self._source.setting, self._source.write
         beside = {each: options_of(unmarked(each)[0]).get("beside") for each in setting.moves}
         found = [self._scope.value_of(each) for each in named]
         found = found or [each for each in setting.moves if not beside[each]]
+        last = [self._scope.value_of(each) for each in getattr(until, "elts", [until]) if each]
+        found += [each for each in last if each not in found]
         moves = [as_move(each, setting) for each in found if inspect.isfunction(each)]
         numbered = None if named else setting.numbered
         if not (found or numbered) or len(found) != sum(is_move(unmarked(m)[0]) for m in moves):
@@ -411,6 +418,7 @@ class Pauses:
             )
             return [], []
         names = set(map(setting.name_of, moves))
+        last_names = {setting.name_of(as_move(each, setting)) for each in last}
         moves += [each for each in setting.moves if beside[each] in names]
         listing, making = [], write(f"{result} = False", at)
         if numbered:
@@ -429,6 +437,7 @@ class Pauses:
                 given[place_of(name) if name in records else name] = known
                 passed.append(text)
             call = self._call(move, given, passed, result, at)
+            call += write(f"{result} = True", at) * (kind.name in last_names)
             branch = f"if _move.kind == {number}: CALL\nelse: REST"
             making = write(branch, at, CALL=call, REST=making)
         return listing, making

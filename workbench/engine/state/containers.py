@@ -236,7 +236,7 @@ class Rows(CheckedList):
         self._popped += (popped,)
         return popped
 
-    def sort(self, **how: Any) -> None:  # type: ignore[override]
+    def sort(self, **how: Any) -> None:
         self._become(sorted(self, **how))
 
     def reverse(self) -> None:
@@ -263,7 +263,7 @@ def _checking(operation: Any) -> Any:
     def change(members: "Members", *others: Any) -> Any:
         result = operation(members, *others)
         for each in set.__iter__(members) if members.shape else ():
-            _check_key(members.shape.keys, each, members.place)
+            _check_key(members.shape.keys, each, members.place)  # type: ignore[union-attr]
         return result
 
     return change
@@ -319,7 +319,7 @@ class Table(dict[Any, Any]):
     def __delitem__(self, *_: Any) -> NoReturn:
         raise TypeError(f"{self.place} always has all its keys. Set the value to 0 or None.")
 
-    pop = popitem = clear = __delitem__  # type: ignore[assignment]
+    pop = popitem = clear = __delitem__
 
     def update(self, items: Any) -> None:  # type: ignore[override]
         for key, value in dict(items).items():
@@ -361,7 +361,7 @@ class Tally(Table, Counter[Any]):
     def __delitem__(self, key: Any) -> None:  # type: ignore[override]
         self[key] = 0
 
-    clear = dict.clear
+    clear = dict.clear  # type: ignore[assignment]
 
     def copy(self) -> Counter[Any]:  # type: ignore[override]
         return Counter(dict(self))

@@ -109,17 +109,18 @@ def ask_all(
     raise Misplay("wb.ask_all needs `yield` before it, in `play`, a move or a helper of theirs.")
 
 
-def turn(seat: int, *moves: Callable[..., Any]) -> Any:
-    """`yield wb.turn(seat)` waits for that seat to make one of these moves, or of the game's."""
+def turn(seat: int, *moves: Callable[..., Any], until: Any = None) -> Any:
+    """`yield wb.turn(seat)` waits for that seat to make one of these moves, or of the game's.
+
+    With `until`, a move or a tuple of moves, it goes on until one of those is made.
+    """
     raise Misplay("wb.turn needs `yield` before it, in `play`, a move or a helper of theirs.")
 
 
-def together(
-    seats: Iterable[int], *moves: Callable[..., Any], until: Callable[[int], object] | None = None
-) -> Any:
+def together(seats: Iterable[int], *moves: Callable[..., Any], until: Any = None) -> Any:
     """`yield wb.together(seats, approve, reject)` waits for each to make one of these, unseen.
 
-    With `until`, each seat goes on making moves until that is true of it.
+    `until` is as for `turn`; or it is `lambda seat: ...`, which says when a seat has finished.
     """
     raise Misplay("wb.together needs `yield` before it, in `play`, a move or a helper of theirs.")
 

@@ -1,7 +1,7 @@
 """Four tribes' temperaments. Each can also take the environment's seat."""
 
 import workbench as wb
-from workbench.games.goblins import checks, lair, people, toughs, turn, wilderness
+from workbench.games.goblins import checks, lair, people, play, toughs, wilderness
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.terms import (
@@ -58,15 +58,16 @@ def choose(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, style: int) -
         weigh_actions(s, rules, style, worths)
     best, best_worth = moves[0], -1e9
     for move in moves:
-        if move.kind == Kind.DECLARE:
-            worth = plan_worth(s, rules, move.a, worths)
+        kind, choice, detail, _ = move
+        if kind == Kind.DECLARE:
+            worth = plan_worth(s, rules, choice, worths)
         elif s.stage == Stage.DECLARING:
-            worth = 100.0 + purchase_worth(s, rules, move, style)
+            worth = 100.0 + purchase_worth(s, rules, kind, choice, style)
             worth = worth if worth > 100.0 else -1e6
         elif s.stage in (Stage.PLOTTING, Stage.RECKONING):
-            worth = scheme_worth(s, rules, move, dice)
+            worth = scheme_worth(s, rules, kind, choice, detail, dice)
         else:
-            worth = answer_worth(s, rules, move, dice, style)
+            worth = answer_worth(s, rules, kind, choice, dice, style)
         if worth > best_worth:
             best, best_worth = move, worth
     return best
@@ -99,58 +100,59 @@ def weigh_actions(s: State, rules: Rules, style: int, worths: list[float]) -> No
 
 
 def plan_worth(s: State, rules: Rules, plan: int, worths: list[float]) -> float:
-    worth = -turn.rise_of(rules, plan) * (0.3 + 0.04 * s.opposition)
-    if not turn.is_blissful(s, rules):
+    worth = -play.rise_of(rules, plan) * (0.3 + 0.04 * s.opposition)
+    if not play.is_blissful(s, rules):
         for phase in range(PHASES):
             worth += worths[action_in(plan, phase)]
     return worth
 
 
-def purchase_worth(s: State, rules: Rules, move: wb.Move, style: int) -> float:
+def purchase_worth(s: State, rules: Rules, kind: int, bought: int, style: int) -> float:
     """Above zero if it is worth its Noggin."""
-    if move.kind == Kind.LEARN:
-        return 22.0 - 2.5 * rules.book.skills[move.a].cost
-    if move.kind == Kind.RECRUIT:
-        worth = 5.0 + TASTES[style][move.a] - 2.3 * toughs.count_toughs(s)
-        return 0.0 if toughs.best_level(s, move.a) > 0 else worth
-    if move.kind == Kind.PROMOTE:
-        tough = s.toughs[move.a]
+    if kind == Kind.LEARN:
+        return 22.0 - 2.5 * rules.book.skills[bought].cost
+    if kind == Kind.RECRUIT:
+        worth = 5.0 + TASTES[style][bought] - 2.3 * toughs.count_toughs(s)
+        return 0.0 if toughs.best_level(s, bought) > 0 else worth
+    if kind == Kind.PROMOTE:
+        tough = s.toughs[bought]
         return TASTES[style][tough.calling] + 1.5 * (s.works.noggin - tough.level()) - 3
     spare = s.works.noggin - rules.training_cost - 4
-    return spare + TASTES[style][Role.MINING + move.a] / 2 - s.works.trees[move.a]
+    return spare + TASTES[style][Role.MINING + bought] / 2 - s.works.trees[bought]
 
 
-def answer_worth(s: State, rules: Rules, move: wb.Move, dice: wb.Dice, style: int) -> float:
-    if move.kind == Kind.GIVE_UP:
-        tough, degree = s.toughs[move.a], s.trouble.degree
+def answer_worth(
+    s: State, rules: Rules, kind: int, choice: int, dice: wb.Dice, style: int
+) -> float:
+    if kind == Kind.GIVE_UP:
+        tough, degree = s.toughs[choice], s.trouble.degree
         turned = min(int(Degree.SUCCESS), degree + toughs.steps_turned(s, rules, tough))
         saved = checks.toll_at(s, degree) - checks.toll_at(s, turned)
         price = LIVES_FOR_A_LEVEL + s.population() / 45 + (2 if tough.level() == 1 else 0)
         return saved - price
-    if move.kind == Kind.SEARCH:
-        stale = s.turn - s.searched[move.a]
-        return stale - 10.0 * wilderness.distance(move.a, HOME) + dice.fraction()
-    if move.kind in (Kind.ASSIGN, Kind.JOIN):
-        role = move.b if move.kind == Kind.ASSIGN else move.a
-        return TASTES[style][role] - 9.0 * toughs.best_level(s, role)
-    if move.kind == Kind.CORNER:
-        return -move.b if style == BUILDER else move.b
-    return 1.0 if move.kind == Kind.FURNISH else -1.0 if move.kind == Kind.BUY else 0.0
+    if kind == Kind.SEARCH:
+        stale = s.turn - s.searched[choice]
+        return stale - 10.0 * wilderness.distance(choice, HOME) + dice.fraction()
+    if kind in (Kind.ASSIGN, Kind.JOIN):
+        return TASTES[style][choice] - 9.0 * toughs.best_level(s, choice)
+    if kind == Kind.CORNER:
+        return -choice if style == BUILDER else choice
+    return 1.0 if kind == Kind.FURNISH else -1.0 if kind == Kind.BUY else 0.0
 
 
-def scheme_worth(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> float:
+def scheme_worth(s: State, rules: Rules, kind: int, where: int, what: int, dice: wb.Dice) -> float:
     """The environment opens with a site, far off, and then keeps threats near the lair."""
-    if move.kind == Kind.RECKON:
-        bonus = wilderness.threat_bonus(rules, wilderness.nearest_threat(s)) if move.b else 0
-        reckonings = rules.book.tasks[move.a].reckonings
+    if kind == Kind.RECKON:
+        bonus = wilderness.threat_bonus(rules, wilderness.nearest_threat(s)) if what else 0
+        reckonings = rules.book.tasks[where].reckonings
         row = reckonings[min(len(reckonings) - 1, s.severity + bonus)]
-        return checks.losses(s, rules, row, Effect.KILLED) - 0.5 * move.b
-    if move.kind == Kind.PLACE:
-        far = wilderness.distance(move.a, HOME)
-        if move.b == Lurker.THREAT:
+        return checks.losses(s, rules, row, Effect.KILLED) - 0.5 * what
+    if kind == Kind.PLACE:
+        far = wilderness.distance(where, HOME)
+        if what == Lurker.THREAT:
             return 4.0 - far + dice.fraction()
         return far + dice.fraction() if Lurker.SITE not in s.lurking else -1.0
-    if move.kind == Kind.SPY:
+    if kind == Kind.SPY:
         is_rich = s.lurking.count(Lurker.THREAT) >= 2 and s.turn % 10 == 0
         return 9.0 if is_rich else -1.0
     return 0.0

@@ -4,7 +4,7 @@ import workbench as wb
 from workbench.games.goblins import lair, people, toughs, wilderness
 from workbench.games.goblins.chronicle import record
 from workbench.games.goblins.rules import Rules
-from workbench.games.goblins.state import State
+from workbench.games.goblins.state import State, Trouble
 from workbench.games.goblins.terms import (
     LASTING,
     NOBODY,
@@ -16,6 +16,7 @@ from workbench.games.goblins.terms import (
     Event,
     Feature,
     Role,
+    Stage,
 )
 from workbench.parts import tracks
 
@@ -69,29 +70,46 @@ def roll_check(s: State, rules: Rules, score: int, difficulty: int, dice: wb.Dic
     trouble = s.trouble
     trouble.roll, trouble.score, trouble.difficulty = dice.roll(20), score, difficulty
     missed = difficulty - trouble.roll - score
-    trouble.degree = 2 if missed <= 0 else 1 if missed <= rules.partial_margin else 0
+    if missed <= rules.partial_margin:
+        trouble.degree = Degree.SUCCESS if missed <= 0 else Degree.PARTIAL
 
 
-def attempt(s: State, rules: Rules, action: int, dice: wb.Dice) -> None:
-    wb.reset(s.trouble)
-    s.trouble.action = action
+def attempt(s: State, rules: Rules, action: int, dice: wb.Dice) -> wb.Script:
+    """An action is a check, and then a row of its table."""
+    s.trouble = Trouble(action=action)
     roll_check(s, rules, action_score(s, rules, action), rules.book.tasks[action].difficulty, dice)
+    yield from offer_levels(s, rules)
+    finish_action(s, rules, dice)
 
 
-def face_reckoning(s: State, rules: Rules, dice: wb.Dice) -> None:
-    trouble = s.trouble
-    wb.reset(trouble)
-    trouble.action, trouble.reckoning = s.struck, True
-    trouble.row = rules.book.tasks[s.struck].reckonings[s.severity]
-    trouble.toll = losses(s, rules, trouble.row, Effect.KILLED)
-    score = defence_score(s, rules, rules.book.rows[trouble.row].inside)
+def face_reckoning(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    """A check cuts a reckoning's losses to two thirds, or to one."""
+    row = rules.book.tasks[s.struck].reckonings[s.severity]
+    toll = losses(s, rules, row, Effect.KILLED)
+    s.trouble = Trouble(action=s.struck, reckoning=True, row=row, toll=toll)
+    score = defence_score(s, rules, rules.book.rows[row].inside)
     roll_check(s, rules, score, rules.reckoning_difficulty + s.severity, dice)
+    yield from offer_levels(s, rules)
+    suffer_reckoning(s, rules, dice)
 
 
-def face_crisis(s: State, event: Event, toll: int) -> None:
+def face_crisis(s: State, rules: Rules, event: Event, cause: Cause, toll: int) -> wb.Script:
     """Hunger and anger allow no check: only a Tough can turn them."""
-    wb.reset(s.trouble)
-    s.trouble.event, s.trouble.toll = event, toll
+    s.trouble = Trouble(event=event, toll=toll)
+    yield from offer_levels(s, rules)
+    dead = people.kill(s, rules, toll_at(s, s.trouble.degree), cause)
+    if dead > 0:
+        record(s, rules, event, dead=dead)
+
+
+def offer_levels(s: State, rules: Rules) -> wb.Script:
+    """While it goes badly, each player from the declarer on may have Toughs give up levels."""
+    for waited in range(rules.tribe_seats):
+        seat = (s.turn + waited) % rules.tribe_seats
+        while goes_badly(s) and toughs.has_tough(s, seat):
+            s.stage = Stage.TROUBLE
+            if (yield wb.turn(seat, toughs.accept, toughs.give_up)):
+                break
 
 
 def toll_at(s: State, degree: int) -> int:
@@ -106,16 +124,6 @@ def goes_badly(s: State) -> bool:
     if trouble.event == Event.ROW and not trouble.reckoning:
         return trouble.degree == Degree.FAILURE
     return toll_at(s, trouble.degree) > toll_at(s, Degree.SUCCESS)
-
-
-def resolve(s: State, rules: Rules, dice: wb.Dice) -> None:
-    trouble = s.trouble
-    if trouble.reckoning:
-        suffer_reckoning(s, rules, dice)
-    elif trouble.event == Event.ROW:
-        finish_action(s, rules, dice)
-    else:
-        suffer_crisis(s, rules)
 
 
 def finish_action(s: State, rules: Rules, dice: wb.Dice) -> None:
@@ -198,18 +206,3 @@ def opposition_after_reckoning(s: State, rules: Rules) -> int:
     if rules.after_reckoning == "reset":
         return 0
     return s.opposition // 2 if rules.after_reckoning == "halve" else s.opposition
-
-
-def suffer_crisis(s: State, rules: Rules) -> None:
-    event, toll = s.trouble.event, toll_at(s, s.trouble.degree)
-    if event == Event.REBELLION:
-        dead = people.kill(s, rules, toll, Cause.REBELLION)
-        s.mood = 0
-    elif event == Event.CANNIBALISM:
-        dead = people.kill(s, rules, toll, Cause.CANNIBALISM)
-        s.deficit = max(0, s.deficit - s.trouble.toll * rules.nosh_per_life)
-    else:
-        dead = people.kill(s, rules, toll, Cause.FAMINE)
-        s.deficit = 0
-    if dead > 0:
-        record(s, rules, event, 0, 0, 0, dead)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 import workbench as wb
-from workbench.games.goblins import checks, lair, opening, toughs, turn, wilderness
+from workbench.games.goblins import checks, lair, play, toughs, wilderness
 from workbench.games.goblins.chronicle import DEGREES, effects_text, row_line, tough_name
 from workbench.games.goblins.drawing import NO_PREVIEW, Box, chip, draw_wilderness, paragraph, write
 from workbench.games.goblins.rules import Rules
@@ -36,6 +36,7 @@ from workbench.games.goblins.terms import (
     site_name,
     word,
 )
+from workbench.games.goblins.wording import die_in_hand
 
 LEFT, TOP, WIDTH = 10, 436, 450
 Moves = Mapping[wb.Move, str]
@@ -59,24 +60,24 @@ def _cell(number: int, columns: int, top: float, height: float) -> Box:
 
 
 def pick_corner(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
-    number = opening.die_in_doubt(s)
+    number = die_in_hand(s)
     text = f"Die {number + 1} lies askew. Its side faces are shared between a passage, for defence "
     paragraph(picture, LEFT, TOP + 12, WIDTH, text + "and water, and a cave, for room.")
-    for place, (move, name) in enumerate(moves.items()):
-        note = f"and {SIDE_FACES - move.b} for the cave"
-        chip(picture, _cell(place, 2, 50, 48), f"{move.b} for the passage", note, move=name)
+    for place, ((_, points, *_), name) in enumerate(moves.items()):
+        note = f"and {SIDE_FACES - points} for the cave"
+        chip(picture, _cell(place, 2, 50, 48), f"{points} for the passage", note, move=name)
     return f"Pick the corner of die {number + 1} that points away from the lair."
 
 
 def assign_die(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
-    number = opening.die_to_assign(s)
+    number = die_in_hand(s)
     joining = s.stage == Stage.JOINING
     text = "Two dice become Toughs, with the die as their score. Two go to different skills."
     paragraph(
         picture, LEFT, TOP + 12, WIDTH, "Your Tough rolls its own score." if joining else text
     )
     for role in list(Role)[: CLASSES if joining else None]:
-        move = wb.Move(Kind.JOIN, role) if joining else wb.Move(Kind.ASSIGN, number, role)
+        move = wb.Move(Kind.JOIN if joining else Kind.ASSIGN, role)
         label = "A second level" if role == Role.LEVEL else word(role).title()
         chip(picture, _cell(role, 3, 40, 36), label, ROLE_NOTES[role], move=moves.get(move))
     if joining:
@@ -85,8 +86,9 @@ def assign_die(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
 
 
 def site_to_show(s: State, last: wb.Move | None) -> str:
-    if last is not None and last.kind == Kind.BUY and s.works.points[last.a]:
-        return site_name(last.a)
+    match last:
+        case (Kind.BUY, site, *_) if s.works.points[site]:
+            return site_name(site)
     return site_name(next((site for site in range(SITES) if s.works.points[site]), 0))
 
 
@@ -161,7 +163,7 @@ def declare_plan(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
                     tip=tip,
                 )
         _declaration(picture, s, rules, plan, moves.get(wb.Move(Kind.DECLARE, plan)))
-    if turn.is_blissful(s, rules):
+    if play.is_blissful(s, rules):
         return "The goblins are too happy: whatever you declare, they will only breed."
     return "Pick one box in each row, then declare. The percentages are chances of full success."
 
@@ -173,11 +175,11 @@ def _declaration(picture: wb.Scene, s: State, rules: Rules, plan: int, move: str
         text = barred or "At least one phase must be opposition."
         write(picture, LEFT, y + 24, text, 13, True, fill="bad", when=key)
         return
-    rating = min(TOP_RATING, s.opposition + turn.rise_of(rules, plan))
+    rating = min(TOP_RATING, s.opposition + play.rise_of(rules, plan))
     write(picture, LEFT, y + 8, f"Chance of a reckoning: {rating / 20:.0%}", 14, True, when=key)
     picture.rect(LEFT, y + 22, 280, 9, corner=4, fill="line", when=key)
     picture.rect(LEFT, y + 22, 14 * rating, 9, corner=4, fill="bad", when=key)
-    worst = rating + turn.notoriety(s, rules)
+    worst = rating + play.notoriety(s, rules)
     text = f"Opposition {s.opposition} → {rating}. Severity would be d6 + {worst}."
     write(picture, LEFT, y + 44, text, 11, fill="muted", when=key)
     box = (LEFT + 304, y, WIDTH - 304, 50)
@@ -224,9 +226,9 @@ def turn_trouble(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
     title, text = _trouble_text(s, rules)
     write(picture, LEFT, TOP + 10, title, 15, True, fill="bad")
     paragraph(picture, LEFT, TOP + 32, WIDTH, text)
-    for place, (move, name) in enumerate(moves.items()):
+    for place, ((kind, slot, *_), name) in enumerate(moves.items()):
         box = _cell(place, 2 if len(moves) <= 6 else 3, 78, 38)
-        if move.kind == Kind.ACCEPT:
+        if kind == Kind.ACCEPT:
             chip(
                 picture,
                 box,
@@ -236,7 +238,7 @@ def turn_trouble(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
                 fill="accent",
             )
             continue
-        tough = s.toughs[move.a]
+        tough = s.toughs[slot]
         degree = min(Degree.SUCCESS, s.trouble.degree + toughs.steps_turned(s, rules, tough))
         price = "dies" if tough.level() == 1 else f"drops to {tough.level() - 1}"
         label = f"{tough_name(s, rules, tough.name)}, {word(Role(tough.calling))}, {price}"
@@ -246,8 +248,8 @@ def turn_trouble(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
 
 def search_square(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
     boxes = draw_wilderness(picture, s, rules, LEFT, TOP, 205, labels=True)
-    for move, name in moves.items():
-        picture.rect(*boxes[move.a], fill="none", stroke="accent", move=name, tip=name)
+    for (_, square, *_), name in moves.items():
+        picture.rect(*boxes[square], fill="none", stroke="accent", move=name, tip=name)
     text = (
         "The scouts clear their square of whatever lurks there. On a partial success they clear "
         "the four beside it too, and on a success all eight. Threats near the lair are the "
@@ -263,11 +265,11 @@ def plot(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str:
         paragraph(picture, LEFT + 220, TOP + 12, WIDTH - 220, "Something stirs in the wilderness.")
         return ""
     affordable = set()
-    for move, name in moves.items():
-        if move.kind == Kind.PLACE:
-            affordable.add(key := word(Lurker(move.b)))
+    for (kind, square, lurker, _), name in moves.items():
+        if kind == Kind.PLACE:
+            affordable.add(key := word(Lurker(lurker)))
             picture.rect(
-                *boxes[move.a], fill="none", stroke="accent", move=name, tip=name, when=key
+                *boxes[square], fill="none", stroke="accent", move=name, tip=name, when=key
             )
     x, width = LEFT + 220, WIDTH - 220
     write(picture, x, TOP + 10, f"Menace to spend: {s.menace}", 14, True)
@@ -296,13 +298,13 @@ def choose_reckoning(picture: wb.Scene, s: State, rules: Rules, moves: Moves) ->
     write(
         picture, LEFT, TOP + 10, f"A reckoning falls on: {plan_name(s.plan)}", 14, True, fill="bad"
     )
-    for place, (move, name) in enumerate(moves.items()):
-        bonus = wilderness.threat_bonus(rules, wilderness.nearest_threat(s)) if move.b else 0
-        row = rules.book.tasks[move.a].reckonings[min(TOP_ROLL, s.severity + bonus)]
-        struck = "The lair" if move.a == ACTIONS else word(Action(move.a)).title()
+    for place, ((_, action, threat, _), name) in enumerate(moves.items()):
+        bonus = wilderness.threat_bonus(rules, wilderness.nearest_threat(s)) if threat else 0
+        row = rules.book.tasks[action].reckonings[min(TOP_ROLL, s.severity + bonus)]
+        struck = "The lair" if action == ACTIONS else word(Action(action)).title()
         where = "inside" if rules.book.rows[row].inside else "outside"
         toll = min(s.population(), checks.losses(s, rules, row, Effect.KILLED))
-        label = f"{struck}{', with your nearest threat' * move.b}: about {toll} could die, {where}"
+        label = f"{struck}{', with your nearest threat' * threat}: about {toll} could die, {where}"
         tip = ", ".join(effects_text(rules.book.rows[row].effects))
         chip(
             picture,

@@ -9,12 +9,14 @@ from workbench.games.goblins import (
     bots,
     checks,
     metrics,
+    opening,
     people,
     play,
     printing,
     scene,
     secrets,
-    turn,
+    skills,
+    toughs,
     wording,
 )
 from workbench.games.goblins.rules import Rules
@@ -38,11 +40,11 @@ def _outcome(rules: Rules) -> Literal["seats", "won-lost"] | list[wb.Side]:
 
 
 REPLACEABLE = [
-    turn.notoriety, turn.rise_of, turn.pick_reckoning, checks.opposition_after_reckoning,
-    checks.action_score, checks.defence_score, checks.shelter, checks.losses, play.recruit_cost,
-    play.promotion_cost, people.appetite, people.forage, people.eat, people.mood_drift,
-    people.crowding_anger, people.conceive, people.grow, people.cycle_roll, turn.is_blissful,
-    turn.has_ended,
+    play.notoriety, play.rise_of, play.pick_reckoning, checks.opposition_after_reckoning,
+    checks.action_score, checks.defence_score, checks.shelter, checks.losses, toughs.recruit_cost,
+    toughs.promotion_cost, people.appetite, people.forage, people.eat, people.mood_drift,
+    people.crowding_anger, people.conceive, people.grow, people.cycle_roll, play.is_blissful,
+    play.has_ended,
 ]  # fmt: skip
 
 GAME = wb.define(
@@ -51,9 +53,9 @@ GAME = wb.define(
     summary="Steer a goblin tribe to a population of 100, and leave an adventure site behind.",
     rules=Rules,
     state=State,
-    setup=play.setup,
-    legal_moves=play.legal_moves,
-    apply=play.apply,
+    setup=opening.setup,
+    play=play.play,
+    moves=[play.declare, toughs.recruit, toughs.promote, skills.train, skills.learn],
     replaceable=REPLACEABLE,
     seats=lambda rules: rules.tribe_seats + (rules.mode != "solo"),
     seat_names=wording.seat_names,
@@ -62,9 +64,7 @@ GAME = wb.define(
     outcome=_outcome,
     length_unit="cycles",
     max_moves=50_000,
-    conceal=secrets.conceal,
     imagine=secrets.imagine,
-    is_secret=secrets.is_secret,
     secret_line=wording.secret_line,
     move_name=wording.move_name,
     standing=bots.standing,

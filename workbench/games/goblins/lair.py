@@ -24,10 +24,10 @@ def open_lair(s: State, rules: Rules) -> None:
         passage = DICE + number
         s.works.points[number], s.works.points[passage] = SIDE_FACES - die.passage, die.passage
         for _ in range(die.face):
-            buy(s, rules, number, Feature.CUBE)
-        buy(s, rules, passage, Feature.SECTION)
+            build(s, rules, number, Feature.CUBE)
+        build(s, rules, passage, Feature.SECTION)
         if die.face == s.throw[DICE - 1].face:
-            buy(s, rules, passage, Feature.EXIT)
+            build(s, rules, passage, Feature.EXIT)
 
 
 def can_buy(s: State, rules: Rules, site: int, feature: int) -> bool:
@@ -44,25 +44,25 @@ def can_buy(s: State, rules: Rules, site: int, feature: int) -> bool:
     return True
 
 
-def buy(s: State, rules: Rules, site: int, feature: int) -> None:
+def build(s: State, rules: Rules, site: int, feature: int) -> None:
     s.works.lair[site][feature] += 1
     s.works.points[site] = max(0, s.works.points[site] - rules.opening.costs[feature])
 
 
-def furnish(s: State, rules: Rules) -> None:
-    """Spend what is left, on a little of everything. Replays name this move, so it is a rule."""
+def spend_the_rest(s: State, rules: Rules) -> None:
+    """Spend what is left, on a little of everything. Replays depend on it, so it is a rule."""
     for site in range(SITES):
         if site >= DICE:
             for water in (Feature.MEDIUM_WATER, Feature.SMALL_WATER):
                 if can_buy(s, rules, site, water):
-                    buy(s, rules, site, water)
+                    build(s, rules, site, water)
         elif total(s, Feature.HOLE) == 0 and can_buy(s, rules, site, Feature.HOLE):
-            buy(s, rules, site, Feature.HOLE)
+            build(s, rules, site, Feature.HOLE)
         for attempt in range(2 * SIDE_FACES):
             wishes = CAVE_WISHES if site < DICE else PASSAGE_WISHES
             wish = wishes[(attempt + site // DICE * (site % 2) * 3) % len(wishes)]
             if can_buy(s, rules, site, wish):
-                buy(s, rules, site, wish)
+                build(s, rules, site, wish)
 
 
 def dig(s: State, cubes: int) -> None:

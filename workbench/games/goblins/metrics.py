@@ -55,9 +55,10 @@ class Metrics(wb.Record):
 def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
     population = s.population()
     metrics._peak = max(metrics._peak, population)
-    if move.kind == Kind.DECLARE:
-        metrics.plans[move.a] += 1
-    elif move.kind == Kind.GIVE_UP:
+    kind, plan, _, _ = move
+    if kind == Kind.DECLARE:
+        metrics.plans[plan] += 1
+    elif kind == Kind.GIVE_UP:
         metrics._levels += 1
     while metrics._cycles_counted < s.length:
         band = min(BANDS - 1, population * BANDS // rules.target_population)

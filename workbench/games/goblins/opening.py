@@ -1,7 +1,8 @@
-"""The set-up: one throw of four dice gives the tribe, its Toughs and its lair."""
+"""Set-up: one throw of four dice gives the tribe, its Toughs and its lair."""
 
 import workbench as wb
 from workbench.games.goblins import lair, toughs
+from workbench.games.goblins.chronicle import record
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.terms import (
@@ -9,13 +10,26 @@ from workbench.games.goblins.terms import (
     DICE,
     NOBODY,
     ROLES,
+    SITES,
+    Event,
+    Feature,
+    Kind,
     Role,
     Stage,
     corner_points,
 )
+from workbench.games.goblins.wording import tell_tribe
+
+
+def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
+    throw_dice(s, rules, dice)
+    for half in range(2):
+        s.name[half] = dice.below(rules.book.name_counts[half])
+    s.stored, s.length = rules.first_nosh, 1
 
 
 def throw_dice(s: State, rules: Rules, dice: wb.Dice) -> None:
+    """From the highest down, the four dice are the males, females, children and weak."""
     faces, quarters = wb.ints(DICE), wb.ints(DICE)
     for number in range(DICE):
         given = rules.opening.faces[number]
@@ -34,12 +48,29 @@ def throw_dice(s: State, rules: Rules, dice: wb.Dice) -> None:
     s.young[0], s.sick = s.throw[2].face, s.throw[3].face
 
 
-def die_in_doubt(s: State) -> int:
-    return next((number for number, die in enumerate(s.throw) if die.passage == 0), NOBODY)
+def pick_corners(s: State) -> wb.Script:
+    """Each die is a cave. If it lies in doubt, the player says which corner points outward."""
+    s.stage = Stage.CORNERS
+    for die in s.throw:
+        if die.passage == 0:
+            points = [corner_points(die.face, die.corner + turned) for turned in range(die.corners)]
+            die.passage = yield wb.ask(0, points, "corner")
 
 
-def die_to_assign(s: State) -> int:
-    return next((number for number, die in enumerate(s.throw) if die.role == NOBODY), NOBODY)
+def assign_the_dice(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    """In a group, the players take a die each until all have a Tough."""
+    if rules.assign_by_lot or rules.opening.roles[0] != NOBODY:
+        assign_unasked(s, rules, dice)
+    s.stage = Stage.ASSIGNING
+    for number, die in enumerate(s.throw):
+        if die.role == NOBODY:
+            seat = max(0, toughs.seat_without_tough(s, rules))
+            role = yield wb.ask(seat, [use for use in Role if may_assign(s, rules, use)], "assign")
+            assign(s, rules, number, role)
+    s.stage = Stage.JOINING
+    while toughs.seat_without_tough(s, rules) != NOBODY:
+        calling: Role = yield wb.ask(toughs.seat_without_tough(s, rules), range(CLASSES), "join")
+        join(s, rules, calling, dice.roll(6))
 
 
 def may_assign(s: State, rules: Rules, role: int) -> bool:
@@ -91,20 +122,36 @@ def assign_unasked(s: State, rules: Rules, dice: wb.Dice) -> None:
         assign(s, rules, number, role if may_assign(s, rules, role) else int(Role.LEVEL))
 
 
-def next_in_setup(s: State, rules: Rules, dice: wb.Dice) -> None:
-    """Go to the first part of the set-up that is still open."""
-    if die_in_doubt(s) != NOBODY:
-        s.stage = Stage.CORNERS
-        return
-    if s.throw[0].role == NOBODY and (rules.assign_by_lot or rules.opening.roles[0] != NOBODY):
-        assign_unasked(s, rules, dice)
-    waiting = toughs.seat_without_tough(s, rules)
-    s.player = max(0, waiting)
-    if die_to_assign(s) != NOBODY:
-        s.stage = Stage.ASSIGNING
-    elif waiting != NOBODY:
-        s.stage = Stage.JOINING
+def buy_the_lair(s: State, rules: Rules) -> wb.Script:
+    """Points that are left over are lost."""
+    s.stage = Stage.BUILDING
+    lair.open_lair(s, rules)
+    s.spied = s.works
+    if rules.opening.has_lair:
+        s.works.lair = rules.opening.lair
     else:
-        s.stage = Stage.BUILDING
-        lair.open_lair(s, rules)
-        wb.copy_into(s.spied, s.works)
+        yield wb.turn(0, buy, furnish, until=move_in)
+    wb.fill(s.works.points, 0)
+    record(s, rules, Event.FOUNDING)
+    s.mark_charts()
+
+
+@wb.move(secret=True)
+def buy(s: State, rules: Rules, site: int, feature: Feature) -> None:
+    """Spend a cave's or a passage's points on a feature."""
+    wb.require(site in range(SITES) and lair.can_buy(s, rules, site, feature))
+    tell_tribe(s, rules, wb.Move(Kind.BUY, site, feature))
+    lair.build(s, rules, site, feature)
+
+
+@wb.move(secret=True)
+def furnish(s: State, rules: Rules) -> None:
+    """Let a bot spend the rest of the points."""
+    wb.require(any(lair.can_buy(s, rules, site, one) for site in range(SITES) for one in Feature))
+    tell_tribe(s, rules, wb.Move(Kind.FURNISH))
+    lair.spend_the_rest(s, rules)
+
+
+@wb.move("move in")
+def move_in(s: State) -> None:
+    """Stop buying."""

@@ -1,225 +1,234 @@
-"""The moves of the game, in the order of a rulebook."""
+"""The game from start to end, and the steps of a turn."""
 
 import workbench as wb
-from workbench.games.goblins import lair, opening, toughs, turn, wilderness
-from workbench.games.goblins.chronicle import record, tell_tribe_of_skill
+from workbench.games.goblins import checks, opening, people, skills, toughs, wilderness
+from workbench.games.goblins.chronicle import record
 from workbench.games.goblins.rules import Rules
-from workbench.games.goblins.state import State, Tough
+from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import TOP_ROLL
 from workbench.games.goblins.terms import (
     ACTIONS,
-    CLASSES,
-    FEATURES,
     HOME,
-    MOST_LEVELS,
     NOBODY,
-    ROLES,
-    SITES,
+    PHASES,
     SQUARES,
     TOP_RATING,
-    Degree,
+    Action,
+    Cause,
+    Ending,
     Event,
-    Kind,
     Lurker,
+    Role,
     Stage,
-    corner_points,
+    action_in,
 )
-from workbench.games.goblins.wording import tell_tribe
+from workbench.parts import tracks
+
+BLISS_LITTERS, BLISS_COST = 40, 4
 
 
-def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
-    opening.throw_dice(s, rules, dice)
-    for half in range(2):
-        s.name[half] = dice.below(rules.book.name_counts[half])
-    s.stored, s.length = rules.first_nosh, 1
-    go_on_with_setup(s, rules, dice)
+def play(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    yield from opening.pick_corners(s)
+    yield from opening.assign_the_dice(s, rules, dice)
+    yield from opening.buy_the_lair(s, rules)
+    while not s.over:
+        yield from take_a_turn(s, rules, dice)
 
 
-def go_on_with_setup(s: State, rules: Rules, dice: wb.Dice) -> None:
-    opening.next_in_setup(s, rules, dice)
-    if s.stage == Stage.BUILDING and rules.opening.has_lair:
-        wb.copy_into(s.works.lair, rules.opening.lair)
-        move_in(s, rules)
+# A turn
 
 
-def move_in(s: State, rules: Rules) -> None:
-    wb.fill(s.works.points, 0)
-    record(s, rules, Event.FOUNDING)
-    turn.mark_charts(s)
-    turn.begin_turn(s, rules)
+def take_a_turn(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    s.length = s.turn // rules.turns_per_cycle + 1
+    if rules.mode != "solo":
+        s.stage = Stage.PLOTTING
+        yield wb.turn(rules.tribe_seats, wilderness.spy, wilderness.place, until=wilderness.wait)
+    s.stage = Stage.DECLARING
+    yield wb.turn(s.turn % rules.tribe_seats, until=declare)
+    yield from raise_the_opposition(s, rules, dice)
+    yield from take_the_actions(s, rules, dice)
+    if not has_ended(s, rules):
+        yield from feed_the_tribe(s, rules)
+    if not has_ended(s, rules):
+        yield from settle_the_mood(s, rules)
+    if not has_ended(s, rules):
+        skills.study(s, rules)
+        people.grow(s, rules, dice)
+        if (s.turn + 1) % rules.turns_per_cycle == 0:
+            yield from end_the_cycle(s, rules, dice)
+    if not has_ended(s, rules):
+        end_the_turn(s, rules)
 
 
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    if s.stage == Stage.DECLARING:
-        for plan in rules.opening.plans:
-            moves.add(Kind.DECLARE, plan)
-        offer_spending(s, rules, moves)
-    elif s.stage == Stage.TROUBLE:
-        moves.add(Kind.ACCEPT)
-        for slot, tough in enumerate(s.toughs):
-            if tough.level() > 0 and tough.owner == s.player:
-                moves.add(Kind.GIVE_UP, slot)
-    elif s.stage == Stage.SEARCHING:
-        for square in range(SQUARES):
-            if square != HOME:
-                moves.add(Kind.SEARCH, square)
-    elif s.stage in (Stage.PLOTTING, Stage.RECKONING):
-        offer_to_environment(s, rules, moves)
-    else:
-        offer_setup(s, rules, moves)
+@wb.move
+def declare(s: State, rules: Rules, plan: int) -> None:
+    """Declare the turn's three phases. At least one is opposition."""
+    wb.require(plan in rules.opening.plans)
+    s.plan, s.rise, s.blissful = plan, rise_of(rules, plan), is_blissful(s, rules)
 
 
-def offer_setup(s: State, rules: Rules, moves: wb.Moves) -> None:
-    if s.stage == Stage.CORNERS:
-        number = opening.die_in_doubt(s)
-        die = s.throw[number]
-        for turned in range(die.corners):
-            moves.add(Kind.CORNER, number, corner_points(die.face, die.corner + turned))
-    elif s.stage == Stage.ASSIGNING:
-        for role in range(ROLES):
-            if opening.may_assign(s, rules, role):
-                moves.add(Kind.ASSIGN, opening.die_to_assign(s), role)
-    elif s.stage == Stage.JOINING:
-        for calling in range(CLASSES):
-            moves.add(Kind.JOIN, calling)
-    else:
-        for site in range(SITES):
-            for feature in range(FEATURES):
-                if lair.can_buy(s, rules, site, feature):
-                    moves.add(Kind.BUY, site, feature)
-        if len(moves) > 0:
-            moves.add(Kind.FURNISH)
-        moves.add(Kind.MOVE_IN)
+# 1. The opposition rises
 
 
-def recruit_cost(s: State, rules: Rules) -> int:
-    """The Noggin that a new Tough costs."""
-    return rules.tough_cost + toughs.count_toughs(s)
-
-
-def promotion_cost(rules: Rules, tough: Tough) -> int:
-    """The Noggin that a Tough's next level costs."""
-    return rules.level_cost + tough.level()
-
-
-def is_open(s: State, rules: Rules, number: int) -> bool:
-    """Whether the tribe has the level, and the earlier skill, that a skill needs."""
-    skill, works = rules.book.skills[number], s.works
-    rooted = skill.needs == NOBODY or works.learned[skill.needs]
-    return rooted and not works.learned[number] and works.trees[skill.tree] >= skill.level
-
-
-def offer_spending(s: State, rules: Rules, moves: wb.Moves) -> None:
-    works = s.works
-    has_male = toughs.count_toughs(s) < s.males and toughs.free_slot(s) != NOBODY
-    if has_male and works.noggin >= recruit_cost(s, rules):
-        for calling in range(CLASSES):
-            moves.add(Kind.RECRUIT, calling)
-    for slot, tough in enumerate(s.toughs):
-        if 0 < tough.level() < MOST_LEVELS and works.noggin >= promotion_cost(rules, tough):
-            moves.add(Kind.PROMOTE, slot)
-    for tree in range(2):
-        if works.trees[tree] < TOP_RATING and works.noggin >= rules.training_cost:
-            moves.add(Kind.TRAIN, tree)
-    if works.project == NOBODY:
-        for skill in range(rules.book.skill_count):
-            if works.noggin >= rules.book.skills[skill].cost and is_open(s, rules, skill):
-                moves.add(Kind.LEARN, skill)
-
-
-def offer_to_environment(s: State, rules: Rules, moves: wb.Moves) -> None:
-    if s.stage == Stage.RECKONING:
-        for action in range(ACTIONS + 1):
-            if turn.fits_reckoning(s, action):
-                moves.add(Kind.RECKON, action, 0)
-                if wilderness.nearest_threat(s) != NOBODY:
-                    moves.add(Kind.RECKON, action, 1)
+def raise_the_opposition(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    """A d20 at or below it brings a reckoning."""
+    s.opposition = tracks.advance(s.opposition, s.rise, TOP_RATING)
+    if rules.mode != "solo":
+        s.menace += s.rise
+        s.unexplained += s.rise
+    s.d20, s.struck = dice.roll(20), NOBODY
+    wb.log("The opposition rises to {}, and the d20 shows {}.", s.opposition, s.d20)
+    if s.d20 > s.opposition:
         return
-    moves.add(Kind.WAIT)
-    if s.menace >= rules.spy_cost:
-        moves.add(Kind.SPY)
-    for lurker in (Lurker.SITE, Lurker.THREAT):
-        if s.menace >= wilderness.lurker_cost(rules, lurker):
-            for square in range(SQUARES):
-                if square != HOME and s.lurking[square] == Lurker.NOTHING:
-                    moves.add(Kind.PLACE, square, lurker)
-
-
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    if move.kind in (Kind.BUY, Kind.FURNISH, Kind.TRAIN):
-        tell_tribe(s, rules, move)
-    if s.stage <= Stage.BUILDING:
-        apply_setup(s, rules, move, dice)
-    elif move.kind == Kind.DECLARE:
-        turn.declare(s, rules, move.a, dice)
-    elif s.stage == Stage.DECLARING:
-        spend_noggin(s, rules, move, dice)
-    elif s.stage == Stage.TROUBLE:
-        answer_trouble(s, rules, move, dice)
-    elif move.kind == Kind.SEARCH:
-        s.scouting, s.stage = move.a, Stage.PLAYING_OUT
+    s.severity = min(TOP_ROLL, s.opposition + notoriety(s, rules) + dice.roll(6))
+    s.first_reckoning = s.first_reckoning or s.turn + 1
+    if rules.mode == "solo":
+        s.struck = pick_reckoning(s, rules, dice)
     else:
-        apply_environment(s, rules, move)
-    turn.play_out(s, rules, dice)
+        s.stage = Stage.RECKONING
+        yield wb.turn(rules.tribe_seats, reckon)
 
 
-def apply_setup(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    if move.kind == Kind.BUY:
-        lair.buy(s, rules, move.a, move.b)
-    elif move.kind == Kind.FURNISH:
-        lair.furnish(s, rules)
-    elif move.kind == Kind.MOVE_IN:
-        move_in(s, rules)
+def rise_of(rules: Rules, plan: int) -> int:
+    """How much the opposition rises in a turn with this plan."""
+    rises = rules.first_rise, rules.second_rise, rules.third_rise
+    return sum(rises[n] for n in range(PHASES) if action_in(plan, n) == Action.OPPOSITION)
+
+
+def notoriety(s: State, rules: Rules) -> int:
+    """What is added to a reckoning's row as the tribe grows and ages. A Grunt lessens it."""
+    fame = s.population() // rules.notoriety + (s.length - 1) * rules.rumour
+    return max(0, fame - toughs.best_score(s, Role.GRUNT) // 6)
+
+
+def pick_reckoning(s: State, rules: Rules, dice: wb.Dice) -> int:
+    """The action that a reckoning strikes: the riskier, the likelier."""
+    struck, risks = ACTIONS, 0
+    for action in range(ACTIONS):
+        if is_doing(s, action):
+            risk = rules.book.tasks[action].risk
+            risks += risk
+            if dice.below(risks) < risk:
+                struck = action
+    return struck
+
+
+@wb.move
+def reckon(s: State, rules: Rules, action: Action, with_threat: bool) -> None:
+    """The environment picks what a reckoning strikes. If the tribe does nothing, it is the lair."""
+    wb.require(is_idle(s) if action == Action.OPPOSITION else is_doing(s, action))
+    wb.require(not with_threat or Lurker.THREAT in s.lurking)
+    s.struck = action
+    if with_threat:
+        s.severity = min(TOP_ROLL, s.severity + wilderness.loose_threat(s, rules))
+
+
+def is_doing(s: State, action: int) -> bool:
+    return not s.blissful and action_in(s.plan, action // 2) == action
+
+
+def is_idle(s: State) -> bool:
+    return not any(is_doing(s, action) for action in range(ACTIONS))
+
+
+# 2. Each action is a check
+
+
+def take_the_actions(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    """A reckoning replaces the action that it strikes."""
+    for phase in range(PHASES):
+        action = action_in(s.plan, phase)
+        if has_ended(s, rules) or action == Action.OPPOSITION or s.blissful:
+            continue
+        if action == s.struck:
+            yield from checks.face_reckoning(s, rules, dice)
+            continue
+        if action == Action.EXPLORE and rules.mode != "solo":
+            s.stage = Stage.SEARCHING
+            away = [square for square in range(SQUARES) if square != HOME]
+            s.scouting = yield wb.ask(s.turn % rules.tribe_seats, away, "search")
+        yield from checks.attempt(s, rules, action, dice)
+    if has_ended(s, rules):
+        return
+    if s.blissful:
+        people.conceive(s, rules, 0, BLISS_LITTERS)
+        people.shift_mood(s, -BLISS_COST)
+        record(s, rules, Event.BLISS)
+    if s.struck == Action.OPPOSITION:
+        yield from checks.face_reckoning(s, rules, dice)
+    elif is_idle(s) and not s.blissful:
+        record(s, rules, Event.QUIET)
+
+
+# 3. The tribe eats
+
+
+def feed_the_tribe(s: State, rules: Rules) -> wb.Script:
+    """Too many meals behind, they eat each other."""
+    people.eat(s, rules)
+    if s.deficit >= rules.hunger_limit * people.appetite(s):
+        eaten = 1 + s.deficit // (2 * rules.nosh_per_life)
+        yield from checks.face_crisis(s, rules, Event.CANNIBALISM, Cause.CANNIBALISM, eaten)
+        s.deficit = max(0, s.deficit - eaten * rules.nosh_per_life)
+
+
+# 4. Mood
+
+
+def settle_the_mood(s: State, rules: Rules) -> wb.Script:
+    """Too angry, they rebel."""
+    people.shift_mood(s, people.mood_drift(s, rules))
+    if s.mood <= -rules.mood_limit:
+        toll = people.percent_of(s.active(), rules.rebellion_toll)
+        yield from checks.face_crisis(s, rules, Event.REBELLION, Cause.REBELLION, toll)
+        s.mood = 0
+
+
+def is_blissful(s: State, rules: Rules) -> bool:
+    """Whether the tribe is so happy that it only breeds."""
+    return s.mood >= rules.mood_limit
+
+
+# 5. Pups are in `people.grow`. 6. Every fifth turn ends a cycle
+
+
+def end_the_cycle(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    """After the cycle's roll, Nosh that is still owed starves the weak."""
+    people.cycle_roll(s, rules, dice)
+    s.discoveries = min(TOP_RATING, s.discoveries + 1)
+    s.menace += wilderness.SITE_YIELD * s.lurking.count(Lurker.SITE)
+    if s.deficit > 0:
+        starved = min(s.weak(), (s.deficit + rules.nosh_per_life - 1) // rules.nosh_per_life)
+        yield from checks.face_crisis(s, rules, Event.FAMINE, Cause.FAMINE, starved)
+        s.deficit = 0
+
+
+# The endings
+
+
+def end_the_turn(s: State, rules: Rules) -> None:
+    if s.population() >= rules.target_population:
+        finish(s, rules, Ending.SPLIT, Event.SPLIT)
+    elif s.turn + 1 >= rules.max_cycles * rules.turns_per_cycle:
+        finish(s, rules, Ending.STALLED, Event.STALLED)
     else:
-        if move.kind == Kind.CORNER:
-            s.throw[move.a].passage = move.b
-        elif move.kind == Kind.ASSIGN:
-            opening.assign(s, rules, move.a, move.b)
-        else:
-            opening.join(s, rules, move.a, dice.roll(6))
-        go_on_with_setup(s, rules, dice)
+        s.mark_charts()
+        s.turn += 1
 
 
-def spend_noggin(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    works = s.works
-    if move.kind == Kind.RECRUIT:
-        works.noggin -= recruit_cost(s, rules)
-        tough = toughs.add_tough(s, rules, move.a, dice.roll(6), False)
-        record(s, rules, Event.RECRUIT, tough.name)
-    elif move.kind == Kind.PROMOTE:
-        works.noggin -= promotion_cost(rules, s.toughs[move.a])
-        toughs.add_level(s, rules, s.toughs[move.a], dice.roll(6))
-    elif move.kind == Kind.TRAIN:
-        works.noggin -= rules.training_cost
-        works.trees[move.a] += 1
-    else:
-        works.noggin -= rules.book.skills[move.a].cost
-        works.project, works.turns_left = move.a, rules.book.skills[move.a].turns
-        tell_tribe_of_skill(rules, move.a, False)
+def has_ended(s: State, rules: Rules) -> bool:
+    """End the game if the tribe has died out, and say whether it is over."""
+    if not s.over and s.population() == 0:
+        finish(s, rules, Ending.DESTROYED, Event.DESTROYED)
+    return s.over
 
 
-def answer_trouble(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    trouble = s.trouble
-    if move.kind == Kind.ACCEPT:
-        trouble.asked += 1
-    else:
-        tough = s.toughs[move.a]
-        trouble.degree = min(
-            int(Degree.SUCCESS), trouble.degree + toughs.steps_turned(s, rules, tough)
-        )
-        toughs.lose_level(s, rules, tough)
-    turn.offer_rescue(s, rules, dice)
-
-
-def apply_environment(s: State, rules: Rules, move: wb.Move) -> None:
-    if move.kind == Kind.PLACE:
-        s.lurking[move.a] = move.b
-        s.menace -= wilderness.lurker_cost(rules, move.b)
-    elif move.kind == Kind.SPY:
-        wilderness.spy(s, rules)
-    elif move.kind == Kind.WAIT:
-        s.stage, s.player = Stage.DECLARING, turn.declarer(s, rules)
-    else:
-        s.struck, s.stage = move.a, Stage.PLAYING_OUT
-        if move.b:
-            s.severity = min(TOP_ROLL, s.severity + wilderness.loose_threat(s, rules))
+def finish(s: State, rules: Rules, ending: Ending, event: Event) -> None:
+    s.mark_charts()
+    record(s, rules, event)
+    s.end(ending)
+    if ending == Ending.SPLIT:
+        for seat in range(rules.tribe_seats):
+            s.win(seat, ending)
+    elif rules.mode != "solo":
+        s.win(rules.tribe_seats, ending)

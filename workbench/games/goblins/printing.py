@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import workbench as wb
-from workbench.games.goblins import checks, lair, people, toughs, turn, wilderness
+from workbench.games.goblins import checks, lair, people, play, toughs, wilderness
 from workbench.games.goblins.chronicle import DEGREES, effects_text
 from workbench.games.goblins.decisions import FEATURE_NOTES
 from workbench.games.goblins.drawing import write
@@ -92,8 +92,8 @@ def rulebook(rules: Rules) -> dict[str, str]:
             f"any deficit and by 1 for each {rules.crowding}% over the room, and a bad mood rises "
             f"by 1 with a meal in hand. At −{rules.mood_limit} a rebellion kills "
             f"{rules.rebellion_toll}% of the active, and mood goes to 0. At +{rules.mood_limit} "
-            f"they do no action, {turn.BLISS_LITTERS}% of the females conceive, and mood falls by "
-            f"{turn.BLISS_COST}."
+            f"they do no action, {play.BLISS_LITTERS}% of the females conceive, and mood falls by "
+            f"{play.BLISS_COST}."
         ),
         "Breeding and the cycle": (
             f"Each fed turn, {rules.fertility}% of the females conceive. Each point of Charisma "

@@ -6,9 +6,8 @@ from workbench.games.goblins import (
     chronicle,
     decisions,
     lair,
-    opening,
     people,
-    play,
+    skills,
     stats,
     survey,
     toughs,
@@ -41,6 +40,7 @@ from workbench.games.goblins.terms import (
     site_name,
     word,
 )
+from workbench.games.goblins.wording import die_in_hand
 
 WIDTH, HEIGHT = 850, 764
 MAP = (0, 34, 470, 340)
@@ -106,7 +106,7 @@ def _map(picture: wb.Scene, s: State, view: wb.Viewpoint) -> None:
 
 def _throw(picture: wb.Scene, s: State) -> None:
     frame = cave_map.rock(picture, MAP, (-10, -7, 21, 15))
-    deciding = opening.die_in_doubt(s) if s.stage == Stage.CORNERS else opening.die_to_assign(s)
+    deciding = die_in_hand(s)
     for number, die in enumerate(s.throw):
         x, y = frame.at(*survey.landing(die))
         across, down = survey.outward(die)
@@ -192,11 +192,11 @@ def _toughs(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> None:
         health = f"{toughs.hit_points(tough)}/{toughs.full_hit_points(tough)} hp"
         write(picture, RIGHT + 238, y, health, 11, fill="bad" if tough.wounds else "muted")
         if s.stage > Stage.BUILDING:
-            cost, move = play.promotion_cost(rules, tough), moves.get(wb.Move(Kind.PROMOTE, slot))
+            cost, move = toughs.promotion_cost(rules, tough), moves.get(wb.Move(Kind.PROMOTE, slot))
             tip = f"A level, and another d6, for {cost} Noggin"
             chip(picture, (WIDTH - 64, y - 8, 64, 16), f"+1 for {cost}", move=move, tip=tip)
     if toughs.free_slot(s) != NOBODY and s.stage > Stage.BUILDING:
-        cost = play.recruit_cost(s, rules)
+        cost = toughs.recruit_cost(s, rules)
         write(picture, RIGHT, y + 21, f"New, {cost}", 9.5, fill="muted")
         for role in list(Role)[:CLASSES]:
             box, move = (
@@ -250,7 +250,7 @@ def _skills(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> None:
                 note, fill = "learned", "good"
             elif works.project == number:
                 note, fill = f"turns left: {works.turns_left}", "shade"
-            elif not play.is_open(s, rules, number):
+            elif not skills.is_open(s, rules, number):
                 note = (
                     f"at level {skill.level}"
                     if works.trees[tree] < skill.level

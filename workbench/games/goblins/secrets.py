@@ -1,9 +1,9 @@
-"""With an environment at the table, each side's developments are hidden from the other."""
+"""What each side can work out of the other's hidden developments."""
 
 import workbench as wb
-from workbench.games.goblins import lair, play, toughs, turn, wilderness
+from workbench.games.goblins import lair, skills, toughs, wilderness
 from workbench.games.goblins.rules import Rules
-from workbench.games.goblins.state import State
+from workbench.games.goblins.state import State, the_environment, the_tribe
 from workbench.games.goblins.terms import (
     CLASSES,
     HOME,
@@ -11,34 +11,15 @@ from workbench.games.goblins.terms import (
     SQUARES,
     TOP_RATING,
     Feature,
-    Kind,
     Lurker,
     Stage,
 )
 
 
-def is_secret(s: State, rules: Rules, move: wb.Move) -> bool:
-    developing = move.kind in (Kind.BUY, Kind.FURNISH, Kind.TRAIN, Kind.LEARN, Kind.PLACE)
-    return developing and rules.mode != "solo"
-
-
-def conceal(s: State, rules: Rules, seat: int) -> None:
-    if rules.mode == "solo":
-        return
-    if seat != rules.tribe_seats:
-        wb.fill(s.lurking, 0)
-        s.menace = 0
-    if not 0 <= seat < rules.tribe_seats:
-        wb.copy_into(s.works, s.spied)
-        s.trouble.score = 0
-
-
 def imagine(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
-    if rules.mode == "solo":
-        return
-    if seat != rules.tribe_seats:
+    if not the_environment(s, rules, seat):
         imagine_wilderness(s, rules, dice)
-    if not 0 <= seat < rules.tribe_seats and s.stage > Stage.BUILDING:
+    if not the_tribe(s, rules, seat) and s.stage > Stage.BUILDING:
         imagine_works(s, rules, dice)
 
 
@@ -56,14 +37,14 @@ def imagine_wilderness(s: State, rules: Rules, dice: wb.Dice) -> None:
 
 def imagine_works(s: State, rules: Rules, dice: wb.Dice) -> None:
     """The lair was finished somehow, has kept up with the tribe, and hides a skill or two."""
-    lair.furnish(s, rules)
+    lair.spend_the_rest(s, rules)
     wb.fill(s.works.points, 0)
     lair.dig(s, dice.below(1 + max(0, s.population() - lair.room(s))))
     s.works.noggin = dice.below(rules.tough_cost + 1)
     for _ in range(s.turn // 4):
         skill = dice.below(rules.book.skill_count)
-        if skill != s.works.project and play.is_open(s, rules, skill):
-            turn.master(s, rules, skill)
+        if skill != s.works.project and skills.is_open(s, rules, skill):
+            skills.master(s, rules, skill)
 
 
 def invariants(s: State, rules: Rules) -> None:

@@ -1,6 +1,7 @@
 """The sheet: all that changes during a game."""
 
 import workbench as wb
+from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.terms import (
     CAUSES,
     DICE,
@@ -23,6 +24,14 @@ from workbench.games.goblins.terms import (
 TURNS_CHARTED = 100
 ENTRIES_KEPT = 32
 """More than one move can write, so that the positions of a match hold its whole chronicle."""
+
+
+def the_tribe(sheet: wb.Record, rules: Rules, seat: int) -> bool:
+    return rules.mode == "solo" or 0 <= seat < rules.tribe_seats
+
+
+def the_environment(sheet: wb.Record, rules: Rules, seat: int) -> bool:
+    return rules.mode == "solo" or seat == rules.tribe_seats
 
 
 class Die(wb.Record):
@@ -80,11 +89,10 @@ class Trouble(wb.Record):
     reckoning: bool
     row: wb.Int16
     roll: wb.Int8
-    score: wb.Int16
+    score: wb.Int16 = wb.secret(seen_by=the_tribe)
     difficulty: wb.Int8
     degree: wb.Int8
     toll: wb.Int16  # how many die if it stays a failure
-    asked: wb.Int8  # how many of the tribe's seats have let it stand
 
 
 class Entry(wb.Record):
@@ -106,7 +114,6 @@ class State(wb.State):
     name: list[wb.Int16] = wb.array(2)
     throw: list[Die] = wb.array(DICE)
     turn: wb.Int16  # how many are finished
-    step: wb.Int8  # of the turn
     plan: wb.Int8 = NOBODY
     rise: wb.Int8
     opposition: wb.Int8
@@ -133,11 +140,11 @@ class State(wb.State):
     perks: list[wb.Int16] = wb.array(LASTING)  # from events and finds
     finds: list[wb.Int16] = wb.pile(MOST_FINDS)  # rows
     find_squares: list[wb.Int8] = wb.pile(MOST_FINDS)
-    works: Works
+    works: Works = wb.secret(seen_by=the_tribe, shown_as=lambda s: s.spied)
     spied: Works
 
-    lurking: list[wb.Int8] = wb.array(SQUARES)  # secret
-    menace: wb.Int16  # secret: what the environment has to spend
+    lurking: list[wb.Int8] = wb.array(SQUARES, seen_by=the_environment)
+    menace: wb.Int16 = wb.secret(seen_by=the_environment)  # what it has to spend
     unexplained: wb.Int16  # the rises, less the cost of all that has come to light
     searched: list[wb.Int16] = wb.array(SQUARES)  # the turn of each square's last search
     scouting: wb.Int8 = NOBODY
@@ -170,3 +177,12 @@ class State(wb.State):
 
     def perk(self, effect: int) -> int:
         return max(0, self.perks[effect] + self.works.perks[effect])
+
+    def mark_charts(self) -> None:
+        if len(self.past_mood) == TURNS_CHARTED:
+            del self.past_population[0], self.past_nosh[0]
+            del self.past_mood[0], self.past_opposition[0]
+        self.past_population.append(self.population())
+        self.past_nosh.append(self.nosh())
+        self.past_mood.append(self.mood)
+        self.past_opposition.append(self.opposition)

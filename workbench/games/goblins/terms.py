@@ -22,24 +22,12 @@ CORNERS = ((5, 8, 9, 6), (4, 9, 10, 5), (3, 8, 11, 6))
 
 
 class Kind(IntEnum):
-    CORNER = 0  # die, points for its passage
-    ASSIGN = 1  # die, role
-    JOIN = 2  # class
-    BUY = 3  # site, feature
-    FURNISH = 4
-    MOVE_IN = 5
-    DECLARE = 6  # plan
-    RECRUIT = 7  # class
-    PROMOTE = 8  # Tough
-    TRAIN = 9  # tree
-    LEARN = 10  # skill
-    SEARCH = 11  # square
-    GIVE_UP = 12  # Tough
-    ACCEPT = 13
-    PLACE = 14  # square, what lurks there
-    SPY = 15
-    WAIT = 16
-    RECKON = 17  # action, whether a threat joins in
+    """For bots and the board: the moves and questions, by the names that the rules give them."""
+
+    CORNER, ASSIGN, JOIN, BUY, FURNISH, MOVE_IN = range(6)
+    DECLARE, RECRUIT, PROMOTE, TRAIN, LEARN = range(6, 11)
+    SEARCH, GIVE_UP, ACCEPT = range(11, 14)
+    PLACE, SPY, WAIT, RECKON = range(14, 18)
 
 
 class Stage(IntEnum):
@@ -52,7 +40,6 @@ class Stage(IntEnum):
     RECKONING = 6
     SEARCHING = 7
     TROUBLE = 8
-    PLAYING_OUT = 9  # only within a move
 
 
 class Ending(IntEnum):

@@ -1,4 +1,4 @@
-"""Toughs: their scores, and gaining and losing levels."""
+"""Toughs: their scores, and how they gain and give up levels."""
 
 import workbench as wb
 from workbench.games.goblins.chronicle import record
@@ -6,10 +6,12 @@ from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State, Tough
 from workbench.games.goblins.terms import (
     CLASSES,
+    MOST_LEVELS,
     MOST_TOUGHS,
     NOBODY,
     Action,
     Cause,
+    Degree,
     Event,
     Role,
 )
@@ -55,6 +57,21 @@ def seat_without_tough(s: State, rules: Rules) -> int:
     return next((seat for seat in range(rules.tribe_seats) if not has_tough(s, seat)), NOBODY)
 
 
+@wb.move("recruit a {calling}")
+def recruit(s: State, rules: Rules, calling: Role, dice: wb.Dice) -> None:
+    """Spend Noggin to make one of the males a Tough."""
+    wb.require(s.works.noggin >= recruit_cost(s, rules))
+    wb.require(count_toughs(s) < s.males and free_slot(s) != NOBODY)
+    wb.require(calling in range(CLASSES))
+    s.works.noggin -= recruit_cost(s, rules)
+    record(s, rules, Event.RECRUIT, add_tough(s, rules, calling, dice.roll(6), False).name)
+
+
+def recruit_cost(s: State, rules: Rules) -> int:
+    """The Noggin that a new Tough costs."""
+    return rules.tough_cost + count_toughs(s)
+
+
 def add_tough(s: State, rules: Rules, calling: int, face: int, outsider: bool) -> Tough:
     """He goes to a player who has none, or else to whoever is declaring."""
     owner = seat_without_tough(s, rules)
@@ -65,6 +82,20 @@ def add_tough(s: State, rules: Rules, calling: int, face: int, outsider: bool) -
     s.names_used += 1
     add_level(s, rules, tough, face)
     return tough
+
+
+@wb.move
+def promote(s: State, rules: Rules, tough: Tough, dice: wb.Dice) -> None:
+    """Spend Noggin to give a Tough a level."""
+    wb.require(tough in s.toughs and 0 < tough.level() < MOST_LEVELS)
+    wb.require(s.works.noggin >= promotion_cost(rules, tough))
+    s.works.noggin -= promotion_cost(rules, tough)
+    add_level(s, rules, tough, dice.roll(6))
+
+
+def promotion_cost(rules: Rules, tough: Tough) -> int:
+    """The Noggin that a Tough's next level costs."""
+    return rules.level_cost + tough.level()
 
 
 def add_level(s: State, rules: Rules, tough: Tough, face: int) -> None:
@@ -78,6 +109,20 @@ def add_level(s: State, rules: Rules, tough: Tough, face: int) -> None:
         face = min(face, tough.score(tough.calling) - tough.score(ability))
     tough.dice.append(face)
     tough.abilities.append(ability)
+
+
+@wb.move
+def give_up(s: State, rules: Rules, tough: Tough) -> None:
+    """A Tough gives up a level, to turn the outcome a step; or more, in its own field."""
+    wb.require(tough in s.toughs and tough.level() > 0 and tough.owner == s.player)
+    s.trouble.degree = min(Degree.SUCCESS, s.trouble.degree + steps_turned(s, rules, tough))
+    lose_level(s, rules, tough)
+
+
+@wb.move("let it happen")
+def accept(s: State) -> bool:
+    """Let the outcome stand."""
+    return True
 
 
 def is_own_field(s: State, rules: Rules, calling: int) -> bool:

@@ -12,6 +12,30 @@ SITE_YIELD = 2
 FINDERS_NOGGIN = 3
 
 
+@wb.move(secret=True)
+def place(s: State, rules: Rules, square: int, lurker: Lurker) -> None:
+    """The environment spends menace to hide a site or a threat in the wilderness."""
+    wb.require(lurker != Lurker.NOTHING and s.menace >= lurker_cost(rules, lurker))
+    wb.require(square in range(SQUARES) and square != HOME and s.lurking[square] == Lurker.NOTHING)
+    s.lurking[square] = lurker
+    s.menace -= lurker_cost(rules, lurker)
+
+
+@wb.move("spy on the lair")
+def spy(s: State, rules: Rules) -> None:
+    """The environment spends menace to see the tribe's works as they now are."""
+    wb.require(s.menace >= rules.spy_cost)
+    s.menace -= rules.spy_cost
+    s.unexplained = max(0, s.unexplained - rules.spy_cost)
+    s.spied = s.works
+    record(s, rules, Event.SPIED)
+
+
+@wb.move("wait")
+def wait(s: State) -> None:
+    """The environment keeps the rest of its menace."""
+
+
 def distance(one: int, other: int) -> int:
     return squares.distance(one % SPAN, one // SPAN, other % SPAN, other // SPAN, True)
 
@@ -38,6 +62,7 @@ def bring_to_light(s: State, rules: Rules, square: int) -> None:
 
 
 def loose_threat(s: State, rules: Rules) -> int:
+    """The nearest threat joins a reckoning. Gives what it adds to the row."""
     square = nearest_threat(s)
     bring_to_light(s, rules, square)
     record(s, rules, Event.THREAT_LOOSED, square)
@@ -75,10 +100,3 @@ def place_find(s: State, rules: Rules, dice: wb.Dice) -> int:
     s.finds.append(rules.book.finds[roll])
     s.find_squares.append(square)
     return rules.book.finds[roll]
-
-
-def spy(s: State, rules: Rules) -> None:
-    s.menace -= rules.spy_cost
-    s.unexplained = max(0, s.unexplained - rules.spy_cost)
-    wb.copy_into(s.spied, s.works)
-    record(s, rules, Event.SPIED)

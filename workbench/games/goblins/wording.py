@@ -5,6 +5,7 @@ from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import TREES
 from workbench.games.goblins.terms import (
+    NOBODY,
     Action,
     Feature,
     Kind,
@@ -16,14 +17,6 @@ from workbench.games.goblins.terms import (
     word,
 )
 
-_PLAIN = {
-    Kind.FURNISH: "let a bot build the lair",
-    Kind.MOVE_IN: "move in",
-    Kind.ACCEPT: "let it happen",
-    Kind.SPY: "spy on the lair",
-    Kind.WAIT: "wait",
-}
-
 
 def seat_names(rules: Rules) -> list[str]:
     if rules.mode == "group":
@@ -32,34 +25,40 @@ def seat_names(rules: Rules) -> list[str]:
 
 
 def move_name(s: State, rules: Rules, move: wb.Move) -> str:
-    match move.kind:
+    kind, first, second, _ = move
+    match kind:
         case Kind.CORNER:
-            return f"die {move.a + 1}: passage of {move.b}"
+            return f"die {die_in_hand(s) + 1}: passage of {first}"
         case Kind.ASSIGN:
-            return f"die {move.a + 1}: {word(Role(move.b))}"
+            return f"die {die_in_hand(s) + 1}: {word(Role(first))}"
         case Kind.JOIN:
-            return f"play a {word(Role(move.a))}"
+            return f"play a {word(Role(first))}"
         case Kind.BUY:
-            return f"{site_name(move.a)}: {word(Feature(move.b))}"
+            return f"{site_name(first)}: {word(Feature(second))}"
+        case Kind.FURNISH:
+            return "let a bot build the lair"
         case Kind.DECLARE:
-            return plan_name(move.a)
-        case Kind.RECRUIT:
-            return f"recruit a {word(Role(move.a))}"
+            return plan_name(first)
         case Kind.PROMOTE | Kind.GIVE_UP:
-            verb = "promote" if move.kind == Kind.PROMOTE else "give up a level of"
-            return f"{verb} {word(Role(s.toughs[move.a].calling))} {move.a + 1}"
+            verb = "promote" if kind == Kind.PROMOTE else "give up a level of"
+            return f"{verb} {word(Role(s.toughs[first].calling))} {first + 1}"
         case Kind.TRAIN:
-            return f"train {TREES[move.a]}"
+            return f"train {TREES[first]}"
         case Kind.LEARN:
-            return f"learn {rules.texts.skills[move.a].name}"
+            return f"learn {rules.texts.skills[first].name}"
         case Kind.SEARCH:
-            return f"search {square_name(move.a)}"
+            return f"search {square_name(first)}"
         case Kind.PLACE:
-            return f"{word(Lurker(move.b))} at {square_name(move.a)}"
-        case Kind.RECKON:
-            struck = "the lair" if move.a == Action.OPPOSITION else word(Action(move.a))
-            return f"reckoning: {struck}" + ", with a threat" * move.b
-    return _PLAIN[Kind(move.kind)]
+            return f"{word(Lurker(second))} at {square_name(first)}"
+    struck = "the lair" if first == Action.OPPOSITION else word(Action(first))
+    return f"reckoning: {struck}" + ", with a threat" * second
+
+
+def die_in_hand(s: State) -> int:
+    """The die whose corner, or else whose use, is being decided."""
+    in_doubt = [number for number, die in enumerate(s.throw) if die.passage == 0]
+    unassigned = [number for number, die in enumerate(s.throw) if die.role == NOBODY]
+    return [*in_doubt, *unassigned, NOBODY][0]
 
 
 def secret_line(s: State, rules: Rules, move: wb.Move) -> str:
