@@ -1,13 +1,27 @@
 """How a view that was frozen reads in today's fields."""
 
 
+def _members(bits):
+    return [member for member in range(bits.bit_length()) if bits >> member & 1]
+
+
 def _goblins(now, then):
     del then["step"], then["trouble"]["asked"]
     if then["over"]:
         then["stage"] = now["stage"]
 
 
-_MIGRATIONS = {"goblins": _goblins}
+def _decoys(now, then):
+    then["numbered"] = [*map(_members, then["numbered"])]
+    for side, side_now in zip(then["sides"], now["sides"], strict=True):
+        side["captured"] = _members(side["captured"])
+        for piece, piece_now in zip(side["pieces"], side_now["pieces"], strict=True):
+            piece["rested"] = _members(piece["rested"])
+            if piece["role"] == "decoy" and side["pieces"][0]["role"] == "unknown":
+                piece["role"] = piece_now["role"]  # a place that holds no piece
+
+
+_MIGRATIONS = {"goblins": _goblins, "decoys": _decoys}
 
 
 def comparable(name, now, then):

@@ -4,11 +4,12 @@ import pytest
 
 import workbench as wb
 from tests.toys import played
-from workbench.games.decoys import play, secrets
+from workbench.games.decoys import secrets
 from workbench.games.decoys.layout import STANDARD, parse_layout
 from workbench.games.decoys.state import Kind
 
 DECOYS = wb.game("decoys")
+HOOKS = DECOYS._logic.hooks
 END = "end turn"
 SECRETS = ("C is the Spy", "number 1", "U is the Spy", "number 2")
 FEWEST_TURNS = {(x, number): 10 for x in (0, 1, 2, 6, 7, 8) for number in (1, 2, 3)}
@@ -28,7 +29,7 @@ def test_a_lone_spy_needs_exactly_the_known_number_of_turns(x, number):
     frontier, seen = [played(DECOYS, *picks)._state], set()
     for s in frontier:  # breadth first; every turn takes four steps of the search
         moves = wb.Moves()
-        play.legal_moves(s, rules, moves)
+        HOOKS["legal_moves"](s, rules, moves)
         for move in moves:
             if move.kind == Kind.END_TURN or (move.kind == Kind.STEP and move.a == piece):
                 after = copy.copy(s)
@@ -36,12 +37,14 @@ def test_a_lone_spy_needs_exactly_the_known_number_of_turns(x, number):
                     after.points -= 1
                 else:
                     for _ in range(1 + (move.kind == Kind.END_TURN)):  # the opponent passes
-                        play.apply(after, rules, move, dice)
+                        HOOKS["apply"](after, rules, move, dice)
                 if after.over:
                     assert after.length == FEWEST_TURNS[x, number]
                     return
                 side = after.sides[seat]
-                if (key := (side.pieces[piece].square(), side.captured, after.points)) not in seen:
+                if (
+                    key := (side.pieces[piece].square(), tuple(side.captured), after.points)
+                ) not in seen:
                     seen.add(key)
                     frontier.append(after)
     pytest.fail("The Spy never left.")
@@ -50,13 +53,13 @@ def test_a_lone_spy_needs_exactly_the_known_number_of_turns(x, number):
 def test_only_a_spy_that_rests_on_its_own_number_captures_and_only_it_is_told():
     walk = ("C to b1", "C to b2", "C to b3", END, END, "C to b4", END)
     match = played(DECOYS, *SECRETS, *walk)
-    assert blue(match)["captured"] == 0
+    assert blue(match)["captured"] == []
     match.play(END)
-    assert (blue(match)["captured"], blue(match)["captured_on"][0]) == (1, 3)
-    assert (blue(match, 1)["captured"], blue(match, 1)["number"]) == (0, 0)
+    assert (blue(match)["captured"], blue(match)["captured_on"][0]) == ([0], 3)
+    assert (blue(match, 1)["captured"], blue(match, 1)["number"]) == ([], 0)
     assert ["captures" in match.log(seat)[-1].text for seat in (0, 1)] == [True, False]
     for other in (("A is the Spy", "number 1"), ("C is the Spy", "number 2")):
-        assert blue(played(DECOYS, *other, *SECRETS[2:], *walk, END))["captured"] == 0
+        assert blue(played(DECOYS, *other, *SECRETS[2:], *walk, END))["captured"] == []
 
 
 def test_the_exit_is_shut_without_the_captures_and_points_run_out():
@@ -122,7 +125,7 @@ def test_only_the_soldier_attacks():
     assert "C attacks U" not in with_roles("B and C trade roles", *APPROACH, move_points=4).moves()
 
 
-@pytest.mark.parametrize(("last", "captured"), [("U to b4", 0), ("U to a3", 1)])
+@pytest.mark.parametrize(("last", "captured"), [("U to b4", []), ("U to a3", [0])])
 def test_a_tinker_on_the_objective_stops_the_capture(last, captured):
     tinker = [f"U to {square}" for square in ("f1", "e1", "d1", "c1", "b1", "b2", "b3")]
     moves = ("B to b2", "B to b3", "B to b4", END, *tinker, last, END)

@@ -13,6 +13,7 @@ SQUARES = SPAN * SPAN
 NO_OBJECTIVE = -1
 FAR = 999
 MOST_STARTS = 6
+WAYS = (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)
 TURN = 64
 """In a route's cost a turn outweighs any number of steps, which only break ties."""
 
@@ -25,12 +26,18 @@ def coordinates(square: int) -> tuple[int, int]:
     return square % SPAN - 1, square // SPAN - 1
 
 
+class Way(wb.Record):
+    across: int
+    up: int
+
+
 class Board(wb.Record):
     """Squares are numbered by `square_at`, and objectives row by row from the bottom."""
 
     width: int
     height: int
     exit: int
+    ways: list[Way] = wb.pile(len(WAYS))  # that a piece may step
     is_open: list[bool] = wb.array(SQUARES)
     objective_at: list[wb.Int8] = wb.array(SQUARES, fill=NO_OBJECTIVE)
     objectives: list[int] = wb.pile(MOST_OBJECTIVES)
@@ -51,6 +58,7 @@ class Routes(wb.Record):
 def build_board(text: str, diagonal: bool) -> Board:
     layout = parse_layout(text)
     board = Board(width=layout.width, height=layout.height, exit=square_at(*layout.exit))
+    board.ways = [Way(across=x, up=y) for x, y in WAYS if diagonal or not (x and y)]
     for square in layout.squares(".AB123"):
         board.is_open[square_at(*square)] = True
     for index, square in enumerate(layout.squares("123")):

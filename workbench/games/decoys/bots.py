@@ -116,7 +116,7 @@ def is_choosing(s: State, rules: Rules) -> bool:
 def can_leave(s: State, rules: Rules) -> bool:
     """Whether the player's Spy can reach the Exit with the points left."""
     side = s.sides[s.player]
-    if wb.count_bits(side.captured) < rules.captures_needed:
+    if len(side.captured) < rules.captures_needed:
         return False
     spy = side.pieces[piece_with(side, Role.SPY)]
     return rules.board.steps[rules.board.exit][spy.square()] <= s.points
@@ -141,7 +141,7 @@ def standing(s: State, rules: Rules, seat: int) -> float:
         side = s.sides[owner]
         chances = wb.floats(MOST_PIECES)
         suspicion(s, rules, owner, chances)
-        progress = min(1.0, wb.count_bits(side.captured) / rules.captures_needed)
+        progress = min(1.0, len(side.captured) / rules.captures_needed)
         merit = 0.35 * progress - 0.2 * chances[piece_with(side, Role.SPY)]
         lead += merit if owner == seat else -merit
     return 0.5 + lead

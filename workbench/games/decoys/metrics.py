@@ -2,7 +2,6 @@
 
 import workbench as wb
 from workbench.games.decoys import tactics
-from workbench.games.decoys.board import NO_OBJECTIVE
 from workbench.games.decoys.bots import can_leave
 from workbench.games.decoys.layout import LARGEST
 from workbench.games.decoys.play import can_exit, piece_with
@@ -39,12 +38,13 @@ class Metrics(wb.Record):
 
 def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
     mover, metrics._mover = metrics._mover, s.player
-    if move.kind == Kind.END_TURN or move.kind == Kind.ATTACK:
+    kind, _, target, _ = move
+    if kind in (Kind.END_TURN, Kind.ATTACK):
         note_turn(s, rules, mover, metrics)
     if metrics._answering_miss and (s.over or s.player != mover):
         metrics.miss_punished = s.over and s.winners[mover]
         metrics._answering_miss = False
-    if move.kind == Kind.ATTACK and s.sides[1 - mover].pieces[move.b].role != Role.SPY:
+    if kind == Kind.ATTACK and s.sides[1 - mover].pieces[target].role != Role.SPY:
         metrics._misses += 1
         if metrics._misses == 1 and not s.over:
             metrics.miss_exposed = can_win_now(s, rules)
@@ -58,8 +58,7 @@ def note_turn(s: State, rules: Rules, mover: int, metrics: Metrics) -> None:
     for piece in side.pieces:
         if piece.in_play:
             metrics.heat[mover][piece.x][piece.y] += 1
-            objective = rules.board.objective_at[piece.square()]
-            at_rest = objective != NO_OBJECTIVE and side.captured >> objective & 1 == 1
+            at_rest = rules.board.objective_at[piece.square()] in side.captured
             if piece.role == Role.SPY and can_exit(rules, side) and not at_rest:
                 metrics._seen_leaving[mover] = True
 

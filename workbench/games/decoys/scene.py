@@ -73,7 +73,7 @@ def draw_objectives(
         )
         x, y = ground.corner(square)
         for seat, side in enumerate(s.sides):
-            if side.captured >> objective & 1:
+            if objective in side.captured:
                 tip = f"Captured by {view.names[seat]} in turn {side.captured_on[objective]}"
                 ground.scene.token(
                     x + 0.14 + 0.72 * seat, y + 0.86, seat, "✓", radius=0.15, tip=tip
@@ -81,14 +81,13 @@ def draw_objectives(
 
 
 def light_steps(ground: Ground, view: wb.Viewpoint, occupied: set[Square]) -> None:
-    for move, name in view.moves.items():
-        if move.kind == Kind.STEP:
-            square, piece = (move.b, move.c), f"piece {move.a}"
-            x, y = ground.corner(square)
-            ground.scene.rect(x, y, fill="accent", opacity=0.28, when=piece, move=name, tip=name)
-            # A piece may fill the square's middle, so the step needs a handle of its own.
-            if square in occupied:
-                ground.scene.circle(x + 0.5, y + 0.9, 0.09, fill="accent", when=piece, move=name)
+    for (index, *place), name in view.clicks("step", parts=3).items():
+        square, piece = (place[0], place[1]), f"piece {index}"
+        x, y = ground.corner(square)
+        ground.scene.rect(x, y, fill="accent", opacity=0.28, when=piece, move=name, tip=name)
+        # A piece may fill the square's middle, so the step needs a handle of its own.
+        if square in occupied:
+            ground.scene.circle(x + 0.5, y + 0.9, 0.09, fill="accent", when=piece, move=name)
 
 
 def draw_piece(
@@ -103,7 +102,7 @@ def draw_piece(
     piece, letter = s.sides[seat].pieces[index], PIECE_LETTERS[seat][index]
     is_own = seat == view.seat
     click = move_on(view, index, is_own=is_own)
-    steps = is_own and any(move.kind == Kind.STEP and move.a == index for move in view.moves)
+    steps = is_own and index in view.clicks("step")
     if click and not is_own:
         picture.circle(x, y, radius * 1.5, fill="none", stroke="bad", stroke_width=2.5, dashed=True)
     elif click:
@@ -134,22 +133,18 @@ def draw_piece(
 def just_moved(view: wb.Viewpoint) -> set[tuple[int, int]]:
     """The seat and index of each piece that stepped in the latest turn that anyone has begun."""
     moved = set()
-    for seat, move in reversed(view.recent):
+    for seat, (kind, piece, *_) in reversed(view.recent):
         if seat != view.recent[-1][0]:
             break
-        if move.kind == Kind.STEP:
-            moved.add((seat, move.a))
+        if kind == Kind.STEP:
+            moved.add((seat, piece))
     return moved
 
 
 def move_on(view: wb.Viewpoint, index: int, *, is_own: bool) -> str | None:
     """What a click on a piece plays: a role for one's own, an attack on the enemy's."""
-    for move, name in view.moves.items():
-        if (move.kind, move.a) == (Kind.PICK_ROLE, index) and is_own:
-            return name
-        if (move.kind, move.b) == (Kind.ATTACK, index) and not is_own:
-            return name
-    return None
+    attacks = {target: name for (_, target), name in view.clicks("attack", parts=2).items()}
+    return (view.clicks("pick_role") if is_own else attacks).get(index)
 
 
 def describe(piece: Piece, letter: str) -> str:
@@ -169,14 +164,16 @@ def add_choices(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint) -
         playing = turn if s.over else f"{turn}: {points}."
         picture.prompt = playing if s.length else "The players choose their secrets."
     elif first.kind == Kind.PICK_ROLE:
-        picture.prompt = f"Click the piece that is to be your {Role(first.b).name.title()}."
+        role = Role(Role.SPY + s.sides[s.player].choices_made)
+        picture.prompt = f"Click the piece that is to be your {role.name.title()}."
     elif first.kind == Kind.PICK_NUMBER:
         picture.prompt = "Choose, below, the number that your Spy will capture."
     else:
         advice = "Pick a piece, then a square." if s.points else "End your turn."
         picture.prompt = f"{turn}: {points}. {advice}"
         stepped = view.last is not None and view.last.kind == Kind.STEP
-        picture.selected = f"piece {view.last.a if view.last and stepped else first.a}"
+        _, piece, *_ = view.last if view.last and stepped else first
+        picture.selected = f"piece {piece}"
 
 
 def add_secrets(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, seat: int) -> None:
@@ -192,7 +189,7 @@ def add_secrets(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, s
     captures = sorted(
         (side.captured_on[objective], squares.name(*coordinates(square)))
         for objective, square in enumerate(rules.board.objectives)
-        if side.captured >> objective & 1
+        if objective in side.captured
     )
     rows.append(["Number", str(side.number or "not chosen")])
     rows.append(["Captures", f"{len(captures)} of {rules.captures_needed}"])

@@ -1,9 +1,9 @@
-"""What a player hides, and what the other can infer from where the pieces have rested."""
+"""What each player can infer of the other's secrets, from where the pieces have rested."""
 
 import workbench as wb
 from workbench.games.decoys.layout import NUMBERS
 from workbench.games.decoys.rules import MOST_PIECES, Rules
-from workbench.games.decoys.state import Kind, Piece, Role, Side, State
+from workbench.games.decoys.state import Piece, Role, Side, State
 
 GUESSES = MOST_PIECES * NUMBERS
 # A guess at the Spy and its number gains weight with the piece's rests on that number's objectives
@@ -12,28 +12,13 @@ DOUBLINGS_PER_REST = 2
 STEPS_OF_DOUBT = 3
 
 
-def is_secret(s: State, rules: Rules, move: wb.Move) -> bool:
-    return move.kind in (Kind.PICK_ROLE, Kind.PICK_NUMBER, Kind.DISGUISE)
-
-
-def conceal(s: State, rules: Rules, seat: int) -> None:
-    for owner, side in enumerate(s.sides):
-        if owner != seat:
-            for index in range(rules.pieces):
-                side.pieces[index].role = Role.UNKNOWN
-            side.number = side.captured = side.disguises_used = 0
-            wb.fill(side.captured_on, 0)
-    if s.player != seat:
-        s.points, s.points_spent_unseen = s.points + s.points_spent_unseen, 0
-
-
 def evidence(s: State, rules: Rules, piece: Piece, number: int) -> float:
     """The weight, from public facts, of the guess that this is the Spy and has this number."""
     if not piece.in_play:
         return 0.0
-    on_number = wb.count_bits(piece.rested & s.numbered[number])
+    on_number = len(piece.rested & s.numbered[number])
     weight = float((STEPS_OF_DOUBT + piece.steps) << DOUBLINGS_PER_REST * on_number)
-    weight /= 1 << wb.count_bits(piece.rested & ~s.numbered[number])
+    weight /= 1 << (len(piece.rested) - on_number)
     if piece.shown and rules.secret_roles:
         return weight / 20  # it was the Soldier, but may have traded roles since
     return weight
@@ -83,8 +68,8 @@ def imagine(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
 
 def imagine_side(s: State, rules: Rules, owner: int, dice: wb.Dice) -> None:
     side = s.sides[owner]
-    for index in range(rules.pieces):
-        side.pieces[index].role = Role.DECOY
+    for piece in side.pieces:
+        piece.role = Role.DECOY
     if side.choices_made == 0:
         return
     weights = wb.floats(GUESSES)
@@ -114,4 +99,4 @@ def invariants(s: State, rules: Rules) -> None:
         roles = sorted(piece.role for piece in side.pieces if piece.role != Role.DECOY)
         assert roles == list(range(Role.SPY, Role.SPY + min(side.choices_made, rules.roles)))
         assert all(piece.in_play for piece in side.pieces if piece.role == Role.SPY)
-        assert side.captured & ~s.numbered[side.number] == 0
+        assert side.captured <= s.numbered[side.number]

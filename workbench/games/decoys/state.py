@@ -5,7 +5,7 @@ from enum import IntEnum
 import workbench as wb
 from workbench.games.decoys.board import square_at
 from workbench.games.decoys.layout import MOST_OBJECTIVES, NUMBERS
-from workbench.games.decoys.rules import MOST_PIECES
+from workbench.games.decoys.rules import MOST_PIECES, Rules
 
 
 class Role(IntEnum):
@@ -18,12 +18,9 @@ class Role(IntEnum):
 
 
 class Kind(IntEnum):
-    PICK_ROLE = 0  # piece, role
-    PICK_NUMBER = 1  # number
-    STEP = 2  # piece, x, y
-    ATTACK = 3  # piece, enemy piece
-    DISGUISE = 4  # piece, piece
-    END_TURN = 5
+    """For bots and the board: the moves, by the names that the rules give them."""
+
+    PICK_ROLE, PICK_NUMBER, STEP, ATTACK, DISGUISE, END_TURN = range(6)
 
 
 class Ending(IntEnum):
@@ -36,10 +33,10 @@ class Piece(wb.Record):
     x: wb.Int8
     y: wb.Int8
     in_play: bool
-    role: Role  # secret
+    role: Role = wb.secret(seen_by="owner")
     shown: bool  # it has attacked
     steps: wb.Int16
-    rested: wb.Int16  # a bit for each objective on which it has stood through an enemy turn
+    rested: set[int]  # the objectives on which it has stood through an enemy turn
 
     def square(self) -> int:
         return square_at(self.x, self.y)
@@ -48,10 +45,14 @@ class Piece(wb.Record):
 class Side(wb.Record):
     pieces: list[Piece] = wb.array(MOST_PIECES)
     choices_made: wb.Int8  # its roles first, then its number
-    number: wb.Int8  # secret, and 0 until it is chosen
-    captured: wb.Int16  # secret: a bit for each objective
-    captured_on: list[wb.Int16] = wb.array(MOST_OBJECTIVES)  # secret: the turn of each capture
-    disguises_used: wb.Int8  # secret
+    number: wb.Int8 = wb.secret(seen_by="owner")  # 0 until it is chosen
+    captured: set[int] = wb.secret(seen_by="owner")
+    captured_on: list[wb.Int16] = wb.array(MOST_OBJECTIVES, seen_by="owner")  # each one's turn
+    disguises_used: wb.Int8 = wb.secret(seen_by="owner")
+
+
+def the_player(s: "State", rules: Rules, seat: int) -> bool:
+    return seat == s.player
 
 
 class State(wb.State):
@@ -59,6 +60,8 @@ class State(wb.State):
 
     sides: list[Side] = wb.array(2)
     numbers: list[wb.Int8] = wb.array(MOST_OBJECTIVES)  # of each objective
-    numbered: list[wb.Int16] = wb.array(NUMBERS + 1)  # for each number, a bit for each objective
-    points: wb.Int8
-    points_spent_unseen: wb.Int8  # secret
+    numbered: list[set[int]] = wb.array(NUMBERS + 1)  # the objectives of each number
+    points: wb.Int8 = wb.secret(
+        seen_by=the_player, shown_as=lambda s: s.points + s.points_spent_unseen
+    )
+    points_spent_unseen: wb.Int8 = wb.secret(seen_by=the_player)

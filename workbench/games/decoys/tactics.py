@@ -14,20 +14,18 @@ NONE = -1
 SLIGHT_CHANCE = 0.03
 
 
-def next_goal(s: State, rules: Rules, square: int, number: int, done: int) -> int:
+def next_goal(s: State, rules: Rules, square: int, number: int, done: set[int]) -> int:
     """The next square on the quickest route round a number's objectives and out."""
     board = rules.board
-    goal, cheapest, left = board.exit, FAR * FAR, s.numbered[number] & ~done
-    if wb.count_bits(s.numbered[number] & done) >= rules.captures_needed:
+    goal, cheapest, left = board.exit, FAR * FAR, s.numbered[number] - done
+    if len(s.numbered[number] & done) >= rules.captures_needed:
         return goal
-    while left:
-        bit = left & -left
-        objective = wb.count_bits(bit - 1)
+    route = sum(1 << objective for objective in left)
+    for objective in left:
         cost = rules.routes.leg[board.steps[board.objectives[objective]][square]]
-        cost += rules.routes.onward[s.numbered[number] & ~done & ~bit][objective]
+        cost += rules.routes.onward[route - (1 << objective)][objective]
         if cost < cheapest:
             goal, cheapest = board.objectives[objective], cost
-        left ^= bit
     return goal
 
 
@@ -39,18 +37,18 @@ def spy_goal(s: State, rules: Rules, spy: Piece) -> int:
 def step_toward(rules: Rules, moves: wb.Moves, index: int, goal: int, dice: wb.Dice) -> int:
     """A step that takes the piece nearest to the goal, at random among equals."""
     best = NONE, FAR, 0
-    for position, move in enumerate(moves):
-        if move.kind == Kind.STEP and move.a == index:
-            distance = rules.board.steps[goal][square_at(move.b, move.c)]
+    for position, (kind, piece, x, y) in enumerate(moves):
+        if kind == Kind.STEP and piece == index:
+            distance = rules.board.steps[goal][square_at(x, y)]
             best = squares.nearer(best, position, distance, dice)
     return best[0]
 
 
 def step_away(rules: Rules, moves: wb.Moves, index: int, threat: int) -> int:
     chosen, farthest = NONE, -1
-    for position, move in enumerate(moves):
-        if move.kind == Kind.STEP and move.a == index:
-            distance = rules.board.steps[threat][square_at(move.b, move.c)]
+    for position, (kind, piece, x, y) in enumerate(moves):
+        if kind == Kind.STEP and piece == index:
+            distance = rules.board.steps[threat][square_at(x, y)]
             if distance > farthest:
                 chosen, farthest = position, distance
     return chosen
@@ -94,8 +92,8 @@ def own_attacker(s: State, rules: Rules) -> int:
 
 def strike(s: State, rules: Rules, moves: wb.Moves, suspect: int, dice: wb.Dice) -> int:
     """Attack the suspect, or step towards an attack that can still be made this turn."""
-    for position, move in enumerate(moves):
-        if move.kind == Kind.ATTACK and move.b == suspect:
+    for position, (kind, _, victim, _) in enumerate(moves):
+        if kind == Kind.ATTACK and victim == suspect:
             return position
     attacker, target = own_attacker(s, rules), s.sides[1 - s.player].pieces[suspect]
     if attacker == NONE:
@@ -136,7 +134,7 @@ def acted_number(s: State, piece: Piece, index: int) -> int:
     """The number that a decoy has rested on most. Until then, one that tells nothing."""
     best = index % NUMBERS + 1
     for number in range(1, NUMBERS + 1):
-        rests = wb.count_bits(piece.rested & s.numbered[number])
-        if rests > wb.count_bits(piece.rested & s.numbered[best]):
+        rests = len(piece.rested & s.numbered[number])
+        if rests > len(piece.rested & s.numbered[best]):
             best = number
     return best

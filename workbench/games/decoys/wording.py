@@ -13,20 +13,16 @@ PIECE_LETTERS = ("ABCDEF", "UVWXYZ")
 
 def move_name(s: State, rules: Rules, move: wb.Move) -> str:
     own, enemy = PIECE_LETTERS[s.player], PIECE_LETTERS[1 - s.player]
-    match move.kind:
-        case Kind.PICK_ROLE:
-            return f"{own[move.a]} is the {Role(move.b).name.title()}"
-        case Kind.PICK_NUMBER:
-            return f"number {move.a}"
-        case Kind.STEP if square_at(move.b, move.c) == rules.board.exit:
-            return f"{own[move.a]} to the Exit"
-        case Kind.STEP:
-            return f"{own[move.a]} to {squares.name(move.b, move.c)}"
-        case Kind.ATTACK:
-            return f"{own[move.a]} attacks {enemy[move.b]}"
-        case Kind.DISGUISE:
-            return f"{own[move.a]} and {own[move.b]} trade roles"
-    return "end turn"
+    match move:
+        case Kind.PICK_ROLE, piece, role, _:
+            return f"{own[piece]} is the {Role(role).name.title()}"
+        case Kind.STEP, piece, x, y:
+            is_leaving = square_at(x, y) == rules.board.exit
+            return f"{own[piece]} to {'the Exit' if is_leaving else squares.name(x, y)}"
+        case Kind.ATTACK, spy, target, _:
+            return f"{own[spy]} attacks {enemy[target]}"
+    first, second = sorted(move[1:3])
+    return f"{own[first]} and {own[second]} trade roles"
 
 
 def secret_line(s: State, rules: Rules, move: wb.Move) -> str:
