@@ -54,7 +54,7 @@ def windfall(s, rules, move, dice):
 
 
 def offer_pardon(s, rules, moves):
-    is_rebel = not s.spies >> s.player & 1
+    is_rebel = s.player not in s.spies
     if s.phase == Phase.PICKING and is_rebel and s.failures > 0 and not s.spent[s.player]:
         moves.offer()
 
@@ -65,7 +65,7 @@ def pardon(s, rules, move, dice):
     s.successes += 1
     if s.successes == 3:
         for seat in range(rules.players):
-            if not s.spies >> seat & 1:
+            if seat not in s.spies:
                 s.win(seat, 0)
 
 

@@ -21,7 +21,19 @@ def _decoys(now, then):
                 piece["role"] = piece_now["role"]  # a place that holds no piece
 
 
-_MIGRATIONS = {"goblins": _goblins, "decoys": _decoys}
+def _resistance(now, then):
+    del then["waiting"], then["draws_left"]
+    for name in ("spies", "team", "ayes", "saboteurs", "open_voters"):
+        then[name] = _members(then[name])
+    for name in ("sees", "accused", "vouched", "face_up"):
+        then[name] = [*map(_members, then[name])]
+    if then["over"] and then["phase"] != "guessing":
+        then["phase"] = now["phase"]
+    while "unknown" in then["roles"] and then["roles"][-1] == "rebel" != now["roles"][-1]:
+        del then["roles"][-1], now["roles"][-1]  # a seat that the table does not have
+
+
+_MIGRATIONS = {"goblins": _goblins, "decoys": _decoys, "resistance": _resistance}
 
 
 def comparable(name, now, then):

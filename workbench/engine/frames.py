@@ -51,6 +51,10 @@ def run(game: Game, entry: str, *arguments: Any) -> Any:
     return entry_points(game._logic)[entry].interpreted(*arguments)
 
 
+def blank_state(game: Game) -> State:
+    return game._logic.state()
+
+
 def changed_state(
     game: Game, before: State | None, change: Callable[[Any], object]
 ) -> tuple[Any, tuple[Told, ...]]:

@@ -1,7 +1,6 @@
 """Little games of The Resistance, for tests to script."""
 
 import workbench as wb
-from workbench.games.resistance.groups import members
 
 BASE = wb.game("resistance")
 COURT = BASE.preset("avalon-court")
@@ -24,7 +23,7 @@ def name(match, seat):
 
 
 def spies(match):
-    return members(state(match).spies)
+    return sorted(state(match).spies)
 
 
 def rebels(match):

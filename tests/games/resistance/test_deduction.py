@@ -70,7 +70,7 @@ def likelihood(s, rules, seat, evil):
             total *= chance_of_look(table, set(members(b)), seen, lambda n, p=odds: p[n in evil])
         elif kind == Event.MISSION:
             odds = model.REBEL_SABOTAGES * rules.rebels_may_sabotage, rules.assumed_sabotage
-            seen = {seat, *members(s.face_up[a]), *members(s.watched[a][seat] * (seat >= 0))}
+            seen = {seat, *s.face_up[a], *members(s.watched[a][seat] * (seat >= 0))}
             total *= chance_of_look(team, set(members(b)), seen, lambda n, p=odds: p[n in evil])
         elif kind in (Event.ACCUSATION, Event.VOUCHING):
             right = model.SPY_IS_RIGHT if a in evil else model.REBEL_IS_RIGHT

@@ -17,7 +17,6 @@ from tests.games.resistance.tables import (
     state,
     vote,
 )
-from workbench.games.resistance.groups import members
 
 # Exact chances of each ending when every team, vote and spy's card is uniformly random.
 RANDOM_ENDINGS = {
@@ -108,7 +107,7 @@ def test_each_role_is_shown_what_it_should_be():
     }
     for role, roles in shown.items():
         view = match.view(at[role])
-        assert members(view["sees"][at[role]]) == sorted(at[each] for each in roles)
+        assert view["sees"][at[role]] == sorted(at[each] for each in roles)
         assert view["roles"].count("unknown") == 9
 
 
@@ -161,7 +160,7 @@ def test_an_open_voter_votes_first_and_is_seen_even_in_a_secret_ballot():
     propose(match)
     assert match.player == holder
     match.play("approve")
-    assert (said(match, leader)[-1], members(match.view(None)["ayes"])) == ("approve", [holder])
+    assert (said(match, leader)[-1], match.view(None)["ayes"]) == ("approve", [holder])
 
 
 @pytest.mark.parametrize("power", ["see_neighbour", "show_side", "leader_shows"])

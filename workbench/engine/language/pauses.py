@@ -375,14 +375,17 @@ class Pauses:
                         node.id = "_seat"
             case ast.Lambda():
                 source.refuse(at, "Write `until=lambda seat: ...`.")
+        joining = source.write(
+            f"_count = 1\nif not DONE: WAIT(_s, {source.seat_count}, _seat)",
+            at,
+            DONE=is_done or expression("False", at),
+            WAIT=waiting.wait_for,
+        )
         steps = Steps(
             start=source.write(
-                f"for _seat in SEATS:\n if not DONE: WAIT(_s, {source.seat_count}, _seat)\n"
-                "_s._script.turn = _s.player; _waits = NEXT(_s)",
+                "_count = 0\nLOOPS\n_s._script.turn = _s.player; _waits = NEXT(_s)",
                 at,
-                SEATS=seats,
-                DONE=is_done or expression("False", at),
-                WAIT=waiting.wait_for,
+                LOOPS=looping(source, seats, "_seat", joining, at),
                 NEXT=waiting.ask_the_next,
             ),
             resume=source.write(

@@ -43,10 +43,11 @@ def lines(each: Any, has_imagine: bool, names: dict[str, Any]) -> tuple[str, str
     is_ruled = callable(field.seen_by)
     seen = called(field.seen_by, each.holder, "rules", "seat") if is_ruled else each.seen("i0")
     unseen = is_blank = f"not ({seen})"
-    if field.shown_as:
-        hiding = f"if {unseen}: {{}} = {called(field.shown_as, each.holder)}"
-    elif isinstance(shape, Flags) and not each.sizes and field.seen_by == "owner":
-        hiding = "is_in = seat in {}\n{}.clear()\nif is_in: {}.add(seat)"
+    shown = field.shown_as and f"{{}} = {called(field.shown_as, each.holder)}"
+    if isinstance(shape, Flags) and not each.sizes and field.seen_by == "owner":
+        hiding = f"is_in = seat in {{}}\n{shown or '{}.clear()'}\nif is_in: {{}}.add(seat)"
+    elif shown:
+        hiding = f"if {unseen}: {shown}"
     elif isinstance(shape, Flags | Struct):
         hiding = f"if {unseen}: " + (
             "{}.clear()" if isinstance(shape, Flags) else called(reset, "{}")

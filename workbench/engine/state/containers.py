@@ -283,9 +283,9 @@ class Members(set[Any]):
         return f"{{{', '.join(map(repr, self))}}}" if self else "set()"
 
     def refill(self, items: Iterable[Any]) -> Self:
-        items = list(items)
-        self.clear()
-        self.update(items)
+        if (items := set(items)) != self:
+            self.clear()
+            self.update(items)
         return self
 
     __or__ = __ror__ = union = _in_order(set.union)

@@ -10,9 +10,9 @@ from workbench.games.resistance.groups import (
     any_member,
     everyone,
     first_from,
+    group_of,
     has,
     only,
-    size,
 )
 from workbench.games.resistance.judgement import Memory, can_be_failed, card, naming, recall, vote
 from workbench.games.resistance.play import is_last_chance, sabotages_needed, team_size
@@ -54,7 +54,7 @@ def trusting(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, memory: Mem
     """As a rebel, approves every team and takes anyone along. As a spy, it is `always`."""
     if is_spy(s, s.player):
         return reason(s, rules, moves, dice, memory, Style.ALWAYS)
-    if s.phase == Phase.PICKING and not has(s.team, s.player):
+    if s.phase == Phase.PICKING and s.player not in s.team:
         return naming(Kind.PICK, s.player)
     if s.phase in (Phase.PICKING, Phase.GIVING, Phase.USING):
         return moves[dice.below(len(moves))]
@@ -96,13 +96,13 @@ def takes_cover(s: State, rules: Rules, dice: wb.Dice) -> bool:
 
 def next_member(s: State, rules: Rules, belief: list[float], dice: wb.Dice) -> int:
     """The leader, then the safest. A spy makes sure of enough spies to fail the mission."""
-    if not has(s.team, s.player):
+    if s.player not in s.team:
         return s.player
-    spare = known_spies(s, s.player) & ~s.team
-    last_place = size(s.team) == team_size(s, rules) - 1
+    spare = known_spies(s, s.player) & ~group_of(s.team)
+    last_place = len(s.team) == team_size(s, rules) - 1
     if is_spy(s, s.player) and spare and last_place and not can_be_failed(s, rules):
         return any_member(spare, dice)
-    return judgement.safest_addition(rules, belief, s.team, dice)
+    return judgement.safest_addition(rules, belief, group_of(s.team), dice)
 
 
 def sabotages(s: State, rules: Rules, style: int, dice: wb.Dice) -> bool:
@@ -115,13 +115,13 @@ def sabotages(s: State, rules: Rules, style: int, dice: wb.Dice) -> bool:
         return is_my_turn_to_sabotage(s, rules)
     if not (can_be_failed(s, rules) or rules.oberon):
         return False
-    unwatched = not has(s.face_up[s.length], s.player)
+    unwatched = s.player not in s.face_up[s.length]
     return decisive or (unwatched and dice.chance(rules.assumed_sabotage))
 
 
 def is_my_turn_to_sabotage(s: State, rules: Rules) -> bool:
     """As many spies as are needed sabotage, counting left from the leader."""
-    aboard = s.team & known_spies(s, s.player)
+    aboard = group_of(s.team) & known_spies(s, s.player)
     for _ in range(sabotages_needed(rules, s.length)):
         aboard &= ~only(first_from(aboard, s.leader))
     return not has(aboard, s.player)
@@ -143,11 +143,11 @@ def instinct(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
     shunned &= ~only(s.player)
     if s.phase == Phase.VOTING:
         unmasked = spy and s.failures == rules.missions_to_win - 1
-        liked = can_be_failed(s, rules) if unmasked else s.team & shunned == NOBODY
+        liked = can_be_failed(s, rules) if unmasked else group_of(s.team) & shunned == NOBODY
         return vote(liked or s.player == s.leader or is_last_chance(s, rules))
-    if not has(s.team, s.player):
+    if s.player not in s.team:
         return naming(Kind.PICK, s.player)
-    free = everyone(rules.players) & ~s.team
+    free = everyone(rules.players) & ~group_of(s.team)
     return naming(Kind.PICK, any_member((free & ~shunned) or free, dice))
 
 

@@ -6,8 +6,15 @@ know, even from a state that holds more.
 """
 
 import workbench as wb
-from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, everyone, has, only, size
-from workbench.games.resistance.powers import cards_seen
+from workbench.games.resistance.groups import (
+    MOST_PLAYERS,
+    NOBODY,
+    everyone,
+    group_of,
+    has,
+    only,
+    size,
+)
 from workbench.games.resistance.roles import is_spy
 from workbench.games.resistance.rules import Rules
 from workbench.games.resistance.state import ALL_SEE, Event, Role, State
@@ -28,17 +35,18 @@ def deduce(s: State, rules: Rules, seat: int, belief: list[float]) -> None:
 
 
 def first_belief(s: State, rules: Rules, seat: int, belief: list[float]) -> None:
+    shown = group_of(s.sees[seat])
     for number, spies in enumerate(rules.plan.spy_sets):
-        belief[number] = 1.0 if seat < 0 or fits_briefing(s, rules, seat, spies) else 0.0
+        belief[number] = 1.0 if seat < 0 or fits_briefing(s, rules, seat, shown, spies) else 0.0
     normalise(rules, belief)
 
 
-def fits_briefing(s: State, rules: Rules, seat: int, spies: int) -> bool:
+def fits_briefing(s: State, rules: Rules, seat: int, shown: int, spies: int) -> bool:
     if has(spies, seat) != is_spy(s, seat):
         return False
     if s.roles[seat] == Role.PERCIVAL:
-        return size(spies & s.sees[seat]) == int(rules.morgana)
-    return s.sees[seat] & ~spies == NOBODY
+        return size(spies & shown) == int(rules.morgana)
+    return shown & ~spies == NOBODY
 
 
 def weigh_event(s: State, rules: Rules, seat: int, index: int, belief: list[float]) -> None:
@@ -64,7 +72,7 @@ def weigh_event(s: State, rules: Rules, seat: int, index: int, belief: list[floa
 
 def weigh_mission(s: State, rules: Rules, seat: int, index: int, belief: list[float]) -> None:
     event, team = s.events[index], s.team_at(index)
-    seen = team & cards_seen(s, event.a, seat)
+    seen = team & s.cards_seen(event.a, seat)
     spy, rebel = rules.assumed_sabotage, REBEL_SABOTAGES if rules.rebels_may_sabotage else 0.0
     choices = (event.b & seen, seen & ~event.b, team & ~seen, event.c)
     weigh_choices(rules, belief, team, True, choices, spy, rebel)

@@ -1,7 +1,10 @@
-"""A group of seats, such as a team or the spies, is one number with a bit for each seat.
+"""Groups of seats as the game's history and the bots keep them: a number with a bit for each seat.
 
-So `a & b` is those in both groups, `a | b` those in either, and `a & ~b` those in `a` alone.
+So `a & b` is those in both groups, `a | b` those in either, and `a & ~b` those in `a` alone. The
+rules themselves use sets.
 """
+
+from collections.abc import Iterable
 
 import workbench as wb
 
@@ -13,6 +16,10 @@ NO_SEAT = -1
 def only(seat: int) -> int:
     """The group of this one seat. A spectator's is empty."""
     return NOBODY if seat < 0 else 1 << seat
+
+
+def group_of(seats: Iterable[int]) -> int:
+    return sum(1 << seat for seat in seats)
 
 
 def everyone(players: int) -> int:
@@ -40,5 +47,4 @@ def any_member(group: int, dice: wb.Dice) -> int:
 
 
 def members(group: int) -> list[int]:
-    """For words and pictures. Rules loop over the seats and ask `has`."""
     return [seat for seat in range(MOST_PLAYERS) if has(group, seat)]

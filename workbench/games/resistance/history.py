@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import workbench as wb
 from workbench.games.resistance import wording
 from workbench.games.resistance.drawing import WIDTH, clipped
-from workbench.games.resistance.groups import NOBODY, everyone, has, only
+from workbench.games.resistance.groups import NOBODY, everyone, group_of, has, only
 from workbench.games.resistance.play import is_approved, sabotages_needed
 from workbench.games.resistance.rules import Rules
 from workbench.games.resistance.state import Event, Phase, State, is_vote
@@ -46,8 +46,17 @@ def _columns(s: State, rules: Rules, view: wb.Viewpoint) -> list[_Column]:
         elif event.kind == Event.MISSION:
             columns[-1].saboteurs, columns[-1].sabotages = event.b, event.c
     if s.phase == Phase.VOTING and not s.over:
-        columns[-1].shown, columns[-1].ayes = (s.open_voters | own) & ~s.waiting, s.ayes
+        voted = group_of(seat for seat in rules.plan.seats if _has_voted(s, rules, seat))
+        columns[-1].shown = (group_of(s.open_voters) | own) & voted
+        columns[-1].ayes = group_of(s.ayes)
     return columns
+
+
+def _has_voted(s: State, rules: Rules, seat: int) -> bool:
+    if wb.is_waiting(s, s.player):
+        return not wb.is_waiting(s, seat)
+    order = rules.plan.clockwise[s.leader]
+    return seat in s.open_voters and order.index(seat) < order.index(s.player)
 
 
 def draw_history(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, top: float) -> None:

@@ -13,6 +13,7 @@ from workbench.games.resistance.groups import (
     NOBODY,
     any_member,
     everyone,
+    group_of,
     has,
     size,
 )
@@ -45,7 +46,7 @@ def humanlike(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, memory: Me
         cases, weights = wb.ints(MOST_PLAYERS), wb.floats(MOST_PLAYERS)
         pick_cases(s, rules, memory, cases)
         for seat in range(rules.players):
-            weights[seat] = 0.0 if has(s.team, seat) else habits.pick[cases[seat]]
+            weights[seat] = 0.0 if seat in s.team else habits.pick[cases[seat]]
         return naming(Kind.PICK, dice.weighted(weights))
     belief = wb.floats(MOST_SPY_SETS)
     if s.phase == Phase.GUESSING:
@@ -71,7 +72,7 @@ def vote_case(s: State, rules: Rules, memory: Memory) -> int:
     opinion = sum(looks > step for step in SAFETY_STEPS)
     if outlook(s) != IN_THE_DARK:  # how it looks to the table, and how it is
         opinion = opinion // 2 + 2 * int(judgement.can_be_failed(s, rules))
-    place = 2 if s.player == s.leader else int(has(s.team, s.player))
+    place = 2 if s.player == s.leader else int(s.player in s.team)
     chances_left = rules.max_rejections - s.rejections
     stage = STAGES - chances_left if chances_left <= 2 else int(s.length > 0)
     voter = outlook(s) * TABLE_SIZES + rules.players - FEWEST_PLAYERS
@@ -100,7 +101,7 @@ def last_clean_team(s: State) -> int:
 
 
 def card_case(s: State, rules: Rules) -> int:
-    spare = size(s.team & known_spies(s, s.player)) - sabotages_needed(rules, s.length)
+    spare = size(group_of(s.team) & known_spies(s, s.player)) - sabotages_needed(rules, s.length)
     aboard = min(max(spare, -1), 1) + 1  # too few, just enough, or more
     mission = (rules.players - FEWEST_PLAYERS) * MISSIONS + s.length
     return (mission * 3 + aboard) * 2 + int(judgement.is_decisive(s, rules))

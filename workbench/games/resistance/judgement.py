@@ -2,7 +2,7 @@
 
 import workbench as wb
 from workbench.games.resistance.deduction import first_belief, normalise, spy_chances, weigh_event
-from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, has, only, size
+from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, group_of, has, only, size
 from workbench.games.resistance.play import is_last_chance, sabotages_needed, team_size
 from workbench.games.resistance.roles import is_spy, known_spies
 from workbench.games.resistance.rules import MOST_SPY_SETS, Rules
@@ -82,7 +82,8 @@ def relative_safety(s: State, rules: Rules, belief: list[float]) -> float:
         seats = range(rules.players)
         own |= only(min((n for n in seats if not has(own, n)), key=lambda n: chances[n]))
     needed = sabotages_needed(rules, s.length)
-    offered, wanted = safety(rules, belief, s.team, needed), safety(rules, belief, own, needed)
+    offered = safety(rules, belief, group_of(s.team), needed)
+    wanted = safety(rules, belief, own, needed)
     return offered / wanted if offered < wanted else 1.0
 
 
@@ -93,7 +94,7 @@ def likes_team(s: State, rules: Rules, belief: list[float]) -> bool:
 
 def can_be_failed(s: State, rules: Rules) -> bool:
     """Whether the player knows of enough spies on the team to fail the mission."""
-    return size(s.team & known_spies(s, s.player)) >= sabotages_needed(rules, s.length)
+    return size(group_of(s.team) & known_spies(s, s.player)) >= sabotages_needed(rules, s.length)
 
 
 def is_decisive(s: State, rules: Rules) -> bool:
@@ -136,17 +137,18 @@ def side_move(
 
 def worth_of(s: State, move: wb.Move, distrust: list[float], dislikes_team: bool) -> float:
     """Above 0 if the move is better than passing."""
-    match move.kind:
-        case Kind.ACCUSE if not has(s.accused[s.player], move.a):
-            return distrust[move.a] - ACCUSE_ABOVE
-        case Kind.VOUCH if not has(s.vouched[s.player], move.a):
-            return VOUCH_BELOW - distrust[move.a]
+    kind, seat, _, _ = move
+    match kind:
+        case Kind.ACCUSE if seat not in s.accused[s.player]:
+            return distrust[seat] - ACCUSE_ABOVE
+        case Kind.VOUCH if seat not in s.vouched[s.player]:
+            return VOUCH_BELOW - distrust[seat]
         case Kind.GIVE | Kind.SHOW_SIDE:
-            return 1 - distrust[move.a]
+            return 1 - distrust[seat]
         case Kind.SEE_SIDE | Kind.SEE_CARD | Kind.FACE_UP:
-            return distrust[move.a] * (1 - distrust[move.a]) - 0.05  # most, where most in doubt
+            return distrust[seat] * (1 - distrust[seat]) - 0.05  # most, where most in doubt
         case Kind.TAKE_CARD:
-            return distrust[move.a]
+            return distrust[seat]
         case Kind.TAKE_LEAD:
             return distrust[s.leader] - 0.5
         case Kind.VETO if dislikes_team:

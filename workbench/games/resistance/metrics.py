@@ -1,7 +1,7 @@
 """What is measured in each game of The Resistance, whether bots or people played it."""
 
 import workbench as wb
-from workbench.games.resistance.groups import size
+from workbench.games.resistance.groups import group_of, size
 from workbench.games.resistance.play import is_approved, sabotages_needed
 from workbench.games.resistance.roles import is_spy
 from workbench.games.resistance.rules import Rules
@@ -63,7 +63,10 @@ def note_history(s: State, rules: Rules, metrics: Metrics) -> None:
             proposals += 1
             approved += int(is_approved(rules, event.c))
         elif event.kind == Event.MISSION:
-            aboard, needed = size(s.team_at(index) & s.spies), sabotages_needed(rules, event.a)
+            aboard, needed = (
+                size(s.team_at(index) & group_of(s.spies)),
+                sabotages_needed(rules, event.a),
+            )
             crowded += int(aboard > needed)
             collisions += int(aboard > needed and event.c > needed)
             if event.c and not first_sabotage:

@@ -1,22 +1,74 @@
-"""The course of a game: propose a team, vote on it, and send it on the mission."""
+"""The rules of play, numbered as on the game's page."""
 
 import workbench as wb
-from workbench.games.resistance import powers, wording
-from workbench.games.resistance.groups import NOBODY, everyone, first_from, has, only, size
+from workbench.games.resistance import powers, talk, wording
+from workbench.games.resistance.groups import group_of
 from workbench.games.resistance.roles import brief, deal_roles, is_spy
-from workbench.games.resistance.rules import Power, Rules
-from workbench.games.resistance.state import ALL_SEE, Ending, Event, Kind, Phase, Role, State
-from workbench.parts import tracks
+from workbench.games.resistance.rules import Rules
+from workbench.games.resistance.state import ALL_SEE, Ending, Event, Phase, Role, State
+
+
+def play(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    yield wb.together(rules.plan.clockwise[s.leader], ready)
+    while True:
+        s.team = set()
+        yield from powers.hand_out_cards(s, rules, dice)
+        yield from agree_on_a_team(s, rules)
+        if s.over:
+            return
+        yield from go_on_the_mission(s, rules)
+        if rules.missions_to_win in (s.successes, s.failures):
+            break
+        s.leader = next_leader(s, rules)
+    yield from end_the_game(s, rules)
+
+
+def agree_on_a_team(s: State, rules: Rules) -> wb.Script:
+    while True:
+        s.team = set()
+        yield from powers.offer_the_lead(s, rules)
+        yield from name_a_team(s, rules)
+        yield from talk.round_the_table(s, rules)
+        if (yield from vote(s, rules)):
+            s.rejections = 0
+            return
+        reject_the_team(s, rules)
+        if s.over:
+            return
+
+
+# 1. The spies know each other
 
 
 def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
     deal_roles(s, rules, dice)
     brief(s, rules)
     if rules.leader_powers:
-        s.deck[:] = rules.plan.deck
-    ask(s, Phase.BRIEFING, everyone(rules.players))
-    s.player = s.leader
+        s.deck = rules.plan.deck
     wording.tell_briefing(s, rules)
+
+
+@wb.move
+def ready(s: State) -> None:
+    """Look at your role."""
+
+
+# 2. The leader names a team
+
+
+def name_a_team(s: State, rules: Rules) -> wb.Script:
+    s.phase = Phase.PICKING
+    while len(s.team) < team_size(s, rules):
+        yield wb.turn(s.leader)
+    s.record(Event.PROPOSAL, s.leader, group_of(s.team), s.length)
+    wording.tell_event(s, rules)
+
+
+@wb.move
+def pick(s: State, seat: wb.Seat) -> None:
+    """Put a player on the team."""
+    wb.require(seat not in s.team)
+    s.team.add(seat)
 
 
 def team_size(s: State, rules: Rules) -> int:
@@ -24,9 +76,64 @@ def team_size(s: State, rules: Rules) -> int:
     return rules.plan.team_size[s.length]
 
 
+# 3. Everyone votes at once
+
+
+def vote(s: State, rules: Rules) -> wb.Script:
+    """Gives whether the team goes. Those who must vote openly do so first."""
+    s.phase, seats = Phase.VOTING, rules.plan.clockwise[s.leader]
+    for seat in seats:
+        if seat in s.open_voters:
+            yield wb.turn(seat, approve, reject)
+    yield wb.together([seat for seat in seats if seat not in s.open_voters], approve, reject)
+    if not count_the_votes(s, rules):
+        return False
+    if is_last_chance(s, rules):
+        return True
+    is_vetoed = yield from powers.offer_a_veto(s, rules)
+    return not is_vetoed
+
+
+@wb.move
+def approve(s: State) -> None:
+    """Vote for the team."""
+    s.ayes.add(s.player)
+
+
+@wb.move
+def reject(s: State) -> None:
+    """Vote against the team."""
+
+
+def count_the_votes(s: State, rules: Rules) -> bool:
+    tally = len(s.ayes)
+    shown = group_of(s.open_voters) if rules.secret_ballot else group_of(rules.plan.seats)
+    event = Event.LAST_VOTE if is_last_chance(s, rules) else Event.VOTE
+    s.record(event, shown, group_of(s.ayes), tally)
+    s.ayes = set()
+    wording.tell_vote(s, rules, is_approved(rules, tally))
+    return is_approved(rules, tally)
+
+
 def is_approved(rules: Rules, tally: int) -> bool:
     """Whether so many votes in favour send a team."""
     return tally > rules.majority * rules.players
+
+
+# 4. A rejection passes the lead to the left
+
+
+def reject_the_team(s: State, rules: Rules) -> None:
+    s.rejections += 1
+    if s.rejections == rules.max_rejections:
+        finish(s, rules, Ending.REJECTIONS)
+    else:
+        s.leader = next_leader(s, rules)
+
+
+def next_leader(s: State, rules: Rules) -> int:
+    """The seat that leads the next proposal."""
+    return (s.leader + 1) % rules.players
 
 
 def is_last_chance(s: State, rules: Rules) -> bool:
@@ -34,9 +141,42 @@ def is_last_chance(s: State, rules: Rules) -> bool:
     return s.rejections == rules.max_rejections - 1
 
 
+# 5. Each member of the team secretly plays success or sabotage
+
+
+def go_on_the_mission(s: State, rules: Rules) -> wb.Script:
+    yield from powers.offer_to_expose(s, rules)
+    s.phase, seats = Phase.PLAYING, rules.plan.clockwise[s.leader]
+    yield wb.together([seat for seat in seats if seat in s.team], success, sabotage)
+    yield from powers.offer_to_watch(s, rules)
+    settle_the_mission(s, rules)
+
+
+@wb.move("play success")
+def success(s: State) -> None:
+    """Help the mission."""
+
+
+@wb.move("play sabotage")
+def sabotage(s: State, rules: Rules) -> None:
+    """Sabotage the mission."""
+    wb.require(may_sabotage(s, rules, s.player))
+    s.saboteurs.add(s.player)
+
+
 def may_sabotage(s: State, rules: Rules, seat: int) -> bool:
     """Whether this seat may play a sabotage card."""
     return rules.rebels_may_sabotage or is_spy(s, seat)
+
+
+def settle_the_mission(s: State, rules: Rules) -> None:
+    failed = len(s.saboteurs) >= sabotages_needed(rules, s.length)
+    s.record(Event.MISSION, s.length, group_of(s.saboteurs), len(s.saboteurs))
+    wording.tell_mission(s, rules, failed)
+    s.saboteurs = set()
+    s.length += 1
+    s.failures += failed
+    s.successes += not failed
 
 
 def sabotages_needed(rules: Rules, mission: int) -> int:
@@ -44,169 +184,23 @@ def sabotages_needed(rules: Rules, mission: int) -> int:
     return rules.plan.sabotages_needed[mission]
 
 
-def next_leader(s: State, rules: Rules) -> int:
-    """The seat that leads the next proposal."""
-    return tracks.around(s.leader, 1, rules.players)
+# 6. Three successes or three failures end the game
 
 
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    table = everyone(rules.players)
-    match s.phase:
-        case Phase.BRIEFING:
-            moves.add(Kind.READY)
-        case Phase.PICKING:
-            powers.offer_each(moves, Kind.PICK, table & ~s.team)
-        case Phase.TALKING:
-            moves.add(Kind.PASS)
-            powers.offer_each(moves, Kind.ACCUSE, table & ~only(s.player))
-            powers.offer_each(moves, Kind.VOUCH, table & ~only(s.player))
-        case Phase.VOTING:
-            moves.add(Kind.APPROVE)
-            moves.add(Kind.REJECT)
-        case Phase.PLAYING:
-            moves.add(Kind.SUCCESS)
-            if may_sabotage(s, rules, s.player):
-                moves.add(Kind.SABOTAGE)
-        case Phase.GUESSING:
-            powers.offer_each(moves, Kind.ASSASSINATE, table)
-        case _:
-            powers.power_moves(s, rules, moves)
-
-
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    s.waiting &= ~only(s.player)
-    match move.kind:
-        case Kind.PICK:
-            pick(s, rules, move.a)
-        case Kind.APPROVE:
-            s.ayes |= only(s.player)
-        case Kind.SABOTAGE:
-            s.saboteurs |= only(s.player)
-        case Kind.ACCUSE:
-            claim(s, Event.ACCUSATION, s.accused, move.a)
-        case Kind.VOUCH:
-            claim(s, Event.VOUCHING, s.vouched, move.a)
-        case Kind.ASSASSINATE:
-            assassinate(s, rules, move.a)
-        case Kind.VETO:
-            powers.spend(s, Power.VETO)
-            s.record(Event.VETO, s.player, 0, 0)
-            reject_team(s, rules)
-        case _:
-            powers.use_power(s, rules, move)
-    while s.waiting == NOBODY and not s.over:
-        end_phase(s, rules, dice)
-    if not s.over:
-        s.player = next_to_ask(s)
-
-
-def ask(s: State, phase: Phase, group: int) -> None:
-    """Begin a phase. It ends once everyone in the group has moved: at once, if it is empty."""
-    s.phase, s.waiting = phase, group
-
-
-def next_to_ask(s: State) -> int:
-    early = s.waiting & s.open_voters if s.phase == Phase.VOTING else NOBODY
-    return first_from(early or s.waiting, s.leader)
-
-
-def end_phase(s: State, rules: Rules, dice: wb.Dice) -> None:
-    match s.phase:
-        case Phase.BRIEFING:
-            begin_mission(s, rules)
-        case Phase.GIVING | Phase.USING:
-            if powers.draw_power(s, rules, dice):
-                ask(s, Phase.GIVING, only(s.leader))
-            else:
-                begin_proposal(s, rules)
-        case Phase.SEIZING:
-            ask(s, Phase.PICKING, only(s.leader))
-        case Phase.PICKING:
-            ask(s, Phase.TALKING, everyone(rules.players) if rules.table_talk else NOBODY)
-        case Phase.TALKING:
-            ask(s, Phase.VOTING, everyone(rules.players))
-        case Phase.VOTING:
-            count_votes(s, rules)
-        case Phase.VETOING:
-            s.rejections = 0
-            ask(s, Phase.EXPOSING, powers.holding(s, rules, Power.FACE_UP))
-        case Phase.EXPOSING:
-            ask(s, Phase.PLAYING, s.team)
-        case Phase.PLAYING:
-            ask(s, Phase.WATCHING, powers.holding(s, rules, Power.SEE_CARD))
-        case Phase.WATCHING:
-            settle_mission(s, rules)
-
-
-def begin_mission(s: State, rules: Rules) -> None:
-    s.team, s.draws_left = NOBODY, rules.plan.draws
-    ask(s, Phase.GIVING, NOBODY)
-
-
-def begin_proposal(s: State, rules: Rules) -> None:
-    s.team = NOBODY
-    ask(s, Phase.SEIZING, powers.holding(s, rules, Power.TAKE_LEAD) & ~only(s.leader))
-
-
-def pick(s: State, rules: Rules, seat: int) -> None:
-    s.team |= only(seat)
-    if size(s.team) < team_size(s, rules):
-        s.waiting = only(s.leader)
-    else:
-        s.record(Event.PROPOSAL, s.leader, s.team, s.length)
-        wording.tell_event(s, rules)
-
-
-def claim(s: State, event: int, made: list[int], target: int) -> None:
-    if not has(made[s.player], target):
-        made[s.player] |= only(target)
-        s.record(event, s.player, target, 0)
-
-
-def count_votes(s: State, rules: Rules) -> None:
-    shown = s.open_voters if rules.secret_ballot else everyone(rules.players)
-    tally, last_chance = size(s.ayes), is_last_chance(s, rules)
-    s.record(Event.LAST_VOTE if last_chance else Event.VOTE, shown, s.ayes, tally)
-    s.ayes = NOBODY
-    wording.tell_vote(s, rules, is_approved(rules, tally))
-    if is_approved(rules, tally):
-        ask(s, Phase.VETOING, NOBODY if last_chance else powers.holding(s, rules, Power.VETO))
-    else:
-        reject_team(s, rules)
-
-
-def reject_team(s: State, rules: Rules) -> None:
-    s.rejections += 1
-    if s.rejections == rules.max_rejections:
-        finish(s, rules, Ending.REJECTIONS)
-    else:
-        s.leader = next_leader(s, rules)
-        begin_proposal(s, rules)
-
-
-def settle_mission(s: State, rules: Rules) -> None:
-    failed = size(s.saboteurs) >= sabotages_needed(rules, s.length)
-    s.record(Event.MISSION, s.length, s.saboteurs, size(s.saboteurs))
-    wording.tell_mission(s, rules, failed)
-    s.saboteurs = NOBODY
-    s.length += 1
-    s.failures += int(failed)
-    s.successes += int(not failed)
+def end_the_game(s: State, rules: Rules) -> wb.Script:
     if s.failures == rules.missions_to_win:
         finish(s, rules, Ending.MISSIONS_FAILED)
-    elif s.successes < rules.missions_to_win:
-        s.leader = next_leader(s, rules)
-        begin_mission(s, rules)
     elif rules.merlin:
-        s.team = NOBODY
+        s.phase, s.team = Phase.GUESSING, set()
         s.record(Event.SIGHT, ALL_SEE, s.assassin, 1)
         wording.tell_event(s, rules)
-        ask(s, Phase.GUESSING, only(s.assassin))
+        yield wb.turn(s.assassin, assassinate)
     else:
         finish(s, rules, Ending.MISSIONS_WON)
 
 
-def assassinate(s: State, rules: Rules, seat: int) -> None:
+@wb.move
+def assassinate(s: State, rules: Rules, seat: wb.Seat) -> None:
     """End the game with the Assassin's guess at Merlin."""
     s.named = seat
     finish(s, rules, Ending.ASSASSINATED if s.roles[seat] == Role.MERLIN else Ending.MISSIONS_WON)

@@ -1,103 +1,126 @@
-"""The leader-powers variant. Every card is drawn, given and held in the open."""
+"""The preset `leader-powers`. Every card is drawn, given and held in the open."""
 
 import workbench as wb
 from workbench.games.resistance import wording
-from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, everyone, has, only
+from workbench.games.resistance.groups import only
 from workbench.games.resistance.roles import is_spy
 from workbench.games.resistance.rules import HELD_POWERS, Power, Rules
-from workbench.games.resistance.state import Event, Kind, Phase, State
+from workbench.games.resistance.state import Event, Phase, State
+from workbench.games.resistance.talk import pass_
 
 
-def offer_each(moves: wb.Moves, kind: int, group: int) -> None:
-    for seat in range(MOST_PLAYERS):
-        if has(group, seat):
-            moves.add(kind, seat)
+def hand_out_cards(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    """The leader draws power cards, while they last, and gives each to another player."""
+    for _ in range(min(rules.plan.draws, sum(s.deck))):
+        s.phase, s.drawn = Phase.GIVING, Power(dice.weighted(s.deck))
+        s.deck[s.drawn] -= 1
+        wording.tell_draw(s, rules)
+        yield wb.turn(s.leader, give)
 
 
-def draw_power(s: State, rules: Rules, dice: wb.Dice) -> bool:
-    """Turn up the leader's next card, if one is due and the deck has any left."""
-    if s.draws_left == 0 or sum(s.deck) == 0:
-        return False
-    s.drawn = dice.weighted(s.deck)  # type: ignore[assignment]
-    s.deck[s.drawn] -= 1
-    s.draws_left -= 1
-    wording.tell_draw(s, rules)
-    return True
-
-
-def holding(s: State, rules: Rules, power: int) -> int:
-    seats = rules.players if rules.leader_powers else 0
-    return sum(only(seat) for seat in range(seats) if s.held[power][seat])
-
-
-def spend(s: State, power: int) -> None:
-    s.held[power][s.player] -= 1
-
-
-def power_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    others = everyone(rules.players) & ~only(s.player)
-    if s.phase == Phase.GIVING:
-        offer_each(moves, Kind.GIVE, others)
-    elif s.phase == Phase.USING:
-        instant_moves(s, rules, moves, others)
-    else:
-        moves.add(Kind.PASS)
-        if s.phase == Phase.SEIZING:
-            moves.add(Kind.TAKE_LEAD)
-        elif s.phase == Phase.VETOING:
-            moves.add(Kind.VETO)
-        elif s.phase == Phase.EXPOSING:
-            offer_each(moves, Kind.FACE_UP, s.team & others)
-        else:
-            offer_each(moves, Kind.SEE_CARD, s.team & others & ~s.face_up[s.length])
-
-
-def instant_moves(s: State, rules: Rules, moves: wb.Moves, others: int) -> None:
-    if s.drawn == Power.SEE_NEIGHBOUR:
-        left, right = (s.player + 1) % rules.players, (s.player - 1) % rules.players
-        offer_each(moves, Kind.SEE_SIDE, only(left) | only(right))
-    elif s.drawn == Power.SHOW_SIDE:
-        offer_each(moves, Kind.SHOW_SIDE, others)
-    else:
-        for power in range(HELD_POWERS):
-            for seat in range(rules.players):
-                if has(others, seat) and s.held[power][seat]:
-                    moves.add(Kind.TAKE_CARD, seat, power)
-        if len(moves) == 0:
-            moves.add(Kind.PASS)
-
-
-def use_power(s: State, rules: Rules, move: wb.Move) -> None:
-    match move.kind:
-        case Kind.GIVE:
-            give_power(s, rules, move.a)
-        case Kind.SEE_SIDE:
-            show_side(s, rules, s.player, move.a)
-        case Kind.SHOW_SIDE:
-            show_side(s, rules, move.a, s.player)
-        case Kind.TAKE_CARD:
-            s.held[move.b][move.a] -= 1
-            s.held[move.b][s.player] += 1
-        case Kind.TAKE_LEAD:
-            spend(s, Power.TAKE_LEAD)
-            s.leader, s.waiting = s.player, NOBODY
-        case Kind.FACE_UP:
-            spend(s, Power.FACE_UP)
-            s.face_up[s.length] |= only(move.a)
-        case Kind.SEE_CARD:
-            spend(s, Power.SEE_CARD)
-            s.watched[s.length][s.player] |= only(move.a)
-
-
-def give_power(s: State, rules: Rules, seat: int) -> None:
+@wb.move("give the card to {seat}")
+def give(s: State, rules: Rules, seat: wb.Seat) -> wb.Script:
+    """Give the card to another player, who keeps it or uses it at once."""
+    wb.require(seat != s.player)
+    s.phase = Phase.USING
     if s.drawn < HELD_POWERS:
         s.held[s.drawn][seat] += 1
     elif s.drawn == Power.VOTE_OPENLY:
-        s.open_voters |= only(seat)
+        s.open_voters.add(seat)
+    elif s.drawn == Power.SEE_NEIGHBOUR:
+        yield wb.turn(seat, see_side)
+    elif s.drawn == Power.SHOW_SIDE:
+        yield wb.turn(seat, show_side_)
     elif s.drawn == Power.LEADER_SHOWS:
         show_side(s, rules, seat, s.leader)
+    elif any(sum(holders) > holders[seat] for holders in s.held):
+        yield wb.turn(seat, take_card)
     else:
-        s.phase, s.waiting = Phase.USING, only(seat)
+        yield wb.turn(seat, pass_)
+
+
+# The cards that are kept until they are used, once
+
+
+def offer_a_veto(s: State, rules: Rules) -> wb.Script:
+    """Gives whether anyone used one."""
+    for seat in rules.plan.clockwise[s.leader]:
+        if s.held[Power.VETO][seat]:
+            s.phase = Phase.VETOING
+            if (yield wb.turn(seat, pass_, veto)):
+                return True
+    return False
+
+
+@wb.move
+def veto(s: State) -> bool:
+    """Reject an approved team."""
+    s.held[Power.VETO][s.player] -= 1
+    s.record(Event.VETO, s.player, 0, 0)
+    return True
+
+
+def offer_to_watch(s: State, rules: Rules) -> wb.Script:
+    for seat in rules.plan.clockwise[s.leader]:
+        if s.held[Power.SEE_CARD][seat]:
+            s.phase = Phase.WATCHING
+            yield wb.turn(seat, pass_, see_card)
+
+
+@wb.move("see the card of {member}")
+def see_card(s: State, member: wb.Seat) -> None:
+    """After the cards are played, see one member's."""
+    wb.require(member in s.team and member != s.player and member not in s.face_up[s.length])
+    s.held[Power.SEE_CARD][s.player] -= 1
+    s.watched[s.length][s.player] |= only(member)
+
+
+def offer_the_lead(s: State, rules: Rules) -> wb.Script:
+    for seat in rules.plan.clockwise[s.leader]:
+        if s.held[Power.TAKE_LEAD][seat] and seat != s.leader:
+            s.phase = Phase.SEIZING
+            if (yield wb.turn(seat, pass_, take_lead)):
+                return
+
+
+@wb.move("take the lead")
+def take_lead(s: State) -> bool:
+    """Become the leader before a team is named."""
+    s.held[Power.TAKE_LEAD][s.player] -= 1
+    s.leader = s.player
+    return True
+
+
+def offer_to_expose(s: State, rules: Rules) -> wb.Script:
+    for seat in rules.plan.clockwise[s.leader]:
+        if s.held[Power.FACE_UP][seat]:
+            s.phase = Phase.EXPOSING
+            yield wb.turn(seat, pass_, face_up)
+
+
+@wb.move("make {member} play face up")
+def face_up(s: State, member: wb.Seat) -> None:
+    """Before the cards are played, name a member whose card everyone will see."""
+    wb.require(member in s.team and member != s.player)
+    s.held[Power.FACE_UP][s.player] -= 1
+    s.face_up[s.length].add(member)
+
+
+# The cards that are used at once
+
+
+@wb.move("see the side of {neighbour}")
+def see_side(s: State, rules: Rules, neighbour: wb.Seat) -> None:
+    """See a neighbour's side."""
+    wb.require((neighbour - s.player) % rules.players in (1, rules.players - 1))
+    show_side(s, rules, s.player, neighbour)
+
+
+@wb.move("show my side to {viewer}")
+def show_side_(s: State, rules: Rules, viewer: wb.Seat) -> None:
+    """Show your side to one player."""
+    wb.require(viewer != s.player)
+    show_side(s, rules, viewer, s.player)
 
 
 def show_side(s: State, rules: Rules, viewer: int, target: int) -> None:
@@ -106,6 +129,9 @@ def show_side(s: State, rules: Rules, viewer: int, target: int) -> None:
     wording.tell_sight(s, rules)
 
 
-def cards_seen(s: State, mission: int, seat: int) -> int:
-    """Whose cards a seat, or a spectator, saw when a mission was settled."""
-    return s.face_up[mission] | (only(seat) | s.watched[mission][seat] if seat >= 0 else NOBODY)
+@wb.move("take '{power}' from {holder}")
+def take_card(s: State, holder: wb.Seat, power: Power) -> None:
+    """Take a card that another player has kept."""
+    wb.require(power in range(HELD_POWERS) and holder != s.player and s.held[power][holder])
+    s.held[power][holder] -= 1
+    s.held[power][s.player] += 1

@@ -1,8 +1,8 @@
 """The Resistance on paper."""
 
 import workbench as wb
-from workbench.games.resistance.rules import Power, Rules
-from workbench.games.resistance.wording import POWER_HELP, POWER_NAMES
+from workbench.games.resistance.rules import POWER_NAMES, Power, Rules
+from workbench.games.resistance.wording import POWER_HELP
 from workbench.parts import sheets
 
 _REBELS = {

@@ -1,9 +1,20 @@
 """Dealing the roles, and what each is shown before play begins."""
 
 import workbench as wb
-from workbench.games.resistance.groups import NOBODY, any_member, everyone, only
+from workbench.games.resistance.groups import NOBODY, any_member, group_of, only
 from workbench.games.resistance.rules import Rules
 from workbench.games.resistance.state import Role, State
+
+SPECIAL_ROLES = (Role.MERLIN, Role.PERCIVAL, Role.MORGANA, Role.MORDRED, Role.OBERON)
+SEES = {
+    Role.REBEL: (),
+    Role.MERLIN: (Role.SPY, Role.MORGANA, Role.OBERON),
+    Role.PERCIVAL: (Role.MERLIN, Role.MORGANA),
+    Role.SPY: (Role.SPY, Role.MORGANA, Role.MORDRED),
+    Role.MORGANA: (Role.SPY, Role.MORGANA, Role.MORDRED),
+    Role.MORDRED: (Role.SPY, Role.MORGANA, Role.MORDRED),
+    Role.OBERON: (Role.OBERON,),
+}
 
 
 def copies_of(rules: Rules, role: int) -> int:
@@ -27,19 +38,19 @@ def copies_of(rules: Rules, role: int) -> int:
 def deal_roles(s: State, rules: Rules, dice: wb.Dice) -> None:
     """The spies come first, so that variants with one seed have the same spies."""
     for _ in range(rules.plan.spies):
-        s.spies |= only(any_member(everyone(rules.players) & ~s.spies, dice))
+        s.spies.add(any_member(group_of(rules.plan.seats - s.spies), dice))
     s.leader = dice.roll(rules.players) - 1
-    mark_sides(s, rules)
-    for role in (Role.MERLIN, Role.PERCIVAL, Role.MORGANA, Role.MORDRED, Role.OBERON):
+    mark_sides(s)
+    for role in SPECIAL_ROLES:
         if copies_of(rules, role):
             s.roles[any_member(open_to(s, rules, role), dice)] = role
     if rules.merlin:
-        s.assassin = any_member(s.spies, dice)
+        s.assassin = any_member(group_of(s.spies), dice)
 
 
-def mark_sides(s: State, rules: Rules) -> None:
-    for seat in range(rules.players):
-        s.roles[seat] = Role.SPY if s.spies & only(seat) else Role.REBEL
+def mark_sides(s: State) -> None:
+    for seat in range(len(s.roles)):
+        s.roles[seat] = Role.SPY if seat in s.spies else Role.REBEL
 
 
 def open_to(s: State, rules: Rules, role: int) -> int:
@@ -51,18 +62,9 @@ def holders(s: State, rules: Rules, role: int) -> int:
     return sum(only(seat) for seat in range(rules.players) if s.roles[seat] == role)
 
 
-def shown_to(s: State, rules: Rules, seat: int) -> int:
+def shown_to(s: State, rules: Rules, seat: int) -> list[int]:
     """Whom a seat is shown: spies, or for Percival those who look like Merlin."""
-    match s.roles[seat]:
-        case Role.REBEL:
-            return NOBODY
-        case Role.MERLIN:
-            return s.spies & ~holders(s, rules, Role.MORDRED)
-        case Role.PERCIVAL:
-            return holders(s, rules, Role.MERLIN) | holders(s, rules, Role.MORGANA)
-        case Role.OBERON:
-            return only(seat)
-    return s.spies & ~holders(s, rules, Role.OBERON)
+    return [other for other in range(rules.players) if s.roles[other] in SEES[s.roles[seat]]]
 
 
 def brief(s: State, rules: Rules) -> None:
@@ -75,5 +77,5 @@ def is_spy(s: State, seat: int) -> bool:
 
 
 def known_spies(s: State, seat: int) -> int:
-    """The spies that a seat was shown, itself among them if it is one."""
-    return NOBODY if s.roles[seat] == Role.PERCIVAL else s.sees[seat]
+    """The group of spies that a seat was shown, itself among them if it is one."""
+    return NOBODY if s.roles[seat] == Role.PERCIVAL else group_of(s.sees[seat])

@@ -9,7 +9,7 @@ from typing import Any, Self
 import pydantic
 
 import workbench as wb
-from workbench.games.resistance.groups import FEWEST_PLAYERS, MOST_PLAYERS, only
+from workbench.games.resistance.groups import FEWEST_PLAYERS, MOST_PLAYERS, group_of
 from workbench.games.resistance.habits import Habits, build_habits, check_habits
 
 MISSIONS = 5
@@ -32,7 +32,21 @@ class Power(IntEnum):
     LEADER_SHOWS = 7
     TAKE_CARD = 8
 
+    def __str__(self) -> str:
+        return POWER_NAMES[self]
 
+
+POWER_NAMES = {
+    Power.VETO: "Veto",
+    Power.SEE_CARD: "See a card",
+    Power.TAKE_LEAD: "Take the lead",
+    Power.FACE_UP: "Face up",
+    Power.VOTE_OPENLY: "Vote openly",
+    Power.SEE_NEIGHBOUR: "See a neighbour",
+    Power.SHOW_SIDE: "Show your side",
+    Power.LEADER_SHOWS: "Leader shows",
+    Power.TAKE_CARD: "Take a card",
+}
 POWERS, HELD_POWERS = len(Power), int(Power.VOTE_OPENLY)
 TEAM_SIZES = {5: (2, 3, 2, 3, 3), 6: (2, 3, 4, 3, 4), 7: (2, 3, 3, 4, 4)}
 TEAM_SIZES |= dict.fromkeys((8, 9, 10), (3, 4, 4, 5, 5))
@@ -45,6 +59,8 @@ POWER_DECK = {
 class Plan(wb.Record):
     """What the rules come to at this size of table."""
 
+    seats: set[wb.Seat]
+    clockwise: list[list[wb.Seat]] = wb.pile(MOST_PLAYERS, MOST_PLAYERS)  # from each seat
     spies: int
     team_size: list[int] = wb.array(MISSIONS)
     sabotages_needed: list[int] = wb.array(MISSIONS)
@@ -196,13 +212,16 @@ class Rules(wb.Rules):
     def plan(self) -> Plan:
         sturdy = self.sturdy_mission if self.players >= self.sturdy_from else 0
         spy_sets = combinations(range(self.players), self._spies())
+        seats = [*range(self.players)]
         return Plan(
+            seats=seats,
+            clockwise=[seats[first:] + seats[:first] for first in range(MOST_PLAYERS)],
             spies=self._spies(),
             team_size=list(self.team_sizes[self.players]),
             sabotages_needed=[1 + (mission == sturdy) for mission in range(1, MISSIONS + 1)],
             draws=self.power_draws[self.players] if self.leader_powers else 0,
             deck=[self.power_deck.get(power.name.lower(), 0) for power in Power],
-            spy_sets=[sum(map(only, seats)) for seats in spy_sets],
+            spy_sets=[group_of(spies) for spies in spy_sets],
         )
 
     @cached_property

@@ -12,12 +12,12 @@ from workbench.games.resistance.drawing import (
     played_cards,
     role_card,
 )
-from workbench.games.resistance.groups import has, size
+from workbench.games.resistance.groups import group_of, has
 from workbench.games.resistance.history import draw_history, history_height
 from workbench.games.resistance.panel import CHART_HEIGHT, draw_deduction
 from workbench.games.resistance.play import sabotages_needed, team_size
 from workbench.games.resistance.roles import known_spies
-from workbench.games.resistance.rules import HELD_POWERS, Power, Rules
+from workbench.games.resistance.rules import HELD_POWERS, POWER_NAMES, Power, Rules
 from workbench.games.resistance.state import UNSEEN, Event, Kind, Phase, Role, State
 
 TABLE_HEIGHT, HAND_HEIGHT = 7.3, 1.5
@@ -65,11 +65,11 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
 def _prompt(s: State, rules: Rules, view: wb.Viewpoint) -> str:
     if s.over:
         return wording.ending_text(s, rules)
-    team, leader = wording.listed(rules, s.team), view.names[s.leader]
-    power = f"'{wording.POWER_NAMES[s.drawn]}': {wording.POWER_HELP[s.drawn]}."
+    team, leader = wording.listed(rules, group_of(s.team)), view.names[s.leader]
+    power = f"'{POWER_NAMES[s.drawn]}': {wording.POWER_HELP[s.drawn]}."
     if s.phase == Phase.PICKING:
         wanted = team_size(s, rules)
-        yours = f"Pick {wanted - size(s.team)} more for a team of {wanted}: click a seat."
+        yours = f"Pick {wanted - len(s.team)} more for a team of {wanted}: click a seat."
         return yours if view.moves else f"{leader} is choosing a team of {wanted}."
     to_mover, to_others = {
         Phase.BRIEFING: ("This is your role. Keep it to yourself.", "Each looks at their role."),
@@ -126,9 +126,9 @@ def _draw_seat(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, se
     across, down = _PLACES[rules.players][seat]
     x, y = CENTRE_X + across * (WIDTH - SEAT_WIDTH) / 2, CENTRE_Y + down * 2.75
     left, top = x - SEAT_WIDTH / 2, y - SEAT_HEIGHT / 2
-    offers = {move.kind: name for move, name in view.moves.items() if move.a == seat}
+    offers = {kind: name for (kind, named, *_), name in view.moves.items() if named == seat}
     move = next((offers[kind] for kind in ON_A_SEAT if kind in offers), None)
-    on_team = has(s.team, seat) and not s.over
+    on_team = seat in s.team and not s.over
     picture.rect(
         left, top, SEAT_WIDTH, SEAT_HEIGHT, corner=0.16, fill="shade" if on_team else "paper",
         stroke="accent" if move else "ink" if on_team else "line",
@@ -159,7 +159,7 @@ def _known_about(s: State, rules: Rules, view: wb.Viewpoint, seat: int) -> tuple
                 role = Role.SPY if event.c else Role.REBEL
         if viewer is not None and has(known_spies(s, viewer), seat):
             role = Role.SPY
-        elif viewer is not None and has(s.sees[viewer], seat) and role == Role.UNKNOWN:
+        elif viewer is not None and seat in s.sees[viewer] and role == Role.UNKNOWN:
             return role, "Merlin?" if rules.merlin else "Morgana"
     if role == Role.UNKNOWN:
         return role, ""
@@ -170,8 +170,8 @@ def _known_about(s: State, rules: Rules, view: wb.Viewpoint, seat: int) -> tuple
 
 def _powers_of(s: State, seat: int) -> str:
     cards = [Power(power) for power in range(HELD_POWERS) for _ in range(s.held[power][seat])]
-    cards += [Power.VOTE_OPENLY] * has(s.open_voters, seat)
-    return ", ".join(wording.POWER_NAMES[card] for card in cards)
+    cards += [Power.VOTE_OPENLY] * (seat in s.open_voters)
+    return ", ".join(POWER_NAMES[card] for card in cards)
 
 
 def _draw_hand(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, seat: int) -> None:
@@ -205,7 +205,7 @@ def _add_panels(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint) -
         picture.table("Power cards", [], held)
     if rules.table_talk:
         rows = [
-            [name, *(sum(has(group, seat) for group in made) for made in (s.accused, s.vouched))]
+            [name, *(sum(seat in named for named in made) for made in (s.accused, s.vouched))]
             for seat, name in enumerate(view.names)
         ]
         picture.table("Table talk", ["", "accused by", "backed by"], rows)

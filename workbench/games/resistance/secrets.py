@@ -9,12 +9,13 @@ from workbench.games.resistance.groups import (
     NOBODY,
     any_member,
     everyone,
+    group_of,
     has,
     only,
     size,
 )
-from workbench.games.resistance.powers import cards_seen
 from workbench.games.resistance.roles import (
+    SPECIAL_ROLES,
     brief,
     copies_of,
     holders,
@@ -27,7 +28,6 @@ from workbench.games.resistance.state import (
     ALL_SEE,
     UNSEEN,
     Event,
-    Kind,
     Phase,
     Role,
     State,
@@ -35,25 +35,12 @@ from workbench.games.resistance.state import (
 )
 
 
-def is_secret(s: State, rules: Rules, move: wb.Move) -> bool:
-    if move.kind in (Kind.APPROVE, Kind.REJECT):
-        return not has(s.open_voters, s.player)
-    return move.kind in (Kind.READY, Kind.SUCCESS, Kind.SABOTAGE)
-
-
 def conceal(s: State, rules: Rules, seat: int) -> None:
-    for other in range(rules.players):
-        if other != seat:
-            s.roles[other], s.sees[other] = Role.UNKNOWN, NOBODY
-    s.spies &= only(seat)
-    s.ayes &= only(seat) | s.open_voters
-    s.saboteurs &= only(seat)
-    if s.assassin != seat and s.phase != Phase.GUESSING:
-        s.assassin = NO_SEAT
+    """The history holds every vote, card and sight. The state declares the other secrets."""
     for index in range(len(s.events)):
         kind, a, b, c = s.events[index]
         if kind == Event.MISSION:
-            s.events[index] = wb.Move(kind, a, b & cards_seen(s, a, seat), c)
+            s.events[index] = wb.Move(kind, a, b & s.cards_seen(a, seat), c)
         elif kind in (Event.VOTE, Event.LAST_VOTE):
             s.events[index] = wb.Move(kind, a, b & (a | only(seat)), c)
         elif kind == Event.SIGHT and a not in (seat, ALL_SEE):
@@ -64,45 +51,44 @@ def imagine(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
     """Draw the spies from the seat's belief, and then all else to fit them."""
     belief = wb.floats(MOST_SPY_SETS)
     deduce(s, rules, seat, belief)
-    s.spies = rules.plan.spy_sets[dice.weighted(belief)]
-    imagine_roles(s, rules, seat, dice)
+    spies = rules.plan.spy_sets[dice.weighted(belief)]
+    for other in rules.plan.seats:
+        if has(spies, other):
+            s.spies.add(other)
+    imagine_roles(s, rules, seat, spies, dice)
     brief(s, rules)
     if rules.merlin and s.assassin == NO_SEAT:
-        s.assassin = any_member(s.spies & ~only(seat), dice)
-    imagine_history(s, rules, seat, dice)
-    others = everyone(rules.players) & ~only(seat)
-    if s.phase == Phase.VOTING:
-        s.ayes |= some_of(others & ~s.waiting & ~s.open_voters, REBEL_APPROVES, dice)
-    elif s.phase in (Phase.PLAYING, Phase.WATCHING):
-        played = s.team & ~s.waiting if s.phase == Phase.PLAYING else s.team
-        s.saboteurs |= some_of(others & played & s.spies, rules.assumed_sabotage, dice)
+        s.assassin = any_member(spies & ~only(seat), dice)
+    imagine_history(s, rules, seat, spies, dice)
+    is_voting = s.phase == Phase.VOTING and wb.is_waiting(s, s.player)
+    is_on_mission = s.phase in (Phase.PLAYING, Phase.WATCHING)
+    for other in rules.plan.seats:
+        if other == seat or wb.is_waiting(s, other):
+            continue
+        if is_voting and other not in s.open_voters and dice.chance(REBEL_APPROVES):
+            s.ayes.add(other)
+        if is_on_mission and other in s.team & s.spies and dice.chance(rules.assumed_sabotage):
+            s.saboteurs.add(other)
 
 
-def some_of(group: int, chance: float, dice: wb.Dice) -> int:
-    for seat in range(MOST_PLAYERS):
-        if has(group, seat) and not dice.chance(chance):
-            group &= ~only(seat)
-    return group
-
-
-def imagine_roles(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
-    own, shown = (s.roles[seat], s.sees[seat]) if seat >= 0 else (Role.UNKNOWN, NOBODY)
-    mark_sides(s, rules)
+def imagine_roles(s: State, rules: Rules, seat: int, spies: int, dice: wb.Dice) -> None:
+    own, shown = (s.roles[seat], group_of(s.sees[seat])) if seat >= 0 else (Role.UNKNOWN, NOBODY)
+    mark_sides(s)
     if seat >= 0:
         s.roles[seat] = own
     if own == Role.PERCIVAL:  # what the seat was shown settles some roles
-        name_role(s, shown & s.spies, Role.MORGANA, dice)
-        name_role(s, shown & ~s.spies, Role.MERLIN, dice)
+        name_role(s, shown & spies, Role.MORGANA, dice)
+        name_role(s, shown & ~spies, Role.MERLIN, dice)
     elif own == Role.MERLIN:
-        name_role(s, s.spies & ~shown, Role.MORDRED, dice)
+        name_role(s, spies & ~shown, Role.MORDRED, dice)
     elif Role.SPY <= own < Role.OBERON:
-        name_role(s, s.spies & ~shown, Role.OBERON, dice)
-    for role in (Role.MERLIN, Role.PERCIVAL, Role.MORGANA, Role.MORDRED, Role.OBERON):
+        name_role(s, spies & ~shown, Role.OBERON, dice)
+    for role in SPECIAL_ROLES:
         if copies_of(rules, role) and holders(s, rules, role) == NOBODY:
             free = open_to(s, rules, role) & ~only(seat)
             if role == Role.MERLIN:
                 odds = wb.floats(MOST_PLAYERS)
-                merlin_odds(s, rules, s.spies, free, odds)
+                merlin_odds(s, rules, spies, free, odds)
                 free = only(dice.weighted(odds))
             name_role(s, free, role, dice)
 
@@ -112,16 +98,16 @@ def name_role(s: State, group: int, role: Role, dice: wb.Dice) -> None:
         s.roles[any_member(group, dice)] = role
 
 
-def imagine_history(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
+def imagine_history(s: State, rules: Rules, seat: int, spies: int, dice: wb.Dice) -> None:
     for index in range(len(s.events)):
         kind, a, b, c = s.events[index]
         if kind == Event.MISSION:
-            unseen = s.team_at(index) & ~cards_seen(s, a, seat)
-            b = grown(grown(b, unseen & s.spies, c, dice), unseen, c, dice)
+            unseen = s.team_at(index) & ~s.cards_seen(a, seat)
+            b = grown(grown(b, unseen & spies, c, dice), unseen, c, dice)
         elif kind in (Event.VOTE, Event.LAST_VOTE):
             b = grown(b, everyone(rules.players) & ~(a | only(seat)), c, dice)
         elif kind == Event.SIGHT:
-            c = int(has(s.spies, b))
+            c = int(has(spies, b))
         s.events[index] = wb.Move(kind, a, b, c)
 
 
@@ -137,15 +123,15 @@ def invariants(s: State, rules: Rules) -> None:
     seats = range(rules.players)
     for role in range(Role.REBEL, Role.OBERON + 1):
         assert size(holders(s, rules, role)) == copies_of(rules, role)
-    assert all(has(s.spies, seat) == (s.roles[seat] >= Role.SPY) for seat in seats)
-    assert all(s.sees[seat] == shown_to(s, rules, seat) for seat in seats)
-    assert has(s.spies, s.assassin) == rules.merlin
-    may_sabotage = everyone(rules.players) if rules.rebels_may_sabotage else s.spies
-    assert s.saboteurs & ~(s.team & may_sabotage) == NOBODY
+    assert all((seat in s.spies) == (s.roles[seat] >= Role.SPY) for seat in seats)
+    assert all(s.sees[seat] == set(shown_to(s, rules, seat)) for seat in seats)
+    assert (s.assassin in s.spies) == rules.merlin
+    may_sabotage = rules.plan.seats if rules.rebels_may_sabotage else s.spies
+    assert s.saboteurs <= s.team & may_sabotage
     for index, event in enumerate(s.events):
         if event.kind == Event.MISSION:
-            assert event.b & ~(s.team_at(index) & may_sabotage) == NOBODY
+            assert event.b & ~(s.team_at(index) & group_of(may_sabotage)) == NOBODY
         if event.kind == Event.MISSION or is_vote(event):
             assert size(event.b) == event.c
         if event.kind == Event.SIGHT:
-            assert event.c == has(s.spies, event.b)
+            assert event.c == (event.b in s.spies)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 import workbench as wb
-from workbench.games.resistance.groups import MOST_PLAYERS
+from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY, group_of, only
 from workbench.games.resistance.rules import (
     HELD_POWERS,
     MISSIONS,
@@ -11,6 +11,7 @@ from workbench.games.resistance.rules import (
     MOST_REJECTIONS,
     POWERS,
     Power,
+    Rules,
 )
 
 MOST_CLAIMS = 2 * MOST_PLAYERS * (MOST_PLAYERS - 1)  # a repeated claim is not recorded again
@@ -46,30 +47,15 @@ class Phase(IntEnum):
 
 
 class Kind(IntEnum):
-    """A move's `a` is a seat, if it names one."""
+    """For bots and the board: the moves, by the names that the rules give them."""
 
-    READY = 0
-    PICK = 1
-    APPROVE = 2
-    REJECT = 3
-    SUCCESS = 4
-    SABOTAGE = 5
-    ASSASSINATE = 6
-    PASS = 7
-    ACCUSE = 8
-    VOUCH = 9
-    GIVE = 10
-    SEE_SIDE = 11
-    SHOW_SIDE = 12
-    TAKE_CARD = 13  # seat, power
-    TAKE_LEAD = 14
-    VETO = 15
-    FACE_UP = 16
-    SEE_CARD = 17
+    READY, PICK, APPROVE, REJECT, SUCCESS, SABOTAGE, ASSASSINATE = range(7)
+    PASS, ACCUSE, VOUCH = range(7, 10)
+    GIVE, SEE_SIDE, SHOW_SIDE, TAKE_CARD, TAKE_LEAD, VETO, FACE_UP, SEE_CARD = range(10, 18)
 
 
 class Event(IntEnum):
-    """The kinds of entry in `State.events`, each with its three numbers."""
+    """The kinds of entry in `State.events`, each with its three numbers or `groups`."""
 
     PROPOSAL = 0  # leader, team, mission
     VOTE = 1  # those whose votes are shown, those who approved (secret), tally
@@ -88,36 +74,38 @@ class Ending(IntEnum):
     ASSASSINATED = 3
 
 
-class State(wb.State):
-    """`length` counts the missions played. Each Int16 is a group of seats."""
+def the_assassin(s: "State", rules: Rules, seat: int) -> bool:
+    return seat == s.assassin or s.phase == Phase.GUESSING
 
-    roles: list[Role] = wb.array(MOST_PLAYERS)  # secret
-    spies: wb.Int16  # secret
-    sees: list[wb.Int16] = wb.array(MOST_PLAYERS)  # secret: whom each seat was shown at the start
-    assassin: wb.Int8 = -1  # secret
+
+class State(wb.State):
+    """`length` counts the missions played."""
+
+    roles: list[Role] = wb.array(MOST_PLAYERS, seen_by="owner")
+    spies: set[wb.Seat] = wb.secret(seen_by="owner")
+    sees: list[set[wb.Seat]] = wb.array(MOST_PLAYERS, seen_by="owner")  # as the game began
+    assassin: wb.Int8 = wb.secret(-1, seen_by=the_assassin)
     named: wb.Int8 = -1  # by the Assassin
 
     phase: Phase
-    waiting: wb.Int16  # still to be asked in this phase
     leader: wb.Int8
     successes: wb.Int8
     failures: wb.Int8
     rejections: wb.Int8
-    team: wb.Int16
-    ayes: wb.Int16  # secret: in the vote under way
-    saboteurs: wb.Int16  # secret: on the mission under way
+    team: set[wb.Seat]
+    ayes: set[wb.Seat] = wb.secret(seen_by="owner", shown_as=lambda s: s.ayes & s.open_voters)
+    saboteurs: set[wb.Seat] = wb.secret(seen_by="owner")
     events: list[wb.Move] = wb.pile(MOST_EVENTS)
 
-    accused: list[wb.Int16] = wb.array(MOST_PLAYERS)  # by each seat, at any time
-    vouched: list[wb.Int16] = wb.array(MOST_PLAYERS)
+    accused: list[set[wb.Seat]] = wb.array(MOST_PLAYERS)  # by each seat, at any time
+    vouched: list[set[wb.Seat]] = wb.array(MOST_PLAYERS)
 
     deck: list[wb.Int8] = wb.array(POWERS)  # copies left; a card is drawn at random when needed
-    draws_left: wb.Int8
     drawn: Power
     held: list[list[wb.Int8]] = wb.array(HELD_POWERS, MOST_PLAYERS)  # by power and seat
-    open_voters: wb.Int16
-    face_up: list[wb.Int16] = wb.array(MISSIONS)
-    watched: list[list[wb.Int16]] = wb.array(MISSIONS, MOST_PLAYERS)  # by mission and watcher
+    open_voters: set[wb.Seat]
+    face_up: list[set[wb.Seat]] = wb.array(MISSIONS)
+    watched: list[list[wb.Int16]] = wb.array(MISSIONS, MOST_PLAYERS)  # a group for each watcher
 
     def record(self, event: int, a: int, b: int, c: int) -> None:
         self.events.append(wb.Move(event, a, b, c))
@@ -127,6 +115,11 @@ class State(wb.State):
         while self.events[index].kind != Event.PROPOSAL:
             index -= 1
         return self.events[index].b
+
+    def cards_seen(self, mission: int, seat: int) -> int:
+        """The group whose cards a seat, or a spectator, saw when a mission was settled."""
+        own = only(seat) | self.watched[mission][seat] if seat >= 0 else NOBODY
+        return group_of(self.face_up[mission]) | own
 
 
 def is_vote(event: wb.Move) -> bool:

@@ -1,21 +1,10 @@
-"""The names of moves, and the lines of the log."""
+"""The lines of the log."""
 
 import workbench as wb
-from workbench.games.resistance.groups import everyone, has, members, only
-from workbench.games.resistance.rules import Power, Rules
-from workbench.games.resistance.state import ALL_SEE, UNSEEN, Ending, Event, Kind, Role, State
+from workbench.games.resistance.groups import everyone, group_of, has, members, only
+from workbench.games.resistance.rules import POWER_NAMES, Power, Rules
+from workbench.games.resistance.state import ALL_SEE, UNSEEN, Ending, Event, Role, State
 
-POWER_NAMES = {
-    Power.VETO: "Veto",
-    Power.SEE_CARD: "See a card",
-    Power.TAKE_LEAD: "Take the lead",
-    Power.FACE_UP: "Face up",
-    Power.VOTE_OPENLY: "Vote openly",
-    Power.SEE_NEIGHBOUR: "See a neighbour",
-    Power.SHOW_SIDE: "Show your side",
-    Power.LEADER_SHOWS: "Leader shows",
-    Power.TAKE_CARD: "Take a card",
-}
 POWER_HELP = {
     Power.VETO: "its holder may once reject an approved team",
     Power.SEE_CARD: "its holder may once see a member's mission card",
@@ -27,31 +16,6 @@ POWER_HELP = {
     Power.LEADER_SHOWS: "whoever gets it sees the leader's side",
     Power.TAKE_CARD: "whoever gets it takes another player's card",
 }
-_MOVE_NAMES = {
-    Kind.READY: "ready",
-    Kind.PICK: "pick {}",
-    Kind.APPROVE: "approve",
-    Kind.REJECT: "reject",
-    Kind.SUCCESS: "play success",
-    Kind.SABOTAGE: "play sabotage",
-    Kind.ASSASSINATE: "assassinate {}",
-    Kind.PASS: "pass",
-    Kind.ACCUSE: "accuse {}",
-    Kind.VOUCH: "vouch for {}",
-    Kind.GIVE: "give the card to {}",
-    Kind.SEE_SIDE: "see the side of {}",
-    Kind.SHOW_SIDE: "show my side to {}",
-    Kind.TAKE_CARD: "take '{1}' from {0}",
-    Kind.TAKE_LEAD: "take the lead",
-    Kind.VETO: "veto",
-    Kind.FACE_UP: "make {} play face up",
-    Kind.SEE_CARD: "see the card of {}",
-}
-
-
-def move_name(s: State, rules: Rules, move: wb.Move) -> str:
-    name = rules.seat_names()[move.a]
-    return _MOVE_NAMES[Kind(move.kind)].format(name, POWER_NAMES[Power(move.b)])
 
 
 def secret_line(s: State, rules: Rules, move: wb.Move) -> str:
@@ -71,7 +35,7 @@ def role_name(role: int) -> str:
 
 def briefing(s: State, rules: Rules, seat: int) -> tuple[str, str]:
     """Who a seat is, and what it was shown."""
-    role, shown = s.roles[seat], s.sees[seat] & ~only(seat)
+    role, shown = s.roles[seat], group_of(s.sees[seat] - {seat})
     side = {Role.REBEL: "", Role.SPY: ""}.get(role, ", a spy" if role > Role.SPY else ", a rebel")
     who = role_name(role) + side + ", and the Assassin" * (s.assassin == seat)
     if role == Role.REBEL:
@@ -148,10 +112,10 @@ def tell_vote(s: State, rules: Rules, approved: bool) -> None:
 def tell_mission(s: State, rules: Rules, failed: bool) -> None:
     _, mission, saboteurs, count = s.events[-1]
     names = rules.seat_names()
-    for seat in members(s.team):
+    for seat in s.team:
         card = f"{names[seat]} played {'sabotage' if has(saboteurs, seat) else 'success'}."
         watchers = [other for other, group in enumerate(s.watched[mission]) if has(group, seat)]
-        if has(s.face_up[mission], seat):
+        if seat in s.face_up[mission]:
             wb.log(card)
         elif watchers:
             wb.log(card, to=watchers)
@@ -171,4 +135,4 @@ def tell_sight(s: State, rules: Rules) -> None:
 
 @wb.narration
 def tell_ending(s: State, rules: Rules) -> None:
-    wb.log(f"{ending_text(s, rules)} Spies: {listed(rules, s.spies)}.")
+    wb.log(f"{ending_text(s, rules)} Spies: {listed(rules, group_of(s.spies))}.")

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 
 import workbench as wb
 from workbench.games.resistance import habits, humanlike
-from workbench.games.resistance.groups import MOST_PLAYERS, NOBODY
+from workbench.games.resistance.groups import MOST_PLAYERS
 from workbench.games.resistance.judgement import Memory
 from workbench.games.resistance.roles import is_spy
 from workbench.games.resistance.rules import Rules
@@ -45,11 +45,12 @@ class _Counts:
         elif move.kind in (Kind.SUCCESS, Kind.SABOTAGE) and is_spy(s, s.player):
             self.cards[humanlike.card_case(s, rules), int(move.kind == Kind.SABOTAGE)] += 1
         elif move.kind == Kind.PICK:
-            if s.team == NOBODY:
+            if not s.team:
                 self.candidates.append([-1] * MOST_PLAYERS)
                 self.picked.append([])
                 humanlike.pick_cases(s, rules, memory, self.candidates[-1])
-            self.picked[-1].append(self.candidates[-1][move.a])
+            _, seat, _, _ = move
+            self.picked[-1].append(self.candidates[-1][seat])
 
 
 def fit_habits(games: Sequence[Played]) -> dict[str, list[float]]:

@@ -8,11 +8,12 @@ import pandas as pd
 import workbench as wb
 from workbench.bots.arena import Arena
 from workbench.engine.errors import whole_number
+from workbench.games.resistance.roles import SPECIAL_ROLES
 from workbench.games.resistance.state import State
 from workbench.games.resistance.tools.beside import bots_table, people_table, side_by_side
 from workbench.games.resistance.tools.fitting import fit_habits
 from workbench.games.resistance.tools.log_format import read_log, write_log
-from workbench.games.resistance.tools.referee import SPECIAL_ROLES, Played, Referee
+from workbench.games.resistance.tools.referee import Played, Referee
 from workbench.study.logs.log_format import Imported, Unreadable
 
 MOST_REPEATS = 10_000

@@ -11,15 +11,13 @@ from workbench.engine import frames
 from workbench.engine.storage import replay_file
 from workbench.engine.table_dice import TableDice
 from workbench.games.resistance.game import GAME
-from workbench.games.resistance.groups import FEWEST_PLAYERS, MOST_PLAYERS, has, size
+from workbench.games.resistance.groups import FEWEST_PLAYERS, MOST_PLAYERS
 from workbench.games.resistance.metrics import Metrics
+from workbench.games.resistance.roles import SPECIAL_ROLES
 from workbench.games.resistance.rules import MISSIONS, check_names
 from workbench.games.resistance.state import Kind, Phase, Role, State
 from workbench.games.resistance.tools.log_format import ROLES, Log, Mission, Proposal
-from workbench.games.resistance.wording import move_name
 from workbench.parts.files import shorten, unknown
-
-SPECIAL_ROLES = (Role.MERLIN, Role.PERCIVAL, Role.MORGANA, Role.MORDRED, Role.OBERON)
 
 
 class Setup(NamedTuple):
@@ -60,8 +58,8 @@ class Played:
         game = game.variant(", ".join([f"{self.setup.players} players", *self.setup.roles]))
         table, steps = _BareGame(game, list(self.rolls)), []
         for move in self.moves():
-            steps.append({"move": move_name(table.s, game.rules, move)})
-            table.play(move.kind, move.a)
+            steps.append({"move": frames.name_of(game, table.s, move, [])})
+            table.play(*move[:2])
         position = frames.as_data(game, table.s)
         return wb.Match(game).to_dict() | {
             "setup_rolls": list(self.rolls),
@@ -74,14 +72,15 @@ class Played:
         table = _BareGame(_game_for(self.setup), list(self.rolls))
         for move in self.moves():
             before_move(table.s, table.game.rules, move)
-            table.play(move.kind, move.a)
+            table.play(*move[:2])
 
 
 class _BareGame:
     """A game under way. It keeps no frames and no log, so it is far quicker than a `Match`."""
 
     def __init__(self, game: wb.Game, rolls: list[int]) -> None:
-        self.game, self.s, self.made = game, State(), bytearray()
+        self.game, self.made = game, bytearray()
+        self.s: Any = frames.blank_state(game)
         self._dice = TableDice(0, replayed=rolls)
         frames.run(game, "setup", self.s, game.rules, self._dice)
 
@@ -221,9 +220,9 @@ class Referee:
         played = dict(zip(self._seats(list(cards), "the cards"), cards.values(), strict=True))
         for seats, what in ((self._seats(mission.team, "the team"), "goes"), (played, "plays")):
             for seat, name in enumerate(self.names):
-                if seat in seats and not has(s.team, seat):
+                if seat in seats and seat not in s.team:
                     raise wb.BadInput(f"{name!r} {what}, but is not on the approved team")
-        if mission.team and len(mission.team) != size(s.team):
+        if mission.team and len(mission.team) != len(s.team):
             raise wb.BadInput("not all of the approved team goes")
         failures = s.failures
         while table.is_at(Phase.PLAYING):
