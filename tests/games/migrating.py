@@ -1,5 +1,7 @@
 """How a view that was frozen reads in today's fields."""
 
+from workbench.parts.hexes import EDGE_NAMES
+
 
 def _members(bits):
     return [member for member in range(bits.bit_length()) if bits >> member & 1]
@@ -33,7 +35,21 @@ def _resistance(now, then):
         del then["roles"][-1], now["roles"][-1]  # a seat that the table does not have
 
 
-_MIGRATIONS = {"goblins": _goblins, "decoys": _decoys, "resistance": _resistance}
+def _subversion(_now, then):
+    edges = [name.lower() for name in EDGE_NAMES]
+    del then["lines"][then.pop("line_count") :], then["units_left"]
+    for node in then["nodes"]:
+        node["edges_in_use"] = [edges[edge] for edge in _members(node["edges_in_use"])]
+    for line in then["lines"]:
+        line.update({end: edges[line[end]] for end in ("source_edge", "target_edge")})
+
+
+_MIGRATIONS = {
+    "goblins": _goblins,
+    "decoys": _decoys,
+    "resistance": _resistance,
+    "subversion": _subversion,
+}
 
 
 def comparable(name, now, then):

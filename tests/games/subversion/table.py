@@ -42,7 +42,4 @@ def nodes(match, field="programs"):
 
 
 def lines(match):
-    view = match.view(None)
-    return [
-        (line["phase"], line["near"], line["far"]) for line in view["lines"][: view["line_count"]]
-    ]
+    return [(line["phase"], line["near"], line["far"]) for line in match.view(None)["lines"]]

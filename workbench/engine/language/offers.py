@@ -151,7 +151,11 @@ def _faults(
 
 def may_repeat(options: ast.expr, scope: Scope) -> bool:
     """Whether an option may come twice, as a card may in a hand."""
+    if isinstance(constant := scope.value_of(options), tuple | list):
+        return any(constant.count(each) > 1 for each in constant)
     match options:
+        case ast.IfExp(_, one, other):
+            return may_repeat(one, scope) or may_repeat(other, scope)
         case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(each), among)]):
             return item != each or may_repeat(among, scope)
         case ast.Call(callee):

@@ -1,10 +1,12 @@
 """A game's `play` and named moves, as the `setup`, `legal_moves` and `apply` of the engine."""
 
+import ast
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
 from workbench.engine.code.linking import reachable, references, unmarked
+from workbench.engine.code.syntax import tree_of
 from workbench.engine.code.typed import asks
 from workbench.engine.errors import BadInput, Misplay, unknown
 from workbench.engine.language.machine import MAIN, Machines
@@ -134,8 +136,14 @@ def called_plainly(*roots: FunctionType) -> list[str]:
         for function in functions
         if unmarked(function)[1] is None and not asks(function)
         for name, value in references(function)
-        if isinstance(value, FunctionType) and asks(unmarked(value)[0])
+        if isinstance(value, FunctionType) and asks(unmarked(value)[0]) and _names(function, name)
     ]
+
+
+def _names(function: FunctionType, name: str) -> bool:
+    """`references` takes any attribute for one of a module's, a script's own frames included."""
+    tree = tree_of(function) if "." in name else None
+    return tree is None or name in ast.unparse(tree)
 
 
 def carry_over(to: Any, source: Any) -> None:

@@ -38,14 +38,14 @@ def tactician(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move
 def best_order(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, style: Style) -> wb.Move:
     best, choice = 0.0, len(moves) - 1  # ending the turn comes last
     judged_line, going_home = NONE, NONE
-    for position in range(len(moves)):
-        move = moves[position]
-        if move.kind == Kind.CUT:
-            if move.a != judged_line:
-                judged_line, going_home = move.a, tactics.best_cut(s, rules, style, s.lines[move.a])
-            worth = 1.0 if move.b == going_home else 0.0
+    for position, (kind, subject, detail, _) in enumerate(moves):
+        if kind == Kind.CUT:
+            if subject != judged_line:
+                going_home = tactics.best_cut(s, rules, style, s.lines[subject])
+                judged_line = subject
+            worth = 1.0 if detail == going_home else 0.0
         else:
-            worth = order_worth(s, rules, move, style)
+            worth = order_worth(s, rules, kind, subject, detail, style)
         if worth > 0:
             worth *= 1 + WHIM * dice.fraction()
         if worth > best:
@@ -53,20 +53,20 @@ def best_order(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, style: St
     return moves[choice]
 
 
-def order_worth(s: State, rules: Rules, move: wb.Move, style: Style) -> float:
-    match move.kind:
+def order_worth(s: State, rules: Rules, kind: int, subject: int, edge: int, style: Style) -> float:
+    match kind:
         case Kind.CONNECT:
-            funds = s.nodes[move.a].programs
-            return tactics.way_worth(s, rules, style, move.a, move.a, move.b, 0, funds)
+            funds = s.nodes[subject].programs
+            return tactics.way_worth(s, rules, style, subject, subject, edge, 0, funds)
         case Kind.FORK:
-            return fork_worth(s, rules, move.a, style)
+            return fork_worth(s, rules, subject, style)
         case Kind.OPPOSE:
             return tactics.SUPPLY if style == Style.RUSHER else URGENT
         case Kind.LEAVE:
-            return tactics.leave_worth(s, rules, style, s.lines[move.a])
+            return tactics.leave_worth(s, rules, style, s.lines[subject])
         case Kind.END_TURN:
             return 0.0
-    return hex_worth(s, rules, move, style)
+    return hex_worth(s, rules, kind, subject, style)
 
 
 def fork_worth(s: State, rules: Rules, edge: int, style: Style) -> float:
@@ -77,21 +77,21 @@ def fork_worth(s: State, rules: Rules, edge: int, style: Style) -> float:
     return worth + (2e-6 if ways_on(s, rules, fork, edge) else 1e-6)
 
 
-def hex_worth(s: State, rules: Rules, move: wb.Move, style: Style) -> float:
-    if move.kind == Kind.DRAW_HEX:
+def hex_worth(s: State, rules: Rules, kind: int, choice: int, style: Style) -> float:
+    if kind == Kind.DRAW_HEX:
         wants_hex = style == Style.TURTLE or bridging.is_boxed_in(s, rules, style)
         return 1e-6 if wants_hex else 0.0
-    if move.kind > Kind.END_TURN:  # a variant's own kind of move
+    if kind > Kind.END_TURN:  # a variant's own kind of move
         return 0.0
-    is_choosing = move.kind == Kind.PLAY_HEX
-    held = s.hands[s.player][move.a] if is_choosing else s.hex_in_play
-    place = move.a if move.kind == Kind.PLACE_HEX else s.hex_place
+    is_choosing = kind == Kind.PLAY_HEX
+    held = s.hands[s.player][choice] if is_choosing else s.hex_in_play
+    place = choice if kind == Kind.PLACE_HEX else s.hex_place
     worth, cell, tile = 0.0, NONE, NONE
     if style == Style.TURTLE:
         worth, cell, tile = bridging.best_block(s, rules, held)
     if worth == 0 and (not is_choosing or bridging.is_boxed_in(s, rules, style)):
         worth, cell, tile = bridging.best_bridge(s, rules, style, held, place)
-    is_it = is_choosing or move.a == (cell if move.kind == Kind.PLACE_HEX else tile)
+    is_it = is_choosing or choice == (cell if kind == Kind.PLACE_HEX else tile)
     return worth if is_it else 0.0
 
 
@@ -103,8 +103,7 @@ def weigh(s: State, rules: Rules, strength: list[float]) -> None:
             strength[node.owner] += node.programs + NODE_WORTH
         elif node.claimant != NEUTRAL:
             strength[node.claimant] += node.points / 2
-    for index in range(s.line_count):
-        line = s.lines[index]
+    for line in s.lines:
         if line.near > 0:
             strength[s.nodes[line.source].owner] += line.near
         if line.far > 0:

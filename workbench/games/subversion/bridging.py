@@ -12,14 +12,13 @@ def is_boxed_in(s: State, rules: Rules, style: Style) -> bool:
     """Whether the mover's largest node is idle, with programs to spare and nowhere to send them."""
     number = largest_node(s, rules)
     node = s.nodes[number]
-    is_idle = node.edges_in_use == 0 and node.programs > 4 * (rules.play_cost + rules.draw_cost)
+    is_idle = not node.edges_in_use and node.programs > 4 * (rules.play_cost + rules.draw_cost)
     return is_idle and not has_better_use(s, rules, style, number, node.programs)
 
 
 def best_block(s: State, rules: Rules, tile: int) -> tuple[float, int, int]:
     """As `best_bridge`, for a hex that stops a hostile line one tile short of the mover's node."""
-    for index in range(s.line_count):
-        line = s.lines[index]
+    for line in s.lines:
         if line.phase != Phase.REACHING or s.nodes[line.source].owner == s.player:
             continue
         cell, ways = (

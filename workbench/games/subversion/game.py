@@ -3,14 +3,25 @@
 from pathlib import Path
 
 import workbench as wb
-from workbench.games.subversion import bots, maps, metrics, nodes, play, printing, scene, wording
+from workbench.games.subversion import (
+    bots,
+    hand,
+    lines,
+    maps,
+    metrics,
+    nodes,
+    play,
+    printing,
+    scene,
+    wording,
+)
 from workbench.games.subversion.invariants import invariants
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import Ending, Kind, State
 
 REPLACEABLE = [
     play.starting_bonus, nodes.level, nodes.connections, nodes.programs_made, nodes.generate,
-    play.can_connect, play.can_oppose, nodes.attack_roll, nodes.capture, nodes.settle,
+    lines.can_connect, lines.can_oppose, nodes.attack_roll, nodes.capture, nodes.settle,
     play.targets_taken, play.check_victory, play.run_out_of_time,
 ]  # fmt: skip
 
@@ -20,8 +31,8 @@ GAME = wb.define(
     rules=Rules,
     state=State,
     setup=play.setup,
-    legal_moves=play.legal_moves,
-    apply=play.apply,
+    play=play.play,
+    moves=[lines.connect, lines.oppose, lines.cut, lines.leave, hand.draw_hex, hand.play_hex],
     replaceable=REPLACEABLE,
     seats=lambda rules: rules.hexmap.players,
     seat_names=wording.seat_names,

@@ -8,7 +8,7 @@ from workbench.games.subversion.state import Phase, State
 
 
 def invariants(s: State, rules: Rules) -> None:
-    nodes, lines = s.nodes[: rules.board.node_count], s.lines[: s.line_count]
+    nodes, lines = s.nodes[: rules.board.node_count], s.lines
     at_start = sum(site.amount for site in rules.hexmap.nodes.values() if site.owner != NEUTRAL)
     at_start += sum(starting_bonus(rules, seat) for seat in range(rules.board.players))
     gained = s.ledger.generated + s.ledger.claimed
@@ -22,7 +22,7 @@ def invariants(s: State, rules: Rules) -> None:
     edges_held = sum(map(wb.count_bits, s.held))
     tiles = sum(line.span for line in lines) // rules.tile_length
     assert edges_held == 2 * tiles, "a track holds two lines, or is held by none"
-    claims = [0] * len(nodes)
+    claims: list[set[int]] = [set() for _ in nodes]
     for line in lines:
         assert 0 <= line.near <= line.near + line.far <= line.span, "a line overflows"
         if line.phase in (Phase.ESTABLISHED, Phase.PUSHING, Phase.OPPOSED):
@@ -30,8 +30,8 @@ def invariants(s: State, rules: Rules) -> None:
         if line.is_contested():
             assert nodes[line.source].owner != nodes[line.target].owner, "friends are opposed"
         if line.phase != Phase.GONE:
-            claims[line.source] |= 1 << line.source_edge
+            claims[line.source].add(line.source_edge)
         if line.is_contested() or line.leaving:
-            claims[line.target] |= 1 << line.target_edge
+            claims[line.target].add(line.target_edge)
     for node, claimed in zip(nodes, claims, strict=True):
-        assert node.edges_in_use & ~claimed == 0, "a connection is in use with no line"
+        assert node.edges_in_use <= claimed, "a connection is in use with no line"

@@ -43,7 +43,7 @@ def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
         if s.length > metrics._round:
             metrics._round = s.length
             note_lead(s, rules, metrics)
-        metrics._link_turns += sum(is_link(s, s.lines[n]) for n in range(s.line_count))
+        metrics._link_turns += sum(is_link(s, line) for line in s.lines)
 
 
 def note_lead(s: State, rules: Rules, metrics: Metrics) -> None:

@@ -1,10 +1,9 @@
-"""Levels, connections, generation and capture. A variant may replace any function here."""
+"""Nodes: their levels and connections; attacks, neutral nodes and capture; and generation."""
 
 import workbench as wb
-from workbench.games.subversion.maps.model import MOST_NODES, NEUTRAL
+from workbench.games.subversion.maps.model import NEUTRAL
 from workbench.games.subversion.rules import Rules
-from workbench.games.subversion.state import DICE_SHOWN, Line, Node, Phase, State
-from workbench.games.subversion.tracks import turn_round
+from workbench.games.subversion.state import DICE_SHOWN, MOST_LINES, Line, Node, Phase, State
 from workbench.games.subversion.wording import tell_attack, tell_capture, tell_cut_arriving
 
 
@@ -32,12 +31,7 @@ def lock(s: State, number: int, edge: int, until: int) -> None:
 
 def has_free_connection(s: State, rules: Rules, number: int) -> bool:
     node, locked = s.nodes[number], sum(is_locked(s, number, edge) for edge in range(6))
-    return wb.count_bits(node.edges_in_use) + locked < connections(rules, node)
-
-
-def release(node: Node, edge: int) -> None:
-    """Give back the connection that this edge takes up."""
-    node.edges_in_use &= ~(1 << edge)
+    return len(node.edges_in_use) + locked < connections(rules, node)
 
 
 def spare(node: Node) -> int:
@@ -45,35 +39,17 @@ def spare(node: Node) -> int:
     return max(0, node.programs - 1)
 
 
-def programs_made(rules: Rules, node: Node) -> int:
-    """The programs that a node gains each time that it generates."""
-    return rounded_up(level(rules, node.programs), rules.levels_per_program)
+# Attack
 
 
-def generate(s: State, rules: Rules) -> None:
-    """Add programs to the mover's nodes, where they are due."""
-    if rules.generation_period == 0:
+def attack_along(s: State, rules: Rules, line: Line, dice: wb.Dice) -> None:
+    """A line attacks from the turn after it came to rest."""
+    if line.phase not in (Phase.ESTABLISHED, Phase.OPPOSED) or line.since == s.turns_taken:
         return
-    helped = wb.empty_list(MOST_NODES)
-    for index in range(s.line_count if rules.link_bonus else 0):
-        line = s.lines[index]
-        one, other = s.nodes[line.source], s.nodes[line.target]
-        if is_link(s, line) and one.programs != other.programs:
-            smaller = line.source if one.programs < other.programs else line.target
-            if smaller not in helped:
-                helped.append(smaller)
-    for number in range(rules.board.node_count):
-        node = s.nodes[number]
-        if node.owner == s.player and (s.length % rules.generation_period == 0 or number in helped):
-            made = max(0, min(programs_made(rules, node), rules.max_programs - node.programs))
-            node.programs += made
-            s.ledger.generated += made
-
-
-def is_link(s: State, line: Line) -> bool:
-    if line.phase != Phase.ESTABLISHED:
-        return False
-    return s.nodes[line.source].owner == s.nodes[line.target].owner
+    if s.is_mine(line.source) and not s.is_mine(line.target):
+        attack(s, rules, line.source, line.target, dice)
+    elif line.phase == Phase.OPPOSED and s.is_mine(line.target):
+        attack(s, rules, line.target, line.source, dice)
 
 
 def attack_roll(s: State, rules: Rules, node: Node, dice: wb.Dice) -> int:
@@ -126,6 +102,9 @@ def destroy(s: State, node: Node, programs: int) -> None:
     s.ledger.destroyed += programs
 
 
+# Neutral nodes
+
+
 def add_points(s: State, rules: Rules, number: int, points: int) -> None:
     """The mover's points on a neutral node first wear down a rival's."""
     node = s.nodes[number]
@@ -136,6 +115,9 @@ def add_points(s: State, rules: Rules, number: int, points: int) -> None:
         tell_capture(s, rules, number)
         s.ledger.claimed += node.points
         node.owner, node.programs, node.points = s.player, node.points, 0
+
+
+# Capture
 
 
 def settle(rules: Rules, attacker: Node, taken: Node) -> None:
@@ -149,12 +131,12 @@ def capture(s: State, rules: Rules, number: int) -> None:
     """The mover takes a drained node. Its programs out on lines vanish."""
     tell_capture(s, rules, number)
     node = s.nodes[number]
-    node.owner, node.edges_in_use = s.player, 0
+    node.owner, node.edges_in_use = s.player, set()
     for edge in range(6):
         lock(s, number, edge, 0)
     s.captures += 1
-    for index in range(s.line_count):
-        lose_line(s, s.lines[index], number)
+    for line in s.lines:
+        lose_line(s, line, number)
 
 
 def lose_line(s: State, line: Line, fallen: int) -> None:
@@ -162,7 +144,7 @@ def lose_line(s: State, line: Line, fallen: int) -> None:
         return
     if line.is_contested() and fallen in (line.source, line.target):
         if line.source == fallen:
-            turn_round(line)
+            line.turn_round()
         line.phase = Phase.FILLING
     if line.far_node() == fallen:
         s.ledger.vanished += line.far
@@ -171,3 +153,34 @@ def lose_line(s: State, line: Line, fallen: int) -> None:
         s.ledger.vanished += line.near
         line.near = 0
         line.phase = Phase.RETREATING
+
+
+# Generation
+
+
+def programs_made(rules: Rules, node: Node) -> int:
+    """The programs that a node gains each time that it generates."""
+    return rounded_up(level(rules, node.programs), rules.levels_per_program)
+
+
+def generate(s: State, rules: Rules) -> None:
+    """Add programs to the mover's nodes, where they are due."""
+    if rules.generation_period == 0:
+        return
+    helped = wb.empty_list(MOST_LINES)
+    for line in s.lines:
+        one, other = s.nodes[line.source], s.nodes[line.target]
+        if rules.link_bonus and is_link(s, line) and one.programs != other.programs:
+            helped.append(line.source if one.programs < other.programs else line.target)
+    for number in range(rules.board.node_count):
+        node = s.nodes[number]
+        if node.owner == s.player and (s.length % rules.generation_period == 0 or number in helped):
+            made = max(0, min(programs_made(rules, node), rules.max_programs - node.programs))
+            node.programs += made
+            s.ledger.generated += made
+
+
+def is_link(s: State, line: Line) -> bool:
+    if line.phase != Phase.ESTABLISHED:
+        return False
+    return s.nodes[line.source].owner == s.nodes[line.target].owner

@@ -37,46 +37,43 @@ def prompt(s: State, rules: Rules, moves: Iterable[wb.Move]) -> str:
 
 
 def draw_orders(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
-    for line in s.lines[: s.line_count]:
+    for line in s.lines:
         if line.phase == Phase.REACHING and line.near == line.span:
             colour = canvas.scene.seat_colour(s.nodes[line.source].owner)
             _arrow(canvas, rules.cells[line.head], line.heading, 1.15, colour, None, "On its way")
     if s.hex_place != NONE:
         _turnings(canvas, rules.cells[s.hex_place], view)
     for move, name in view.moves.items():
-        match move.kind:
-            case Kind.CONNECT:
-                tip = f"Connect from {node_name(rules, move.a)} to the {EDGE_WORDS[move.b]}"
-                _arrow(canvas, rules.cells[move.a], move.b, 1.45, "accent", name, tip)
-            case Kind.FORK:
+        match move:
+            case Kind.CONNECT, node, edge, _:
+                tip = f"Connect from {node_name(rules, node)} to the {EDGE_WORDS[edge]}"
+                _arrow(canvas, rules.cells[node], edge, 1.45, "accent", name, tip)
+            case Kind.FORK, edge, *_:
                 line = s.lines[s.moving]
                 fork = rules.cells[rules.board.beyond(line.head, line.heading)]
-                _arrow(canvas, fork, move.a, 1.05, "accent", name, f"Go {EDGE_WORDS[move.a]}")
-            case Kind.OPPOSE | Kind.LEAVE:
-                _stand(canvas, s, rules, move, name)
-            case Kind.CUT:
-                _cut(canvas, s, rules, s.lines[move.a], move.b, name)
-            case Kind.PLACE_HEX:
-                canvas.hex(
-                    rules.cells[move.a], 0.8, fill="accent", opacity=0.2, move=name, tip=name
-                )
-            case Kind.DRAW_HEX:
+                _arrow(canvas, fork, edge, 1.05, "accent", name, f"Go {EDGE_WORDS[edge]}")
+            case Kind.OPPOSE | Kind.LEAVE as kind, index, *_:
+                _stand(canvas, s, rules, Kind(kind), s.lines[index], name)
+            case Kind.CUT, index, going_home, _:
+                _cut(canvas, s, rules, s.lines[index], going_home, name)
+            case Kind.PLACE_HEX, cell, *_:
+                canvas.hex(rules.cells[cell], 0.8, fill="accent", opacity=0.2, move=name, tip=name)
+            case Kind.DRAW_HEX, *_:
                 canvas.scene.button(f"Draw a hex ({rules.draw_cost})", move=name)
-            case Kind.END_TURN:
+            case Kind.END_TURN, *_:
                 canvas.scene.button("End turn", move=name)
-    for move, name in view.moves.items():
-        if move.kind == Kind.CUT:
-            _preview_cut(canvas, s, rules, s.lines[move.a], move.b, name)
+    for (index, going_home), name in view.clicks("cut", parts=2).items():
+        _preview_cut(canvas, s, rules, s.lines[index], going_home, name)
 
 
 def _turnings(canvas: Canvas, at: Hex, view: wb.Viewpoint) -> None:
     """Each way that a hex can lie, in a ring round its place."""
     canvas.hex(at, 0.92, fill="gold")
     x, y = canvas.inside(canvas.centre(at), 2.5, 2.3)
-    for (move, name), step in zip(view.moves.items(), STEPS, strict=False):
+    for (tile, name), step in zip(view.clicks("turn_hex").items(), STEPS, strict=False):
         across, down = centre(step)
-        canvas.tracks(at, TILES[move.a], stroke="black", when=name)
-        canvas.loose_hex((x + across, y + down), 0.75, TILES[move.a], name)
+        canvas.tracks(at, TILES[tile], stroke="black", when=name)
+        canvas.loose_hex((x + across, y + down), 0.75, TILES[tile], name)
 
 
 def _arrow(
@@ -89,18 +86,17 @@ def _arrow(
     canvas.scene.polygon(points, fill=fill, stroke="paper", stroke_width=1.5, move=move, tip=tip)
 
 
-def _stand(canvas: Canvas, s: State, rules: Rules, move: wb.Move, name: str) -> None:
+def _stand(canvas: Canvas, s: State, rules: Rules, kind: Kind, line: Line, name: str) -> None:
     """A label to click at the mover's end of a line, and a button that does the same."""
-    line = s.lines[move.a]
     is_source = s.nodes[line.source].owner == s.player
     step = min(1.4 * rules.tile_length / 2, line.span / 2)
     spot = point_on(canvas, s, rules, line)(step if is_source else line.span - step)
     other = node_name(rules, line.target if is_source else line.source)
-    if move.kind == Kind.OPPOSE:
+    if kind == Kind.OPPOSE:
         tip = f"Oppose {other}: {line.span // 2} {THEMES[rules.theme].programs} go out"
     else:
         tip = f"Leave the fight with {other}, and be locked out for {rules.lockout} turns"
-    word = Kind(move.kind).name.title()
+    word = kind.name.title()
     _label(canvas, spot, word, 11.5, fill="accent", ink="paper", move=name, tip=tip)
     own = node_name(rules, line.source if is_source else line.target)
     canvas.scene.button(f"{word} ({own} against {other})", move=name, tip=tip)

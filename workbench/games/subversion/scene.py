@@ -26,7 +26,7 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     tint = THEMES[rules.theme].tint
     canvas = Canvas.around(rules.cells, PIXELS, tint, below=row * rules.board.players + 6)
     _ground(canvas, s, rules)
-    for line in s.lines[: s.line_count]:
+    for line in s.lines:
         _line(canvas, s, rules, line)
     _nodes(canvas, s, rules, view)
     for seat in range(rules.board.players):
@@ -92,7 +92,7 @@ def _nodes(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
             caption = f"of {site.amount}" if node.points else ""
             canvas.node(at, NEUTRAL, str(node.points or site.amount), caption, tip)
             continue
-        rank, used = level(rules, node.programs), wb.count_bits(node.edges_in_use)
+        rank, used = level(rules, node.programs), len(node.edges_in_use)
         tip = (
             f"{site.name}: {view.names[node.owner]}, {node.programs} {words.programs}, level "
             f"{rank}, {used} of {connections(rules, node)} connections in use"

@@ -14,16 +14,15 @@ NONE = -1
 
 
 class Kind(IntEnum):
-    CONNECT = 0  # node, edge
-    FORK = 1  # edge
-    OPPOSE = 2  # line
-    CUT = 3  # line, units that go home
-    LEAVE = 4  # line
-    DRAW_HEX = 5
-    PLAY_HEX = 6  # place in the hand
-    PLACE_HEX = 7  # cell
-    TURN_HEX = 8  # tile
+    """For bots and the board: the moves and questions, by the names that the rules give them."""
+
+    CONNECT, FORK, OPPOSE, CUT, LEAVE = range(5)
+    DRAW_HEX, PLAY_HEX, PLACE_HEX, TURN_HEX = range(5, 9)
     END_TURN = 9
+
+
+class Edge(IntEnum):
+    E, SE, SW, W, NW, NE = range(6)
 
 
 class Ending(IntEnum):
@@ -51,16 +50,16 @@ class Node(wb.Record):
     claimant: wb.Int8  # whose points a neutral node holds
     programs: int
     points: int
-    edges_in_use: wb.Int8  # a bit for each edge that takes up one of its connections
+    edges_in_use: set[Edge]  # each takes up one of its connections
     harm: int  # all that it has lost to dice and cuts
 
 
 class Line(wb.Record):
     phase: Phase
     source: wb.Int8
-    source_edge: wb.Int8
+    source_edge: Edge
     target: wb.Int8
-    target_edge: wb.Int8
+    target_edge: Edge
     head: wb.Int16  # while reaching, its last cell
     heading: wb.Int8  # and the edge by which it will leave that cell
     leaving: bool  # the target's programs are on their way home
@@ -71,6 +70,12 @@ class Line(wb.Record):
 
     def is_contested(self) -> bool:
         return self.phase == Phase.PUSHING or self.phase == Phase.OPPOSED
+
+    def turn_round(self) -> None:
+        """Let its two ends trade the parts of source and target."""
+        self.source, self.target = self.target, self.source
+        self.source_edge, self.target_edge = self.target_edge, self.source_edge
+        self.near, self.far = self.far, self.near
 
     def far_node(self) -> int:
         """The node to which the far programs belong."""
@@ -92,15 +97,11 @@ class State(wb.State):
     """`length` is the number of the turn: every player has one turn of each number."""
 
     nodes: list[Node] = wb.array(MOST_NODES)
-    lines: list[Line] = wb.array(MOST_LINES)
-    line_count: wb.Int8
-    held: list[wb.Int8] = wb.pile(MOST_CELLS)  # by cell, a bit for each edge that a line passes
-    locked_until: list[wb.Int16] = wb.pile(
-        6 * MOST_NODES
-    )  # by node and edge, a lockout's last turn
+    lines: list[Line] = wb.pile(MOST_LINES)  # oldest first
+    held: list[wb.Int8] = wb.pile(MOST_CELLS)  # by cell, the track under lines: see `tracks`
+    locked_until: list[wb.Int16] = wb.pile(6 * MOST_NODES)  # by node and edge
     turns_taken: wb.Int16  # by all players together
     moving: wb.Int8 = NONE  # the line that waits at a fork
-    units_left: wb.Int8  # of that line's move
     hands: list[list[wb.Int16]] = wb.pile(MOST_PLAYERS, LARGEST_HAND)
     hex_in_play: wb.Int16  # the tile that is being played, or 0
     hex_place: wb.Int16 = NONE
@@ -109,3 +110,7 @@ class State(wb.State):
     rolled: list[list[wb.Int8]] = wb.pile(MOST_PLAYERS, DICE_SHOWN)  # in each seat's last turn
     captures: int
     ledger: Ledger
+
+    def is_mine(self, number: int) -> bool:
+        """Whether the mover owns this node."""
+        return self.nodes[number].owner == self.player

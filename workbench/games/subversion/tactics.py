@@ -91,8 +91,7 @@ def dares_attack(s: State, rules: Rules, style: Style, target: int, span: int, f
 
 
 def is_attacked_by(s: State, target: int, seat: int) -> bool:
-    for index in range(s.line_count):
-        line = s.lines[index]
+    for line in s.lines:
         is_pressing = line.phase == Phase.ESTABLISHED or line.is_contested()
         if is_pressing and line.target == target and s.nodes[line.source].owner == seat:
             return True
@@ -101,8 +100,7 @@ def is_attacked_by(s: State, target: int, seat: int) -> bool:
 
 def is_under_fire(s: State, number: int) -> bool:
     """Whether a hostile line that nobody opposes runs into this node."""
-    for index in range(s.line_count):
-        line = s.lines[index]
+    for line in s.lines:
         is_into = line.phase == Phase.ESTABLISHED and line.target == number
         if is_into and s.nodes[line.source].owner != s.nodes[number].owner:
             return True

@@ -1,5 +1,6 @@
 """Finding the way along tracks, and which of them lie under a line."""
 
+import workbench as wb
 from workbench.games.subversion.board import OFF_BOARD
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import Line, State
@@ -7,12 +8,16 @@ from workbench.parts.hexes import opposite
 
 
 def has_edge(edges: int, edge: int) -> bool:
-    """Sets of edges, such as tracks, are kept as one bit for each edge."""
+    """A track is its edges, with a bit for each, since a map may have thousands."""
     return edges >> edge & 1 == 1
 
 
 def first_edge(edges: int) -> int:
     return next((edge for edge in range(5) if has_edge(edges, edge)), 5)
+
+
+def is_fork(ways: int) -> bool:
+    return wb.count_bits(ways) > 1
 
 
 def tile_on(s: State, rules: Rules, cell: int) -> int:
@@ -45,16 +50,17 @@ def next_step(s: State, rules: Rules, cell: int, edge: int) -> tuple[int, int]:
     return beyond, first_edge(passed - (1 << opposite(edge)))
 
 
+def take_track(s: State, rules: Rules, line: Line, way_out: int) -> None:
+    """A growing line enters the next tile."""
+    line.head = rules.board.beyond(line.head, line.heading)
+    s.held[line.head] |= (1 << opposite(line.heading)) + (1 << way_out)
+    line.heading = way_out
+    line.span += rules.tile_length
+
+
 def free_track(s: State, rules: Rules, line: Line) -> None:
     cell, edge = int(line.source), int(line.source_edge)
     for _ in range(line.span // rules.tile_length):
         entry = opposite(edge)
         cell, edge = next_step(s, rules, cell, edge)
         s.held[cell] -= (1 << entry) + (1 << edge)
-
-
-def turn_round(line: Line) -> None:
-    """Let a line's two ends trade the parts of source and target."""
-    line.source, line.target = line.target, line.source
-    line.source_edge, line.target_edge = line.target_edge, line.source_edge
-    line.near, line.far = line.far, line.near

@@ -31,40 +31,37 @@ def tile_name(tile: int) -> str:
 
 def move_name(s: State, rules: Rules, move: wb.Move) -> str:
     """A line is named by the mover's own node, and the edge at which it touches that node."""
-    match move.kind:
-        case Kind.CONNECT:
-            return f"connect {node_name(rules, move.a)} {EDGE_NAMES[move.b]}"
-        case Kind.FORK:
-            return f"fork {EDGE_NAMES[move.a]}"
-        case Kind.OPPOSE | Kind.LEAVE:
-            return f"{Kind(move.kind).name.lower()} {_own_end(s, rules, s.lines[move.a])}"
-        case Kind.CUT:
-            return f"cut {_own_end(s, rules, s.lines[move.a])} at {move.b}"
-        case Kind.DRAW_HEX:
-            return "draw a hex"
-        case Kind.PLAY_HEX:
-            return f"play hex {move.a + 1}"
-        case Kind.PLACE_HEX:
-            return "place at {},{}".format(*rules.cells[move.a])
-        case Kind.TURN_HEX:
-            return f"lay {tile_name(move.a)}"
-    return "end turn"
+    match move:
+        case Kind.CONNECT, node, edge, _:
+            return f"connect {node_name(rules, node)} {EDGE_NAMES[edge]}"
+        case Kind.FORK, edge, *_:
+            return f"fork {EDGE_NAMES[edge]}"
+        case Kind.OPPOSE | Kind.LEAVE as kind, line, *_:
+            return f"{Kind(kind).name.lower()} {_own_end(s, rules, s.lines[line])}"
+        case Kind.CUT, line, going_home, _:
+            return f"cut {_own_end(s, rules, s.lines[line])} at {going_home}"
+        case Kind.PLAY_HEX, place, *_:
+            return f"play hex {place + 1}"
+        case Kind.PLACE_HEX, cell, *_:
+            return "place at {},{}".format(*rules.cells[cell])
+    _, tile, *_ = move
+    return f"lay {tile_name(tile)}"
 
 
 def log_line(s: State, rules: Rules, move: wb.Move) -> str:
     """Directions are spelt out, since a node may be called E. Empty if the name will do."""
-    match move.kind:
-        case Kind.CONNECT:
-            return f"connect from {node_name(rules, move.a)} to the {EDGE_WORDS[move.b]}"
-        case Kind.FORK:
-            return f"fork to the {EDGE_WORDS[move.a]}"
-        case Kind.OPPOSE | Kind.LEAVE | Kind.CUT:
-            line = s.lines[move.a]
+    match move:
+        case Kind.CONNECT, node, edge, _:
+            return f"connect from {node_name(rules, node)} to the {EDGE_WORDS[edge]}"
+        case Kind.FORK, edge, *_:
+            return f"fork to the {EDGE_WORDS[edge]}"
+        case Kind.OPPOSE | Kind.LEAVE | Kind.CUT as kind, index, going_home, _:
+            line = s.lines[index]
             ends = f"from {node_name(rules, line.source)} to {node_name(rules, line.target)}"
-            place = f" at {move.b}" * (move.kind == Kind.CUT)
-            return f"{Kind(move.kind).name.lower()} the {THEMES[rules.theme].line} {ends}{place}"
-        case Kind.TURN_HEX:
-            return f"lay {tile_words(move.a)}"
+            place = f" at {going_home}" * (kind == Kind.CUT)
+            return f"{Kind(kind).name.lower()} the {THEMES[rules.theme].line} {ends}{place}"
+        case Kind.TURN_HEX, tile, *_:
+            return f"lay {tile_words(tile)}"
     return ""
 
 
