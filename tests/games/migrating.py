@@ -44,7 +44,16 @@ def _subversion(_now, then):
         line.update({end: edges[line[end]] for end in ("source_edge", "target_edge")})
 
 
+def _herotable(now, then):
+    if then["stage"] == "command":
+        assert then["writing"] in (0, now["writing"][then["player"]])
+    then["writing"] = now["writing"]
+    for band in then["bands"]:
+        band["feats"] = [("volley", "shield_wall", "rally")[n] for n in _members(band["feats"])]
+
+
 _MIGRATIONS = {
+    "herotable": _herotable,
     "goblins": _goblins,
     "decoys": _decoys,
     "resistance": _resistance,

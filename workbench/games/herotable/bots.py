@@ -1,6 +1,7 @@
 """Herotable's scripted bots. They differ in the orders that they write and in their nerve."""
 
 import workbench as wb
+from workbench.games.herotable.answers import next_to_answer
 from workbench.games.herotable.battle import SIZE
 from workbench.games.herotable.bouts import usable
 from workbench.games.herotable.deployment import next_to_place
@@ -15,14 +16,11 @@ from workbench.games.herotable.ground import (
 )
 from workbench.games.herotable.movement import gap_to_enemies
 from workbench.games.herotable.orders import planned_square
-from workbench.games.herotable.play import next_to_answer
 from workbench.games.herotable.rules import SQUARES, Rules
 from workbench.games.herotable.state import (
     NEAREST,
-    RALLY,
-    SHIELD_WALL,
-    VOLLEY,
     Band,
+    Feat,
     Kind,
     Question,
     Stage,
@@ -56,7 +54,7 @@ def in_style(s: State, rules: Rules, moves: wb.Moves, style: int, dice: wb.Dice)
     if s.stage == Stage.PLACING:
         return deploy(s, rules, moves, style, dice)
     if s.stage == Stage.COMMAND:
-        wanted = next_order(s, rules, s.bands[s.writing], style, dice)
+        wanted = next_order(s, rules, s.bands[s.writing[s.player]], style, dice)
     elif next_to_answer(s, s.player) != NOBODY:
         wanted = wb.Move(answer(s.bands[next_to_answer(s, s.player)], style))
     else:
@@ -68,10 +66,10 @@ def deploy(s: State, rules: Rules, moves: wb.Moves, style: int, dice: wb.Dice) -
     """Beside its allies, where totals add up; a skirmisher or a dodger stands anywhere."""
     band = s.bands[next_to_place(s, rules)]
     together = wb.empty_list(SQUARES)
-    for position, move in enumerate(moves):
+    for position, (kind, x, y, _) in enumerate(moves):
         for ally in s.bands:
-            beside = ally.on_board() and ally.seat == band.seat and move.kind == Kind.PLACE
-            if beside and distance_to(ally, move.a, move.b) == 0 and position not in together:
+            beside = ally.on_board() and ally.seat == band.seat and kind == Kind.PLACE
+            if beside and distance_to(ally, x, y) == 0 and position not in together:
                 together.append(position)
     if len(together) == 0 or style in (SKIRMISHER, DODGER):
         return moves[dice.below(len(moves))]
@@ -128,17 +126,17 @@ def best_order(s: State, rules: Rules, band: Band, style: int, dice: wb.Dice) ->
             style == CAUTIOUS and is_worn(band) and might(band) < might(enemy)
         ):
             return wb.Move(Kind.AVOID)
-        if is_worn(band) and has_feat(rules, band, RALLY):
-            return wb.Move(Kind.FEAT, RALLY)
+        if is_worn(band) and has_feat(rules, band, Feat.RALLY):
+            return wb.Move(Kind.FEAT, Feat.RALLY)
         return (
-            wb.Move(Kind.FEAT, SHIELD_WALL)
-            if has_feat(rules, band, SHIELD_WALL)
+            wb.Move(Kind.FEAT, Feat.SHIELD_WALL)
+            if has_feat(rules, band, Feat.SHIELD_WALL)
             else wb.Move(Kind.MELEE)
         )
     if nearest_target(s, rules, band, dice) != NOBODY:
         return (
-            wb.Move(Kind.FEAT, VOLLEY)
-            if has_feat(rules, band, VOLLEY)
+            wb.Move(Kind.FEAT, Feat.VOLLEY)
+            if has_feat(rules, band, Feat.VOLLEY)
             else wb.Move(Kind.SHOOT, NEAREST)
         )
     if gap > 1:
@@ -150,7 +148,7 @@ def best_order(s: State, rules: Rules, band: Band, style: int, dice: wb.Dice) ->
 
 def has_feat(rules: Rules, band: Band, feat: int) -> bool:
     planned = wb.Move(Kind.FEAT, feat) in band.plan.orders
-    return rules.feats and band.feats >> feat & 1 == 1 and not planned
+    return rules.feats and feat in band.feats and not planned
 
 
 def wander(x: int, y: int, dice: wb.Dice) -> wb.Move:

@@ -3,7 +3,7 @@
 import workbench as wb
 from workbench.games.herotable.battle import SIZE
 from workbench.games.herotable.rules import Rules
-from workbench.games.herotable.state import FACES_KEPT, HIGH, VOLLEY, Band, Kind, State
+from workbench.games.herotable.state import FACES_KEPT, HIGH, Band, Feat, State
 from workbench.games.herotable.story import tell_roll
 
 
@@ -115,7 +115,7 @@ def share_harm(s: State, square: int, seat: int, harm: int, allies: int, dice: w
 def missile_harm(s: State, rules: Rules, archer: Band, target: Band, dice: wb.Dice) -> int:
     """Exhaustion that one volley causes. The target does not roll."""
     size = usable(archer, archer.skill) // rules.skill_per_missile_die
-    if archer.plan.doing == Kind.FEAT and archer.plan.order.a == VOLLEY:
+    if archer.plan.is_doing_feat(Feat.VOLLEY):
         size += rules.volley_dice
     total, spite = roll_pool(rules, archer, size + advantage(rules, archer, target), dice)
     total += roll_rank(rules, archer, dice)

@@ -1,14 +1,15 @@
-"""Placing the bands, and bringing on reinforcements."""
+"""Forces: placing the bands, and bringing on reinforcements."""
 
 import workbench as wb
 from workbench.games.herotable.battle import SIZE
 from workbench.games.herotable.ground import FAR, NOBODY, distance_to, enemy_at, is_enemy
 from workbench.games.herotable.rules import Rules
-from workbench.games.herotable.state import Band, Kind, State, Status
+from workbench.games.herotable.state import Band, State, Status
 from workbench.games.herotable.story import tell_arrival
 from workbench.parts import squares
 
 MIDDLE = 3, 4
+SIDES = (0, -1), (-1, 0), (0, 1), (1, 0)
 MOST_ON_A_SQUARE = 2
 
 
@@ -21,48 +22,47 @@ def next_to_place(s: State, rules: Rules) -> int:
     return NOBODY
 
 
-def offer_places(s: State, rules: Rules, moves: wb.Moves) -> None:
-    band = s.bands[next_to_place(s, rules)]
+def place_the_bands(s: State, rules: Rules) -> wb.Script:
+    """The defender's bands take the middle. The attacker picks a side, and stands off from them."""
+    while next_to_place(s, rules) != NOBODY:
+        band = s.bands[next_to_place(s, rules)]
+        is_first_attacker = band.seat == rules.attacker_seat and not (s.approach_x or s.approach_y)
+        if is_first_attacker and approaches(s, rules, band):
+            sides = approaches(s, rules, band)
+            s.approach_x, s.approach_y = yield wb.ask(band.seat, sides, "approach")
+        band.x, band.y = yield wb.ask(band.seat, starting_squares(s, rules, band), "place")
+        band.status = Status.FIGHTING
+
+
+def approaches(s: State, rules: Rules, band: Band) -> list[tuple[int, int]]:
+    return [(across, up) for across, up in SIDES if attack_squares(s, rules, band, across, up)]
+
+
+def starting_squares(s: State, rules: Rules, band: Band) -> list[tuple[int, int]]:
+    """Where no square is at the right distance, an attacker may stand anywhere."""
     if band.seat != rules.attacker_seat:
-        for y in MIDDLE:
-            for x in MIDDLE:
-                if allies_at(s, band, x, y) < MOST_ON_A_SQUARE:
-                    moves.add(Kind.PLACE, x, y)
-        return
-    if s.approach_x == 0 and s.approach_y == 0:
-        for across, up in ((0, -1), (-1, 0), (0, 1), (1, 0)):
-            if has_attack_square(s, rules, band, across, up):
-                moves.add(Kind.APPROACH, across, up)
-        if len(moves) > 0:
-            return
-    for y in range(SIZE):
-        for x in range(SIZE):
-            if is_attack_square(s, rules, band, x, y, s.approach_x, s.approach_y):
-                moves.add(Kind.PLACE, x, y)
-    if len(moves) == 0:  # the defenders were put so that no square is at the right distance
-        for square in range(SIZE * SIZE):
-            moves.add(Kind.PLACE, square % SIZE, square // SIZE)
+        middle = [(x, y) for y in MIDDLE for x in MIDDLE]
+        return [(x, y) for x, y in middle if allies_at(s, band, x, y) < MOST_ON_A_SQUARE]
+    standing_off = attack_squares(s, rules, band, s.approach_x, s.approach_y)
+    return standing_off or [(x, y) for y in range(SIZE) for x in range(SIZE)]
 
 
 def allies_at(s: State, band: Band, x: int, y: int) -> int:
     return sum(o.on_board() and o.seat == band.seat and o.x == x and o.y == y for o in s.bands)
 
 
-def is_attack_square(
-    s: State, rules: Rules, band: Band, x: int, y: int, across: int, up: int
-) -> bool:
+def attack_squares(
+    s: State, rules: Rules, band: Band, across: int, up: int
+) -> list[tuple[int, int]]:
     """At the starting distance from the nearest defender, on the line beyond their front."""
-    nearest, front = FAR, -FAR
-    for other in s.bands:
-        if is_enemy(band, other):
-            nearest = min(nearest, distance_to(other, x, y))
-            front = max(front, other.x * across + other.y * up)
-    return nearest == rules.distance and x * across + y * up == front + rules.distance
-
-
-def has_attack_square(s: State, rules: Rules, band: Band, across: int, up: int) -> bool:
-    every = range(SIZE * SIZE)
-    return any(is_attack_square(s, rules, band, n % SIZE, n // SIZE, across, up) for n in every)
+    front = max((o.x * across + o.y * up for o in s.bands if is_enemy(band, o)), default=-FAR)
+    return [
+        (x, y)
+        for y in range(SIZE)
+        for x in range(SIZE)
+        if x * across + y * up == front + rules.distance
+        and min(distance_to(o, x, y) for o in s.bands if is_enemy(band, o)) == rules.distance
+    ]
 
 
 def bring_reinforcements(s: State, rules: Rules, dice: wb.Dice) -> None:

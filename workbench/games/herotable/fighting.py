@@ -1,39 +1,25 @@
-"""The second half of a segment: every bout is rolled, and only then does any of it tell."""
+"""Steps 7 and 8 of a segment: every bout is rolled, and only then does any of it tell."""
 
 import workbench as wb
 from workbench.games.herotable.bouts import melee, missile_harm, skirmish
 from workbench.games.herotable.ground import NOBODY, distance_to, is_enemy
-from workbench.games.herotable.movement import begin_order, is_moving
+from workbench.games.herotable.movement import is_moving
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import MOST_BANDS, Band, Kind, Question, State, Status
-from workbench.games.herotable.story import tell_answer, tell_harm, tell_rest
+from workbench.games.herotable.story import tell_harm, tell_rest
 from workbench.parts import pools
 
 MOST_PAIRS = MOST_BANDS * MOST_BANDS // 4
 MOST_EXHAUSTION = 999
 
 
-def ask_the_interrupted(s: State) -> None:
-    for band in s.bands:
-        if band.in_melee:
-            interrupt(band)
-        if band.shooting_at != NOBODY:
-            interrupt(s.bands[band.shooting_at])
-
-
-def interrupt(band: Band) -> None:
-    if band.plan.busy and not band.dazed:
-        band.question = Question.INTERRUPTED
-
-
 def fight(s: State, rules: Rules, dice: wb.Dice) -> None:
-    fought = 0  # a bit for each band whose square has had its melee
+    fought_over = wb.empty_list(MOST_BANDS)
     for band in s.bands:
-        if band.in_melee and not fought >> band.index & 1:
+        if band.in_melee and band.square() not in fought_over:
+            fought_over.append(band.square())
             melee(s, rules, band.square(), dice)
             s.first_melee = s.first_melee or s.clock
-            for other in s.bands:
-                fought |= (other.in_melee and other.square() == band.square()) << other.index
     for band in s.bands:
         if band.shooting_at != NOBODY:
             harm = missile_harm(s, rules, band, s.bands[band.shooting_at], dice)
@@ -62,11 +48,11 @@ def pair_skirmishers(s: State, rules: Rules, dice: wb.Dice) -> None:
                 if is_enemy(band, other) and can_skirmish(band, other):
                     pairs.append(band.index * MOST_BANDS + other.index)
     dice.shuffle(pairs)
-    paired = 0
+    paired = wb.empty_list(MOST_BANDS)
     for pair in pairs:
         one, other = s.bands[pair // MOST_BANDS], s.bands[pair % MOST_BANDS]
-        if not paired & (1 << one.index | 1 << other.index):
-            paired |= 1 << one.index | 1 << other.index
+        if one.index not in paired and other.index not in paired:
+            paired.extend((one.index, other.index))
             skirmish(s, rules, one, other, is_moving(one), is_moving(other), dice)
 
 
@@ -110,31 +96,3 @@ def fells_hero(rules: Rules, shocks: int, dice: wb.Dice) -> bool:
 def scatters(band: Band) -> bool:
     """Whether a shock scatters this band."""
     return band.exhaustion + band.casualties > band.strength
-
-
-def carry_out_answers(s: State, rules: Rules, dice: wb.Dice) -> None:
-    """Both sides have answered in secret; now it all happens together."""
-    for band in s.bands:
-        if band.question == Question.NONE:
-            continue
-        tell_answer(rules, band)
-        match band.plan.answer:
-            case Kind.PRESS_ON:
-                band.penalty = rules.interruption_dice
-            case Kind.ABORT:
-                band.plan.orders.clear()
-                band.plan.busy = band.plan.fleeing = False
-                band.plan.doing = Kind.MELEE
-            case Kind.TAKE_CONFUSION:
-                band.confusion_to_come += band.shocks
-            case Kind.FIGHT_ALONE:
-                band.alone = True
-            case Kind.GO_WITH_THEM:
-                band.status, band.left_in = Status.SCATTERED, s.length
-    for band in s.bands:
-        if band.question != Question.NONE and band.plan.answer == Kind.RETREAT:
-            band.plan.orders.clear()
-            band.plan.order, band.plan.fleeing = wb.Move(Kind.AVOID), True
-            band.plan.repeating = False
-            begin_order(s, rules, band, dice)
-        band.question, band.plan.answer = Question.NONE, Kind.HOLD

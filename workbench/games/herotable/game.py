@@ -54,6 +54,10 @@ def _traits(rules: Rules) -> dict[str, Any]:
     return {trait: (changes(trait, False), changes(trait, True)) for trait in TRAITS}
 
 
+ORDERS = [
+    orders.done, orders.cancel, orders.move, orders.leave, orders.edge, orders.hold, orders.melee,
+    orders.avoid, orders.charge, orders.shoot, orders.prepare, orders.feat, orders.continue_,
+]  # fmt: skip
 REPLACEABLE = [
     bouts.usable, bouts.roll_pool, bouts.roll_rank, bouts.advantage, bouts.melee_roll,
     bouts.melee_bonus, bouts.melee_harm, bouts.defense_of, bouts.missile_harm, ground.can_shoot,
@@ -68,8 +72,8 @@ GAME = wb.define(
     rules=Rules,
     state=State,
     setup=play.setup,
-    legal_moves=play.legal_moves,
-    apply=play.apply,
+    play=play.play,
+    moves=ORDERS,
     replaceable=REPLACEABLE,
     seat_names=story.seat_names,
     kinds=Kind,
@@ -78,7 +82,6 @@ GAME = wb.define(
     max_moves=100_000,
     conceal=secrets.conceal,
     imagine=secrets.imagine,
-    is_secret=secrets.is_secret,
     secret_line=wording.secret_line,
     move_name=wording.move_name,
     standing=bots.standing,

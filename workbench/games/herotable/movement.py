@@ -1,4 +1,4 @@
-"""The first half of a segment: orders begin and advance, and those that finish take effect."""
+"""Steps 1 to 5 of a segment: orders begin and advance, and those that finish take effect."""
 
 import workbench as wb
 from workbench.games.herotable.battle import SIZE
@@ -17,15 +17,13 @@ from workbench.games.herotable.ground import (
     nearest_target,
     sign,
 )
-from workbench.games.herotable.orders import move_segments, shot_segments
+from workbench.games.herotable.orders import is_forced, move_segments, shot_segments
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import (
     NEAREST,
-    RALLY,
     ROUGH,
-    SHIELD_WALL,
-    VOLLEY,
     Band,
+    Feat,
     Kind,
     State,
     Status,
@@ -80,15 +78,15 @@ def is_moving(band: Band) -> bool:
 
 def begin_order(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
     """Fix where the order leads and how long it takes. One that does not apply is a hold."""
-    plan, order = band.plan, band.plan.order
+    plan = band.plan
     plan.busy, plan.progress, plan.duration = True, 0, 1
     plan.doing, plan.to_x, plan.to_y = Kind.HOLD, band.x, band.y
-    match order.kind:
+    match plan.order.kind:
         case Kind.MOVE | Kind.LEAVE:
-            stays = is_on_board(band.x + order.a, band.y + order.b)
-            harassed = enemy_at(s, band, band.x, band.y)
-            if stays if order.kind == Kind.MOVE else not (stays or harassed):
-                set_out(rules, band, order.a, order.b, dice)
+            kind, across, up, _ = plan.order
+            stays = is_on_board(band.x + across, band.y + up)
+            if stays if kind == Kind.MOVE else not (stays or enemy_at(s, band, band.x, band.y)):
+                set_out(rules, band, across, up, dice)
         case Kind.CHARGE:
             begin_charge(s, rules, band, dice)
         case Kind.AVOID:
@@ -98,13 +96,14 @@ def begin_order(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
         case Kind.SHOOT:
             plan.doing, plan.duration = Kind.SHOOT, shot_segments(rules, band)
         case Kind.FEAT:
-            if band.feats >> order.a & 1:
+            _, feat, _, _ = plan.order
+            if feat in band.feats:
                 plan.doing = Kind.FEAT
-                plan.duration = shot_segments(rules, band) if order.a == VOLLEY else 1
+                plan.duration = shot_segments(rules, band) if feat == Feat.VOLLEY else 1
         case Kind.MELEE:
             plan.doing = Kind.MELEE if enemy_at(s, band, band.x, band.y) else Kind.HOLD
         case _:
-            plan.doing = order.kind  # type: ignore[assignment]
+            plan.doing = plan.order.kind  # type: ignore[assignment]
     if plan.repeating and plan.doing == Kind.SHOOT and target_of(s, rules, band, dice) == NOBODY:
         plan.doing, plan.duration = Kind.HOLD, 1
 
@@ -112,8 +111,7 @@ def begin_order(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
 def set_out(rules: Rules, band: Band, across: int, up: int, dice: wb.Dice) -> None:
     plan = band.plan
     plan.doing, plan.to_x, plan.to_y = plan.order.kind, band.x + across, band.y + up  # type: ignore[assignment]
-    forced = plan.order.kind == Kind.MOVE and plan.order.c == 1
-    plan.duration = move_segments(rules, band, across, up, forced)
+    plan.duration = move_segments(rules, band, across, up, is_forced(plan.order))
     if is_on_board(plan.to_x, plan.to_y):
         rough = rules.field.ground[plan.to_y * SIZE + plan.to_x] == ROUGH
         if rough and dice.below(20) + 1 + usable(band, band.skill) < rules.rough_difficulty:
@@ -121,7 +119,7 @@ def set_out(rules: Rules, band: Band, across: int, up: int, dice: wb.Dice) -> No
 
 
 def begin_charge(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
-    named = band.plan.order.a
+    _, named, _, _ = band.plan.order
     chosen = nearest_enemy(s, band, band.x, band.y, dice) if named == NEAREST else named
     if chosen == NOBODY or not s.bands[chosen].on_board():
         return
@@ -165,7 +163,8 @@ def aim_charges(s: State) -> None:
     """A charge follows its target to any square within 1 of the charger, and no farther."""
     for band in s.bands:
         if band.plan.finishing and band.plan.doing == Kind.CHARGE:
-            target = s.bands[band.plan.order.b]
+            _, _, chosen, _ = band.plan.order
+            target = s.bands[chosen]
             x, y = target.x, target.y
             if target.plan.finishing and is_moving(target) and target.plan.doing != Kind.CHARGE:
                 x, y = target.plan.to_x, target.plan.to_y
@@ -201,7 +200,7 @@ def finish_move(s: State, rules: Rules, band: Band) -> None:
     if plan.doing == Kind.LEAVE:
         band.status, band.left_in = Status.RETREATED, s.length
         return
-    if plan.doing == Kind.MOVE and plan.order.c == 1:
+    if plan.doing == Kind.MOVE and is_forced(plan.order):
         band.harm += rules.march_exhaustion
     if distance_to(band, plan.to_x, plan.to_y) > 0:
         band.came_from = sign(band.x - plan.to_x) + 3 * sign(band.y - plan.to_y)
@@ -209,30 +208,31 @@ def finish_move(s: State, rules: Rules, band: Band) -> None:
 
 
 def target_of(s: State, rules: Rules, archer: Band, dice: wb.Dice) -> int:
-    order = archer.plan.order
-    if order.kind == Kind.FEAT or order.a == NEAREST:
+    kind, named, _, _ = archer.plan.order
+    if kind == Kind.FEAT or named == NEAREST:
         return nearest_target(s, rules, archer, dice)
-    return order.a if can_shoot(s, rules, archer, s.bands[order.a]) else NOBODY
+    return named if can_shoot(s, rules, archer, s.bands[named]) else NOBODY
 
 
 def finish_other_order(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
     """These follow the moves, so a shot meets its target where that now stands."""
-    doing, order = band.plan.doing, band.plan.order
-    if doing == Kind.SHOOT or (doing == Kind.FEAT and order.a == VOLLEY):
+    plan = band.plan
+    if plan.doing == Kind.SHOOT or plan.is_doing_feat(Feat.VOLLEY):
         band.shooting_at = NOBODY if band.in_melee else target_of(s, rules, band, dice)
         band.prepared = False
         if band.shooting_at == NOBODY:
             tell_lost_shot(rules, band)
             return
-    if doing == Kind.PREPARE:
+    if plan.doing == Kind.PREPARE:
         band.prepared = True
-    elif doing == Kind.EDGE:
-        band.edge_x, band.edge_y = order.a, order.b
-    elif doing == Kind.FEAT:
-        band.feats &= ~(1 << order.a)
-        band.shield_wall |= order.a == SHIELD_WALL
-        tell_feat(rules, band, order.a)
-        if order.a == RALLY:
+    elif plan.doing == Kind.EDGE:
+        _, band.edge_x, band.edge_y, _ = plan.order
+    elif plan.doing == Kind.FEAT:
+        _, feat, _, _ = plan.order
+        band.feats.discard(Feat(feat))
+        band.shield_wall |= feat == Feat.SHIELD_WALL
+        tell_feat(rules, band, feat)
+        if feat == Feat.RALLY:
             rally(s, rules, band)
 
 

@@ -153,7 +153,7 @@ def fielded(given: Heroband, index: int, seat: int) -> Band:
         cavalry="cavalry" in given.traits,
         ninja="ninja" in given.traits,
         skirmishes="no skirmish" not in given.traits,
-        feats=sum(1 << FEATS.index(feat) for feat in given.feats),
+        feats={FEATS.index(feat) for feat in given.feats},
         arrives=given.arrives,
         casualties=given.casualties,
         x=x,

@@ -7,11 +7,11 @@ from itertools import product
 from typing import Any
 
 import workbench as wb
+from workbench.games.herotable.answers import next_to_answer
 from workbench.games.herotable.battle import SIZE, Heroband
 from workbench.games.herotable.deployment import next_to_place
 from workbench.games.herotable.drawing import MARGIN, centre, corner, draw_field, initials
 from workbench.games.herotable.orders import planned_square
-from workbench.games.herotable.play import next_to_answer
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import (
     NEAREST,
@@ -69,7 +69,7 @@ def ground_of(rules: Rules) -> dict[tuple[int, int], str]:
 def active_band(s: State, rules: Rules) -> int:
     if s.stage == Stage.PLACING:
         return next_to_place(s, rules)
-    return s.writing if s.stage == Stage.COMMAND else next_to_answer(s, s.player)
+    return s.writing[s.player] if s.stage == Stage.COMMAND else next_to_answer(s, s.player)
 
 
 def is_on_map(move: wb.Move) -> bool:
@@ -77,19 +77,19 @@ def is_on_map(move: wb.Move) -> bool:
 
 
 def light_squares(picture: wb.Scene, s: State, view: wb.Viewpoint) -> None:
-    x, y = planned_square(s.bands[s.writing])
-    for move, name in view.moves.items():
-        if move.kind == Kind.PLACE or (move.kind == Kind.MOVE and not move.c):
-            square = (move.a, move.b) if move.kind == Kind.PLACE else (x + move.a, y + move.b)
-            picture.rect(*corner(*square), fill="accent", opacity=0.25, move=name, tip=name)
-    for move, name in view.moves.items():
-        if move.kind == Kind.MOVE and move.c:
-            across, down = centre(x + move.a + 0.35, y + move.b - 0.35)
-            picture.circle(across, down, 0.13, fill="accent", move=name, tip=f"{name} (forced)")
-            picture.text(across, down, "»", size=0.22, bold=True, fill="paper")
-        elif move.kind == Kind.EDGE:
-            spot = centre(x + 0.44 * move.a, y + 0.44 * move.b)
-            picture.circle(*spot, 0.07, fill="accent", move=name, tip=name)
+    x, y = planned_square(s.bands[s.writing[s.player]])
+    steps = view.clicks("move", parts=3).items()
+    lit = {(x + across, y + up): name for (across, up, forced), name in steps if not forced}
+    for square, name in (lit | view.clicks("place", parts=2)).items():
+        picture.rect(*corner(*square), fill="accent", opacity=0.25, move=name, tip=name)
+    for (across, up, forced), name in steps:
+        if forced:
+            spot = centre(x + across + 0.35, y + up - 0.35)
+            picture.circle(*spot, 0.13, fill="accent", move=name, tip=f"{name} (forced)")
+            picture.text(*spot, "»", size=0.22, bold=True, fill="paper")
+    for (across, up), name in view.clicks("edge", parts=2).items():
+        spot = centre(x + 0.44 * across, y + 0.44 * up)
+        picture.circle(*spot, 0.07, fill="accent", move=name, tip=name)
 
 
 def draw_path(picture: wb.Scene, rules: Rules, band: Band) -> None:
@@ -205,7 +205,7 @@ def add_choices(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, a
     for move, full in moves:
         if not is_on_map(move):
             label = full.removeprefix(f"{name}: ") if name else full
-            if move.kind in (Kind.CHARGE, Kind.SHOOT) and move.a == NEAREST:
+            if move in (wb.Move(Kind.CHARGE, NEAREST), wb.Move(Kind.SHOOT, NEAREST)):
                 label += " nearest"
             label = {Kind.GO_ON: "next segment", Kind.DONE: f"{name}: done"}.get(move.kind, label)  # type: ignore[call-overload]
             picture.button(label[0].upper() + label[1:], move=full)

@@ -1,38 +1,33 @@
-"""Orders are secret until they happen; with `visibility`, so are the bands out of sight."""
+"""Bands out of sight, under `visibility`; and what a side can guess of the enemy's orders."""
 
 import workbench as wb
 from workbench.games.herotable.battle import SIZE
 from workbench.games.herotable.bots import next_order
 from workbench.games.herotable.ground import NOBODY, is_on_board, is_watching
 from workbench.games.herotable.orders import next_to_command
-from workbench.games.herotable.play import first_answer
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import UNSEEN, Band, Kind, Question, Stage, State
 
 FIGHTING_STYLES = 3
 TRIES_TO_HIDE = 20
-
-
-def is_secret(s: State, rules: Rules, move: wb.Move) -> bool:
-    return s.stage != Stage.PLACING
+ANSWERS_TO = {
+    Question.INTERRUPTED: (Kind.PRESS_ON, Kind.ABORT),
+    Question.SHOCKED: (Kind.TAKE_CONFUSION, Kind.RETREAT),
+    Question.SCATTERING: (Kind.FIGHT_ALONE, Kind.GO_WITH_THEM),
+}
 
 
 def conceal(s: State, rules: Rules, seat: int) -> None:
+    """What is hidden here depends on who stands where. The state declares the other secrets."""
+    if not rules.visibility:
+        return
     for band in s.bands:
         if band.seat != seat:
-            wb.reset(band.plan)
             if not band.seen:
                 forget_band(rules, band)
-            if rules.visibility:
-                band.from_x, band.from_y = band.x, band.y
-    for side in range(2):
-        if side != seat:
-            s.stopping[side] = False
-    if s.player != seat:
-        s.writing = 0
-    if rules.visibility:
-        s.harm_dealt = 0  # it counts forced marches, which may be out of sight
-        forget_watchers(s, rules, seat)
+            band.from_x, band.from_y = band.x, band.y
+    s.harm_dealt = 0  # it counts forced marches, which may be out of sight
+    forget_watchers(s, rules, seat)
 
 
 def forget_watchers(s: State, rules: Rules, seat: int) -> None:
@@ -60,8 +55,6 @@ def imagine(s: State, rules: Rules, seat: int, dice: wb.Dice) -> None:
     for side in range(2):
         if side != seat:
             imagine_side(s, rules, side, dice)
-    if s.stage == Stage.COMMAND and s.player != seat:
-        s.writing = next_to_command(s, s.player, NOBODY)
 
 
 def hide_somewhere(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
@@ -73,14 +66,17 @@ def hide_somewhere(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
 
 
 def imagine_side(s: State, rules: Rules, side: int, dice: wb.Dice) -> None:
-    has_written = s.stage != Stage.PLACING and (s.stage != Stage.COMMAND or side < s.player)
+    if s.stage == Stage.PLACING:
+        return
+    has_written = s.stage != Stage.COMMAND or not wb.is_waiting(s, side)
+    s.writing[side] = NOBODY if has_written else next_to_command(s, side, NOBODY)
     style = dice.below(FIGHTING_STYLES)
     for band in s.bands:
         if band.seat == side and band.on_board():
             if has_written:
                 imagine_orders(s, rules, band, style, dice)
-            if band.question != Question.NONE and side < s.player:
-                band.plan.answer = first_answer(band.question) + dice.below(2)  # type: ignore[assignment]
+            if band.question != Question.NONE and not wb.is_waiting(s, side):
+                band.plan.answer = dice.choice(ANSWERS_TO[band.question])
 
 
 def imagine_orders(s: State, rules: Rules, band: Band, style: int, dice: wb.Dice) -> None:

@@ -12,36 +12,24 @@ NEAREST = -1
 """As the target of a charge or a shot."""
 UNSEEN = -1
 """As a coordinate, in a view."""
-VOLLEY, SHIELD_WALL, RALLY = 0, 1, 2
 OPEN, ROUGH, WOODS, HIGH = 0, 1, 2, 3
 
 
 class Kind(IntEnum):
-    """An order is kept as the move that wrote it."""
+    """The moves and questions, by the names that the rules give them.
 
-    HOLD = 0
-    MOVE = 1  # across, up, forced march
-    LEAVE = 2  # across, up
-    EDGE = 3  # across, up
-    CHARGE = 4  # target
-    AVOID = 5
-    MELEE = 6
-    SHOOT = 7  # target
-    PREPARE = 8
-    FEAT = 9  # feat
-    CONTINUE = 10
-    CANCEL = 11
-    DONE = 12
-    PLACE = 13  # x, y
-    APPROACH = 14  # across, up: the side of the defenders that the attacker comes from
-    PRESS_ON = 15
-    ABORT = 16
-    TAKE_CONFUSION = 17
-    RETREAT = 18
-    FIGHT_ALONE = 19
-    GO_WITH_THEM = 20
-    GO_ON = 21
-    STOP = 22
+    An order is kept as the move that wrote it: its kind, and then that move's parts.
+    """
+
+    HOLD, MOVE, LEAVE, EDGE, CHARGE, AVOID, MELEE, SHOOT, PREPARE, FEAT, CONTINUE = range(11)
+    CANCEL, DONE = range(11, 13)
+    PLACE, APPROACH = range(13, 15)
+    PRESS_ON, ABORT, TAKE_CONFUSION, RETREAT, FIGHT_ALONE, GO_WITH_THEM = range(15, 21)
+    GO_ON, STOP = range(21, 23)
+
+
+class Feat(IntEnum):
+    VOLLEY, SHIELD_WALL, RALLY = range(3)
 
 
 class Stage(IntEnum):
@@ -75,8 +63,6 @@ class Ending(IntEnum):
 
 
 class Plan(wb.Record):
-    """All of this is secret."""
-
     orders: list[wb.Move] = wb.pile(MOST_ORDERS)
     order: wb.Move  # under way, or else the last one
     busy: bool
@@ -89,6 +75,13 @@ class Plan(wb.Record):
     doing: Kind  # in this segment; HOLD if the order does not apply
     finishing: bool
     answer: Kind  # HOLD until its question is answered
+
+    def is_doing_feat(self, feat: int) -> bool:
+        return self.doing == Kind.FEAT and self.order == wb.Move(Kind.FEAT, feat)
+
+
+def its_side(band: "Band", rules: wb.Rules, seat: int) -> bool:
+    return seat == band.seat
 
 
 class Band(wb.Record):
@@ -103,7 +96,7 @@ class Band(wb.Record):
     cavalry: bool
     ninja: bool
     skirmishes: bool
-    feats: wb.Int8  # a bit for each that is unused
+    feats: set[Feat]  # those that are unused
     arrives: wb.Int8
     x: wb.Int8
     y: wb.Int8
@@ -121,7 +114,7 @@ class Band(wb.Record):
     left_in: wb.Int16  # the phase in which it left the board
     came_from: wb.Int8  # into its melee; 0 if it stood there
     question: Question
-    plan: Plan
+    plan: Plan = wb.secret(seen_by=its_side)
     # The latest segment:
     from_x: wb.Int8
     from_y: wb.Int8
@@ -149,8 +142,8 @@ class State(wb.State):
     bands: list[Band] = wb.array(MOST_BANDS)
     approach_x: wb.Int8
     approach_y: wb.Int8
-    writing: wb.Int8  # secret: the band whose orders are being written
-    stopping: list[bool] = wb.array(2)  # secret until both have chosen
+    writing: list[wb.Int8] = wb.array(2, seen_by="owner")  # the band that is getting its orders
+    stopping: list[bool] = wb.array(2, seen_by="owner")
     began_confused: list[bool] = wb.array(2)
     clock: wb.Int16  # segments since the battle began
     first_melee: wb.Int16

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import workbench as wb
 from workbench.games.herotable.ground import is_on_board
-from workbench.games.herotable.orders import move_segments, shot_segments
+from workbench.games.herotable.orders import is_forced, move_segments, shot_segments
 from workbench.games.herotable.rules import Rules
-from workbench.games.herotable.state import VOLLEY, Band, Kind
+from workbench.games.herotable.state import Band, Feat, Kind
 from workbench.games.herotable.wording import order_name
 
 
@@ -33,12 +33,13 @@ def stretches(rules: Rules, band: Band) -> list[Stretch]:
         ghost.x, ghost.y = plan.to_x, plan.to_y
         _after(ghost, plan.order if plan.doing != Kind.HOLD else wb.Move(Kind.HOLD))
     for order in plan.orders:
-        if order.kind == Kind.MOVE and not is_on_board(ghost.x + order.a, ghost.y + order.b):
+        _, across, up, _ = order
+        if order.kind == Kind.MOVE and not is_on_board(ghost.x + across, ghost.y + up):
             add(1, "hold")
             continue
         name, segments = order_name(rules, order, ghost.x, ghost.y), _segments(rules, ghost, order)
         if order.kind == Kind.MOVE:
-            ghost.x, ghost.y = ghost.x + order.a, ghost.y + order.b
+            ghost.x, ghost.y = ghost.x + across, ghost.y + up
         add(segments, name, (ghost.x, ghost.y) if order.kind == Kind.MOVE else None)
         _after(ghost, order)
     return found
@@ -49,7 +50,7 @@ def _after(ghost: Band, order: wb.Move) -> None:
     if order.kind == Kind.PREPARE:
         ghost.prepared = True
     elif order.kind == Kind.EDGE:
-        ghost.edge_x, ghost.edge_y = order.a, order.b
+        _, ghost.edge_x, ghost.edge_y, _ = order
     elif _is_shot(order):
         ghost.prepared = False
     elif order.kind in (Kind.MOVE, Kind.CHARGE, Kind.AVOID):
@@ -57,12 +58,13 @@ def _after(ghost: Band, order: wb.Move) -> None:
 
 
 def _is_shot(order: wb.Move) -> bool:
-    return order.kind == Kind.SHOOT or (order.kind, order.a) == (Kind.FEAT, VOLLEY)
+    return order.kind == Kind.SHOOT or order == wb.Move(Kind.FEAT, Feat.VOLLEY)
 
 
 def _segments(rules: Rules, band: Band, order: wb.Move) -> int:
     if order.kind in (Kind.MOVE, Kind.LEAVE):
-        return move_segments(rules, band, order.a, order.b, order.c == 1)
+        _, across, up, _ = order
+        return move_segments(rules, band, across, up, is_forced(order))
     if order.kind in (Kind.CHARGE, Kind.AVOID):
         return move_segments(rules, band, 0, 1, False)  # at the least: its direction is not known
     return shot_segments(rules, band) if _is_shot(order) else 1
