@@ -46,7 +46,8 @@ def first_obstacle(entries: Sequence[EntryPoint]) -> str:
 def compile_entry(entry: EntryPoint) -> str:
     """Compile one entry point. Give the lines that cannot be compiled and why, or ""."""
     try:
-        from workbench.engine.native.functions import CannotCompile, plain_obstacles
+        from workbench.engine.native.functions import CannotCompile
+        from workbench.engine.native.machine_code import obstacles_in
     except (
         ImportError,
         OSError,
@@ -56,9 +57,11 @@ def compile_entry(entry: EntryPoint) -> str:
         Compiled().function(entry)
     except CannotCompile as error:
         by_line: dict[tuple[str, int], str] = {}
-        for each in (error, *plain_obstacles(entry.function)):
+        for each in (error, *obstacles_in(entry.function, entry.arguments)):
             by_line.setdefault((each.filename, each.line), each.reason)
-        return _BETWEEN_LINES.join(f"{place(*at)}\n  ({why})" for at, why in by_line.items())
+        return _BETWEEN_LINES.join(
+            f"{place(*at)}\n  ({why})" for at, why in sorted(by_line.items())
+        )
     return ""
 
 

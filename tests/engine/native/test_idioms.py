@@ -2,6 +2,7 @@
 
 import linecache
 import pickle
+import re
 from collections import deque
 from dataclasses import dataclass
 
@@ -186,7 +187,13 @@ def test_every_line_that_cannot_compile_is_reported_at_once():
     def gain(s, rules, move, dice):
         ware = WARES[move.a % 2]
         counts = deque(s.coins)
+        s.coins[0] = 0.5
+        if s.coins[1.5]:
+            s.coins.pop(half(s))
         return ware.cost + counts[1] + isinstance(move.a, int)
+
+    def half(s):
+        return s.coins / 2
 
     report = compiling.obstacle(coins().variant(gain=gain), [Bot("random", 0)])
     for words in (
@@ -196,3 +203,5 @@ def test_every_line_that_cannot_compile_is_reported_at_once():
         "`isinstance`",
     ):
         assert report.count(words) == 1
+    lines = re.findall(r"line \d+: (.{6})", report)
+    assert lines == ["ware =", "counts", "s.coin", "if s.c", "return", "return"]

@@ -5,6 +5,7 @@ import inspect
 import string
 from collections.abc import Iterator
 from types import FunctionType
+from typing import Any
 
 from workbench.engine.code.linking import replaced_by, unmarked
 from workbench.engine.code.syntax import expression, generated, unshared
@@ -181,7 +182,8 @@ def looping(
                 for e in items
             )
             return [s for each in lists for s in looping(source, each, target, unshared(body), at)]
-        case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses):
+        case ast.ListComp() | ast.GeneratorExp():
+            item, clauses = _with_own_names(source, options)
             inner = write(f"{target} = ITEM\nBODY", at, ITEM=item, BODY=body)
             for clause in reversed(clauses):
                 for test in reversed(clause.ifs):
@@ -190,6 +192,18 @@ def looping(
                 inner = write("for TARGET in ITEMS: BODY", at, **holes)
             return inner
     return write(f"for {target} in ITEMS: BODY", at, ITEMS=options, BODY=body)
+
+
+def _with_own_names(source: Source, written: Any) -> tuple[ast.expr, list[ast.comprehension]]:
+    """As plain loops, a comprehension would overwrite the function's own variables."""
+    made = unshared(written)
+    own = {each.name for clause in made.generators for each in bindings_in(clause)}
+    names = {name: source.new_name(name) for name in sorted(own)}
+    outside = set(ast.walk(made.generators[0].iter))
+    for node in ast.walk(made):
+        if isinstance(node, ast.Name) and node not in outside:
+            node.id = names.get(node.id, node.id)
+    return made.elt, made.generators
 
 
 def adding_move(may_be_there: bool, numbers: str) -> str:
@@ -245,8 +259,7 @@ class _Loops:
             self._may_repeat, start = True, source.write("_seen = 0", among)
         body = self.around(steps, [each for each in unset if each not in labels])
         if is_record:
-            each = f"for {place_of(target)} in range(len(AMONG)):\n"
-            each += f" {target} = AMONG[{place_of(target)}]\n BODY"
+            each = f"for {place_of(target)}, {target} in enumerate(AMONG): BODY"
             return source.write(each, among, AMONG=among, BODY=body)
         if isinstance(among, ast.BoolOp):  # `looping` would take a failed test for no options
             return start + source.write(f"for {target} in X: BODY", among, X=among, BODY=body)

@@ -26,6 +26,7 @@ from workbench.engine.code.linking import (
 )
 from workbench.engine.native import disk_cache, pipeline
 from workbench.engine.native.idioms import spelt_out
+from workbench.engine.native.omissions import Omissions
 from workbench.engine.native.reasons import reason, unusable
 from workbench.engine.native.tables import ragged_table, word_table
 from workbench.engine.native.types import (
@@ -43,6 +44,7 @@ from workbench.engine.state.narration import only_narrates
 from workbench.engine.state.questions import Words
 from workbench.engine.state.records import Record
 
+MOST_OBSTACLES = 30
 PRIMITIVES: dict[Any, Any] = {}
 """What compiled code calls in place of each of the engine's primitives."""
 STACK_USERS: set[Any] = set()
@@ -68,6 +70,7 @@ class Draft:
 
 _drafts: dict[str, Draft] = {}
 _under_way: set[str] = set()
+omissions = Omissions()
 
 
 def draft_key(function: FunctionType, arguments: tuple[Any, ...]) -> str:
@@ -77,7 +80,12 @@ def draft_key(function: FunctionType, arguments: tuple[Any, ...]) -> str:
 def draft_of(function: FunctionType, arguments: tuple[Any, ...]) -> Draft:
     key = draft_key(function, arguments)
     if key not in _drafts:
-        if not (stored := disk_cache.load(key)):
+        stored = disk_cache.load(key)
+        if omissions.lines and not stored:
+            if key not in omissions.drafts:
+                omissions.drafts[key] = _new_draft(omissions.without(function), arguments, key)
+            return omissions.drafts[key]  # type: ignore[no-any-return]
+        if not stored:
             made = _new_draft(function, arguments, key)
             if made.library.has_dynamic_globals:  # addresses in this process
                 return _drafts.setdefault(key, made)
@@ -157,7 +165,27 @@ def _unsupported(function: FunctionType) -> Iterator[CannotCompile]:
             yield CannotCompile(f"`{step.argval}` cannot be used in compiled rules", file, line)
 
 
-def plain_obstacles(root: FunctionType) -> Iterator[CannotCompile]:
+def obstacles(root: FunctionType, arguments: tuple[Any, ...]) -> list[CannotCompile]:
+    """Every line that cannot be compiled: each that is found is left out, to find the next."""
+    found = {(each.filename, each.line): each for each in reversed([*_plain_obstacles(root)])}
+    try:
+        omissions.lines = set(found)
+        while len(omissions.lines) < MOST_OBSTACLES:
+            try:
+                draft_of(root, arguments)
+                break
+            except CannotCompile as error:
+                if (place := (error.filename, error.line)) in omissions.lines:
+                    break
+                if not omissions.explains(*place):
+                    found[place] = error
+                omissions.lines.add(place)
+    finally:
+        omissions.clear()
+    return [found[place] for place in sorted(found)]
+
+
+def _plain_obstacles(root: FunctionType) -> Iterator[CannotCompile]:
     """All that is seen not to compile, in a user's code under `root`, without trying to."""
     cpu_target.typing_context.refresh()
     functions = [root]

@@ -113,7 +113,8 @@ def _resize(items: Any, _length: Any) -> Plan:
         wrong = builder.icmp_unsigned(">" if items.grows else "!=", length, I64(items.shape.size))
         memory.fail_if(context, builder, wrong)
         if items.grows:
-            memory.store(context, builder, memory.count_shape(items), base, length, types.int64)
+            count, name = memory.count_shape(items), memory.count_name(items)
+            memory.store(context, builder, count, base, length, types.int64, name)
 
     return signature(types.none, items, types.int64), emit
 

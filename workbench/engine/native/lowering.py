@@ -88,7 +88,7 @@ class _CheckedLower(lowering.Lower):
             return
         shape, given = record.shape.by_name[inst.attr].shape, self.typeof(inst.value.name)
         try:
-            store = storing.plan(shape, given, record.frozen)
+            store = storing.plan(shape, given, record.frozen, inst.attr)
         except TypingError as error:
             raise TypingError(error.msg, loc=inst.loc) from None
         base, value = self.loadvar(inst.target.name), self.loadvar(inst.value.name)

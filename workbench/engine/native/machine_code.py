@@ -14,7 +14,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from workbench.engine.native import dicts, disk_cache, intrinsics, lowering, operators, vectors  # noqa: F401
-from workbench.engine.native.functions import draft_key, draft_of
+from workbench.engine.native.functions import CannotCompile, draft_key, draft_of, obstacles
 from workbench.engine.native.types import type_of
 from workbench.engine.state.layout import Shape
 from workbench.engine.state.rules import Rules
@@ -41,6 +41,11 @@ def address_of(function: FunctionType, shapes: tuple[Shape, ...]) -> int:
             if key not in _loaded:
                 _loaded[key] = _load(*disk_cache.load(key) or _compiled(function, arguments, key))
     return _loaded[key]
+
+
+def obstacles_in(function: FunctionType, shapes: tuple[Shape, ...]) -> list[CannotCompile]:
+    with global_compiler_lock:
+        return obstacles(function, _argument_types(shapes))
 
 
 @contextmanager

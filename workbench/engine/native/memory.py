@@ -42,11 +42,25 @@ def _stored_as(shape: Shape) -> Any:
     return ir.IntType(shape.dtype.itemsize * 8)
 
 
-def load(context: Any, builder: Any, shape: Shape, address: Any, frozen: bool) -> Any:
+def apart(builder: Any, access: Any, shape: Shape, field: str = "") -> Any:
+    """Tell LLVM that this load or store is of no other field, so it may keep those in registers.
+
+    The learner reads whole states as lists of 64-bit numbers, so such lists promise nothing.
+    """
+    if field or shape.dtype.itemsize < I64.width // 8 or isinstance(shape, layout.MoveShape):
+        add = builder.module.add_metadata
+        kind = add([field or f"{shape.dtype.itemsize} bytes", add(["workbench"]), I64(0)])
+        access.set_metadata("tbaa", add([kind, kind, I64(0)]))
+    return access
+
+
+def load(
+    context: Any, builder: Any, shape: Shape, address: Any, frozen: bool, field: str = ""
+) -> Any:
     if isinstance(shape, layout.CONTAINERS):
         return address
     pointer = builder.bitcast(address, _stored_as(shape).as_pointer())
-    value = builder.load(pointer, align=shape.dtype.alignment)
+    value = apart(builder, builder.load(pointer, align=shape.dtype.alignment), shape, field)
     if frozen:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return _opened(context, builder, shape, value)
@@ -89,7 +103,9 @@ def check_storable(shape: Shape, given: Any) -> None:
         case _:
             fits = given == type_of(shape)
     if not fits:
-        raise TypingError(f"a {types.unliteral(given)} does not fit this field")
+        is_fraction = isinstance(given, types.Float)
+        what = "a fraction" if is_fraction else "text" if is_text(given) else "such a value"
+        raise TypingError(f"{what} does not fit this field" + "; use // or int()" * is_fraction)
     return None
 
 
@@ -98,9 +114,11 @@ def check_word(words: tuple[str, ...], given: Any) -> None:
         raise TypingError(str(unknown("choice", given.literal_value, words)))
 
 
-def store(context: Any, builder: Any, shape: Shape, address: Any, value: Any, given: Any) -> None:
+def store(
+    context: Any, builder: Any, shape: Shape, address: Any, value: Any, given: Any, field: str = ""
+) -> None:
     if isinstance(shape, layout.Maybe):
-        _store_maybe(context, builder, shape, address, value, given)
+        _store_maybe(context, builder, shape, address, value, given, field)
         return
     value, given = context.cast(builder, value, given, unless_none(given)), unless_none(given)
     if isinstance(shape, layout.MoveShape):
@@ -118,11 +136,11 @@ def store(context: Any, builder: Any, shape: Shape, address: Any, value: Any, gi
         elif isinstance(shape, layout.Bool):
             stored = builder.zext(stored, I8)
     pointer = builder.bitcast(address, stored.type.as_pointer())
-    builder.store(stored, pointer, align=shape.dtype.alignment)
+    apart(builder, builder.store(stored, pointer, align=shape.dtype.alignment), shape, field)
 
 
 def _store_maybe(
-    context: Any, builder: Any, shape: layout.Maybe, address: Any, value: Any, given: Any
+    context: Any, builder: Any, shape: Any, address: Any, value: Any, given: Any, field: str
 ) -> None:
     nothing = _stored_as(shape)(shape.nothing)
     pointer = builder.bitcast(address, nothing.type.as_pointer())
@@ -131,7 +149,7 @@ def _store_maybe(
         is_maybe = isinstance(given, types.Optional)
         is_set = context.make_helper(builder, given, value).valid if is_maybe else cgutils.true_bit
         with builder.if_then(is_set):
-            store(context, builder, shape.item, address, value, given)
+            store(context, builder, shape.item, address, value, given, field)
             fail_if(context, builder, builder.icmp_signed("==", builder.load(pointer), nothing))
 
 
@@ -151,10 +169,14 @@ def count_shape(items: ListType) -> layout.Int:
     return layout.Int(items.shape.dtype["count"].itemsize * 8)
 
 
+def count_name(items: ListType) -> str:
+    return f"length of {items.shape.size}"
+
+
 def length(context: Any, builder: Any, items: ListType, base: Any) -> Any:
     if not items.grows:
         return I64(items.shape.size)
-    return load(context, builder, count_shape(items), base, items.frozen)
+    return load(context, builder, count_shape(items), base, items.frozen, count_name(items))
 
 
 def item_address(builder: Any, items: ListType, base: Any, index: Any) -> Any:
@@ -176,8 +198,15 @@ def checked_address(context: Any, builder: Any, items: ListType, base: Any, inde
     return item_address(builder, items, base, position)
 
 
-def bits_pointer(builder: Any, shape: layout.Flags, address: Any) -> Any:
-    return builder.bitcast(address, _stored_as(shape).as_pointer())
+def load_bits(builder: Any, shape: layout.Flags, address: Any) -> Any:
+    loaded = builder.load(builder.bitcast(address, _stored_as(shape).as_pointer()))
+    return builder.zext(apart(builder, loaded, shape, "a set"), I64)
+
+
+def store_bits(builder: Any, shape: layout.Flags, address: Any, bits: Any) -> None:
+    narrow = builder.trunc(bits, _stored_as(shape))
+    stored = builder.store(narrow, builder.bitcast(address, narrow.type.as_pointer()))
+    apart(builder, stored, shape, "a set")
 
 
 def on_stack(builder: Any, shape: Shape) -> Any:

@@ -61,7 +61,9 @@ def _attribute(context: Any, builder: Any, owner: Place, base: Any, name: str) -
     if not isinstance(owner, RecordType) or name not in owner.shape.by_name:
         return base
     address = memory.field_address(builder, owner, base, name)
-    return memory.load(context, builder, owner.shape.by_name[name].shape, address, owner.frozen)
+    return memory.load(
+        context, builder, owner.shape.by_name[name].shape, address, owner.frozen, name
+    )
 
 
 @defines(len, ListType)

@@ -28,6 +28,14 @@ class DraftLibrary(JITCodeLibrary):
     units: dict[str, bytes]
     """The bitcode of each unit that it comes to, by its symbol."""
 
+    def _optimize_functions(self, module: Any) -> None:
+        """As Numba's, which spends most of its time on functions that are only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
     def _optimize_final_module(self) -> None:
         pass
 

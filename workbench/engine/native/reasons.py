@@ -21,6 +21,9 @@ _PLAINER = {
     r"(?:Cannot unify|Can't unify return type).*set_.*": (
         "this is sometimes a set of the state and sometimes a new one; write `.copy()` after it"
     ),
+    _NO_FUNCTION + r"(?:i?(?:add|sub|mul|truediv|floordiv|mod)|lt|le|gt|ge)>.*": (
+        "this arithmetic or comparison does not take such values; work on one number at a time"
+    ),
     _NO_FUNCTION + r"(\w+).*": r"`\1` does not take such values here; use a loop",
     r"(?:Cannot unify|Can't unify return type).*list.*": (
         "this is sometimes one kind of list and sometimes another; put list(...) round each"
@@ -72,6 +75,8 @@ def reason(error: Exception, names: Mapping[str, Any]) -> str:
     told = [line for line in lines if not line.startswith("Failed in")] or ["not supported"]
     if found := re.match(r"Untyped global name '(\w+)'", told[0]):
         return unusable(found[1], names.get(found[1]))
+    if found := re.search(r"TypingError: (.*)\s+raised from \S*workbench.engine.native", text):
+        return found[1].rstrip(".")
     for pattern, plainer in _PLAINER.items():
         if found := re.fullmatch(pattern, told[0]):
             return found.expand(plainer)

@@ -41,7 +41,7 @@ def bits_of(context: Any, builder: Any, like: Flags, given: Any, value: Any) -> 
     if isinstance(given, AnySet) and Bits(given.shape.item) == own:
         if isinstance(given, Bits):
             return value
-        return builder.zext(builder.load(memory.bits_pointer(builder, given.shape, value)), I64)
+        return memory.load_bits(builder, given.shape, value)
     if isinstance(given, types.BaseTuple):
         bits = I64(0)
         for kind, member in zip(given, cgutils.unpack_tuple(builder, value), strict=True):
@@ -55,8 +55,7 @@ def bits_of(context: Any, builder: Any, like: Flags, given: Any, value: Any) -> 
 def store(context: Any, builder: Any, shape: Flags, address: Any, bits: Any) -> None:
     beyond = builder.and_(bits, I64(-1 << len(shape.keys) if len(shape.keys) < I64.width else 0))
     memory.fail_if(context, builder, builder.icmp_unsigned("!=", beyond, I64(0)))
-    pointer = memory.bits_pointer(builder, shape, address)
-    builder.store(builder.trunc(bits, pointer.type.pointee), pointer)
+    memory.store_bits(builder, shape, address, bits)
 
 
 def _bit(

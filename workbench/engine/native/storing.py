@@ -22,13 +22,13 @@ Store = Callable[[Any, Any, Any, Any], Any]
 """Takes the context, the builder, the address and the value."""
 
 
-def plan(shape: Shape, given: Any, frozen: bool) -> Store:
+def plan(shape: Shape, given: Any, frozen: bool, field: str = "") -> Store:
     """How to store a value of this type. Raises a TypingError if it does not fit."""
     require(not frozen, "the rules cannot be changed during a game")
     if not isinstance(shape, layout.CONTAINERS):
         memory.check_storable(shape, given)
         return lambda context, builder, address, value: memory.store(
-            context, builder, shape, address, value, given
+            context, builder, shape, address, value, given, field
         )
     if isinstance(given, Place) and _is_alike(given.shape, shape):
         return lambda _context, builder, *at: memory.copy_bytes(builder, shape, *at)
@@ -123,7 +123,7 @@ class RecordMaker(Native):
         reset(self.made, context, builder, address)
         for name, given, value in zip(self.names, call.args, values, strict=True):
             place = memory.field_address(builder, self.made, address, name)
-            store = plan(self.made.shape.by_name[name].shape, given, frozen=False)
+            store = plan(self.made.shape.by_name[name].shape, given, frozen=False, field=name)
             store(context, builder, place, value)
         return address
 
