@@ -198,7 +198,8 @@ def test_every_line_that_cannot_compile_is_reported_at_once():
     report = compiling.obstacle(coins().variant(gain=gain), [Bot("random", 0)])
     for words in (
         "ware = WARES",
-        "one number at a time",
+        "be read one number",
+        "a fraction does not fit",
         "use a loop, or a Counter",
         "`isinstance`",
     ):

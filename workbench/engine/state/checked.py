@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.engine.errors import unknown
 from workbench.engine.state.containers import CheckedList, Keeper
-from workbench.engine.state.layout import CONTAINERS, MOVES, Field, per_class, struct_of
+from workbench.engine.state.layout import CONTAINERS, MOVES, per_class, struct_of
 from workbench.engine.state.moves import Moves
 
 
@@ -31,8 +31,9 @@ def _checked_class(cls: type) -> type:
 
 
 @per_class
-def _containers(cls: type) -> list[Field]:
-    return [each for each in struct_of(cls).fields if isinstance(each.shape, CONTAINERS)]
+def _copiers(cls: type) -> list[tuple[str, Any]]:
+    fields = (each for each in struct_of(cls).fields if isinstance(each.shape, CONTAINERS))
+    return [(each.name, CHECKED.copier(each.shape, each.name)) for each in fields]
 
 
 def checked_copy(cls: type, source: Any) -> Any:
@@ -40,8 +41,8 @@ def checked_copy(cls: type, source: Any) -> Any:
     twin: Any = object.__new__(_checked_class(cls))
     values = vars(twin)
     values.update(vars(source))
-    for field in _containers(cls):
-        values[field.name] = CHECKED.copied(field.shape, values[field.name], field.name)
+    for name, copy in _copiers(cls):
+        values[name] = copy(values[name])
     return twin
 
 
@@ -49,5 +50,4 @@ CHECKED = Keeper(checked_copy, is_checking=True)
 
 
 class CheckedMoves(CheckedList, Moves):
-    def __init__(self) -> None:
-        super().__init__((), MOVES, "the list of legal moves", CHECKED)
+    shape, place, keeper = MOVES, "the list of legal moves", CHECKED

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, NoReturn, Self, SupportsIndex
 
 from workbench.engine.errors import unknown
@@ -46,27 +47,18 @@ class Keeper:
     is_checking: bool
     """Whether plain lists and records check what they are given. All else always does."""
 
-    def copied(self, shape: Any, value: Any, place: str) -> Any:
-        """A copy of a container whose values are known to fit."""
-        match shape:
-            case Struct():
-                return self.clone(shape.cls, value)
-            case Flags():
-                return Members(value, shape, place)
-            case Keyed(counts=True):
-                return Tally(value, shape, place, self)
-            case Keyed(item):
-                return Table(
-                    {k: self._item(item, value[k], place) for k in value}, shape, place, self
-                )
-            case Array(item) | Pile(item) if isinstance(item, CONTAINERS):
-                return Rows([self._item(item, each, place) for each in value], shape, place, self)
-        return CheckedList(value, shape, place, self) if self.is_checking else list(value)
-
-    def _item(self, shape: Shape, value: Any, place: str) -> Any:
-        return (
-            self.copied(shape, value, f"{place}[...]") if isinstance(shape, CONTAINERS) else value
-        )
+    def copier(self, shape: Any, place: str) -> Callable[[Any], Any]:
+        """A function that copies such a value, once it is known to fit."""
+        item = getattr(shape, "item", None)
+        inner = self.copier(item, f"{place}[...]") if isinstance(item, CONTAINERS) else None
+        if isinstance(shape, Struct):
+            return partial(self.clone, shape.cls)
+        if not (inner or self.is_checking or isinstance(shape, Flags | Keyed)):
+            return list
+        made = _class_for(shape, place, self)
+        if inner and isinstance(shape, Keyed):
+            return lambda table: made({key: inner(table[key]) for key in table})
+        return (lambda items: made(map(inner, items))) if inner else made
 
     def fitted(self, shape: Shape, value: Any, place: str) -> Any:
         """The value as the field will hold it."""
@@ -94,19 +86,14 @@ class Keeper:
                 return twin
             case Struct(cls):
                 return self.clone(cls, value)
-            case Flags():
-                return Members((), shape, place).refill(value)
-            case Keyed(counts=True):
-                return Tally({}, shape, place, self).refill(value)
-            case Keyed(keys=keys):
-                return Table(dict.fromkeys(keys), shape, place, self).refill(value)
+            case Flags() | Keyed():
+                keys = dict.fromkeys(shape.keys if isinstance(shape, Keyed) else (), 0)
+                return _class_for(shape, place, self)(keys).refill(value)
             case Array(item) | Pile(item):
                 made = [self.fitted(item, each, f"{place}[...]") for each in value]
                 _check_length(shape, len(made), place)
-                is_nested = isinstance(item, CONTAINERS)
-                return (
-                    Rows(made, shape, place, self) if is_nested else self.copied(shape, made, place)
-                )
+                is_plain = not (self.is_checking or isinstance(item, CONTAINERS))
+                return made if is_plain else _class_for(shape, place, self)(made)
         return value
 
     def assign(self, values: dict[str, Any], field: Field, value: Any) -> None:
@@ -163,14 +150,30 @@ def _retire(old: Any) -> None:
         object.__setattr__(old, "__class__", _retired(type(old)))
 
 
-class CheckedList(list[Any]):
-    def __init__(self, items: Iterable[Any], shape: Any, place: str, keeper: Keeper) -> None:
-        super().__init__(items)
-        self.shape, self.place, self.keeper = shape, place, keeper
+@cache
+def _class_for(shape: Shape, place: str, keeper: Keeper) -> Any:
+    """Each field has a class that knows its shape, so that a copy costs no more than a list's."""
+    base: type = Rows if isinstance(getattr(shape, "item", None), CONTAINERS) else CheckedList
+    if isinstance(shape, Flags | Keyed):
+        base = Members if isinstance(shape, Flags) else Tally if shape.counts else Table
+    return type(base.__name__, (base,), {"shape": shape, "place": place, "keeper": keeper})
+
+
+def _made(shape: Shape, place: str, keeper: Keeper, items: Any) -> Any:
+    return _class_for(shape, place, keeper)(items) if shape else Members(items)
+
+
+class _Held:
+    shape: Any = None
+    place = ""
+    keeper: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (list(self), self.shape, self.place, self.keeper)
+        items = dict(self) if isinstance(self, dict) else list(self)  # type: ignore[call-overload]
+        return _made, (self.shape, self.place, self.keeper, items)
 
+
+class CheckedList(_Held, list[Any]):
     def __setitem__(self, index: Any, value: Any) -> None:
         if not isinstance(index, slice):
             super().__setitem__(index, self._fitted(value))
@@ -263,18 +266,14 @@ def _checking(operation: Any) -> Any:
     def change(members: "Members", *others: Any) -> Any:
         result = operation(members, *others)
         for each in set.__iter__(members) if members.shape else ():
-            _check_key(members.shape.keys, each, members.place)  # type: ignore[union-attr]
+            _check_key(members.shape.keys, each, members.place)
         return result
 
     return change
 
 
-class Members(set[Any]):
+class Members(_Held, set[Any]):
     """A set that is looped over in rising order, as is any set that is made from it."""
-
-    def __init__(self, items: Iterable[Any], shape: Flags | None = None, place: str = "") -> None:
-        super().__init__(items)
-        self.shape, self.place = shape, place
 
     def __iter__(self) -> Iterator[Any]:
         return iter(sorted(super().__iter__()))
@@ -297,15 +296,8 @@ class Members(set[Any]):
     __ior__, __ixor__ = _checking(set.__ior__), _checking(set.__ixor__)
 
 
-class Table(dict[Any, Any]):
+class Table(_Held, dict[Any, Any]):
     """A dict that always has all of its keys, in their own order."""
-
-    def __init__(self, items: Mapping[Any, Any], shape: Keyed, place: str, keeper: Keeper) -> None:
-        dict.__init__(self, items)
-        self.shape, self.place, self.keeper = shape, place, keeper
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (dict(self), self.shape, self.place, self.keeper)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         _check_key(self.shape.keys, key, self.place)
@@ -336,8 +328,8 @@ class Table(dict[Any, Any]):
 class Tally(Table, Counter[Any]):
     """A Counter that has only the keys whose count is not 0, in their own order."""
 
-    def __init__(self, items: Mapping[Any, Any], shape: Keyed, place: str, keeper: Keeper) -> None:
-        super().__init__({k: items[k] for k in shape.keys if items.get(k)}, shape, place, keeper)
+    def __init__(self, items: Mapping[Any, Any]) -> None:
+        dict.__init__(self, {key: items[key] for key in self.shape.keys if items.get(key)})
 
     def __setitem__(self, key: Any, value: Any) -> None:
         super().__setitem__(key, value)

@@ -79,10 +79,6 @@ def _blank(cls: type) -> Any:
     return SimpleNamespace(**{each.name: blank_value(each.shape, each.default) for each in fields})
 
 
-def _is_flat(shape: Shape) -> bool:
-    return type(shape) in (Array, Pile) and not isinstance(shape.item, CONTAINERS)  # type: ignore[attr-defined]
-
-
 def _defined(lines: list[str], namespace: dict[str, Any]) -> Callable[[Any, Any], Any]:
     # Written out as source because states are copied constantly; a generic walk is far slower.
     source = "\n    ".join(["def copy(to, source):", *lines, "return to"])
@@ -94,15 +90,15 @@ def _defined(lines: list[str], namespace: dict[str, Any]) -> Callable[[Any, Any]
 @per_class
 def _filler(cls: type) -> Callable[[Any, Any], Any]:
     """A function that gives an empty record copies of another's fields."""
-    lines = ["values = vars(to)"]
-    for field in struct_of(cls).fields:
-        value = f"source.{field.name}"
+    values, copiers = [], {}
+    for name, field in struct_of(cls).by_name.items():
+        value = f"values[{name!r}]"
         if isinstance(field.shape, CONTAINERS):
-            setattr(cls, field.name, _Copying(field.name, declared_in(cls, field.name)))
-            nested = f"copied(fields[{field.name!r}].shape, {value}, {field.name!r})"
-            value = f"[*{value}]" if _is_flat(field.shape) else nested
-        lines.append(f"values[{field.name!r}] = {value}")
-    return _defined(lines, {"copied": PLAIN.copied, "fields": struct_of(cls).by_name})
+            setattr(cls, name, _Copying(name, declared_in(cls, name)))
+            copiers[f"copy_{name}"] = PLAIN.copier(field.shape, name)
+            value = f"copy_{name}({value})"
+        values.append(f"{name!r}: {value}")
+    return _defined(["values = vars(source)", f"to.__dict__ = {{{', '.join(values)}}}"], copiers)
 
 
 def blank_value(shape: Shape, default: Any = 0) -> Any:
