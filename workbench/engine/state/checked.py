@@ -3,6 +3,7 @@
 Boards use them, and so does the rerun of a game that failed in compiled code.
 """
 
+from functools import partial
 from typing import Any
 
 from workbench.engine.errors import unknown
@@ -46,7 +47,11 @@ def checked_copy(cls: type, source: Any) -> Any:
     return twin
 
 
-CHECKED = Keeper(checked_copy, is_checking=True)
+def _checker(cls: type) -> Any:
+    return partial(checked_copy, cls)
+
+
+CHECKED = Keeper(_checker, is_checking=True)
 
 
 class CheckedMoves(CheckedList, Moves):

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Any, NoReturn, Self, SupportsIndex
 
 from workbench.engine.errors import unknown
@@ -43,7 +43,8 @@ OUT_OF_DATE = (
 class Keeper:
     """Puts values in the form in which a state holds them."""
 
-    clone: Callable[[type, Any], Any]
+    cloner: Callable[[type], Callable[[Any], Any]]
+    """Gives the function that copies records as this class."""
     is_checking: bool
     """Whether plain lists and records check what they are given. All else always does."""
 
@@ -52,7 +53,7 @@ class Keeper:
         item = getattr(shape, "item", None)
         inner = self.copier(item, f"{place}[...]") if isinstance(item, CONTAINERS) else None
         if isinstance(shape, Struct):
-            return partial(self.clone, shape.cls)
+            return self.cloner(shape.cls)
         if not (inner or self.is_checking or isinstance(shape, Flags | Keyed)):
             return list
         made = _class_for(shape, place, self)
@@ -80,12 +81,12 @@ class Keeper:
             case Struct(cls) if getattr(value, "__dict__", {}).keys() != shape.by_name.keys():
                 raise TypeError(f"{place} holds a {cls.__name__}, not {value!r}")
             case Struct(cls, fields) if self.is_checking:
-                twin = self.clone(cls, cls())
+                twin = self.cloner(cls)(cls())
                 for field in fields:
                     setattr(twin, field.name, getattr(value, field.name))
                 return twin
             case Struct(cls):
-                return self.clone(cls, value)
+                return self.cloner(cls)(value)
             case Flags() | Keyed():
                 keys = dict.fromkeys(shape.keys if isinstance(shape, Keyed) else (), 0)
                 return _class_for(shape, place, self)(keys).refill(value)

@@ -57,7 +57,12 @@ def cloned(cls: type, source: Any) -> Any:
     return _filler(cls)(object.__new__(cls), source)
 
 
-PLAIN = Keeper(cloned, is_checking=False)
+def _cloner(cls: type) -> Callable[[Any], Any]:
+    fill, new = _filler(cls), object.__new__
+    return lambda source: fill(new(cls), source)
+
+
+PLAIN = Keeper(_cloner, is_checking=False)
 
 
 class _Copying:
@@ -90,15 +95,15 @@ def _defined(lines: list[str], namespace: dict[str, Any]) -> Callable[[Any, Any]
 @per_class
 def _filler(cls: type) -> Callable[[Any, Any], Any]:
     """A function that gives an empty record copies of another's fields."""
-    values, copiers = [], {}
+    lines, copiers = [], {}
     for name, field in struct_of(cls).by_name.items():
-        value = f"values[{name!r}]"
         if isinstance(field.shape, CONTAINERS):
             setattr(cls, name, _Copying(name, declared_in(cls, name)))
             copiers[f"copy_{name}"] = PLAIN.copier(field.shape, name)
-            value = f"copy_{name}({value})"
-        values.append(f"{name!r}: {value}")
-    return _defined(["values = vars(source)", f"to.__dict__ = {{{', '.join(values)}}}"], copiers)
+            lines.append(f"to.__dict__[{name!r}] = copy_{name}(source.{name})")
+        else:
+            lines.append(f"to.{name} = source.{name}")
+    return _defined(lines, copiers)
 
 
 def blank_value(shape: Shape, default: Any = 0) -> Any:
