@@ -157,7 +157,7 @@ def test_flanking_feats_and_skill_add_dice():
     volley = until(
         ordered(battle(band("A", "d4", "archers"), band("b", "d6"), feats=True), A="volley"), 2
     )
-    assert (len(bands(volley)["A"].faces), bands(volley)["A"].feats) == (4, 0)
+    assert (len(bands(volley)["A"].faces), bands(volley)["A"].feats) == (4, set())
     skilled = ordered(battle(band("A", "d4"), band("b", "d4"), skill_in_melee=True))
     assert len(bands(skilled)["A"].faces) == 10
 
