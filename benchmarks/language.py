@@ -17,13 +17,34 @@ from workbench.games.connect_four import makes_line
 from workbench.games.tic_tac_toe import EMPTY, has_line
 
 
-@wb.move
-def mark(s, rules, cell: int):
-    wb.require(cell in range(9) and s.cells[cell] == EMPTY)
-    s.cells[cell] = s.player
+def empty_cells(s, rules, moves):
+    for cell in range(9):
+        if s.cells[cell] == EMPTY:
+            moves.add(0, cell)
+
+
+def mark_cell(s, rules, move, dice):
+    s.cells[move.a] = s.player
     if has_line(s, s.player):
         s.win(1 - s.player if rules.line_loses else s.player)
     elif EMPTY not in s.cells:
+        s.end()
+    s.player = 1 - s.player
+
+
+def open_columns(s, rules, moves):
+    for column in range(rules.columns):
+        if s.heights[column] < rules.rows:
+            moves.add(0, column)
+
+
+def drop_disc(s, rules, move, dice):
+    column, row = move.a, s.heights[move.a]
+    s.grid[column][row] = s.player
+    s.heights[column] += 1
+    if makes_line(s, rules, column, row):
+        s.win(s.player)
+    elif s.length == rules.columns * rules.rows:
         s.end()
     s.player = 1 - s.player
 
@@ -72,13 +93,20 @@ def open_spiels_deals_a_second():
 
 
 def main():
-    for module, parts in ((tic_tac_toe, {"moves": [mark]}), (connect_four, {"play": drop_discs})):
-        scripted = wb.define("scripted", rules=module.Rules, state=module.State, **parts)
+    for module, legal_moves, apply, named in (
+        (tic_tac_toe, empty_cells, mark_cell, None),
+        (connect_four, open_columns, drop_disc, None),
+        (connect_four, open_columns, drop_disc, drop_discs),
+    ):
+        same = {"rules": module.Rules, "state": module.State}
+        numbered = wb.define("old", kinds=["move"], legal_moves=legal_moves, apply=apply, **same)
+        scripted = wb.define("new", play=named, **same) if named else as_a_users(module)
         old, new = (
             best(lambda game=game: moves_a_second(game, "random", compiled=True, at_least=0.3))
-            for game in (as_a_users(module), scripted)
+            for game in (numbered, scripted)
         )
-        print(f"{module.GAME.name}, with `{next(iter(parts))}=`: {new / old:.2f} times the speed")
+        form = "wb.ask" if named else "@wb.move"
+        print(f"{module.GAME.name}, with {form}: {new / old:.2f} times the speed")
     ours, theirs = best(deals_a_second), best(open_spiels_deals_a_second)
     print(f"hearts: {ours:,.0f} deals a second, OpenSpiel {theirs:,.0f}: {ours / theirs:.1f} times")
     fish = wb.simulate(wb.game("go-fish"), ["remembers", "random", "random"], 2000, progress=False)

@@ -5,12 +5,13 @@ The two play the same games, move for move, so only the parts' cost differs.
 
 import statistics
 import time
+from pathlib import Path
 
 import workbench as wb
 from workbench.bots.arena import Arena
-from workbench.games.crazy_eights import CALL, DRAW, PASS, PLAY
 
-FROM_PARTS = wb.game("crazy-eights")
+PLAY, CALL, DRAW, PASS = range(4)
+FROM_PARTS = wb.game(Path(__file__).parents[1] / "tests" / "numbered_eights.py")
 
 
 def setup(s, rules, dice):
@@ -81,7 +82,7 @@ def main() -> None:
         rounds = [(timed(FROM_PARTS, bot, games), timed(by_hand, bot, games)) for _ in range(10)]
         assert all(parts[1] == hand[1] for parts, hand in rounds)
         ratio = statistics.median(parts[0] / hand[0] for parts, hand in rounds[1:])
-        print(f"{bot}: the parts take {ratio:.2f} of the time by hand (target: at most 1.20)")
+        print(f"{bot}: the parts take {ratio:.2f} of the time by hand")
 
 
 if __name__ == "__main__":

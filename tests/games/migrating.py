@@ -52,7 +52,14 @@ def _herotable(now, then):
         band["feats"] = [("volley", "shield_wall", "rally")[n] for n in _members(band["feats"])]
 
 
+def _card_game(_now, then):
+    del then["unseen"]
+    then.pop("calling", None)
+
+
 _MIGRATIONS = {
+    "crazy-eights": _card_game,
+    "kuhn-poker": _card_game,
     "herotable": _herotable,
     "goblins": _goblins,
     "decoys": _decoys,

@@ -65,8 +65,8 @@ def test_what_is_private_is_refused_with_the_way_round():
         wb.BadInput, match=r"piece_with is a private helper .* such as can_disguise"
     ):
         DECOYS.variant(piece_with=lambda side, role: 0)
-    with pytest.raises(wb.BadInput, match="uses offer_steps, which is private to decoys"):
-        DECOYS.variant(can_exit=lambda rules, side: offer_steps(side))  # noqa: F821
+    with pytest.raises(wb.BadInput, match="uses tell_capture, which is private to decoys"):
+        DECOYS.variant(can_exit=lambda rules, side: tell_capture(side))  # noqa: F821
 
 
 def test_a_hand_in_whose_code_names_what_is_gone_still_opens(tmp_path):

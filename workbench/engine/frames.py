@@ -149,7 +149,7 @@ def name_of(game: Game, view: Any, move: Move, moves: list[Move]) -> str:
     kind = logic.described(move.kind)
     namer = logic.link(added.name) if added else _wording(game, "move_name", move)
     if kind and (kind.wording or not namer):
-        return kind.words(move, own_seat_names(game), game.cards.names)
+        return kind.name_in(view, game.rules, move, own_seat_names(game), game.cards.names)
     if namer:
         return str(namer(view, game.rules, move))
     alike = [other for other in moves if other.kind == move.kind]

@@ -5,7 +5,6 @@ from workbench.parts import pictures, sheets
 
 LARGEST = 12
 EMPTY = -1
-DROP = 0
 
 
 class Rules(wb.Rules):
@@ -15,20 +14,22 @@ class Rules(wb.Rules):
 
 
 class State(wb.State):
-    grid: list[list[wb.Int8]] = wb.array(
-        LARGEST, LARGEST, fill=EMPTY
-    )  # [column][row], row 0 lowest
+    grid: list[list[wb.Int8]] = wb.array(LARGEST, LARGEST, fill=EMPTY)  # by column, from below
     heights: list[wb.Int8] = wb.array(LARGEST)
 
 
-def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
-    s.player = 0
-
-
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    for column in range(rules.columns):
-        if s.heights[column] < rules.rows:
-            moves.add(DROP, column)
+@wb.move
+def drop(s: State, rules: Rules, column: int) -> None:
+    """Put a disc on the lowest free space of a column."""
+    wb.require(column in range(rules.columns) and s.heights[column] < rules.rows)
+    row = s.heights[column]
+    s.grid[column][row] = s.player
+    s.heights[column] += 1
+    if makes_line(s, rules, column, row):
+        s.win(s.player)
+    elif s.length == rules.columns * rules.rows:
+        s.end()
+    s.player = 1 - s.player
 
 
 def run_length(s: State, rules: Rules, column: int, row: int, across: int, up: int) -> int:
@@ -54,17 +55,6 @@ def makes_line(s: State, rules: Rules, column: int, row: int) -> bool:
     return False
 
 
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    column, row = move.a, s.heights[move.a]
-    s.grid[column][row] = s.player
-    s.heights[column] += 1
-    if makes_line(s, rules, column, row):
-        s.win(s.player)
-    elif s.length == rules.columns * rules.rows:
-        s.end()
-    s.player = 1 - s.player
-
-
 def move_name(s: State, rules: Rules, move: wb.Move) -> str:
     return f"drop {move.a + 1}"
 
@@ -73,15 +63,15 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     prompt = "Drop a disc into a column." if view.moves else ""
     picture = wb.Scene(rules.columns, rules.rows + 0.5, prompt=prompt, pixels=420)
     for column in range(rules.columns):
-        move = wb.Move(DROP, column)
-        picture.rect(column, 0, 1, rules.rows, fill="shade", move=view.moves.get(move))
+        is_last = view.last is not None and view.last.a == column
+        picture.rect(column, 0, 1, rules.rows, fill="shade", move=view.clicks("drop").get(column))
         picture.text(column + 0.5, rules.rows + 0.27, column + 1, size=0.3, fill="muted")
         for row in range(rules.rows):
             x, y, owner = column + 0.5, rules.rows - row - 0.5, s.grid[column][row]
             if owner == EMPTY:
                 picture.circle(x, y, 0.38, fill="paper")
             else:
-                picture.token(x, y, owner, last=move == view.last and row + 1 == s.heights[column])
+                picture.token(x, y, owner, last=is_last and row + 1 == s.heights[column])
     return picture
 
 
@@ -103,12 +93,9 @@ GAME = wb.define(
     summary="Drop discs into columns. The first straight line wins.",
     rules=Rules,
     state=State,
-    setup=setup,
-    legal_moves=legal_moves,
-    apply=apply,
+    moves=[drop],
     replaceable=[makes_line, run_length],
     seat_names=("Blue", "Orange"),
-    kinds=("drop",),
     move_name=move_name,
     scene=scene,
     rulebook=rulebook,

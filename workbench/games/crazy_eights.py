@@ -1,9 +1,10 @@
-"""Crazy Eights: an example of a card game with hidden hands, built from the ready parts."""
+"""Crazy Eights: an example of a card game with hidden hands."""
+
+from enum import IntEnum
 
 import workbench as wb
-from workbench.parts import cards, pictures, sheets, tracks
-
-PLAY, CALL, DRAW, PASS = range(4)
+from workbench.parts import cards, pictures, sheets
+from workbench.parts.cards import Card
 
 
 class Rules(wb.Rules):
@@ -12,21 +13,59 @@ class Rules(wb.Rules):
     wild_rank: int = wb.rule(8, "The rank that goes on anything; 0 for none.", low=0, high=14)
 
 
-class State(wb.State):
-    deck: list[wb.Int8] = wb.pile(52)
-    hands: list[list[wb.Int8]] = wb.pile(5, 52)
-    unseen: list[wb.Int8] = wb.pile(52)  # in a view, the cards that its seat cannot see
+class Suit(IntEnum):
+    CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
+
+    def __str__(self) -> str:
+        return cards.SUITS[self]
+
+
+class State(wb.CardState):
+    deck: list[wb.Int8] = wb.pile(52, seen_by="nobody")
+    hands: list[list[wb.Int8]] = wb.pile(5, 52, seen_by="owner")
     discards: list[wb.Int8] = wb.pile(52)
     suit: wb.Int8  # the suit to follow
-    calling: bool  # a wild card was played, and its player names the suit
-    passes: wb.Int8
+    passes: wb.Int8  # in a row
 
 
 def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
-    cards.new_deck(s.deck, 52, dice)
-    cards.deal(s.deck, s.hands, rules.players, rules.hand_size)
-    cards.draw(s.deck, s.discards)
-    s.suit = cards.suit(s.discards[-1])
+    s.deck.extend(Card)
+    s.shuffle(s.deck, dice)
+    for turn in range(rules.hand_size * rules.players):
+        s.draw(s.deck, s.hands[turn % rules.players])
+    s.suit = cards.suit(s.draw(s.deck, s.discards))
+
+
+@wb.move
+def play(s: State, rules: Rules, card: Card) -> wb.Script:
+    """Play a card. After a wild one, name the suit."""
+    wb.require(card in s.hands[s.player] and can_play(s, rules, card))
+    s.move(card, s.hands[s.player], s.discards)
+    s.suit, s.passes = cards.suit(card), 0
+    if not s.hands[s.player]:
+        s.win(s.player)
+        return
+    if cards.rank(card) == rules.wild_rank:
+        s.suit = yield wb.ask(s.player, Suit, "call")
+    s.player = (s.player + 1) % rules.players
+
+
+@wb.move
+def draw(s: State, rules: Rules) -> None:
+    """Draw a card, if you can play none."""
+    wb.require(len(s.deck) > 0 and is_stuck(s, rules))
+    s.draw(s.deck, s.hands[s.player])
+
+
+@wb.move
+def pass_(s: State, rules: Rules) -> None:
+    """Pass, if you can neither play nor draw. If all pass, nobody wins."""
+    wb.require(len(s.deck) == 0 and is_stuck(s, rules))
+    s.passes += 1
+    if s.passes == rules.players:
+        s.end()
+    else:
+        s.player = (s.player + 1) % rules.players
 
 
 def can_play(s: State, rules: Rules, card: int) -> bool:
@@ -35,54 +74,26 @@ def can_play(s: State, rules: Rules, card: int) -> bool:
     return cards.suit(card) == s.suit or cards.rank(card) in ranks
 
 
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    if s.calling:
-        for suit in range(4):
-            moves.add(CALL, suit)
-        return
-    for card in s.hands[s.player]:
-        if can_play(s, rules, card):
-            moves.add(PLAY, card)
-    if len(moves) == 0:
-        moves.add(DRAW if s.deck else PASS)
-
-
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    hand = s.hands[s.player]
-    s.passes = s.passes + 1 if move.kind == PASS else 0
-    s.calling = move.kind == PLAY and cards.rank(move.a) == rules.wild_rank
-    if move.kind == PLAY:
-        cards.move(move.a, hand, s.discards)
-        s.suit = cards.suit(move.a)
-    elif move.kind == CALL:
-        s.suit = move.a
-    elif move.kind == DRAW:
-        cards.draw(s.deck, hand)
-    if len(hand) == 0:
-        s.win(s.player)
-    elif s.passes == rules.players:
-        s.end()
-    elif move.kind != DRAW and not s.calling:
-        s.player = tracks.around(s.player, 1, rules.players)
-
-
-def move_name(s: State, rules: Rules, move: wb.Move) -> str:
-    if move.kind in (DRAW, PASS):
-        return "draw" if move.kind == DRAW else "pass"
-    return f"play {cards.name(move.a)}" if move.kind == PLAY else f"call {cards.SUITS[move.a]}"
+def is_stuck(s: State, rules: Rules) -> bool:
+    return not any(can_play(s, rules, card) for card in s.hands[s.player])
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
-    task = "Name the suit." if s.calling else "Match the suit or the rank. Draw until you can."
+    task = (
+        "Name the suit."
+        if view.clicks("call")
+        else "Match the suit or the rank. Draw until you can."
+    )
     picture = wb.Scene(10, 2.3 + 2.3 * rules.players, prompt=task if view.moves else "")
-    pictures.pile(picture, 1, 0.9, s.deck, "Deck", view.moves.get(wb.Move(DRAW)))
+    pictures.pile(
+        picture, 1, 0.9, s.deck, "Deck", "draw" if "draw" in view.moves.values() else None
+    )
     pictures.pile(picture, 3, 0.9, s.discards, "Discards")
     picture.text(4.4, 0.9, f"Suit to follow: {cards.SUITS[s.suit]}", align="start")
-    playable = {move.a: name for move, name in view.moves.items() if move.kind == PLAY}
     for seat in range(rules.players):
         y = 3.8 + 2.3 * seat
         picture.text(0.1, y - 1.15, view.names[seat], size=0.3, align="start", bold=True)
-        pictures.hand(picture, 0.1, y, sorted(s.hands[seat]), playable)
+        pictures.hand(picture, 0.1, y, sorted(s.hands[seat]), view.clicks("play"))
     return picture
 
 
@@ -102,17 +113,13 @@ GAME = wb.define(
     state=State,
     seats=lambda rules: rules.players,
     setup=setup,
-    legal_moves=legal_moves,
-    apply=apply,
+    moves=[play, draw, pass_],
     replaceable=[can_play],
-    conceal=cards.conceal,
-    imagine=cards.imagine,
     kinds=("play", "call", "draw", "pass"),
     endings=("empty_hand", "blocked"),
     score=lambda s, rules, seat: len(s.hands[seat]),
     best_score="lowest",
     played_for="win",
-    move_name=move_name,
     scene=scene,
     rulebook=rulebook,
     printables=lambda rules: sheets.cards("Cards", [(cards.name(card), "") for card in range(52)]),

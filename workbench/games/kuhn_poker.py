@@ -1,9 +1,8 @@
 """Kuhn poker: three cards and one bet, the smallest game in which bluffing pays."""
 
 import workbench as wb
-from workbench.parts import cards, pictures, sheets
+from workbench.parts import pictures, sheets
 
-CHECK, BET, CALL, FOLD = range(4)
 SHOWDOWN, FOLDED = range(2)
 
 
@@ -12,17 +11,52 @@ class Rules(wb.Rules):
     bet: int = wb.rule(1, "Chips in a bet.", low=1, high=10, origin="stated")
 
 
-class State(wb.State):
-    deck: list[wb.Int8] = wb.pile(3)
-    hands: list[list[wb.Int8]] = wb.pile(2, 1)
-    unseen: list[wb.Int8] = wb.pile(3)
+class State(wb.CardState):
+    deck: list[wb.Int8] = wb.pile(3, seen_by="nobody")  # the jack is 0, the queen 1, the king 2
+    hands: list[list[wb.Int8]] = wb.pile(2, 1, seen_by="owner")
     stakes: list[wb.Int8] = wb.array(2)
 
 
 def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
-    cards.new_deck(s.deck, 3, dice)
-    cards.deal(s.deck, s.hands, 2, 1)
-    wb.fill(s.stakes, rules.ante)
+    s.deck.extend(range(3))
+    s.shuffle(s.deck, dice)
+    for hand in s.hands:
+        s.draw(s.deck, hand)
+    s.stakes = [rules.ante, rules.ante]
+
+
+@wb.move
+def check(s: State) -> None:
+    """Bet nothing. If both do so, the cards are compared."""
+    wb.require(not faces_bet(s))
+    if s.player == 1:
+        compare_cards(s)
+    s.player = 1 - s.player
+
+
+@wb.move
+def bet(s: State, rules: Rules) -> None:
+    """Raise your stake."""
+    wb.require(not faces_bet(s))
+    s.stakes[s.player] += rules.bet
+    s.player = 1 - s.player
+
+
+@wb.move
+def call(s: State, rules: Rules) -> None:
+    """Match the bet, and compare the cards."""
+    wb.require(faces_bet(s))
+    s.stakes[s.player] += rules.bet
+    compare_cards(s)
+    s.player = 1 - s.player
+
+
+@wb.move
+def fold(s: State) -> None:
+    """Give up the pot."""
+    wb.require(faces_bet(s))
+    s.player = 1 - s.player
+    s.win(s.player, FOLDED)
 
 
 def faces_bet(s: State) -> bool:
@@ -30,19 +64,8 @@ def faces_bet(s: State) -> bool:
     return s.stakes[0] != s.stakes[1]
 
 
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    moves.add(FOLD if faces_bet(s) else CHECK)
-    moves.add(CALL if faces_bet(s) else BET)
-
-
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    if move.kind in (BET, CALL):
-        s.stakes[s.player] += rules.bet
-    if move.kind == FOLD:
-        s.win(1 - s.player, FOLDED)
-    elif move.kind == CALL or (move.kind == CHECK and s.player == 1):
-        s.win(0 if s.hands[0][0] > s.hands[1][0] else 1, SHOWDOWN)
-    s.player = 1 - s.player
+def compare_cards(s: State) -> None:
+    s.win(0 if s.hands[0][0] > s.hands[1][0] else 1, SHOWDOWN)
 
 
 def winnings(s: State, seat: int) -> int:
@@ -97,11 +120,8 @@ GAME = wb.define(
     rules=Rules,
     state=State,
     setup=setup,
-    legal_moves=legal_moves,
-    apply=apply,
+    moves=[check, fold, bet, call],
     replaceable=[faces_bet, winnings],
-    conceal=cards.conceal,
-    imagine=cards.imagine,
     seat_names=("First", "Second"),
     kinds=("check", "bet", "call", "fold"),
     endings=("showdown", "fold"),

@@ -1,14 +1,17 @@
 """Tic-tac-toe: the smallest example of how a game is written."""
 
+from enum import IntEnum
+
 import workbench as wb
 
 EMPTY = -1
-MARK = 0
-# The cells are numbered   0 1 2
-#                          3 4 5
-#                          6 7 8
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
-CELL_NAMES = ("a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1")
+
+
+class Square(IntEnum):
+    A3, B3, C3 = 0, 1, 2
+    A2, B2, C2 = 3, 4, 5
+    A1, B1, C1 = 6, 7, 8
 
 
 class Rules(wb.Rules):
@@ -19,23 +22,11 @@ class State(wb.State):
     cells: list[int] = wb.array(9, fill=EMPTY)
 
 
-def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
-    s.player = 0
-
-
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    for cell in range(9):
-        if s.cells[cell] == EMPTY:
-            moves.add(MARK, cell)
-
-
-def has_line(s: State, seat: int) -> bool:
-    """Whether this seat has three in a row."""
-    return any(s.cells[a] == s.cells[b] == s.cells[c] == seat for a, b, c in LINES)
-
-
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    s.cells[move.a] = s.player
+@wb.move("{square}")
+def mark(s: State, rules: Rules, square: Square) -> None:
+    """Mark an empty square."""
+    wb.require(s.cells[square] == EMPTY)
+    s.cells[square] = s.player
     if has_line(s, s.player):
         s.win(1 - s.player if rules.line_loses else s.player)
     elif EMPTY not in s.cells:
@@ -43,16 +34,17 @@ def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
     s.player = 1 - s.player
 
 
-def move_name(s: State, rules: Rules, move: wb.Move) -> str:
-    return CELL_NAMES[move.a]
+def has_line(s: State, seat: int) -> bool:
+    """Whether this seat has three in a row."""
+    return any(s.cells[a] == s.cells[b] == s.cells[c] == seat for a, b, c in LINES)
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     picture = wb.Scene(3, 3, prompt="Mark an empty square." if view.moves else "", pixels=300)
     for cell, owner in enumerate(s.cells):
         y, x = divmod(cell, 3)
-        move = wb.Move(MARK, cell)
-        picture.rect(x, y, stroke="line", move=view.moves.get(move), last=move == view.last)
+        is_last = view.last is not None and view.last.a == cell
+        picture.rect(x, y, stroke="line", move=view.clicks("mark").get(cell), last=is_last)
         if owner != EMPTY:
             picture.token(x + 0.5, y + 0.5, owner, "OX"[owner], radius=0.32)
     return picture
@@ -71,13 +63,9 @@ GAME = wb.define(
     summary="Take turns to mark a square. Three in a row wins.",
     rules=Rules,
     state=State,
-    setup=setup,
-    legal_moves=legal_moves,
-    apply=apply,
+    moves=[mark],
     replaceable=[has_line],
     seat_names=("Noughts", "Crosses"),
-    kinds=("mark",),
-    move_name=move_name,
     scene=scene,
     rulebook=rulebook,
     presets={"misere": wb.Preset("Three in a row loses.", line_loses=True)},

@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from tests import toys
+from tests import numbered_eights, toys
 from tests.toys import coins
-from workbench.games import crazy_eights
 from workbench.study.check import play, secrets
 
 pytestmark = pytest.mark.filterwarnings("ignore::workbench.CompileWarning")
@@ -137,7 +136,7 @@ def test_a_broken_game_fails(parts, claim, fault):
 def test_a_slip_in_a_card_game_is_named_with_its_fix(command, monkeypatch, old, new, message):
     monkeypatch.setattr(play, "CHECKS", play.CHECKS[:1])  # the others compile it
     monkeypatch.setattr(secrets, "CHECKS", ())
-    source = Path(crazy_eights.__file__).read_text(encoding="utf-8")
+    source = Path(numbered_eights.__file__).read_text(encoding="utf-8")
     Path("mine.py").write_text(source.replace(old, new), encoding="utf-8")
     assert re.search(message, command("check", "mine.py").text)
-    assert not re.search(message, command("check", "crazy-eights").text)
+    assert not re.search(message, command("check", numbered_eights.__file__).text)

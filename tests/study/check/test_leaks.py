@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from tests import numbered_eights
 from tests.toys import coins, played
-from workbench.games import crazy_eights
 from workbench.study.check.leaks import nothing_hidden_is_shown
 from workbench.study.check.sample import Fault, Sample
 
@@ -18,7 +18,7 @@ DEAL, DRAW, PLAY = (
 
 
 def checked(tmp_path, old, new):
-    source = Path(crazy_eights.__file__).read_text(encoding="utf-8")
+    source = Path(numbered_eights.__file__).read_text(encoding="utf-8")
     assert source.count(old) == 1
     source = source.replace(old, new).replace(
         "    passes: wb.Int8", "    passes: int\n    note: int"

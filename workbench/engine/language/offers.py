@@ -115,7 +115,30 @@ def offer_of(
         steps += _required(source, each) if isinstance(each, ast.Expr) else [each]
     loops = _Loops(source, kind, number)
     body += loops.around(steps, list(kind.labels))
+    if loops.records:
+        finder = _finder_of(move, kind, setting, loops.records)
+        setting.kinds.described[number] = kind._replace(records=finder)
     return source.made(["_s", "_rules", "_moves"], body), number, loops.records
+
+
+def _finder_of(move: FunctionType, kind: Kind, setting: Setting, labels: set[str]) -> FunctionType:
+    """See `Kind.records`. It runs the lines at the move's top, and tests nothing."""
+    roles = roles_of(move)
+    given = {
+        place_of(name) if name in labels else name: setting.context.get(role, Known(None))
+        for name, role in roles.items()
+    }
+    source = Source(move, given, setting)
+    top, effect = split(source)
+    lines = [f"{name} = _{role}" for name, role in roles.items() if role in ("s", "rules")]
+    for label, part, number in zip(kind.labels, kind.parts, ("_a", "_b", "_c"), strict=False):
+        name = place_of(label) if label in labels else label
+        lines.append(f"{name} = {source.valued(part, number)}")
+    found = ", ".join(f"{label!r}: {label}" for label in sorted(labels))
+    body = source.write("\n".join(lines), source.tree)
+    body += effect[: len(effect) - len(source.tree.body) + len(top)]
+    body += source.write(f"return {{{found}}}", source.tree)
+    return source.made(["_s", "_rules", "_a", "_b", "_c"], body)
 
 
 def _faults(

@@ -1,7 +1,8 @@
 """What a variant can add to a game, beside a new rule: a state field, or a kind of move."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from workbench.engine.definition import ARGUMENTS, Hook, check_arguments
@@ -9,6 +10,8 @@ from workbench.engine.errors import BadInput
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.moves import OFFERED, Move, Moves
 from workbench.engine.state.primitives import fill
+
+MOST_VALUES = 256
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class StateField:
     secret: bool
     imagine: Hook | None
     help: str = ""
+    values: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,21 +43,26 @@ def state_field(
     default: bool | int | float = 0,
     *sizes: int,
     secret: bool = False,
+    values: Iterable[int] = (),
     imagine: Hook | None = None,
     help: str = "",
 ) -> Any:
     """Add a number or switch to the state; with `sizes`, a list of them. `help` labels it.
 
     A secret field has one entry for each seat, which only that seat can see. Bots take the others'
-    entries to be the default, unless `imagine(s, rules, seat, dice)` fills them in.
+    entries to be any of `values`, or else the default. `imagine(s, rules, seat, dice)` may fill
+    them in instead.
     """
     if not isinstance(default, int | float):
         raise BadInput(f"A state field starts as a number, True or False, not {default!r}.")
     if secret and not sizes:
         raise BadInput("A secret field has an entry for each seat: give its size, such as 2.")
+    values = tuple(map(int, islice(values, MOST_VALUES + 1)))
+    if values and not (secret and len(sizes) == 1 and len(values) <= MOST_VALUES):
+        raise BadInput(f"values= lists up to {MOST_VALUES} numbers, for a secret of one per seat.")
     if imagine is not None:
         check_arguments(imagine, "A state field's imagine", ARGUMENTS["imagine"])
-    return StateField(default, sizes, secret, imagine, str(help))
+    return StateField(default, sizes, secret, imagine, str(help), values)
 
 
 def new_move(offer: Hook, apply: Hook, *, secret: bool = False, name: Hook | None = None) -> Any:
@@ -74,6 +83,8 @@ def with_fields(hooks: dict[str, Any], added: Mapping[str, StateField]) -> dict[
     for name, each in added.items():
         if each.secret:
             hooks["conceal"] = _concealing(hooks["conceal"], name, each)
+        if each.values:
+            hooks["imagine"] = _imagining(hooks["imagine"], _guessing(name, each.values))
         if each.imagine:
             hooks["imagine"] = _imagining(hooks["imagine"], each.imagine)
     return hooks
@@ -146,6 +157,18 @@ def _imagining(imagine: Hook, also: Hook) -> Hook:
         also(s, rules, seat, dice)
 
     return with_new_field
+
+
+def _guessing(name: str, values: tuple[int, ...]) -> Hook:
+    entries_of = reader(name)
+
+    def guess(s: Any, rules: Any, seat: int, dice: Dice) -> None:
+        entries = entries_of(s)
+        for owner in range(len(entries)):
+            if owner != seat:
+                entries[owner] = values[dice.below(len(values))]
+
+    return guess
 
 
 def reader(name: str) -> Hook:

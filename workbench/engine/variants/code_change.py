@@ -74,6 +74,7 @@ def code_change(name: str, given: Any, public: PublicCode) -> CodeChange:
             value = dataclasses.replace(given, imagine=freeze(given.imagine))
             description = f"the added state field {name}"
             parts = [repr(default), *map(str, sizes), *["secret=True"] * secret]
+            parts += [f"values={value.values}"] * bool(value.values)
             if value.imagine:
                 functions[f"imagine_{name}"] = value.imagine
                 parts.append(f"imagine=imagine_{name}")

@@ -4,7 +4,8 @@ import workbench as wb
 from workbench.games.decoys.drawing import Ground
 from workbench.games.decoys.layout import NUMBERS, parse_layout
 from workbench.games.decoys.rules import Rules
-from workbench.games.decoys.wording import PIECE_LETTERS, SEAT_NAMES
+from workbench.games.decoys.state import PIECE_LETTERS
+from workbench.games.decoys.wording import SEAT_NAMES
 from workbench.parts import sheets
 
 

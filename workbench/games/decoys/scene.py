@@ -11,8 +11,7 @@ from workbench.games.decoys.drawing import Ground
 from workbench.games.decoys.layout import NUMBERS, Square, parse_layout
 from workbench.games.decoys.rules import Rules
 from workbench.games.decoys.secrets import GUESSES, weigh_guesses
-from workbench.games.decoys.state import Kind, Piece, Role, State
-from workbench.games.decoys.wording import PIECE_LETTERS
+from workbench.games.decoys.state import PIECE_LETTERS, Kind, Piece, Role, State
 from workbench.parts import pictures, squares
 
 ROLE_MARKS = {Role.SPY: "★", Role.SOLDIER: "So", Role.TAILOR: "Ta", Role.TINKER: "Ti"}

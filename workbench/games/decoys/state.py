@@ -7,6 +7,9 @@ from workbench.games.decoys.board import square_at
 from workbench.games.decoys.layout import MOST_OBJECTIVES, NUMBERS
 from workbench.games.decoys.rules import MOST_PIECES, Rules
 
+PIECE_LETTERS = ("ABCDEF", "UVWXYZ")
+"""By seat. Letters, because numbers are the objectives'."""
+
 
 class Role(IntEnum):
     UNKNOWN = -1
@@ -40,6 +43,11 @@ class Piece(wb.Record):
 
     def square(self) -> int:
         return square_at(self.x, self.y)
+
+    def called(self, s: "State", rules: Rules) -> str:
+        pairs = zip(s.sides, PIECE_LETTERS, strict=True)
+        letters = (pair for side, own in pairs for pair in zip(side.pieces, own, strict=True))
+        return next(letter for piece, letter in letters if piece is self)
 
 
 class Side(wb.Record):

@@ -3,12 +3,10 @@
 import workbench as wb
 from workbench.games.decoys.board import square_at
 from workbench.games.decoys.rules import Rules
-from workbench.games.decoys.state import Kind, Piece, Role, State
+from workbench.games.decoys.state import PIECE_LETTERS, Kind, Piece, Role, State
 from workbench.parts import squares
 
 SEAT_NAMES = ("Blue", "Orange")
-PIECE_LETTERS = ("ABCDEF", "UVWXYZ")
-"""By seat. Letters, because numbers are the objectives'."""
 
 
 def move_name(s: State, rules: Rules, move: wb.Move) -> str:

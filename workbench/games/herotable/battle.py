@@ -164,6 +164,12 @@ class Battle(pydantic.BaseModel, frozen=True, extra="forbid"):
                 raise ValueError(f"the {side} needs a band that is there from the start")
         return self
 
+    def name_of(self, index: int) -> str:
+        """A band's name, with its side if the other side has a band of the same name."""
+        band = self.bands[index]
+        namesakes = sum(other.name.lower() == band.name.lower() for other in self.bands)
+        return f"{band.side.title()}'s {band.name}" if namesakes > 1 else band.name
+
     def ground(self, x: int, y: int) -> str:
         return GROUND[self.terrain.splitlines()[SIZE - 1 - y][2 * x]]
 

@@ -1,5 +1,6 @@
 """Herotable, put together."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ def _traits(rules: Rules) -> dict[str, Any]:
     return {trait: (changes(trait, False), changes(trait, True)) for trait in TRAITS}
 
 
-ORDERS = [
+ORDERS: list[Callable[..., Any]] = [
     orders.done, orders.cancel, orders.move, orders.leave, orders.edge, orders.hold, orders.melee,
     orders.avoid, orders.charge, orders.shoot, orders.prepare, orders.feat, orders.continue_,
 ]  # fmt: skip

@@ -23,7 +23,6 @@ from workbench.games.herotable.state import (
     State,
     Status,
 )
-from workbench.games.herotable.story import band_name
 from workbench.games.herotable.timeline import stretches
 from workbench.parts import pictures, squares
 
@@ -127,7 +126,7 @@ def draw_bands(
                 glide=f"band {band.index}",
                 last=s.segment > 0 and (band.x, band.y) != (band.from_x, band.from_y),
                 # With no tooltip, a click goes through to the lit square beneath.
-                tip=None if view.moves else band_name(rules, band.index),
+                tip=None if view.moves else rules.battle.name_of(band.index),
             )
 
 

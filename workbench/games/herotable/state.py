@@ -1,6 +1,7 @@
 """What changes during a battle."""
 
 from enum import IntEnum
+from typing import Any
 
 import workbench as wb
 from workbench.games.herotable.battle import MOST_PER_SIDE, SIZE
@@ -132,6 +133,9 @@ class Band(wb.Record):
 
     def square(self) -> int:
         return self.y * SIZE + self.x
+
+    def called(self, s: "State", rules: Any) -> str:
+        return str(rules.battle.name_of(self.index))
 
 
 class State(wb.State):

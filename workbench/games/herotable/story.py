@@ -20,22 +20,15 @@ def seat_names(rules: Rules) -> list[str]:
     return [SIDES[seat ^ rules.attacker_seat].title() for seat in range(2)]
 
 
-def band_name(rules: Rules, index: int) -> str:
-    """With its side, if the other side has a band of the same name."""
-    band = rules.battle.bands[index]
-    namesakes = sum(other.name.lower() == band.name.lower() for other in rules.battle.bands)
-    return f"{band.side.title()}'s {band.name}" if namesakes > 1 else band.name
-
-
 def _tell(rules: Rules, band: Band, text: str) -> None:
     # What a band in sight does, or fails to do, shows its order.
     audience = None if band.seen else band.seat
-    wb.log(f"{band_name(rules, band.index)}: {text}", to=audience, reveal=band.seen)
+    wb.log(f"{rules.battle.name_of(band.index)}: {text}", to=audience, reveal=band.seen)
 
 
 @wb.narration
 def tell_arrival(rules: Rules, band: Band) -> None:
-    wb.log(f"{band_name(rules, band.index)}: arriving at the edge.")
+    wb.log(f"{rules.battle.name_of(band.index)}: arriving at the edge.")
 
 
 @wb.narration
@@ -63,9 +56,9 @@ def tell_feat(rules: Rules, band: Band, feat: int) -> None:
 
 @wb.narration
 def tell_roll(rules: Rules, band: Band, bout: str, total: int, spite: int, enemy: int = -1) -> None:
-    against = f" against {band_name(rules, enemy)}" if enemy >= 0 else ""
+    against = f" against {rules.battle.name_of(enemy)}" if enemy >= 0 else ""
     wb.log(
-        f"{band_name(rules, band.index)}: {bout}{against}, {total}"
+        f"{rules.battle.name_of(band.index)}: {bout}{against}, {total}"
         + f" and {spite} spite" * bool(spite)
         + "."
     )

@@ -62,9 +62,9 @@ def holders(s: State, rules: Rules, role: int) -> int:
     return sum(only(seat) for seat in range(rules.players) if s.roles[seat] == role)
 
 
-def shown_to(s: State, rules: Rules, seat: int) -> list[int]:
+def shown_to(s: State, rules: Rules, seat: int) -> set[int]:
     """Whom a seat is shown: spies, or for Percival those who look like Merlin."""
-    return [other for other in range(rules.players) if s.roles[other] in SEES[s.roles[seat]]]
+    return {other for other in range(rules.players) if s.roles[other] in SEES[s.roles[seat]]}
 
 
 def brief(s: State, rules: Rules) -> None:

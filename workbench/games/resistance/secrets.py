@@ -124,7 +124,7 @@ def invariants(s: State, rules: Rules) -> None:
     for role in range(Role.REBEL, Role.OBERON + 1):
         assert size(holders(s, rules, role)) == copies_of(rules, role)
     assert all((seat in s.spies) == (s.roles[seat] >= Role.SPY) for seat in seats)
-    assert all(s.sees[seat] == set(shown_to(s, rules, seat)) for seat in seats)
+    assert all(s.sees[seat] == shown_to(s, rules, seat) for seat in seats)
     assert (s.assassin in s.spies) == rules.merlin
     may_sabotage = rules.plan.seats if rules.rebels_may_sabotage else s.spies
     assert s.saboteurs <= s.team & may_sabotage

@@ -12,7 +12,7 @@ from workbench.parts.hexes import Point, opposite
 def point_on(canvas: Canvas, s: State, rules: Rules, line: Line) -> Callable[[float], Point]:
     """A function that gives the point so many units along a line from its source."""
     steps = []
-    cell, edge = line.source, line.source_edge
+    cell, edge = line.source, int(line.source_edge)
     for _ in range(line.span // rules.tile_length):
         entry = opposite(edge)
         cell, edge = next_step(s, rules, cell, edge)

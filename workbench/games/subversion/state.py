@@ -5,7 +5,7 @@ from enum import IntEnum
 import workbench as wb
 from workbench.games.subversion.board import MOST_CELLS
 from workbench.games.subversion.maps.model import MOST_NODES, MOST_PLAYERS
-from workbench.games.subversion.rules import LARGEST_HAND
+from workbench.games.subversion.rules import LARGEST_HAND, Rules
 
 MOST_LINES = 96
 MOST_HEXES_PLAYED = 48
@@ -52,6 +52,10 @@ class Node(wb.Record):
     points: int
     edges_in_use: set[Edge]  # each takes up one of its connections
     harm: int  # all that it has lost to dice and cuts
+
+    def called(self, s: "State", rules: Rules) -> str:
+        number = next(n for n, node in enumerate(s.nodes) if node is self)
+        return rules.hexmap.nodes[rules.cells[number]].name
 
 
 class Line(wb.Record):

@@ -13,7 +13,6 @@ from workbench.engine.drawing.svg import table_html
 from workbench.games.herotable.battle import Heroband
 from workbench.games.herotable.files import VERSION
 from workbench.games.herotable.state import Band, Status
-from workbench.games.herotable.story import band_name
 from workbench.parts.files import SEAL_COMMENT, PathLike, same_export, same_format, save
 from workbench.parts.markdown import as_text
 from workbench.study.text import count_of
@@ -136,11 +135,11 @@ def _events(match: wb.Match) -> list[str]:
     told, rules = [], match.game.rules
     for before, s in pairwise(match.states()):
         if s.first_melee and not before.first_melee:
-            *others, last = (band_name(rules, band.index) for band in s.bands if band.in_melee)
+            *others, last = (rules.battle.name_of(band.index) for band in s.bands if band.in_melee)
             names = f"{', '.join(others)} and {last}"
             told.append(f"In phase {s.length}, {names} were the first to come to blows.")
         for was, band in zip(before.bands, s.bands, strict=True):
-            name = band_name(rules, band.index)
+            name = rules.battle.name_of(band.index)
             # One move can settle a scattering and then play the segment in which the hero falls.
             if band.alone and not was.alone:
                 event = f"{name} scattered, and their hero fought on alone"
