@@ -4,6 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.games.worked_variants import GAMES, blocks, variants
+from workbench.engine.match import StartPosition
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -41,7 +42,8 @@ def test_an_added_secret_is_imagined_as_any_of_its_values():
     for move in ("A is the Spy", "number 1", "U is the Spy", "number 2", "suspect 3"):
         match.play(move)
     assert match.view(1)["guess"] == [0, 0]
-    worlds = {tuple(match.imagine(1, seed).view(0)["guess"]) for seed in range(40)}
-    assert worlds == {(guess, 0) for guess in range(4)}
+    start = StartPosition(match, seen_by=1)
+    worlds = (wb.Match(wiretaps)._begin(wiretaps, seed, 0, start) for seed in range(30))
+    assert {tuple(world.view(0)["guess"]) for world in worlds} == {(n, 0) for n in range(4)}
     with pytest.raises(wb.BadInput, match="values= lists up to 256"):
         wb.state_field(0, 2, secret=True, values=range(10**12))

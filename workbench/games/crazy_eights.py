@@ -79,15 +79,10 @@ def is_stuck(s: State, rules: Rules) -> bool:
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
-    task = (
-        "Name the suit."
-        if view.clicks("call")
-        else "Match the suit or the rank. Draw until you can."
-    )
+    drawing = "draw" if "draw" in view.moves.values() else None
+    task = "Name the suit." if view.clicks("call") else "Match the suit or the rank, or else draw."
     picture = wb.Scene(10, 2.3 + 2.3 * rules.players, prompt=task if view.moves else "")
-    pictures.pile(
-        picture, 1, 0.9, s.deck, "Deck", "draw" if "draw" in view.moves.values() else None
-    )
+    pictures.pile(picture, 1, 0.9, s.deck, "Deck", drawing)
     pictures.pile(picture, 3, 0.9, s.discards, "Discards")
     picture.text(4.4, 0.9, f"Suit to follow: {cards.SUITS[s.suit]}", align="start")
     for seat in range(rules.players):
