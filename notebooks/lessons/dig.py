@@ -3,7 +3,7 @@
 import workbench as wb
 from workbench.parts import pools
 
-DIG, BUY, REST = range(3)
+DIG, BUY = range(2)  # for the bot: their places in `moves=`
 
 
 class Rules(wb.Rules):
@@ -21,26 +21,34 @@ def setup(s: State, rules: Rules, dice: wb.Dice) -> None:
     s.gold[1] = rules.head_start
 
 
-def legal_moves(s: State, rules: Rules, moves: wb.Moves) -> None:
-    moves.add(DIG)
-    if s.gold[s.player] >= rules.spade_cost:
-        moves.add(BUY)
-    moves.add(REST)
+def play(s: State, rules: Rules, dice: wb.Dice) -> wb.Script:
+    for turn in range(200):
+        yield wb.turn(turn % 2)
+        if s.gold[s.player] >= rules.fortune:
+            s.win(s.player)
+            return
+    s.end()
 
 
-def apply(s: State, rules: Rules, move: wb.Move, dice: wb.Dice) -> None:
-    if move.kind == DIG:
-        found = pools.total(s.spades[s.player], 6, dice)
-        wb.log("It brings up {} gold.", found)
-        s.gold[s.player] += found
-    elif move.kind == BUY:
-        s.gold[s.player] -= rules.spade_cost
-        s.spades[s.player] += 1
-    if s.gold[s.player] >= rules.fortune:
-        s.win(s.player)
-    elif s.length == 200:
-        s.end()
-    s.player = 1 - s.player
+@wb.move
+def dig(s: State, dice: wb.Dice) -> None:
+    """Roll a die for each of your spades, and take that much gold."""
+    found = pools.total(s.spades[s.player], 6, dice)
+    wb.log("It brings up {} gold.", found)
+    s.gold[s.player] += found
+
+
+@wb.move
+def buy(s: State, rules: Rules) -> None:
+    """Buy a spade."""
+    wb.require(s.gold[s.player] >= rules.spade_cost)
+    s.gold[s.player] -= rules.spade_cost
+    s.spades[s.player] += 1
+
+
+@wb.move
+def rest(s: State) -> None:
+    """Do nothing."""
 
 
 def investor(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
@@ -55,10 +63,9 @@ GAME = wb.define(
     rules=Rules,
     state=State,
     setup=setup,
-    legal_moves=legal_moves,
-    apply=apply,
+    play=play,
+    moves=[dig, buy, rest],
     seat_names=("First", "Second"),
-    kinds=("dig", "buy", "rest"),
     bots={"investor": investor},
     search=wb.Search(budget=100, guide="investor"),
 )
