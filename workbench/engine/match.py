@@ -267,6 +267,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         overlays: Iterable[str] = (),
         names: Sequence[str] | None = None,
         reveal: bool = False,
+        narrow: bool = False,
     ) -> Scene:
         """The position as a seat sees it, ready to draw."""
         state, reveal = self.state(seat, reveal), reveal or self.over
@@ -281,6 +282,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
             names=tuple(names or self.game.seat_names),
             revealed=reveal,
             kinds=self.game.kinds,
+            narrow=narrow,
         )
         with self._blaming():
             draw = self.game._logic.hooks["scene"]

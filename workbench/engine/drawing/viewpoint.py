@@ -26,6 +26,8 @@ class Viewpoint:
     recent: tuple[tuple[int, Move], ...] = ()
     """The last few dozen moves that this seat saw, each with its mover, oldest first."""
     kinds: tuple[str, ...] = ()
+    narrow: bool = False
+    """Whether the screen is a phone's, on which a drawing is about 380 pixels wide."""
 
     def clicks(self, kind: str, parts: int = 1) -> dict[Any, str]:
         """The names of this kind's legal moves, by their part; or by a tuple of so many parts."""
