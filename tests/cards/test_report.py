@@ -31,7 +31,7 @@ def test_it_finds_the_cheap_card_and_the_cost_that_mends_it(planted):
     assert gold.effect.low > 0.2
     assert gold.taken.value > 0.9
     assert 5 <= gold.fair_cost <= 8
-    assert gold.at_fair_cost.verdict == "sound"
+    assert gold.is_confirmed
     assert gold.at_fair_cost.effect.high < gold.effect.low
     assert planted.mended.fields["Gold.cost"].value == gold.fair_cost
 

@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import shutil
+import tomllib
 import zipfile
 
 import openpyxl
@@ -9,10 +11,12 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from tests.cards.starter import GAME, PLAIN, with_more
+from tests.cards.starter import FOLDER, GAME, PLAIN, with_more
+from workbench import classroom
 from workbench.bots import compiling
 from workbench.engine.cards.columns import Column
 from workbench.engine.variants.entries import entry_points
+from workbench.study.classroom.hand_in_file import HandIn, build
 
 WANTED = [("Crème", 3, 2), ("Ale, dark", 0, 0)]
 TYPED = [["My cards"], [], ["Notes", "Name", " COST ", "Coins"], ["x", "Crème", 3.0, "2"], []]
@@ -87,6 +91,7 @@ def test_an_error_in_an_ods_file_is_named(tmp_path):
     [
         ("1,5", ",", 1.5),
         ("−2", "", -2),
+        ("０．５", "", 0.5),
         ("25 %", "", 0.25),
         ("1,250", ",", 1.25),
         ("0.125", ",", 0.125),
@@ -150,6 +155,21 @@ def test_a_stored_variant_carries_its_table(tmp_path):
     match = wb.Match(variant)
     match.play(match.moves()[0])
     assert wb.Match.load(match.save(tmp_path / "game.json"), GAME) == match
+
+
+@pytest.mark.parametrize("name", ["cards.csv", "my cards.xlsx"])
+def test_a_hand_in_and_a_kept_version_open_without_the_games_folder(tmp_path, name):
+    (folder := tmp_path / "mine").mkdir()
+    (folder / "game.py").write_text((FOLDER / "game.py").read_text().replace("cards.csv", name))
+    table = pd.read_csv(PLAIN)
+    (table.to_csv if name == "cards.csv" else table.to_excel)(folder / name, index=False)
+    variant = wb.game(folder).variant(**{"Smith.cost": 5})
+    classroom.hand_in(variant, "A", tmp_path / "in/a.toml")
+    wb.design(tmp_path / "design").keep(variant.variant("dear"))
+    shutil.rmtree(folder)
+    work = HandIn.model_validate(tomllib.loads((tmp_path / "in/a.toml").read_text()))
+    for game in (build(work, "a.toml", []), wb.design(tmp_path / "design")["dear"]):
+        assert game.changes == {"Smith.cost": 5}
 
 
 @pytest.mark.slow

@@ -1,11 +1,14 @@
 """`workbench new`, and each step that it then suggests."""
 
+import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 import workbench as wb
+from tests.paths import ROOT
 from workbench.cli.lab import prepare_folder
 
 
@@ -24,6 +27,19 @@ def test_the_new_game_passes_its_own_test_notebook_and_scenario(command, tmp_pat
     assert command("scenario", "run", "--quick", "--set", "finish=9").code == 1
     assert prepare_folder(folder) == folder
     assert not (folder / "notebooks").exists()
+
+
+@pytest.mark.slow
+def test_the_tutorials_sheet_has_the_faults_that_it_says(command, tmp_path):
+    assert "cards.csv" in command("new", "orchard", "--cards").out
+    sheet = re.search(r"```csv\n(.*?)```", (ROOT / "docs/card-tutorial.md").read_text(), re.DOTALL)
+    (tmp_path / "orchard/cards.csv").write_text(sheet[1])
+    cards = json.loads(command("cards", "orchard", "--bots", "keen", "--json").out)["cards"]
+    assert (cards["Plum"]["verdict"], cards["Plum"]["is_confirmed"]) == ("too strong", True)
+    assert (cards["Scarecrow"]["verdict"], cards["Scarecrow"]["fair_cost"]) == (
+        "never worth it",
+        None,
+    )
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ class Home:
     hashes: Hashes = dataclasses.field(default_factory=Hashes)
     """Empty for a game of ours, whose `revision` stands for its code."""
     files: Mapping[Path, str] = dataclasses.field(default_factory=dict)
-    """The text of its file, and of the modules beside it that it uses."""
+    """The text of its file, and of the modules and the sheet of cards beside it that it uses."""
     package: str = ""
     """The private package that holds those modules."""
 

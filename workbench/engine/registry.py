@@ -6,6 +6,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from workbench.engine.blame import place_of
+from workbench.engine.cards.sheet import kept_copy
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.game import Game, Home
 from workbench.engine.storage import rules_file
@@ -85,7 +86,8 @@ def _from_file(path: Path) -> Game:
     found = _game_in(module, path)
     if found.base is not found or not found._home.own_code:
         return found  # a variant, which its source rebuilds from the game that it changes
-    home = Home(str(path), found._home.hashes, dict(folder.texts), folder.package.__name__)
+    texts = folder.texts | kept_copy(found.cards, folder.file.parent)
+    home = Home(str(path), found._home.hashes, texts, folder.package.__name__)
     return Game(found.name, found._logic, {}, home, None)
 
 

@@ -65,7 +65,7 @@ def _letter_width(letter: str) -> float:
 def _lines(text: str, room: float) -> Iterator[str]:
     for paragraph in text.split("\n"):
         line = ""
-        for word in paragraph.split():
+        for word in re.findall(r"(?:[+-]?\d+ )?\S+", paragraph):  # a number stays with its word
             if line and text_width(f"{line} {word}") > room:
                 yield line
                 line = ""

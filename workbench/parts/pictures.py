@@ -114,7 +114,7 @@ def _tile(picture: Scene, at: Point, height: float, face: faces.Face, move: str 
         for row, line in enumerate(lines):
             below = y + head + 0.05 + size * faces.LEADING * (row + 0.5)
             picture.text(x + 0.08, below, line, size=size, align="start", fill="black")
-    edge: Style = {"stroke": "accent" if move else "line", "stroke_width": 3 if move else 1}
+    edge: Style = {"stroke": "accent" if move else "line", "stroke_width": 2.5 if move else 1}
     edge |= {"fill": "none", "move": move, "tip": tip}
     picture.rect(x, y, 2, height, corner=0.08, **edge)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, get_args, get_origin, get_type_hints
@@ -119,6 +120,7 @@ class Column:
 
 
 def _typed_number(text: str, decimal_mark: str) -> float:
+    text = unicodedata.normalize("NFKC", text)
     text = re.sub(r"\s", "", text).replace("−", "-").replace("–", "-").removeprefix("'")
     found = re.fullmatch(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", text)
     if found and found[1] != decimal_mark:
@@ -131,7 +133,8 @@ def _typed_number(text: str, decimal_mark: str) -> float:
 
 def plain(name: object) -> str:
     """A name without what people vary: case, spacing, and the commas that separate bots."""
-    return " ".join(re.sub(r"[_,;]", " ", str(name)).replace("’", "'").casefold().split())
+    text = unicodedata.normalize("NFKC", str(name))
+    return " ".join(re.sub(r"[_,;]", " ", text).replace("’", "'").casefold().split())
 
 
 def one_of(what: str, text: str, known: Mapping[str, Any]) -> Any:

@@ -1,6 +1,8 @@
 """`wb.Sheet`: the value of a rule that is a table of cards."""
 
+import csv
 import inspect
+import io
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,6 +16,8 @@ from workbench.engine.cards.workbook import find_table
 from workbench.engine.errors import BadInput, shorten, unknown
 from workbench.engine.state.card_types import MOST_CARDS, NO_CARD, Effect
 from workbench.engine.state.layout import Pile
+from workbench.engine.storage.files import read_text
+from workbench.engine.storage.spreadsheet import guard_formula
 
 R = TypeVar("R", bound=Row)
 Table = list[dict[str, Any]]
@@ -62,6 +66,28 @@ class Sheet(tuple[R, ...]):
                     raise BadInput(f"{self.where(index, name)}: {problem}")
 
 
+def csv_text(columns: Collection[str], table: Sequence[Mapping[str, Any]]) -> str:
+    text = io.StringIO()
+    rows = ([cells[name] for name in columns] for cells in table)
+    guarded = [[guard_formula(c) if isinstance(c, str) else c for c in row] for row in rows]
+    csv.writer(text, lineterminator="\n").writerows([list(columns), *guarded])
+    return text.getvalue()
+
+
+def kept_copy(sheet: Sheet[Any], folder: Path) -> dict[Path, str]:
+    """The sheet's file as text, to go with its game's code into a hand-in or a design."""
+    file = sheet.file and sheet.file.resolve()
+    if file is None or not file.is_relative_to(folder):
+        return {}
+    if file.suffix == ".csv":
+        return {file: read_text(file)}
+    return {_copy_of(file): csv_text(sheet.columns, sheet.table)}
+
+
+def _copy_of(file: Path) -> Path:
+    return file.with_name(f"{file.name}.csv")
+
+
 def _table_of(sheet: Sheet[Any]) -> Table:
     return list(sheet.table)
 
@@ -76,9 +102,12 @@ def _row_class(hint: Any) -> type[Row]:
 def _validated(row: type[Row], given: Any) -> Sheet[Any]:
     """Only a `Path` is opened. Text never is, since it may come from someone else's file."""
     if isinstance(given, Path):
-        found = find_table(given.expanduser(), columns_of(row))
+        given = given.expanduser()
+        if given.name and not given.exists() and _copy_of(given).exists():
+            given = _copy_of(given)
+        found = find_table(given, columns_of(row))
         sheet = _sheet(row, found.cells, found.where, found.grid.decimal_mark)
-        sheet.file = given.expanduser().absolute()
+        sheet.file = given.absolute()
         return sheet
     given = given.table if isinstance(given, Sheet) else given
     if not (isinstance(given, list | tuple) and all(isinstance(each, Mapping) for each in given)):

@@ -52,10 +52,10 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     for name in view.moves.values():
         if name not in clickable:
             picture.button(name[0].upper() + name[1:], move=name)
-    picture.pixels = round(50 * max(picture.width, picture.height))
+    picture.pixels = round(58 * max(picture.width, picture.height))
 
     rows = [
-        (view.names[seat], each.points, each.purse, len(each.deck), len(each.discard))
+        (picture.seat_mark(seat), each.points, each.purse, len(each.deck), len(each.discard))
         for seat, each in zip(seats, s.players, strict=False)
     ]
     picture.table(f"First to {rules.goal}", ["", "Points", "Purse", "Deck", "Discard"], rows)

@@ -51,6 +51,12 @@ class Finding:
     fair_cost: float | None = None
     at_fair_cost: "Finding | None" = None
 
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether, at its fair cost, it is sound and some players take it."""
+        again = self.at_fair_cost
+        return again is not None and again.verdict == SOUND and again.taken.value >= RARE
+
 
 @dataclass(frozen=True)
 class Pair:

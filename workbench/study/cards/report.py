@@ -195,7 +195,8 @@ class CardReport(Study):
         return (
             f"Effect is the points of win rate that a player loses if barred from it.{worth} "
             "“Takers win” is the naive figure, which also counts whatever let them afford it. "
-            f"Copies, plays and the first taking, in {self.game.length_unit}, are means of takers."
+            f"First (in {self.game.length_unit}), copies and plays are means among takers. "
+            "± is the 95% interval."
         )
 
     def _table(self) -> Table:
@@ -219,8 +220,8 @@ class CardReport(Study):
 
 
 def _points(figure: Estimate) -> str:
-    value, low, high = (f"{100 * x:+z.1f}" for x in (figure.value, figure.low, figure.high))
-    return f"{value} ({low} to {high})" * bool(figure.games)
+    reach = max(figure.high - figure.value, figure.value - figure.low)
+    return f"{100 * figure.value:+z.1f} ± {100 * reach:.1f}" * bool(figure.games)
 
 
 def _mean(number: float) -> str:
@@ -238,7 +239,7 @@ def _advice(each: Finding) -> str:
     elif each.verdict == WEAK and each.worth.low <= 0:
         said.append("No price would mend it, so give it more to do.")
     if again := each.at_fair_cost:
-        outcome = "Confirmed" if again.verdict == SOUND else "Not confirmed"
+        outcome = "Confirmed" if each.is_confirmed else "Not confirmed"
         said += [
             f"{outcome}: at that cost, with the bots adapted, it is {again.verdict}.",
             f"{again.taken.value:.0%} of players then take it,",
@@ -249,7 +250,8 @@ def _advice(each: Finding) -> str:
 
 def _as_data(value: Any) -> Any:
     if isinstance(value, Finding):
-        return {key: _as_data(each) for key, each in vars(value).items() if key != "name"}
+        figures = {key: _as_data(each) for key, each in vars(value).items() if key != "name"}
+        return figures | {"is_confirmed": value.is_confirmed}
     if isinstance(value, Estimate):
         return value.to_dict() if value.games else None
     return None if value != value else value

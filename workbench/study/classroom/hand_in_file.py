@@ -34,7 +34,7 @@ from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_st
 from workbench.study.simulate import require_game
 
 VERSION = 2
-_MODULE_FILE = r"^(\w+/)*\w+\.py$"
+_MODULE_FILE = r"^((\w+/)*\w+\.py|([\w-]+/)*\w[\w .-]*\.csv)$"
 
 
 class HandIn(pydantic.BaseModel):

@@ -89,7 +89,9 @@ class Version:
     def game_files(self) -> dict[str, str]:
         """The text of a game that is not installed, by file."""
         folder = self.folder.parent.parent / GAMES / self._stored.own_code
-        paths = sorted(folder.rglob("*.py")) if self._stored.own_code else []
+        paths = (
+            sorted([*folder.rglob("*.py"), *folder.rglob("*.csv")]) if self._stored.own_code else []
+        )
         return {path.relative_to(folder).as_posix(): read_text(path) for path in paths}
 
     @property

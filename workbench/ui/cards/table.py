@@ -1,7 +1,5 @@
 """The lab's table of cards. It follows the sheet's file, and never writes to it."""
 
-import csv
-import io
 import threading
 import time
 import weakref
@@ -12,10 +10,9 @@ from typing import Any
 import htpy as h
 
 from workbench.engine.cards.columns import Column, plain
-from workbench.engine.cards.sheet import Table
+from workbench.engine.cards.sheet import Table, csv_text
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
-from workbench.engine.storage.spreadsheet import guard_formula
 from workbench.study.text import count_of
 from workbench.ui.kit import markup
 from workbench.ui.kit.markup import box, button, words
@@ -83,7 +80,8 @@ class CardTable:
                     self._draw()
                     return None
                 case "download":
-                    return Download(f"{self._game.base_name}-cards.csv", self._as_csv())
+                    content = csv_text(self._columns, table).encode("utf-8-sig")
+                    return Download(f"{self._game.base_name}-cards.csv", content)
                 case "revert":
                     table = self._in_file
                 case "add":
@@ -114,14 +112,6 @@ class CardTable:
         names = (f"New card {n}" for n in range(1, len(taken) + 2))
         blank = {name: column.default for name, column in self._columns.items()}
         return blank | {"name": next(name for name in names if plain(name) not in taken)}
-
-    def _as_csv(self) -> bytes:
-        text = io.StringIO()
-        rows = [
-            [guard_formula(v) if isinstance(v, str) else v for v in c.values()] for c in self._table
-        ]
-        csv.writer(text).writerows([list(self._columns), *rows])
-        return text.getvalue().encode("utf-8-sig")
 
     def _draw(self) -> None:
         usual = {cells["name"]: cells for cells in self._in_file}

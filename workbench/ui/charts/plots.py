@@ -210,7 +210,7 @@ def _scatter(chart: Scatter) -> tuple[Any, str]:
     rows, written = [], list[tuple[float, float]]()
     for name in sorted(points, key=lambda name: name not in chart.outliers):
         (x, figure), odd = points[name], chart.outliers.get(name, "")
-        y, room = figure.value, (0.12 * (sides[1] - sides[0]), 0.036 * (ends[1] - ends[0]))
+        y, room = figure.value, (0.09 * (sides[1] - sides[0]), 0.036 * (ends[1] - ends[0]))
         is_clear = all(abs(x - a) > room[0] or abs(y - b) > room[1] for a, b in written)
         label = name * bool(odd or (is_clear and len(points) <= MOST_MARKERS))
         written += [(x, y)] * bool(label)
