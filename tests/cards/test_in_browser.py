@@ -12,10 +12,8 @@ def test_a_card_is_bought_with_a_click_and_a_cell_is_edited(notebook):
         "print(lab.game.changes)",
     )
     lab = notebook.run("wb.lab")
-    lab.locator("select:has(option[value=human])").nth(1).select_option("human")
     lab.locator("[data-move='buy Debt']").click()
     expect(lab).to_contain_text("19 left")
-    lab.screenshot(path="/tmp/c/board.png")
     lab.get_by_role("tab", name="Cards").click()
     lab.get_by_label("Ducat: cost").fill("5")
     notebook.page.keyboard.press("Enter")

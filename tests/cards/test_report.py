@@ -44,12 +44,16 @@ def test_it_finds_the_dead_card_and_the_combination(planted):
 
 @pytest.mark.slow
 def test_it_is_not_fooled_by_a_card_that_only_winners_can_afford():
-    game = with_more({"name": "Crown <b>", "kind": "prize", "cost": 11, "points": 6})  # as a Castle
-    report = wb.card_report(game, "buy Crown <b>; Castle; Gold; one Smith; Silver", progress=False)
+    game = with_more({"name": "Crown <b>", "kind": "prize", "cost": 11})
+    rich, poor = (
+        "buy one Crown <b>; Castle; Gold; one Smith; Silver",
+        "buy Crown <b>; Manor; one Silver",
+    )
+    report = wb.card_report(game, [rich, poor], 600, progress=False)
     crown = report["Crown <b>"]
-    assert crown.won_when_taken.low > report["Castle"].won_when_taken.high
-    assert 0 in crown.effect
-    assert crown.verdict != "too strong"
+    assert crown.won_when_taken.low > 0.7
+    assert crown.effect.value <= 0
+    assert crown.verdict == "never worth it"
     assert "<b>" not in study_html(report)
 
 
@@ -91,13 +95,13 @@ def test_an_interrupt_keeps_what_was_found():
 def test_sound_sets_are_seldom_flagged_and_intervals_cover():
     """Synthetic games, in which each card is worth just what it costs."""
     costs, chance = np.array([2, 3, 3, 4, 4, 5, 6, 8]), np.random.default_rng(1)
-    worths, flagged, missed = np.append(0.01 * costs, 0), 0, 0
+    worths, flagged, missed = np.append(0.015 * costs, 0), 0, 0
     for _ in range(100):
         handout = Handout.of(random_gifts(2_000, 2, len(costs), chance), True, chance)
         first_wins = chance.random(2_000) < 0.5 + worths[handout.gifts].sum(axis=2) @ [1, -1]
         fit = Fit(handout, handout.gifts, len(costs), np.column_stack([first_wins, ~first_wins]))
         found = [fit.estimate(card, "", None) for card in range(len(costs))]
-        line = PriceLine.through(list(costs), [each.value for each in found])
+        line = PriceLine.through(list(zip(costs, found, strict=True)))
         flagged += any(line.side(*pair, len(costs)) for pair in zip(costs, found, strict=True))
         missed += sum(truth not in each for truth, each in zip(worths, found, strict=False))
     assert flagged <= 5

@@ -99,15 +99,15 @@ class Scatter(_Printable):
     y_axis: str
     points: Mapping[str, tuple[float, Estimate]]
     outliers: Mapping[str, str]
-    line: tuple[float, float, float]
-    """Its height at 0, its slope, and how far its band reaches."""
+    slope: float
+    """Of the line, which runs through zero."""
+    band: Callable[[float], tuple[float, float]]
 
     def text(self) -> str:
-        level, slope, _ = self.line
         rows = [("", self.x_axis, self.y_axis, "On the line")]
         for name in self.outliers:
             x, figure = self.points[name]
-            usual = figure.show(level + slope * x, signed=True)
+            usual = figure.show(self.slope * x, signed=True)
             rows.append((name, value_text(x), figure.signed_text, usual))
         return text_table(rows, "<<<<") if self.outliers else "No outliers."
 

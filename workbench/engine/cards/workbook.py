@@ -24,7 +24,7 @@ _MADE_VISIBLE = {
     rb'<c (r="\w+")(?: (?:s="\d+"|t="n"))*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>': (
         rb'<c \1 t="str"><v>' + _UNSAVED.encode() + rb"</v></c>"
     ),
-    rb' office:string-value=""( calcext:value-type="error")': rb"\1",
+    rb'(?: office:string-value="")? calcext:value-type="error"': b"",
 }
 
 

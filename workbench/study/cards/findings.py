@@ -18,6 +18,8 @@ NEGLIGIBLE, DECISIVE = 0.03, 0.10
 """Changes of win rate."""
 RARE = 0.02
 """A share of players. What so few take cannot gain them more than that."""
+COST_STEP = 0.15
+"""The share by which a fair cost that was not confirmed is changed."""
 COPIES_FORCED = ("one", "three")
 SUSPECTS_GAMES, PAIRS_GAMES, LEAST_GIFT_GAMES = 2, 3, 8
 """As multiples of the report's `games`."""
@@ -131,10 +133,8 @@ class Survey:
             self._note(thing, worth=self._fit.estimate(card, name, trials.training(games)))
         judged = [self.findings[each.name] for each in self.things if not each.is_basic]
         dearest = max((each.cost or 0 for each in judged if each.taken.value), default=0)
-        priced = [
-            (f.cost, f.worth.value) for f in judged if f.cost is not None and f.cost <= dearest
-        ]
-        self.line = PriceLine.through([cost for cost, _ in priced], [worth for _, worth in priced])
+        priced = [(f.cost, f.worth) for f in judged if f.cost is not None and f.cost <= dearest]
+        self.line = PriceLine.through(priced)
 
     def withhold(self, trials: Trials, things: Sequence[Thing]) -> None:
         """Each thing's effect, and its verdict. The likeliest outliers come first."""
@@ -194,19 +194,25 @@ class Survey:
                 self.pairs.append(Pair((one, other), synergy))
 
     def mend(self, trials: Trials) -> None:
-        """Put every outlier on the line at once, and judge each again under adapted bots."""
+        """Put every outlier on the line at once. One that is not confirmed gets a second try."""
         costs = {thing.name: self._fair_cost(trials, thing) for thing in self.things}
-        mended = [replace(t, cost=costs[t.name]) for t in self.things if costs[t.name] is not None]
-        for thing in mended:
-            self._note(thing, fair_cost=thing.cost)
-        if not mended:
+        first = {name: cost for name, cost in costs.items() if cost is not None}
+        self._try_costs(trials, first)
+        failed = [name for name in first if not self.findings[name].is_confirmed]
+        steps = {name: _next_cost(trials, self.findings[name]) for name in failed}
+        if second := {name: cost for name, cost in steps.items() if cost is not None}:
+            self._try_costs(trials, first | second)
+
+    def _try_costs(self, trials: Trials, costs: dict[str, float]) -> None:
+        """Judge those cards again at these costs, under adapted bots."""
+        if not costs:
             return
-        variant = trials.game.variant(**{f"{each.name}.cost": each.cost for each in mended})
-        changed = {each.name: each for each in mended}
-        again, adapted = (
-            Survey([changed.get(t.name, t) for t in self.things]),
-            trials.adapted_to(variant),
-        )
+        priced = [replace(each, cost=costs.get(each.name, each.cost)) for each in self.things]
+        mended = [each for each in priced if each.name in costs]
+        for thing in mended:
+            self._note(thing, fair_cost=thing.cost, at_fair_cost=None)
+        variant = trials.game.variant(**{f"{name}.cost": cost for name, cost in costs.items()})
+        again, adapted = Survey(priced), trials.adapted_to(variant)
         again.watch(adapted)
         again.hand_out(adapted)
         again.withhold(adapted, mended)
@@ -218,10 +224,24 @@ class Survey:
         found = self.findings[thing.name]
         if self.line is None or found.verdict not in (STRONG, WEAK) or found.worth.low <= 0:
             return None
-        column, cost = trials.game.cards.columns["cost"], self.line.cost_of(found.worth.value)
-        cost = min(max(cost, column.low or 0), math.inf if column.high is None else column.high)
-        cost = round(cost) if column.kind == "int" else float(f"{cost:.2g}")
+        cost = _allowed(trials, found.worth.value / self.line.slope)
         return None if cost == thing.cost else cost
+
+
+def _allowed(trials: Trials, cost: float) -> float:
+    column = trials.game.cards.columns["cost"]
+    cost = min(max(cost, column.low or 0), math.inf if column.high is None else column.high)
+    return round(cost) if column.kind == "int" else float(f"{cost:.2g}")
+
+
+def _next_cost(trials: Trials, found: Finding) -> float | None:
+    """A step up for a card that is still too strong, and otherwise a step down."""
+    assert found.at_fair_cost and found.fair_cost is not None  # noqa: PT018
+    is_whole = trials.game.cards.columns["cost"].kind == "int"
+    step = max(COST_STEP * found.fair_cost, is_whole)
+    sign = 1 if found.at_fair_cost.verdict == STRONG else -1
+    cost = _allowed(trials, found.fair_cost + sign * step)
+    return None if cost in (found.cost, found.fair_cost) else cost
 
 
 def _gain(trials: Trials, having: Column, without: Column, name: str) -> Estimate:

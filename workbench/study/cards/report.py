@@ -94,7 +94,7 @@ class CardReport(Study):
     def _excess(self, each: Finding) -> float:
         if self._line is None or each.cost is None:
             return each.effect.value
-        return each.worth.value - self._line.worth_at(each.cost)
+        return each.worth.value - self._line.slope * each.cost
 
     @property
     def mended(self) -> Game:
@@ -180,9 +180,7 @@ class CardReport(Study):
         if line := self._line:
             title, axis = "Cost against worth", "Win rate gained from a free copy"
             labels = {name: self[name].verdict for name in flagged}
-            return [
-                Scatter(title, "Cost", axis, priced, labels, (line.level, line.slope, line.slack))
-            ]
+            return [Scatter(title, "Cost", axis, priced, labels, line.slope, line.band_at)]
         largest = sorted(self.estimates.items(), key=lambda item: -abs(item[1].value))[:MOST_BARS]
         ranked = dict(sorted(largest, key=lambda item: -item[1].value))
         return [Bars("The effect on winning", ranked, signed=True)] * bool(ranked)

@@ -15,11 +15,13 @@ from workbench.study.stats.intervals import Ends, Sample
 
 Column = NDArray[Any]
 GIFTS_EACH, SHARE_OF_BLANKS = 3, 0.2
-FEWEST_FOR_A_LINE = 4
-COST_SLACK = 0.2
-"""A card is not mispriced by less than this share of the span of the costs."""
-SCATTER_SLACK = 1.5
-"""Nor by less than so many deviations of the other cards from the line."""
+FEWEST_FOR_A_LINE = 3
+WELL_SPENT = 0.75
+"""The quantile of worth for cost that makes the line. Cards for the endgame lie far below it."""
+BAND = 0.5, 1.25
+"""The shares of the line between which a sound card lies."""
+LEEWAY = 0.08
+"""The band's top is higher by what this share of the dearest cost buys, for the cheapest cards."""
 
 
 def change(values: Column, name: str, training: Column | None, limits: Ends) -> Estimate:
@@ -93,32 +95,24 @@ class Fit:
 
 @dataclass(frozen=True)
 class PriceLine:
-    """What a cost usually buys in this set of cards. Outliers do not move it (Theil and Sen)."""
+    """What a cost buys when it is well spent. Nothing buys nothing, so it runs through zero."""
 
     slope: float
-    level: float
-    slack: float
-    """How far from it a sound card may lie."""
+    leeway: float
 
     @classmethod
-    def through(cls, costs: Sequence[float], worths: Sequence[float]) -> "PriceLine | None":
-        """None if there are too few cards, or if dearer ones are no better."""
-        if len(costs) < FEWEST_FOR_A_LINE or min(costs) == max(costs):
+    def through(cls, cards: Sequence[tuple[float, Estimate]]) -> "PriceLine | None":
+        """From each card's cost and worth. None if too few cost something and are worth having."""
+        rates = [worth.value / cost for cost, worth in cards if cost > 0 and worth.low > 0]
+        if len(rates) < FEWEST_FOR_A_LINE:
             return None
-        slope, level, *_ = map(float, scipy.stats.theilslopes(worths, costs, method="joint"))
-        misses = np.subtract(worths, level + slope * np.array(costs))
-        scatter = float(scipy.stats.median_abs_deviation(misses, scale="normal"))
-        slack = max(COST_SLACK * slope * (max(costs) - min(costs)), SCATTER_SLACK * scatter)
-        return cls(slope, level, slack) if slope > 0 else None
+        slope = float(np.quantile(rates, WELL_SPENT))
+        return cls(slope, slope * LEEWAY * max(cost for cost, _ in cards))
 
-    def worth_at(self, cost: float) -> float:
-        return self.level + self.slope * cost
-
-    def cost_of(self, worth: float) -> float:
-        return (worth - self.level) / self.slope
+    def band_at(self, cost: float) -> Ends:
+        return BAND[0] * self.slope * cost, BAND[1] * self.slope * cost + self.leeway
 
     def side(self, cost: float, worth: Estimate, among: int) -> int:
-        """1 if a card is clearly too cheap, and -1 if too dear or not worth having for nothing."""
-        low, high = worth.interval(ALPHA / among)
-        usual = self.worth_at(cost)
-        return int(low > usual + self.slack) - int(high < max(0.0, usual - self.slack))
+        """1 if a card is clearly too cheap, and -1 if it is clearly too dear."""
+        (low, high), (floor, top) = worth.interval(ALPHA / among), self.band_at(cost)
+        return int(low > top) - int(high < floor)

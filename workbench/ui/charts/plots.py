@@ -191,7 +191,7 @@ def _curves(chart: Curves) -> tuple[Any, h.Node]:
 
 
 def _scatter(chart: Scatter) -> tuple[Any, str]:
-    plot, (level, slope, reach) = new_figure("", chart.x_axis, 420), chart.line
+    plot = new_figure("", chart.x_axis, 420)
     points = {name: point for name, point in chart.points.items() if point[1].games}
     xs = sorted({x for x, _ in points.values()})
     ends = _scale(plot.yaxis, [figure for _, figure in points.values()], 0)
@@ -201,11 +201,9 @@ def _scatter(chart: Scatter) -> tuple[Any, str]:
     plot.x_range.start, plot.x_range.end = sides
     plot.yaxis.axis_label, plot.xgrid.grid_line_color = PlainText(text=chart.y_axis), None
     label_ticks(plot.xaxis, {x: value_text(x) for x in xs})
-    usual = [level + slope * x for x in sides]
-    plot.varea(
-        sides, [y - reach for y in usual], [y + reach for y in usual], color=NEUTRAL, alpha=0.13
-    )
-    plot.line(sides, usual, color=NEUTRAL, line_dash="dashed")
+    span = [max(0, sides[0]), sides[1]]
+    plot.varea(span, *zip(*map(chart.band, span), strict=True), color=NEUTRAL, alpha=0.13)
+    plot.line(span, [chart.slope * x for x in span], color=NEUTRAL, line_dash="dashed")
     _rule(plot, 0, "width")
     rows, written = [], list[tuple[float, float]]()
     for name in sorted(points, key=lambda name: name not in chart.outliers):
@@ -214,7 +212,7 @@ def _scatter(chart: Scatter) -> tuple[Any, str]:
         is_clear = all(abs(x - a) > room[0] or abs(y - b) > room[1] for a, b in written)
         label = name * bool(odd or (is_clear and len(points) <= MOST_MARKERS))
         written += [(x, y)] * bool(label)
-        colour = NEUTRAL if not odd else SEAT_COLOURS[int(y > level + slope * x)]
+        colour = NEUTRAL if not odd else SEAT_COLOURS[int(y > chart.slope * x)]
         tip = f"{name}: {figure.signed_text}{f', {odd}' * bool(odd)}"
         look = {"colour": colour, "size": 11 if odd else 7, "style": "bold" if odd else "normal"}
         rows.append((figure, {"x": x, "tip": tip, "label": label, **look}))
@@ -225,7 +223,7 @@ def _scatter(chart: Scatter) -> tuple[Any, str]:
     plot.text("x", "value", "label", x_offset=9, name="ink", source=source, **text)
     return (
         plot,
-        "The band is what a cost usually buys. Outliers are in bold. Lines are 95% intervals.",
+        "The band is what a cost should buy. Outliers are in bold. Lines are 95% intervals.",
     )
 
 

@@ -117,6 +117,8 @@ def keen(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice) -> wb.Move:
     for move in moves[:-1]:
         row = rules.cards[move.a]
         worth = row.coins + 0.7 * row.draw + row.points * (0.6 + max(s.points) / rules.goal / 2)
+        if row.kind == "action" and s.coins and s.length > 2:
+            continue  # it buys actions only at the start, since a turn has room for one
         if worth * (1 + dice.fraction() / 4) > most + 0.3:
             best, most = move, worth
     return best
