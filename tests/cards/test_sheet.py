@@ -20,7 +20,7 @@ from workbench.study.classroom.hand_in_file import HandIn, build
 
 WANTED = [("Crème", 3, 2), ("Ale, dark", 0, 0)]
 TYPED = [["My cards"], [], ["Notes", "Name", " COST ", "Coins"], ["x", "Crème", 3.0, "2"], []]
-TYPED += [["# To do"], ["a note alone"], [None, " Ale, dark ", 0]]
+TYPED += [["# To do"], ["a note alone"], [None, " Ale, dark ", 0], [None, "Total", 3, 2]]
 TYPED = [row + [None] * (4 - len(row)) for row in TYPED]
 
 

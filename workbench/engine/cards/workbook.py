@@ -17,6 +17,7 @@ from workbench.engine.storage.spreadsheet import unguard_formula
 
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _ERROR = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|ERROR!|SPILL!|CALC!)|Err:\d{3}")
+_TOTAL = re.compile(r"((grand )?totals?|sum|average):?")
 _UNSAVED = "#UNSAVED!"
 # Calamine reads an error, and a formula with no saved value, as an empty cell: so as a default.
 _MADE_VISIBLE = {
@@ -87,6 +88,8 @@ def find_table(path: Path, columns: Mapping[str, Column]) -> Found:
                 "round a cell that has a comma or a semicolon in it."
             )
         numbers.append(number)
+    if numbers and _TOTAL.fullmatch(plain(grid.rows[numbers[-1] - 1][: places["name"] + 1][-1])):
+        numbers.pop()
     found = Found(grid, numbers, places)
     _refuse_errors(found)
     return found

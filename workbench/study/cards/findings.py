@@ -133,8 +133,9 @@ class Survey:
             self._note(thing, worth=self._fit.estimate(card, name, trials.training(games)))
         judged = [self.findings[each.name] for each in self.things if not each.is_basic]
         dearest = max((each.cost or 0 for each in judged if each.taken.value), default=0)
-        priced = [(f.cost, f.worth) for f in judged if f.cost is not None and f.cost <= dearest]
-        self.line = PriceLine.through(priced)
+        priced = [(f.cost, f) for f in judged if f.cost is not None and f.cost <= dearest]
+        bought = PriceLine.through([(c, f.worth) for c, f in priced if f.taken.value >= RARE])
+        self.line = bought or PriceLine.through([(cost, f.worth) for cost, f in priced])
 
     def withhold(self, trials: Trials, things: Sequence[Thing]) -> None:
         """Each thing's effect, and its verdict. The likeliest outliers come first."""

@@ -106,7 +106,7 @@ class PriceLine:
         rates = [worth.value / cost for cost, worth in cards if cost > 0 and worth.low > 0]
         if len(rates) < FEWEST_FOR_A_LINE:
             return None
-        slope = float(np.quantile(rates, WELL_SPENT))
+        slope = float(np.quantile(rates, WELL_SPENT, method="lower"))  # the best card has no say
         return cls(slope, slope * LEEWAY * max(cost for cost, _ in cards))
 
     def band_at(self, cost: float) -> Ends:
