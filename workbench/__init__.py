@@ -111,6 +111,7 @@ if TYPE_CHECKING:
     from workbench.study.run_rules import run_rules as run_rules
     from workbench.study.simulate import simulate as simulate
     from workbench.study.skill.report import skill as skill
+    from workbench.study.solving.report import solve as solve
     from workbench.study.train import train as train
     from workbench.study.tuning.ranking import rank_rules as rank_rules
     from workbench.study.tuning.sweep import sweep as sweep

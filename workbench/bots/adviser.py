@@ -20,6 +20,7 @@ from workbench.bots.lineup import Bot, Player, read_bot
 from workbench.bots.network.bot import LearnedBot
 from workbench.bots.network.inputs import MOST_CHANGES
 from workbench.bots.orders import count_move
+from workbench.bots.own import Past
 from workbench.bots.seating import new_context, orders_for
 from workbench.engine.blame import blaming, rule_error
 from workbench.engine.errors import BadInput, WorkbenchError
@@ -140,6 +141,7 @@ def _choice(match: Match, bot: Bot, backend: Backend) -> str:
     memory = match._memories.setdefault((player, bot.name), game._definition.memory())
     key, decisions = game_key(match.seed, match.index), match.movers.count(player)
     try:
+        match._memories[Past] = Past.of(match)
         adviser = Adviser(game, bot, backend, copies=match._memories)
         made = _counters(match, bot)
         return legal[adviser.choose(match._state, key, decisions, memory, match.index, made)]

@@ -3,11 +3,13 @@
 import random
 import re
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from itertools import pairwise
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 import numpy as np
@@ -18,8 +20,10 @@ from workbench.engine.code.hashes import hash_of_bot
 from workbench.engine.definition import check_arguments
 from workbench.engine.errors import BadInput, Misplay, shorten
 from workbench.engine.game import Game
-from workbench.engine.state.dice import MOST_OUTCOMES, Dice
-from workbench.engine.state.moves import Moves
+from workbench.engine.match import Match
+from workbench.engine.state.dice import MOST_OUTCOMES, PLAY_STREAM, SETUP_STREAM, Dice
+from workbench.engine.state.moves import Move, Moves
+from workbench.engine.state.primitives import scramble
 from workbench.engine.variants.code_change import written_out
 
 OwnBot = Callable[[dict[str, Any], list[str]], str]
@@ -30,6 +34,58 @@ PATIENCE_SECONDS = 120
 
 _known: dict[str, OwnBot] = {}
 _global_chance = threading.RLock()
+
+
+FROM_THE_DEAL = (
+    "This bot remembers the game from its deal, with its moves in the seats' order, so it cannot "
+    "take over in this position."
+)
+Steps = Iterator[tuple[Move | None, Any]]
+
+
+class Past(NamedTuple):
+    """A game so far, with every secret."""
+
+    state: Any
+    steps: Callable[[], Steps]
+    """The set-up and then each move, with the state after it."""
+
+    @classmethod
+    def of(cls, match: Match) -> "Past":
+        def steps() -> Steps:
+            made = match._frames
+            is_in_order = all(b.mover == a.state.player for a, b in pairwise(made))
+            if match._start or not is_in_order:
+                raise BadInput(FROM_THE_DEAL)
+            return ((frame.move, frame.state) for frame in made)
+
+        return cls(match._state, steps)
+
+    @classmethod
+    def in_loop(cls, game: Game, context: Context) -> "Past":
+        def steps() -> Steps:
+            if context.from_position:
+                raise BadInput(FROM_THE_DEAL)
+            s, luck = game._logic.state(), context.key if context.dice_key < 0 else context.dice_key
+            frames.run(game, "setup", s, game.rules, Dice(_key=scramble(luck, SETUP_STREAM)))
+            yield None, s
+            dice = Dice(_key=scramble(luck, PLAY_STREAM))
+            for move in context.history:
+                frames.run(game, "apply", s, game.rules, move, dice)
+                yield move, s
+
+        return cls(context.state, steps)
+
+
+class Recalling(ABC):
+    """One of our own bots, which works out all that its seat has seen from the game so far."""
+
+    @abstractmethod
+    def choose(self, game: Game, past: Past, moves: list[Move], dice: Dice) -> int:
+        """A position in `moves`."""
+
+    def __call__(self, view: dict[str, Any], moves: list[str]) -> str:
+        raise BadInput("This bot needs the whole match. Give it a seat in wb.play or wb.simulate.")
 
 
 class CarryingName(str):
@@ -83,6 +139,10 @@ def as_script(
     original = function_named(name)
 
     def script(view: Any, rules: Any, moves: Moves, dice: Dice, memory: Any) -> int:
+        if isinstance(original, Recalling):
+            return original.choose(
+                game, copies.get(Past) or Past.in_loop(game, context), moves, dice
+            )
         place = "copy", name, context.state.player
         if copies.get(place, [None])[0] != context.key:
             copies[place] = context.key, _fresh(original)

@@ -13,6 +13,7 @@ import typer
 from workbench.cli import (
     app as serving,
     audit,
+    breaking,
     cards,
     check,
     compare,
@@ -35,6 +36,7 @@ app.command()(simulate.simulate)
 app.command()(compare.compare)
 app.command()(train.train)
 app.command()(audit.audit)
+app.command()(breaking.solve)
 app.command()(cards.cards)
 app.command()(check.check)
 app.command()(serving.app)
