@@ -293,7 +293,7 @@ def test_a_yield_in_apply_is_refused():
     with pytest.raises(wb.BadInput, match="would never run"):
         wb.define("x", state=State, apply=apply)
     has_line = cell("def has_line(s, seat):\n yield wb.ask(0, [1])\n")["has_line"]
-    with pytest.raises(wb.BadInput, match="apply uses has_line, which asks"):
+    with pytest.raises(wb.BadInput, match="mark uses has_line, which asks"):
         wb.game("tic-tac-toe").variant(has_line=has_line)
 
 

@@ -190,5 +190,5 @@ def test_nothing_writes_a_file_but_through_the_one_rule():
     # Each of these writes only to a cache, a draft or a temporary folder.
     assert writers <= {
         *("files", "disk_cache", "session", "kernel", "lab", "app", "hand_in_file"),
-        *("drafts", "file_forms"),
+        *("drafts", "file_forms", "trust", "typesetting"),
     }

@@ -97,11 +97,11 @@ def test_a_game_of_ones_own_opens_as_it_was_after_its_file_is_edited(tmp_path, a
     old = wb.game(file).variant("old", line_loses=True)
     wb.design(tmp_path / "design").keep(old)
     assert wb.design(tmp_path / "design")["old"]._home.address == str(file)
-    file.write_text(file.read_text().replace("s.player = 0", "s.player = 1"))
+    file.write_text(file.read_text().replace("s.end()", "s.win(1)"))
     wb.design(tmp_path / "design").keep(wb.game(file))
     design = wb.design(tmp_path / "design")
     assert design["old"].fingerprint == old.fingerprint
-    assert "+    s.player = 1" in design.difference("old", "tic-tac-toe").code
+    assert "+        s.win(1)" in design.difference("old", "tic-tac-toe").code
     as_another_user()
     with pytest.raises(wb.BadInput, match="run_code"):
         wb.design(tmp_path / "design")["old"]

@@ -157,19 +157,10 @@ def _import(value: Any, alias: str) -> str:
     return f"from {module} import {name}" + f" as {alias}" * (alias != name)
 
 
-def _plain(value: Any) -> Any:
-    """With whole numbers for an enum's members, at any depth."""
-    if type(value) is dict:
-        return {_plain(key): _plain(each) for key, each in value.items()}
-    if type(value) in (tuple, list, set):
-        return type(value)(map(_plain, value))
-    if isinstance(value, np.generic):
-        return value.item()
-    return int(value) if isinstance(value, IntEnum) else value
-
-
 def literal(value: Any) -> str:
-    text = repr(_plain(value))
+    text = repr(value.item() if isinstance(value, np.generic) else value)
+    if isinstance(value, IntEnum):
+        return str(int(value))
     try:
         ast.literal_eval(text)
     except (ValueError, SyntaxError):

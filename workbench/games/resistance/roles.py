@@ -64,7 +64,11 @@ def holders(s: State, rules: Rules, role: int) -> int:
 
 def shown_to(s: State, rules: Rules, seat: int) -> set[int]:
     """Whom a seat is shown: spies, or for Percival those who look like Merlin."""
-    return {other for other in range(rules.players) if s.roles[other] in SEES[s.roles[seat]]}
+    return {other for other in range(rules.players) if sees(s.roles[seat], s.roles[other])}
+
+
+def sees(role: Role, other: Role) -> bool:
+    return other in SEES[role]
 
 
 def brief(s: State, rules: Rules) -> None:
