@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +12,7 @@ from markupsafe import Markup, escape
 from workbench.engine.drawing.palette import COLOURS
 from workbench.engine.drawing.scene import Button, Panel, Point, Scene, Shape
 
+_Items = tuple[tuple[str, Any], ...]
 _MARGIN = 4  # pixels, so that outlines at the edge are not clipped
 _ACTIONS = ("move", "select", "hover", "when", "paint", "glide")
 
@@ -72,10 +74,18 @@ def _pair(point: Point) -> str:
 
 
 def _shape(shape: Shape, scale: float, live: bool) -> str:
-    style, geometry = shape.style, shape.geometry
+    geometry = shape.geometry
+    if "points" in geometry:
+        geometry = geometry | {"points": tuple(map(tuple, geometry["points"]))}
+    return _written(shape.kind, tuple(geometry.items()), tuple(shape.style.items()), scale, live)
+
+
+@lru_cache(maxsize=8192)  # most shapes are the same from move to move, and from seat to seat
+def _written(kind: str, sizes: _Items, look: _Items, scale: float, live: bool) -> str:
+    style, geometry = dict(look), dict(sizes)
     attributes = _look(style) | (_actions(style) if live else {})
     tip = style.get("tip")
-    if shape.kind == "text":
+    if kind == "text":
         attributes |= {
             "x": geometry["x"] * scale,
             "y": geometry["y"] * scale,
@@ -85,11 +95,10 @@ def _shape(shape: Shape, scale: float, live: bool) -> str:
             "font-weight": geometry["bold"] and "700",
         }
         return _element("text", attributes, tip, geometry["text"])
-    if shape.kind in ("rect", "circle"):
-        sizes = {name: value * scale for name, value in geometry.items()}
-        return _element(shape.kind, sizes | attributes, tip)
+    if kind in ("rect", "circle"):
+        return _element(kind, {name: value * scale for name, value in sizes} | attributes, tip)
     points = [(x * scale, y * scale) for x, y in geometry["points"]]
-    if shape.kind == "polygon":
+    if kind == "polygon":
         return _element("polygon", {"points": " ".join(map(_pair, points))} | attributes, tip)
     path = _path(points, geometry["curved"])
     if geometry["arrow"] and len(points) > 1:
@@ -151,15 +160,20 @@ def _button(button: Button) -> h.Element:
     return h.button(actions, type="button", title=style.get("tip"), disabled=idle)[button.label]
 
 
-def _panel(panel: Panel) -> h.Element:
+def _panel(panel: Panel) -> Markup:
+    return _section(panel.kind, panel.title, tuple(panel.header), tuple(map(tuple, panel.rows)))
+
+
+@lru_cache(maxsize=512)
+def _section(kind: str, title: str, header: tuple[str, ...], rows: tuple[Any, ...]) -> Markup:
     body: h.Node
-    if panel.kind == "note":
-        body = [h.p[line] for (line,) in panel.rows]
-    elif panel.kind == "bars":
-        body = h.div(".wb-bars")[(bar_html(*row) for row in panel.rows)]
+    if kind == "note":
+        body = [h.p[line] for (line,) in rows]
+    elif kind == "bars":
+        body = h.div(".wb-bars")[(bar_html(*row) for row in rows)]
     else:
-        body = table_html(panel.header, panel.rows)
-    return h.section(".wb-panel")[h.div(".wb-heading")[panel.title], body]
+        body = table_html(header, rows)
+    return Markup(h.section(".wb-panel")[h.div(".wb-heading")[title], body])
 
 
 def table_html(header: Iterable[h.Node], rows: Iterable[Iterable[h.Node] | h.Element]) -> Markup:
