@@ -24,6 +24,7 @@ dependencies:
   - papermill>=2.6
   - pillow>=10.4
   - platformdirs>=4
+  - psutil>=5.9
   - pyarrow>=16
   - pydantic>=2.9
   - pygments>=2.17
@@ -31,7 +32,9 @@ dependencies:
   - pyyaml>=6
   - rich>=13
   - scipy>=1.13
+  - segno>=1.6
   - tomli-w>=1
+  - tornado>=6.5
   - tqdm>=4.66
   - typer>=0.18
   # The extras `tune` and `app`, which a class needs.

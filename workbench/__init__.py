@@ -117,6 +117,7 @@ if TYPE_CHECKING:
     from workbench.study.tuning.sweep import sweep as sweep
     from workbench.study.tuning.tune import tune as tune
     from workbench.study.versions.design import design as design
+    from workbench.table.hosting import host as host
     from workbench.ui.board.widget import play as play
     from workbench.ui.cards.paper import print_cards as print_cards
     from workbench.ui.lab.widget import lab as lab

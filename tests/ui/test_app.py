@@ -32,25 +32,20 @@ def visit(page, app, game, link):
 def test_a_student_plays_blind_and_rates_the_game(page, app):
     visit(page, app, None, "Blind playtest")
     expect(page.locator(".wb-title")).to_have_text("Tic-tac-toe (blind playtest)")
-    page.get_by_label("Player of Crosses").select_option("1 human")
-    for square in ("a3", "a2", "b3", "b2", "c3"):
-        page.locator(f'[data-move="{square}"]').click()
-        expect(page.locator(".wb-log")).to_contain_text(square)
-    page.get_by_role("button", name="4", exact=True).click()
-    page.get_by_label("Your name").fill("A student")
-    page.get_by_label("What stood out?").fill("Short.\nBut fun.")
-    page.get_by_role("button", name="Keep this playtest").click()
-    expect(page.get_by_text("Thank you")).to_be_visible()
+    mark, rating = page.locator("[data-move]"), page.get_by_role("button", name="4", exact=True)
+    while expect(mark.or_(rating).first).to_be_visible() or not rating.count():
+        mark.first.press("Enter")
+        expect(page.locator(".wb-yours")).to_have_count(0)
+    rating.click()
+    page.get_by_label("Comment").fill("Short.\nBut fun.")
     page.get_by_role("button", name="2", exact=True).click()
-    expect(page.get_by_text("not kept yet")).to_be_visible()
-    page.reload()
-    expect(page.get_by_label("What stood out?")).to_have_value("Short.\nBut fun.")
-    assert "misere" not in page.locator(".wb-board").inner_html()
-    page.get_by_role("button", name="Keep this playtest").click()
-    expect(page.get_by_text("Thank you")).to_be_visible()
+    expect(page.get_by_role("button", name="2", pressed=True)).to_be_visible()
+    visit(page, app, None, "Blind playtest")
+    expect(page.get_by_label("Comment")).to_have_value("Short.\nBut fun.")
+    assert "misere" not in page.content()
     kept = classroom.load_playtests(app.folder / "playtests", bots="random", progress=False).table
-    assert kept[["player", "rating", "comment"]].to_numpy().tolist() == [
-        ["A student", 2, "Short.\nBut fun."]
+    assert kept[["blind", "rating", "comment"]].to_numpy().tolist() == [
+        [True, 2, "Short.\nBut fun."]
     ]
 
 
@@ -60,8 +55,8 @@ def test_a_student_changes_a_rule_and_hands_it_in(page, app):
     expect(page.locator(".wb-charts canvas").first).to_be_visible()
     page.get_by_role("tab", name="Python and files").click()
     expect(page.locator(".wb-code")).to_contain_text("line_loses=True")
-    save_as(page.locator("body"), "../outside.toml")
-    expect(page.get_by_text("stay in the class's folder")).to_be_visible()
+    save_as(page.locator("body"), "../../hand-ins/another.toml")
+    expect(page.get_by_text("stay in your own folder")).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_label("What were you aiming for?").fill("A turnabout.")
     page.get_by_label("Your name").fill("A student")
@@ -71,7 +66,7 @@ def test_a_student_changes_a_rule_and_hands_it_in(page, app):
     assert [(p.name, p.read_bytes()) for p in (app.folder / "hand-ins").iterdir()] == [
         (name, content)
     ]
-    loaded = classroom.load_hand_ins(app.folder, bots="random", progress=False)
+    loaded = classroom.load_hand_ins(app.folder / "hand-ins", bots="random", progress=False)
     assert [game.changes for game in loaded.variants.values()] == [{"line_loses": True}]
     assert "A turnabout." in repr(loaded)
 
@@ -103,7 +98,7 @@ def test_a_students_variant_follows_them_to_the_board_and_the_printer(
     page.get_by_label("Preset").select_option("fast")
     expect(page.get_by_text("unsaved", exact=True)).to_be_visible()
     page.get_by_role("link", name="Play").click()
-    expect(page.locator(".wb-board .wb-title")).to_have_text("Decoys (fast)")
+    expect(page.locator(".wb-part-head .wb-title")).to_have_text("Decoys (fast)")
     page.go_back()
     expect(page.locator(".wb-rule--move_points")).to_contain_text("was 3")
 
@@ -123,33 +118,6 @@ def test_a_students_variant_follows_them_to_the_board_and_the_printer(
         expect(other.locator(".wb-print h1")).to_have_text("Decoys")
 
 
-def test_a_game_outlives_a_reload_and_the_app_itself(page, tmp_path):
-    def play(square):
-        page.locator(f'[data-move="{square}"]').click()
-        expect(page.locator(".wb-log")).to_contain_text(square)
-
-    with serving(tmp_path, "app", "--game", "tic-tac-toe") as app:
-        visit(page, app, "Tic-tac-toe", "Play")
-        page.get_by_label("Player of Crosses").select_option("1 human")
-        play("a1")
-        save_as(page.locator("body"), "mine")
-        expect(page.get_by_text("Saved mine.json")).to_be_visible()
-        page.reload()
-        play("b2")
-    expect(page.get_by_role("alert")).to_contain_text("lost the app")
-    with serving(tmp_path, "app", "--game", "tic-tac-toe") as app:
-        visit(page, app, "Tic-tac-toe", "Play")
-        play("c3")
-        name, content = downloaded(page.get_by_role("button", name="Download"))
-        assert wb.Match.load(app.folder / "mine.json").history == ["a1"]
-        page.get_by_role("button", name="New game").click()
-        expect(page.locator(".wb-log button")).to_have_count(0)
-        page.get_by_role("button", name="Open…").click()
-        upload = {"name": name, "mimeType": "application/json", "buffer": content}
-        page.get_by_label("Upload").set_input_files(upload)
-        expect(page.locator(".wb-log button")).to_have_count(3)
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="The stand-in browser is a shell script.")
 def test_the_browser_that_it_opens_lands_on_the_games(page, tmp_path, monkeypatch):
     noted, browser = tmp_path / "address", tmp_path / "browser"
@@ -166,10 +134,14 @@ def test_the_browser_that_it_opens_lands_on_the_games(page, tmp_path, monkeypatc
 
 def test_it_needs_its_link_and_opens_only_the_games_on_offer(page, app):
     page.allowed.append(f"{app.url}/")
-    page.goto(f"{app.url}/?game=0&page=Play")
-    expect(page.locator(".wb")).to_have_count(0)
-    page.goto(f"{app.url}/?token={app.token}&game=game.py&page=Play")
-    expect(page.locator(".wb-error")).to_contain_text("no such page")
+    addresses = "/?page=Print&game=", "/play?game="
+    for address in addresses:
+        page.goto(f"{app.url}{address}0")
+        assert "/t/" not in page.url
+        expect(page.locator(".wb")).to_have_count(0)
+    for address in addresses:
+        page.goto(f"{app.url}{address}game.py&token={app.token}")
+        expect(page.locator(".wb-error")).to_contain_text("no such page")
 
 
 def test_bad_options_are_refused_before_it_starts(command, tmp_path):

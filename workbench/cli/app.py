@@ -1,25 +1,24 @@
 """`workbench app`."""
 
-import ipaddress
 import json
 import os
 import secrets
-import socket
 import sys
 import tempfile
-import threading
-import webbrowser
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from workbench.cli.hosting import THIS_MACHINE, Address, Blind, Games, open_privately
 from workbench.cli.lab import use_own_kernel
 from workbench.engine import registry
-from workbench.engine.errors import BadInput
+from workbench.engine.game import Game
 from workbench.engine.storage.files import write_scratch
 
-THIS_MACHINE = "127.0.0.1"
+if TYPE_CHECKING:
+    from workbench.table.room import Room
+
 IDLE_SECONDS = 600
 """After which the kernel of a page that was closed is stopped."""
 _TEMPLATE = Path(__file__).with_name("app_page.html.j2")
@@ -29,18 +28,9 @@ def app(
     folder: Annotated[
         Path, typer.Argument(help="Where playtests, hand-ins and other saved files go.")
     ] = Path("workbench-class"),
-    game: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="A game, its .py file or a rules file; may be repeated. By default, all."
-        ),
-    ] = None,
-    blind: Annotated[
-        tuple[str, str] | None, typer.Option(help="Two variants for a blind playtest.")
-    ] = None,
-    host: Annotated[
-        str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
-    ] = THIS_MACHINE,
+    game: Games = None,
+    blind: Blind = None,
+    host: Address = THIS_MACHINE,
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8866,
     browser: Annotated[bool, typer.Option(help="Open the first page in a browser.")] = True,
 ) -> None:
@@ -55,23 +45,29 @@ def app(
         from workbench.ui.board.playtesting import blind_pair
 
         blind_pair(*map(registry.game, pair))
+    from workbench.table.room import Room
+    from workbench.table.server import checked_address, listening, origin_of
+
+    for each in listening(host, port):
+        each.close()
+    if not checked_address(host).is_loopback:
+        warning = "Other machines can reach this, unencrypted. Give the link only to your class."
+        print(warning, file=sys.stderr)
     home = folder.expanduser().resolve()
-    if home.exists() and not home.is_dir():
-        raise BadInput(f"{folder} is a file. Give the folder for what people save.")
-    _check_address(host, port)
-    home.mkdir(parents=True, exist_ok=True)
+    room, offered = Room(home), [registry.game(name) for name in games]
+    room.origin, room.blind_pair = origin_of(host, port), [registry.game(name) for name in pair]
+    room.offer([*offered, *room.blind_pair])
     with tempfile.TemporaryDirectory(prefix="workbench-app-") as scratch:
         settings = Path(scratch)
         use_own_kernel(settings)
         template = settings / "voila" / "templates" / "workbench"
         write_scratch(template / "index.html.j2", _TEMPLATE.read_bytes())
         write_scratch(template / "conf.json", json.dumps({"base_template": "lab"}))
-        code = (
-            f"from workbench.ui.app import show_page\n\nshow_page({str(home)!r}, {games}, {pair})"
-        )
+        call = f"show_page({str(home)!r}, {games}, {bool(pair)})"
+        code = f"from workbench.ui.app import show_page\n\n{call}"
         notebook = write_scratch(settings / "page" / "Workbench.ipynb", notebook_text("", [code]))
         print(f"What people save goes to {home}", file=sys.stderr)
-        _serve(notebook, host, port, browser)
+        _serve(notebook, room, offered, host, port, browser)
 
 
 def _checked(name: str) -> str:
@@ -81,43 +77,28 @@ def _checked(name: str) -> str:
     return name if name in registry.names() or not path.exists() else str(path.resolve())
 
 
-def _check_address(host: str, port: int) -> None:
-    try:
-        address = ipaddress.ip_address(THIS_MACHINE if host == "localhost" else host)
-        family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
-        socket.create_server((str(address), port), family=family).close()
-    except ValueError:
-        raise BadInput(f"--host takes an address such as 0.0.0.0, not {host!r}.") from None
-    except OSError as error:
-        reason = os.strerror(error.errno or 0)
-        raise BadInput(f"Cannot listen on {host}, port {port}: {reason}. Try --port.") from None
-    if not address.is_loopback:
-        print(
-            "Other machines can reach this, unencrypted. Give the link only to your class.",
-            file=sys.stderr,
-        )
-
-
-def _serve(notebook: Path, host: str, port: int, browser: bool) -> None:
+def _serve(
+    notebook: Path, room: "Room", games: list[Game], host: str, port: int, browser: bool
+) -> None:
+    from tornado.ioloop import IOLoop
     from voila.app import Voila
 
+    from workbench.table.app_door import door
+    from workbench.table.server import routes
+
     token = secrets.token_urlsafe(12)
+    link = f"{room.origin}/?token={token}"
 
     class App(Voila):  # type: ignore[misc]
-        def launch_browser(self) -> None:
-            """Through a private file, as Jupyter does: other users can read a command's words."""
-            here = {"0.0.0.0": THIS_MACHINE, "::": "[::1]"}.get(host, shown)
-            address = f"http://{here}:{port}/?token={token}"
-            page = (
-                f'<meta http-equiv="refresh" content="0;url={address}"><a href="{address}">Open</a>'
-            )
-            file = write_scratch(notebook.parents[1] / "open.html", page)
-            threading.Thread(target=webbrowser.open, args=[file.as_uri()], daemon=True).start()
+        def init_handlers(self) -> list[Any]:
+            IOLoop.current().add_callback(room.resume)
+            return [*routes(room), door(room, games), *super().init_handlers()]
 
-    shown = (
-        socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    )
-    print(f"Open http://{shown}:{port}/?token={token}  (Ctrl-C stops it)", flush=True)
+        def launch_browser(self) -> None:
+            open_privately(link, notebook.parents[1] / "open.html")
+
+    print(f"Open {link}  (Ctrl-C stops it)")
+    print(f"Teacher's page: {room.link(room.record.key)}", flush=True)
     os.environ["JUPYTER_TOKEN"] = token  # not an argument, which other users could read
     App.launch_instance(
         [

@@ -17,6 +17,7 @@ from workbench.cli import (
     cards,
     check,
     compare,
+    hosting,
     importing,
     lab,
     new,
@@ -39,6 +40,8 @@ app.command()(audit.audit)
 app.command()(breaking.solve)
 app.command()(cards.cards)
 app.command()(check.check)
+app.command()(hosting.host)
+app.command("class")(hosting.teach)
 app.command()(serving.app)
 app.command("print")(printing.print_and_play)
 app.command()(cards.deck)

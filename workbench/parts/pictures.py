@@ -97,6 +97,32 @@ def card_rows(
     return bottom
 
 
+def card_list(
+    picture: Scene,
+    title: str,
+    sheet: Sheet[Any],
+    held: Sequence[int],
+    moves: Mapping[int, str] | None = None,
+    *,
+    notes: Mapping[int, str] | None = None,
+) -> None:
+    """As `card_rows`, for a phone: a panel of the cards, and a button for each of `moves`."""
+    rows = []
+    for card in sorted(set(held), key=lambda card: (card < 0, card)):
+        count = f" ×{held.count(card)}" * (held.count(card) > 1)
+        if card == cards.HIDDEN:
+            rows.append([f"Unseen{count}", "", "", ""])
+            continue
+        face, note = faces.face_of(sheet, card), (notes or {}).get(card, "")
+        rows.append(
+            [face.name + count, face.cost, face.words, note.replace(" ", "\N{NO-BREAK SPACE}")]
+        )
+        if move := (moves or {}).get(card):
+            tip = f"Cost {face.cost}. " * bool(face.cost) + face.words
+            picture.button(move[0].upper() + move[1:], move=move, tip=tip)
+    picture.table(title, [], rows)
+
+
 def _tile(picture: Scene, at: Point, height: float, face: faces.Face, move: str | None) -> None:
     (x, y), head = at, height if height < 1 else 0.42
     tip = f"{face.name}{f', cost {face.cost}' * bool(face.cost)}. {face.words}".strip()

@@ -2,24 +2,20 @@
 
 import base64
 import os
-import re
-import secrets
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 import htpy as h
 from IPython.display import HTML, display
 
-from workbench import classroom
 from workbench.engine import registry
 from workbench.engine.drawing.svg import scene_svg
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
 from workbench.engine.match import Match
-from workbench.ui.board.playtesting import DEFAULT_FOLDER
-from workbench.ui.board.widget import play
-from workbench.ui.kit import paths
+from workbench.ui.kit import paths, visitors
 from workbench.ui.kit.assets import style_element
 from workbench.ui.kit.markup import box, error_text, words
 from workbench.ui.lab.rules import rules_documents
@@ -29,6 +25,7 @@ from workbench.ui.pages.printing import page_html, pages_html
 from workbench.ui.pages.static_html import game_name
 
 PICTURE_PIXELS = 170
+WORK = "work"
 
 
 def _as_changed(game: Game) -> Game:
@@ -39,12 +36,6 @@ def _as_changed(game: Game) -> Game:
         return documents.content.game(game)
     except BadInput as error:
         raise BadInput(f"Mend your rules first, under “Change the rules”. {error}") from None
-
-
-def _play(game: Game) -> Any:
-    board = play(_as_changed(game), playtests=DEFAULT_FOLDER)
-    board._resume()
-    return board
 
 
 def _print(game: Game) -> HTML:
@@ -59,32 +50,27 @@ def _print(game: Game) -> HTML:
     return HTML(box("wb wb-app", tools) + pages_html(game))
 
 
-_PAGES: dict[str, Callable[[Game], Any]] = {"Play": _play, "Change the rules": lab, "Print": _print}
+_PAGES: dict[str, Callable[[Game], Any]] = {"Change the rules": lab, "Print": _print}
 
 
-def show_page(folder: str, games: Sequence[str], blind: Sequence[str]) -> None:
-    os.chdir(folder)
-    # The page gives each browser this cookie. Without it, drafts last only as long as the page.
-    visitor = re.search(r"\bworkbench_visitor=([0-9a-f]{32})\b", os.environ.get("HTTP_COOKIE", ""))
-    paths.confine_to(folder, visitor[1] if visitor else secrets.token_hex(16))
+def show_page(folder: str, games: Sequence[str], has_blind: bool) -> None:
+    # The page gives each browser a cookie. Without it, work lasts only as long as the page.
+    visitor = visitors.named_in(os.environ.get("HTTP_COOKIE", ""))
+    own = Path(folder, WORK, visitors.alias_of(visitor))
+    own.mkdir(parents=True, exist_ok=True)
+    os.chdir(own)
+    paths.confine_to(Path(folder), visitor, own)
     asked = {key: values[0] for key, values in parse_qs(os.environ.get("QUERY_STRING", "")).items()}
     try:
-        shown = _page(asked.get("game"), asked.get("page"), games, blind)
+        shown = _page(asked.get("game"), asked.get("page"), games, has_blind)
     except WorkbenchError as error:
         shown = [_html(_bar(), words("wb-error", error_text(error)))]
     display(*shown)
 
 
-def _page(
-    number: str | None, page: str | None, games: Sequence[str], blind: Sequence[str]
-) -> list[Any]:
+def _page(number: str | None, page: str | None, games: Sequence[str], has_blind: bool) -> list[Any]:
     if page is None:
-        return [_html(_home(games, bool(blind)))]
-    if page == "Blind playtest" and blind:
-        one, other = map(registry.game, blind)
-        board = classroom.blind_playtest(one, other)
-        board._resume()
-        return [_html(_bar()), board]
+        return [_html(_home(games, has_blind))]
     # By number, so that an address can never name a file to run.
     offered = {str(n): name for n, name in enumerate(games)}
     if number in offered and page in _pages_of(game := registry.game(offered[number])):
@@ -106,7 +92,8 @@ def _link(label: str, here: bool = False, **query: object) -> h.Element:
 
 
 def _links(number: object, game: Game, current: str = "") -> h.Node:
-    return [_link(page, page == current, game=number, page=page) for page in _pages_of(game)]
+    pages = (_link(page, page == current, game=number, page=page) for page in _pages_of(game))
+    return [h.a(href=f"/play?game={number}", target="_self")["Play"], pages]
 
 
 def _bar(links: h.Node = None) -> h.Element:
@@ -120,7 +107,7 @@ def _home(games: Sequence[str], has_blind: bool) -> h.Node:
     return [
         words("wb-app-title", "Workbench"),
         words("wb-muted", "Play a game. Then change a rule, and see what the bots make of it."),
-        h.nav(".wb-row")[has_blind and _link("Blind playtest", page="Blind playtest")],
+        h.nav(".wb-row")[has_blind and h.a(href="/play", target="_self")["Blind playtest"]],
         box("wb-app-games", *(_card(number, game) for number, game in known)),
     ]
 

@@ -1,11 +1,15 @@
 """The lab keeps what it measures, and goes back to it."""
 
+import re
+
 import pytest
 
 import workbench as wb
 from tests.study.versions.test_design import FOUR, TOPPED, as_another_user, no_games
+from tests.table.devices import join, play_out
 from tests.ui.driver import attributes, play_first_move, send, text, until
 from tests.ui.lab.test_lab import open_lab, set_rule, settled
+from workbench.table import hosting
 
 __all__ = ["as_another_user", "no_games", "open_lab"]
 
@@ -69,6 +73,19 @@ def test_a_playtest_is_kept_with_its_version(open_lab, tmp_path, monkeypatch):
     send(board.widget, "keep", "Brief.")
     playtests = lab.design.playtests(bots="random", bot_games=10, progress=False)
     assert list(playtests.table.comment) == ["Brief."]
+
+
+def test_a_table_from_the_lab_keeps_its_games_with_the_version(open_lab, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("workbench.table.server.USUAL_PORT", 0)
+    lab = open_lab(FOUR.variant(connect=2), bots="random")
+    send(lab._hosting.widget, "host")
+    people = join(re.search(r"http://127[\w.:/-]*", lab._hosting.widget.html)[0], "Ann", "Bob")
+    play_out(people)
+    people[1].do("comment", "Brief.")
+    hosting.stop(hosting.server_of(None))
+    playtests = lab.design.playtests(bots="random", bot_games=10, progress=False)
+    assert list(playtests.table.comment) == ["", "Brief."]
 
 
 @pytest.mark.parametrize(

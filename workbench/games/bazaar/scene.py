@@ -1,5 +1,8 @@
 """Bazaar's board and its rulebook."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import workbench as wb
 from workbench.games.bazaar.state import Kind, Rules, State
 from workbench.parts import pictures
@@ -22,32 +25,40 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     picture = wb.Scene(14.6, 0, prompt=PROMPTS.get(kinds[0], "") if kinds else "")
     sheet, seats = rules.cards, range(rules.players)
 
-    def heading(y: float, text: str, fill: str = "muted") -> float:
-        picture.text(0, y + 0.25, text, size=0.27, align="start", bold=True, fill=fill)
-        return y + 0.5
+    def show(title: str, held: Sequence[int], moves: dict[int, str], **look: Any) -> None:
+        if view.narrow:
+            pictures.card_list(picture, title, sheet, held, moves, notes=look.get("notes"))
+        else:
+            y, fill = picture.height, look.pop("fill", "muted")
+            picture.text(0, y + 0.25, title, size=0.27, align="start", bold=True, fill=fill)
+            pictures.card_rows(picture, 0, y + 0.5, sheet, held, moves, **look)
 
-    y = heading(0, f"The market, in round {s.length}")
     for_sale = [card for card in range(len(sheet)) if s.stock[card] > 0]
     left = {card: f"{s.stock[card]} left" for card in for_sale}
     taking = view.clicks("buy") | view.clicks("gain")
-    y = pictures.card_rows(picture, 0, y, sheet, for_sale, taking, notes=left)
+    market = f"The market, in round {s.length}", for_sale, taking
+    if not view.narrow:
+        show(*market, notes=left)
 
     is_mine = view.seat is not None and not s.players[view.seat].hand
     using = view.clicks("play") | view.clicks("trash") | (view.clicks("discard") if is_mine else {})
     if not s.over:
         money = sum(sheet[card].coins for card in s.stall if sheet[card].kind == "money")
         coins = s.coins + money * (s.plays > 0)
-        y = heading(y, f"The stall. Coins: {coins}, plays: {s.plays}, buys: {s.buys}")
-        y = pictures.card_rows(picture, 0, y, sheet, s.stall, using)
+        purse = f"Coins: {coins}, plays: {s.plays}, buys: {s.buys}"
+        picture.prompt += f" {purse}." * view.narrow
+        show(f"The stall. {purse}", s.stall, using)
     if s.played:
-        y = pictures.card_rows(picture, 0, heading(y, "Played"), sheet, s.played, brief=True)
+        show("Played", s.played, {}, brief=True)
 
     for seat in seats:
         me, mark = s.players[seat], picture.seat_mark(seat)
         if me.hand and not s.over:
-            y = heading(y, f"{mark} {view.names[seat]}: hand", picture.seat_colour(seat))
             held = view.clicks("guard") | view.clicks("discard") if seat == view.seat else {}
-            y = pictures.card_rows(picture, 0, y, sheet, me.hand, held, brief=True)
+            title = f"{mark} {view.names[seat]}: hand"
+            show(title, me.hand, held, brief=True, fill=picture.seat_colour(seat))
+    if view.narrow:
+        show(*market, notes=left)
     clickable = picture.moves()
     for name in view.moves.values():
         if name not in clickable:

@@ -5,7 +5,15 @@ from collections.abc import Callable, Mapping
 import workbench as wb
 from workbench.games.goblins import checks, lair, play, toughs, wilderness
 from workbench.games.goblins.chronicle import DEGREES, effects_text, row_line, tough_name
-from workbench.games.goblins.drawing import NO_PREVIEW, Box, chip, draw_wilderness, paragraph, write
+from workbench.games.goblins.drawing import (
+    NO_PREVIEW,
+    Box,
+    Reflowed,
+    chip,
+    draw_wilderness,
+    paragraph,
+    write,
+)
 from workbench.games.goblins.rules import Rules
 from workbench.games.goblins.state import State
 from workbench.games.goblins.tables import TOP_ROLL
@@ -39,6 +47,9 @@ from workbench.games.goblins.terms import (
 from workbench.games.goblins.wording import die_in_hand
 
 LEFT, TOP, WIDTH = 10, 436, 450
+BLISS = "The goblins are too happy: whatever you declare, they will only breed."
+LINES_OF_CODE = 3
+"""At the end of `last_words`."""
 Moves = Mapping[wb.Move, str]
 ROLE_NOTES = (
     *("explores, scares foes", "hunts, steals, fights", "gathers", "builds, guards the lair"),
@@ -164,8 +175,24 @@ def declare_plan(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> str
                 )
         _declaration(picture, s, rules, plan, moves.get(wb.Move(Kind.DECLARE, plan)))
     if play.is_blissful(s, rules):
-        return "The goblins are too happy: whatever you declare, they will only breed."
+        return BLISS
     return "Pick one box in each row, then declare. The percentages are chances of full success."
+
+
+def list_plans(sheet: Reflowed, s: State, rules: Rules, moves: Moves) -> None:
+    """For a phone: a button for each plan, with its odds."""
+    odds = {
+        action: _chance(checks.action_score(s, rules, action), rules.book.tasks[action].difficulty)
+        for action in range(ACTIONS)
+    }
+    for plan in range(PLANS):
+        if move := moves.get(wb.Move(Kind.DECLARE, plan)):
+            risk = min(TOP_RATING, s.opposition + play.rise_of(rules, plan)) / 20
+            sheet.button(plan_name(plan).capitalize(), move=move, tip=f"reckoning {risk:.0%}")
+    chances = ", ".join(f"{word(Action(action))} {chance:.0%}" for action, chance in odds.items())
+    sheet.prose.append("Declare a plan. " * bool(moves) + f"Chances of full success: {chances}.")
+    if play.is_blissful(s, rules):
+        sheet.prose.append(BLISS)
 
 
 def _declaration(picture: wb.Scene, s: State, rules: Rules, plan: int, move: str | None) -> None:

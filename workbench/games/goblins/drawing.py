@@ -12,8 +12,17 @@ from workbench.games.goblins.terms import HOME, SPAN, SQUARES, Lurker, square_na
 Box = tuple[float, float, float, float]
 NO_PREVIEW = "nothing"
 """As a `hover`: choices that share a place would be drawn over each other."""
+SMALL_PRINT = 10
 _LETTER = 0.54
 """A letter's usual width, in its height."""
+
+
+class Reflowed(wb.Scene):
+    """A part of the sheet for a phone: its chips become buttons, and its lettering is `prose`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.prose: list[str] = []
 
 
 def wrapped(text: str, width: float, size: float) -> list[str]:
@@ -29,6 +38,8 @@ def write(
     bold: bool = False,
     **style: Unpack[wb.Style],
 ) -> None:
+    if isinstance(picture, Reflowed) and size > SMALL_PRINT:
+        picture.prose.append(text + "." * (bold and text[-1:].isalnum()))
     picture.text(x, y, text, size=size, align="start", bold=bold, **style)
 
 
@@ -52,6 +63,8 @@ def chip(
     """A button on the sheet, lit if a click does something."""
     x, y, width, height = box
     lit = style.get("move") or style.get("select")
+    if isinstance(picture, Reflowed) and lit:
+        picture.button(label.strip(), **(style | {"tip": note or style.get("tip")}))
     look: wb.Style = {"stroke": "accent" if lit else "line", **style}
     look["fill"] = style.get("fill") or "paper"
     picture.rect(x, y, width, height, corner=5, **look)

@@ -15,6 +15,8 @@ from workbench.games.goblins import (
 from workbench.games.goblins.decisions import Moves
 from workbench.games.goblins.drawing import (
     NO_PREVIEW,
+    Box,
+    Reflowed,
     chip,
     draw_wilderness,
     heading,
@@ -35,6 +37,7 @@ from workbench.games.goblins.terms import (
     Effect,
     Feature,
     Kind,
+    Lurker,
     Role,
     Stage,
     site_name,
@@ -47,6 +50,8 @@ MAP = (0, 34, 470, 340)
 RIGHT = 484
 COLUMN = WIDTH - RIGHT
 SKILLS_TOP = 676
+PHONE_MAP = (0, 0, 380, 300)
+ENTRIES_ON_A_PHONE = 8
 PRIMER = (
     "Grow the tribe to {} goblins. Each turn you take up to two actions and leave the rest to the "
     "opposition, which rises until a d20 brings a reckoning. Keep a meal of Nosh in hand, dig "
@@ -57,9 +62,11 @@ PRIMER = (
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
-    picture = wb.Scene(WIDTH, HEIGHT, pixels=WIDTH)
     in_tribe = view.seat is not None and view.seat < rules.tribe_seats
     knows_works = view.revealed or rules.mode == "solo" or in_tribe
+    if view.narrow:
+        return _for_phone(s, rules, view, knows_works)
+    picture = wb.Scene(WIDTH, HEIGHT, pixels=WIDTH)
     _title(picture, s, rules, knows_works)
     _map(picture, s, view)
     _charts(picture, s, rules)
@@ -74,12 +81,16 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     prompt = decide(picture, s, rules, view.moves)
     if view.moves:
         picture.prompt = prompt
-        picture.selected = {
-            Stage.BUILDING: decisions.site_to_show(s, view.last),
-            Stage.DECLARING: decisions.first_plan(s, rules),
-            Stage.PLOTTING: "threat" if s.menace >= rules.threat_cost else None,
-        }.get(s.stage)
+        picture.selected = _first_selected(s, rules, view)
     return picture
+
+
+def _first_selected(s: State, rules: Rules, view: wb.Viewpoint) -> str | None:
+    return {
+        Stage.BUILDING: decisions.site_to_show(s, view.last),
+        Stage.DECLARING: decisions.first_plan(s, rules),
+        Stage.PLOTTING: "threat" if s.menace >= rules.threat_cost else None,
+    }.get(s.stage)
 
 
 def _title(picture: wb.Scene, s: State, rules: Rules, knows_works: bool) -> None:
@@ -94,7 +105,7 @@ def _title(picture: wb.Scene, s: State, rules: Rules, knows_works: bool) -> None
 
 def _map(picture: wb.Scene, s: State, view: wb.Viewpoint) -> None:
     if s.stage < Stage.BUILDING:
-        _throw(picture, s)
+        _throw(picture, s, MAP)
         return
     clicks: dict[int, wb.Style] = {}
     if s.stage == Stage.BUILDING and view.moves:
@@ -104,8 +115,8 @@ def _map(picture: wb.Scene, s: State, view: wb.Viewpoint) -> None:
     write(picture, 6, MAP[1] + MAP[3] - 9, "One square is 10 feet", 9, fill="muted")
 
 
-def _throw(picture: wb.Scene, s: State) -> None:
-    frame = cave_map.rock(picture, MAP, (-10, -7, 21, 15))
+def _throw(picture: wb.Scene, s: State, box: Box) -> None:
+    frame = cave_map.rock(picture, box, (-10, -7, 21, 15))
     deciding = die_in_hand(s)
     for number, die in enumerate(s.throw):
         x, y = frame.at(*survey.landing(die))
@@ -142,11 +153,15 @@ def _charts(picture: wb.Scene, s: State, rules: Rules) -> None:
         trend(picture, box, title, f"{words} {now}".strip(), values, limits, colour)
 
 
-def _figures(picture: wb.Scene, s: State, rules: Rules) -> None:
-    crowded = people.crowding_anger(s, rules) if s.stage > Stage.BUILDING else 0
+def _crowding(s: State, rules: Rules) -> int:
+    return people.crowding_anger(s, rules) if s.stage > Stage.BUILDING else 0
+
+
+def _facts(s: State, rules: Rules) -> dict[str, str]:
+    crowded = _crowding(s, rules)
     food = f"{s.deficit} short" if s.deficit else f"{s.fresh} fresh, {s.stored} stored"
     store = "" if s.deficit else f" of {rules.larder + s.perk(Effect.STORE)}"
-    lines = {
+    return {
         "Tribe": f"{s.males} males, {s.females} females, {sum(s.young)} young, {s.sick} sick",
         "Breeding": f"{sum(s.on_the_way)} on the way, {s.born} born",
         "Nosh": f"{food}{store}; eat {people.appetite(s)}, find {people.forage(s)} a turn",
@@ -159,8 +174,11 @@ def _figures(picture: wb.Scene, s: State, rules: Rules) -> None:
         "Armour": f"AC {lair.armour_class(s, False)}, at home {lair.armour_class(s, True)}; "
         f"saves {stats.saves_text(stats.common_saves(s))}",
     }
-    alarming = {"Nosh": s.deficit, "Room": crowded}
-    for row, (label, text) in enumerate(lines.items()):
+
+
+def _figures(picture: wb.Scene, s: State, rules: Rules) -> None:
+    alarming = {"Nosh": s.deficit, "Room": _crowding(s, rules)}
+    for row, (label, text) in enumerate(_facts(s, rules).items()):
         heading(picture, RIGHT, 208 + 15 * row, label)
         ink = "bad" if alarming.get(label) else "ink"
         write(picture, RIGHT + 64, 208 + 15 * row, text, 11, fill=ink)
@@ -268,3 +286,79 @@ def _skills(picture: wb.Scene, s: State, rules: Rules, moves: Moves) -> None:
                 fill=fill,
                 tip=tip,
             )
+
+
+def _for_phone(s: State, rules: Rules, view: wb.Viewpoint, knows_works: bool) -> wb.Scene:
+    """One picture, of the lair or the wilderness; then the choices as buttons; then the figures."""
+    picture = wb.Scene(*PHONE_MAP[2:], pixels=PHONE_MAP[2])
+    _phone_map(picture, s, rules, view)
+    sheet = Reflowed()
+    if s.over:
+        decisions.last_words(sheet, s, rules, view.moves)
+        sheet.prose = sheet.prose[: -decisions.LINES_OF_CODE]
+    elif s.stage == Stage.DECLARING:
+        decisions.list_plans(sheet, s, rules, view.moves)
+    else:
+        prompt = decisions.BY_STAGE[s.stage](sheet, s, rules, view.moves)
+        sheet.prose += [prompt] * bool(view.moves)
+    picture.prompt, picture.buttons = " ".join(sheet.prose), sheet.buttons
+    picture.selected = _first_selected(s, rules, view) if view.moves else None
+    _toughs(purchases := Reflowed(), s, rules, view.moves)
+    _skills(purchases, s, rules, view.moves)
+    tips = {each.style.get("move"): each.style.get("tip") for each in purchases.shapes}
+    for each in purchases.buttons:
+        move = each.style["move"]
+        picture.button(move.capitalize(), move=move, tip=tips[move] or each.style.get("tip"))
+    _phone_panels(picture, s, rules, knows_works)
+    return picture
+
+
+def _phone_map(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint) -> None:
+    if s.stage in (Stage.SEARCHING, Stage.PLOTTING) and not s.over:
+        boxes = draw_wilderness(picture, s, rules, 40, 0, PHONE_MAP[3], labels=False)
+        for (kind, square, lurker, _), name in view.moves.items():
+            if kind == Kind.PLACE or (s.stage == Stage.SEARCHING and kind == Kind.SEARCH):
+                key = word(Lurker(lurker)) if kind == Kind.PLACE else None
+                picture.rect(*boxes[square], fill="none", stroke="accent", move=name, when=key)
+    elif s.stage < Stage.BUILDING:
+        _throw(picture, s, PHONE_MAP)
+    else:
+        cave_map.draw_lair(picture, s, PHONE_MAP, {})
+    for shape in picture.shapes:
+        if shape.kind == "text":
+            shape.geometry["size"] = max(12.5, shape.geometry["size"])
+
+
+def _phone_panels(picture: wb.Scene, s: State, rules: Rules, knows_works: bool) -> None:
+    turn = s.turn % rules.turns_per_cycle + 1
+    figures = {
+        "Goblins": f"{s.population()}, and {rules.target_population} wins",
+        "Noggin": s.works.noggin if knows_works else f"{s.works.noggin}, as last spied",
+        "Mood": f"{s.mood}, between −{rules.mood_limit} and {rules.mood_limit}",
+        "Opposition": f"{s.opposition} of {TOP_RATING}",
+        **_facts(s, rules),
+        "Discoveries": s.discoveries,
+    }
+    title = f"{chronicle.tribe_name(s, rules)}: cycle {s.length}, turn {turn}"
+    picture.table(title, [], figures.items())
+    rows = [
+        (
+            f"{wb.Scene.seat_mark(each.owner)} " * (rules.mode == "group")
+            + chronicle.tough_name(s, rules, each.name),
+            f"{'Ogre' if each.ogre else word(Role(each.calling)).title()} {each.level()}",
+            stats.scores_text(each),
+            f"{toughs.hit_points(each)}/{toughs.full_hit_points(each)} hp",
+        )
+        for each in s.toughs
+        if each.level()
+    ]
+    if rows:
+        picture.table("Toughs", [], rows)
+    names = [words.name for words in rules.texts.skills]
+    known = [f"{tree.title()} {s.works.trees[n]}" for n, tree in enumerate(TREES)]
+    known += [name for n, name in enumerate(names) if s.works.learned[n]]
+    known += [f"learning {name}" for n, name in enumerate(names) if s.works.project == n]
+    picture.note("Skills", ", ".join(known))
+    if entries := chronicle.latest(s, ENTRIES_ON_A_PHONE):
+        told = (chronicle.sentence(s, rules, entry) for entry in reversed(entries))
+        picture.note("Chronicle, the latest first", *told)

@@ -29,7 +29,7 @@ from workbench.parts import pictures, squares
 WIDTH = SIZE + MARGIN
 ROW = 0.42
 LEFT = 0.75
-SEGMENTS_SHOWN = 12
+SEGMENTS_SHOWN, SEGMENTS_ON_A_PHONE = 12, 8
 ASKING = {
     Question.INTERRUPTED: "attacked in mid-order. Go on with fewer dice, or abort and defend?",
     Question.SHOCKED: "shocked. Take the confusion in the next phase, or retreat now?",
@@ -50,7 +50,8 @@ def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     draw_bands(picture, s, rules, view, letters, active)
     bottom = SIZE + 0.5
     if s.stage != Stage.PLACING and not s.over:
-        bottom = draw_timeline(picture, s, rules, own, letters, active, bottom)
+        segments = SEGMENTS_ON_A_PHONE if view.narrow else SEGMENTS_SHOWN
+        bottom = draw_timeline(picture, s, rules, own, letters, active, bottom, segments)
     bottom = draw_dice(picture, s, rules, letters, bottom + 0.1)
     picture.height = bottom
     picture.pixels = round(52 * max(bottom, WIDTH))
@@ -149,13 +150,14 @@ def draw_timeline(
     letters: list[str],
     active: int,
     top: float,
+    columns: int,
 ) -> float:
     """One row for each of the viewer's bands, from the coming segment on."""
     if not own:
         return top
-    step = (WIDTH - LEFT) / SEGMENTS_SHOWN
+    step = (WIDTH - LEFT) / columns
     picture.text(LEFT - 0.05, top + 0.15, "seg.", size=0.22, align="end", fill="muted")
-    for ahead in range(min(SEGMENTS_SHOWN, rules.max_segments - s.segment)):
+    for ahead in range(min(columns, rules.max_segments - s.segment)):
         middle = LEFT + (ahead + 0.5) * step
         picture.text(middle, top + 0.15, s.segment + ahead + 1, size=0.22, fill="muted")
     for row, band in enumerate(own):
@@ -164,7 +166,7 @@ def draw_timeline(
         picture.rect(LEFT, y, WIDTH - LEFT - 0.02, ROW - 0.06, fill="board", stroke=lit)
         picture.token(LEFT / 2, y + ROW / 2 - 0.03, band.seat, letters[band.index], radius=0.16)
         for start, segments, name, _ in stretches(rules, band):
-            if (shown := min(segments, SEGMENTS_SHOWN - start)) > 0:
+            if (shown := min(segments, columns - start)) > 0:
                 x, width = LEFT + start * step, shown * step
                 colour = "wall" if name == "confused" else picture.seat_colour(band.seat)
                 tip = f"{name}: done after segment {s.segment + start + segments}"
@@ -183,11 +185,11 @@ def draw_dice(picture: wb.Scene, s: State, rules: Rules, letters: list[str], top
         picture.token(LEFT / 2, y, band.seat, letters[band.index], radius=0.16)
         if band.rank_roll:
             picture.text(LEFT, y, f"Rank {band.rank_roll}", size=0.22, align="start")
-        size = min(0.34, 3.9 / max(1, len(band.faces)))
+        size = min(0.34, 3.7 / max(1, len(band.faces)))
         for at, face in enumerate(sorted(band.faces)):
             spite = face == rules.spite_face
             picture.die(
-                LEFT + 1.15 + size * at, y, face, size=size * 0.88, tip="spite" if spite else None,
+                LEFT + 1.35 + size * at, y, face, size=size * 0.88, tip="spite" if spite else None,
                 stroke="bad" if spite else "muted", stroke_width=3 if spite else 1,
             )  # fmt: skip
         if band.harm:

@@ -106,3 +106,27 @@ def _draw_column(
         failed = column.sabotages >= sabotages_needed(rules, column.mission)
         word, fill = ("fail", "bad") if failed else ("pass", "good")
         picture.text(x, y + ROW, word, size=min(0.2, width / 2.6), bold=True, fill=fill)
+
+
+def tabulate_history(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint) -> None:
+    """The same as a table, the latest first, for a screen that is too narrow for the grid."""
+
+    def names(group: int) -> str:
+        return ", ".join(name for seat, name in enumerate(view.names) if has(group, seat))
+
+    def result(column: _Column) -> str:
+        if column.sabotages is not None:
+            failed = column.sabotages >= sabotages_needed(rules, column.mission)
+            return ("fail" if failed else "pass") + f" ({names(column.saboteurs)})" * bool(
+                column.saboteurs
+            )
+        if column.tally is None:
+            return ""
+        return "veto" if column.vetoed else f"{column.tally} for"
+
+    rows = [
+        (c.mission + 1, view.names[c.leader], names(c.team), names(c.shown & ~c.ayes), result(c))
+        for c in reversed(_columns(s, rules, view))
+    ]
+    if rows:
+        picture.table("Proposals", ["", "Leader", "Team", "Against", "Result"], rows)

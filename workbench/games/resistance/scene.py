@@ -1,6 +1,7 @@
 """The board: the table, the viewer's hand, the vote history and, if asked for, the deduction."""
 
 import math
+import textwrap
 
 import workbench as wb
 from workbench.games.resistance import wording
@@ -13,7 +14,7 @@ from workbench.games.resistance.drawing import (
     role_card,
 )
 from workbench.games.resistance.groups import group_of, has
-from workbench.games.resistance.history import draw_history, history_height
+from workbench.games.resistance.history import draw_history, history_height, tabulate_history
 from workbench.games.resistance.panel import CHART_HEIGHT, draw_deduction
 from workbench.games.resistance.play import sabotages_needed, team_size
 from workbench.games.resistance.roles import known_spies
@@ -23,6 +24,7 @@ from workbench.games.resistance.state import UNSEEN, Event, Kind, Phase, Role, S
 TABLE_HEIGHT, HAND_HEIGHT = 7.3, 1.5
 CENTRE_X, CENTRE_Y = WIDTH / 2, 3.55
 SEAT_WIDTH, SEAT_HEIGHT = 2.2, 0.92
+PHONE = 380
 ON_A_SEAT = (
     *(Kind.PICK, Kind.ASSASSINATE, Kind.GIVE, Kind.SEE_SIDE, Kind.SHOW_SIDE),
     *(Kind.FACE_UP, Kind.SEE_CARD),
@@ -42,6 +44,8 @@ _PLACES = {
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
+    if view.narrow:
+        return _for_phone(s, rules, view)
     deducing = bool(view.overlays & {"deduction", "no-votes"})
     history_top = TABLE_HEIGHT + HAND_HEIGHT * (view.seat is not None)
     chart_top = history_top + history_height(rules)
@@ -117,17 +121,20 @@ def _draw_rejections(picture: wb.Scene, s: State, rules: Rules) -> None:
         x, used = CENTRE_X + 0.42 * (place - (most - 1) / 2), place < s.rejections
         edge = "bad" if place == most - 1 else "muted"
         picture.circle(x, y, 0.15, fill="bad" if used else "paper", stroke=edge)
+    picture.text(CENTRE_X, y + 0.5, _cast(rules), size=0.21, fill="muted")
+
+
+def _cast(rules: Rules) -> str:
     specials = [role for role in Role if getattr(rules, role.name.lower(), False) is True]
     cast = ", ".join([f"{rules.plan.spies} spies", *map(wording.role_name, specials)])
-    picture.text(CENTRE_X, y + 0.5, cast.replace("1 spies", "1 spy"), size=0.21, fill="muted")
+    return cast.replace("1 spies", "1 spy")
 
 
 def _draw_seat(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, seat: int) -> None:
     across, down = _PLACES[rules.players][seat]
     x, y = CENTRE_X + across * (WIDTH - SEAT_WIDTH) / 2, CENTRE_Y + down * 2.75
     left, top = x - SEAT_WIDTH / 2, y - SEAT_HEIGHT / 2
-    offers = {kind: name for (kind, named, *_), name in view.moves.items() if named == seat}
-    move = next((offers[kind] for kind in ON_A_SEAT if kind in offers), None)
+    offers, move = _offers(view, seat)
     on_team = seat in s.team and not s.over
     picture.rect(
         left, top, SEAT_WIDTH, SEAT_HEIGHT, corner=0.16, fill="shade" if on_team else "paper",
@@ -141,13 +148,22 @@ def _draw_seat(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, se
     picture.text(left + 0.64, y - 0.17, name, size=0.22, align="start", bold=True,
                  fill=picture.seat_colour(seat))  # fmt: skip
     picture.text(left + 0.64, y + 0.19, words, size=0.2, align="start", fill="muted")
-    tags = ["Leader"] * (seat == s.leader and not s.over) + ["Team"] * on_team
-    tags += ["Assassin"] * (seat == s.assassin and role > Role.SPY and (s.over or not tags))
-    tags += ["Named"] * (seat == s.named)
-    picture.text(x, top - 0.16, " · ".join(tags), size=0.21, bold=True)
+    picture.text(x, top - 0.16, _tags(s, seat, role), size=0.21, bold=True)
     if Kind.ACCUSE in offers:
         _button(picture, left, top + SEAT_HEIGHT + 0.04, 1, 0.34, "Accuse", offers[Kind.ACCUSE])
         _button(picture, x + 0.1, top + SEAT_HEIGHT + 0.04, 1, 0.34, "Vouch", offers[Kind.VOUCH])
+
+
+def _offers(view: wb.Viewpoint, seat: int) -> tuple[dict[int, str], str | None]:
+    """By kind, the moves that name a seat; and the one that a click on it makes."""
+    offers = {kind: name for (kind, named, *_), name in view.moves.items() if named == seat}
+    return offers, next((offers[kind] for kind in ON_A_SEAT if kind in offers), None)
+
+
+def _tags(s: State, seat: int, role: Role) -> str:
+    tags = [] if s.over else ["Leader"] * (seat == s.leader) + ["Team"] * (seat in s.team)
+    tags += ["Assassin"] * (seat == s.assassin and role > Role.SPY and (s.over or not tags))
+    return " · ".join(tags + ["Named"] * (seat == s.named))
 
 
 def _known_about(s: State, rules: Rules, view: wb.Viewpoint, seat: int) -> tuple[Role, str]:
@@ -209,3 +225,71 @@ def _add_panels(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint) -
             for seat, name in enumerate(view.names)
         ]
         picture.table("Table talk", ["", "accused by", "backed by"], rows)
+
+
+def _for_phone(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
+    """In pixels, from the top down. The board adds a button for each move that is not drawn."""
+    picture = wb.Scene(PHONE, 0, prompt=_prompt(s, rules, view).replace("lick a", "hoose a"))
+    y = 0.0
+    if view.seat is not None:
+        who, knows = wording.briefing(s, rules, view.seat)
+        lines = textwrap.wrap(knows, 44)
+        y = max(58, 34 + 16 * len(lines))
+        picture.rect(0, 0, PHONE, y, corner=8, stroke="line")
+        role_card(picture, 26, 29, s.roles[view.seat], 32)
+        picture.text(54, 17, f"You are {who}.", size=15, align="start", bold=True)
+        for row, line in enumerate(lines):
+            picture.text(54, 37 + 16 * row, line, size=13, align="start")
+    _missions_in_a_row(picture, s, rules, y + 30)
+    rejected = f"Rejected in a row: {s.rejections} of {rules.max_rejections}"
+    picture.text(PHONE / 2, y + 80, rejected, size=13, fill="bad" if s.rejections else "muted")
+    for seat in range(rules.players):
+        row, column = divmod(seat, 2)
+        _seat_tile(picture, s, rules, view, seat, (193 * column, y + 94 + 52 * row))
+    picture.height = y + 90 + 52 * math.ceil(rules.players / 2)
+    picture.pixels = round(max(PHONE, picture.height))
+    tabulate_history(picture, s, rules, view)
+    _add_panels(picture, s, rules, view)
+    if view.overlays & {"deduction", "no-votes"}:
+        draw_deduction(wide := wb.Scene(), s, rules, view, 0)
+        picture.panels += wide.panels
+    picture.note("In this game", f"{_cast(rules)}.")
+    return picture
+
+
+def _missions_in_a_row(picture: wb.Scene, s: State, rules: Rules, y: float) -> None:
+    played = {event.a: event.c for event in s.events if event.kind == Event.MISSION}
+    count = 2 * rules.missions_to_win - 1
+    for mission in range(count):
+        x, needed = PHONE * (mission + 0.5) / count, sabotages_needed(rules, mission)
+        if mission in played:
+            failed, note = (
+                played[mission] >= needed,
+                f"{played[mission]} failed" * (played[mission] > 0),
+            )
+            picture.circle(x, y, 19, fill="bad" if failed else "good")
+            picture.text(x, y, "✗" if failed else "✓", size=22, bold=True, fill="paper")
+        else:
+            now, note = mission == s.length and not s.over, f"{needed} to fail" * (needed > 1)
+            edge = "accent" if now else "line"
+            picture.circle(x, y, 19, fill="paper", stroke=edge, stroke_width=1 + 2 * now)
+            picture.text(x, y, rules.plan.team_size[mission], size=19, bold=True)
+        picture.text(x, y + 30, note, size=12.5, fill="bad")
+
+
+def _seat_tile(
+    picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, seat: int, corner: wb.Point
+) -> None:
+    (x, y), move, on_team = corner, _offers(view, seat)[1], seat in s.team and not s.over
+    picture.rect(
+        x, y, 187, 46, corner=8, fill="shade" if on_team else "paper", move=move, tip=move,
+        stroke="accent" if move else "ink" if on_team else "line", dashed=bool(move),
+        stroke_width=2.5 if move or on_team else 1,
+    )  # fmt: skip
+    role, words = _known_about(s, rules, view, seat)
+    name = f"{picture.seat_mark(seat)} {clipped(view.names[seat], 16)}"
+    colour = picture.seat_colour(seat)
+    picture.text(x + 8, y + 15, name, size=15, align="start", bold=True, fill=colour)
+    picture.text(x + 8, y + 34, _tags(s, seat, role), size=12.5, align="start", bold=True)
+    ink = "bad" if role >= Role.SPY else "muted"
+    picture.text(x + 180, y + 34, words.removesuffix(" (you)"), size=12.5, align="end", fill=ink)

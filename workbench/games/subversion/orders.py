@@ -97,7 +97,7 @@ def _stand(canvas: Canvas, s: State, rules: Rules, kind: Kind, line: Line, name:
     else:
         tip = f"Leave the fight with {other}, and be locked out for {rules.lockout} turns"
     word = kind.name.title()
-    _label(canvas, spot, word, 11.5, fill="accent", ink="paper", move=name, tip=tip)
+    _label(canvas, spot, word, 12.5, fill="accent", ink="paper", move=name, tip=tip)
     own = node_name(rules, line.source if is_source else line.target)
     canvas.scene.button(f"{word} ({own} against {other})", move=name, tip=tip)
 

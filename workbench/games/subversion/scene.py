@@ -16,7 +16,7 @@ from workbench.games.subversion.themes import THEMES
 from workbench.games.subversion.tracks import tile_on
 from workbench.games.subversion.wording import report
 
-PIXELS = 680
+PIXELS, PHONE_PIXELS = 680, 378
 ROW_PIXELS = 30
 HAND_PIXELS = 46
 
@@ -24,7 +24,8 @@ HAND_PIXELS = 46
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     row = HAND_PIXELS if rules.hex_hand else ROW_PIXELS
     tint = THEMES[rules.theme].tint
-    canvas = Canvas.around(rules.cells, PIXELS, tint, below=row * rules.board.players + 6)
+    pixels = PHONE_PIXELS if view.narrow else PIXELS
+    canvas = Canvas.around(rules.cells, pixels, tint, below=row * rules.board.players + 6)
     _ground(canvas, s, rules)
     for line in s.lines:
         _line(canvas, s, rules, line)
@@ -80,7 +81,8 @@ def _line(canvas: Canvas, s: State, rules: Rules, line: Line) -> None:
 
 
 def _nodes(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
-    words = THEMES[rules.theme]
+    words, draw = THEMES[rules.theme], canvas.plain_node if view.narrow else canvas.node
+    first_shape = len(canvas.scene.shapes)
     for number, (at, site) in enumerate(rules.hexmap.nodes.items()):
         node = s.nodes[number]
         if node.owner == NEUTRAL:
@@ -90,19 +92,25 @@ def _nodes(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
                 canvas.scene.circle(*canvas.centre(at), 0.76, fill=colour)
                 tip += f"; {view.names[node.claimant]} has {node.points} points"
             caption = f"of {site.amount}" if node.points else ""
-            canvas.node(at, NEUTRAL, str(node.points or site.amount), caption, tip)
+            draw(at, NEUTRAL, str(node.points or site.amount), caption, tip)
             continue
         rank, used = level(rules, node.programs), len(node.edges_in_use)
         tip = (
             f"{site.name}: {view.names[node.owner]}, {node.programs} {words.programs}, level "
             f"{rank}, {used} of {connections(rules, node)} connections in use"
         )
-        canvas.node(at, node.owner, str(node.programs), f"L{rank}", tip)
+        draw(at, node.owner, str(node.programs), f"L{rank}", tip)
         for edge in (edge for edge in range(6) if is_locked(s, number, edge)):
             until = f"Free again on turn {s.locked_until[6 * number + edge] + 1}"
             canvas.scene.text(*canvas.towards(at, edge), "⊘", size=0.7, fill="bad", tip=until)
     for at, site in rules.hexmap.nodes.items():
-        canvas.name(at, site)
+        if view.narrow:
+            canvas.plain_name(at, site)
+        else:
+            canvas.name(at, site)
+    if view.narrow:
+        tips = (shape.style.get("tip", "") for shape in canvas.scene.shapes[first_shape:])
+        canvas.scene.note(f"Each {words.node}", *(tip for tip in tips if ": " in tip))
 
 
 def _tray(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint, seat: int, y: float) -> None:
@@ -116,6 +124,9 @@ def _tray(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint, seat: int,
             move = view.moves.get(wb.Move(Kind.PLAY_HEX, place)) if seat == s.player else None
             canvas.loose_hex((x, y), 21 * pixel, TILES[s.hands[seat][place]], move)
         x += 42 * pixel
+    if view.narrow and x + 27 * pixel * len(s.rolled[seat]) > scene.width:
+        scene.note(f"{view.names[seat]} rolled", ", ".join(map(str, s.rolled[seat])))
+        return
     for face in s.rolled[seat]:
         scene.die(x, y, face, size=23 * pixel)
         x += 27 * pixel

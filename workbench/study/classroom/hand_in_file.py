@@ -23,7 +23,9 @@ from workbench.engine.storage.files import (
     PathLike,
     check_format,
     first_free,
+    never,
     read_document,
+    read_text,
     same_format,
     save,
     write_scratch,
@@ -35,6 +37,8 @@ from workbench.study.simulate import require_game
 
 VERSION = 2
 _MODULE_FILE = r"^((\w+/)*\w+\.py|([\w-]+/)*\w[\w .-]*\.csv)$"
+EARLIER = "__earlier__"
+"""A folder that `load_hand_ins` passes over."""
 
 
 class HandIn(pydantic.BaseModel):
@@ -85,7 +89,16 @@ def hand_in(
         evidence: What you measured, and what you make of it.
         overwrite: Replace the file even if it is not an earlier hand-in of yours.
     """
-    game = require_game(variant)
+    work = work_of(require_game(variant), student, aim, evidence)
+    guard = _by(work.student)
+    stem = Path(f"{file_stem(student) or 'student'}-{file_stem(work.game)}")
+    target = Path(path) if path else first_free(stem, ".toml", guard)
+    if target.suffix.lower() != ".toml":
+        raise BadInput(f"A hand-in's name ends in .toml, and {target} does not.")
+    return save(target, text_of(work), guard, overwrite)
+
+
+def work_of(game: Game, student: str, aim: str = "", evidence: str = "") -> HandIn:
     if not str(student).strip():
         raise BadInput("A hand-in needs your name.")
     values = game._to_document() | {"student": student, "aim": aim, "evidence": evidence}
@@ -97,15 +110,24 @@ def hand_in(
             del values["needs"], values["code_hashes"]
     if game._home.own_code and not _is_installed(game):
         values |= {"base": game.base.fingerprint, **_own_files(game)}
-    filled = validated(HandIn, values, "The hand-in")
-    guard = _by(filled.student)
-    stem = Path(f"{file_stem(student) or 'student'}-{file_stem(game.base_name)}")
-    target = Path(path) if path else first_free(stem, ".toml", guard)
-    if target.suffix.lower() != ".toml":
-        raise BadInput(f"A hand-in's name ends in .toml, and {target} does not.")
+    return validated(HandIn, values, "The hand-in")
+
+
+def text_of(work: HandIn) -> str:
     document = {"format": "workbench-hand-in", "version": VERSION}
-    document |= rules_file.without_nulls(filled.model_dump(exclude_defaults=True))
-    return save(target, tomli_w.dumps(document, multiline_strings=True), guard, overwrite)
+    document |= rules_file.without_nulls(work.model_dump(exclude_defaults=True))
+    return tomli_w.dumps(document, multiline_strings=True)
+
+
+def earlier_than(path: Path) -> list[Path]:
+    return sorted((path.parent / EARLIER / path.stem).glob("*.toml"))
+
+
+def keep_earlier(path: Path, work: HandIn) -> None:
+    """Copy the file that `work` is about to replace, unless they are the same."""
+    if path.exists() and (text := read_text(path)) != text_of(work):
+        name = f"{len(earlier_than(path)) + 1:03}"
+        save(first_free(path.parent / EARLIER / path.stem / name, ".toml", never), text, never)
 
 
 def _is_installed(game: Game) -> bool:

@@ -63,7 +63,10 @@ class Entry:
         if self.comparison is None:
             return ""
         moved = [self.comparison[key] for key in self.comparison.changed]
-        findings = [*(f"{each.name} {each.change_text}" for each in moved), self.comparison.untried]
+        findings = [
+            *(f"{each.label} {each.change_text}" for each in moved),
+            self.comparison.untried,
+        ]
         return "; ".join(filter(None, findings)) or "nothing"
 
 
@@ -111,12 +114,15 @@ class HandIns(Study):
         if self.waiting:
             text += (
                 f" Not run, because of the code in it: {listed(list(self.waiting))}. Read it "
-                "below, and pass run_code=[the files that you trust]."
+                "below, and allow the files that you trust (in Python, run_code=[...])."
             )
         return text + f" Left out: {listed(list(self.problems))}." * bool(self.problems)
 
     def save_marking_sheet(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """A CSV file with a row for each hand-in, and an empty column for each criterion."""
+        return save(path, self._marking_sheet(), lambda _: "may hold marks", overwrite)
+
+    def _marking_sheet(self) -> bytes:
         rows = [["Student", "File", "Changes", "Clearly moved", "Their aim", "Their evidence"]]
         rows[0] += [*(f"{name} (0 to 2)" for name in self.rubric), "Feedback"]
         for each in self._entries:
@@ -128,8 +134,7 @@ class HandIns(Study):
         csv.writer(sheet).writerows(
             [*map(guard_formula, row), *[""] * (len(rows[0]) - len(row))] for row in rows
         )
-        content = sheet.getvalue().encode("utf-8-sig")  # or Excel guesses
-        return save(path, content, lambda _: "may hold marks", overwrite)
+        return sheet.getvalue().encode("utf-8-sig")  # or Excel guesses
 
     def _page(self) -> Page:
         played = [(entry, entry.comparison) for entry in self._entries if entry.comparison]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,18 @@ from workbench.engine.storage.files import PathLike, check_format, read_document
 from workbench.engine.storage.validation import validated
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem
 
-VERSION = 1
+VERSION = 2
 HUMAN = "human"
 RATINGS = range(1, 6)
+
+
+class Review(pydantic.BaseModel, strict=True):
+    """What the person in one seat made of a game."""
+
+    seat: int
+    player: str = pydantic.Field("", max_length=LONGEST_NAME)
+    rating: int | None = pydantic.Field(None, ge=RATINGS[0], le=RATINGS[-1])
+    comment: str = pydantic.Field("", max_length=LONGEST_TEXT)
 
 
 class Remarks(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
@@ -30,6 +40,13 @@ class Remarks(pydantic.BaseModel, strict=True, str_strip_whitespace=True):
     blind: bool = False
     helped: bool = False
     """Whether anyone took a hint or a forecast, took a move back, or changed a seat midway."""
+    reviews: list[Review] = []
+    """From a table, one for each person, in place of `player`, `rating` and `comment`."""
+
+    @property
+    def voices(self) -> list[Review]:
+        own = self.model_dump(include={"player", "rating", "comment"})
+        return self.reviews or [Review(seat=-1, **own)]
 
 
 class _Playtest(Remarks):
@@ -54,9 +71,25 @@ def write(folder: PathLike, match: Match, remarks: Remarks) -> Path:
         is_same = kept.get("id") == remarks.id and kept.get("replay") == json.loads(text)["replay"]
         return None if is_same else "is a playtest of another game"
 
-    text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+    text = _text(document)
     path = Path(folder, f"{file_stem(match.game.base_name)}-{file_stem(remarks.id)}.json")
     return save(path, text, same_playtest)
+
+
+def _text(document: dict[str, Any]) -> str:
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+
+
+def reviews_in(path: Path) -> dict[int, Review]:
+    """By seat. There are none if the file has been moved, or damaged."""
+    with suppress(BadInput):
+        return {each.seat: each for each in validated(Remarks, read_document(path), path).reviews}
+    return {}
+
+
+def add_review(path: Path, review: Review) -> None:
+    reviews = [each.model_dump() for each in (reviews_in(path) | {review.seat: review}).values()]
+    save(path, _text(read_document(path) | {"reviews": reviews}), same_format("playtest", VERSION))
 
 
 def read(path: Path, games: Sequence[Game]) -> tuple[Remarks, Match]:
@@ -66,6 +99,8 @@ def read(path: Path, games: Sequence[Game]) -> tuple[Remarks, Match]:
     match = _replayed(kept, path, games)
     if not match.over:
         raise BadInput(f"{path} holds an unfinished game.")
+    if any(not 0 <= each.seat < match.game.seats for each in kept.reviews):
+        raise BadInput(f"{path} has a review from a seat that the game does not have.")
     if len(kept.seats) != match.game.seats:
         raise BadInput(f"{path} names {len(kept.seats)} players for {match.game.seats} seats.")
     return kept, match

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.bots.learning.training import as_shipped
 from workbench.bots.lineup import Player
 from workbench.engine.errors import RuleError, unknown
 from workbench.engine.game import Game
@@ -16,13 +17,21 @@ from workbench.engine.match import Match
 from workbench.engine.storage.files import PathLike
 from workbench.study.classroom import playtest_file
 from workbench.study.classroom.by_player import by_player
+from workbench.study.classroom.by_role import (
+    Disagreement,
+    Sitting,
+    disagreement_table,
+    disagreements,
+    role_of,
+    wins_by_role,
+)
 from workbench.study.classroom.folder import given_games, problem_sections, read_all
-from workbench.study.classroom.playtest_file import HUMAN, RATINGS, Remarks
+from workbench.study.classroom.playtest_file import HUMAN, RATINGS, Remarks, Review
 from workbench.study.estimate import ALPHA, Estimate, estimate_mean
 from workbench.study.page import Bars, Example, Page, Section, Study, Table
 from workbench.study.provenance import notes_of
 from workbench.study.results.difference import paired_change
-from workbench.study.results.outcome import Figure, common_figures, outcome_text, ways
+from workbench.study.results.outcome import Figure, common_figures, outcome_text, seat_ways, ways
 from workbench.study.results.results import Results
 from workbench.study.running.job import Job
 from workbench.study.running.runner import Runner
@@ -40,8 +49,11 @@ class Played(NamedTuple):
 
     @property
     def who(self) -> str:
-        """A game kept under no name counts as a player of its own."""
-        return self.remarks.player.strip().casefold() or self.file
+        """Its player, or its group. A game kept under no name counts as a player of its own."""
+        return " & ".join(sorted(map(self.name_of, self.remarks.voices)))
+
+    def name_of(self, review: Review) -> str:
+        return review.player.strip().casefold() or self.file
 
     @property
     def people(self) -> list[int]:
@@ -53,14 +65,27 @@ class Variant:
     label: str
     played: Sequence[Played]
     bots: Results
+    adviser: str = ""
+    disagreements: Sequence[Disagreement] = ()
+
+    @cached_property
+    def roles(self) -> dict[str, Estimate]:
+        return wins_by_role(_sittings(self.played))
+
+    def par(self, role: str) -> Estimate:
+        """How often that role wins among bots."""
+        about = self.bots.about
+        keys = {way.name: way.key for way in (*seat_ways(about), *ways(about))}
+        return self.bots.estimates[keys[role]]
 
     @cached_property
     def ratings(self) -> dict[str, float]:
         """One for each player, so that someone who plays ten games does not get ten votes."""
         given: dict[str, list[int]] = {}
         for each in self.played:
-            if each.remarks.rating is not None:
-                given.setdefault(each.who, []).append(each.remarks.rating)
+            for review in each.remarks.voices:
+                if review.rating is not None:
+                    given.setdefault(each.name_of(review), []).append(review.rating)
         return {who: float(np.mean(marks)) for who, marks in given.items()}
 
     @property
@@ -110,16 +135,29 @@ class Playtests(Study):
 
     @property
     def table(self) -> pd.DataFrame:
-        """One row a game."""
+        """One row a game; or from a table, one for each person in it."""
         rows = [
             {"file": file, "variant": variant.label}
-            | remarks.model_dump(include={"player", "rating", "comment", "blind", "helped"})
+            | review.model_dump(exclude={"seat"})
+            | remarks.model_dump(include={"blind", "helped"})
+            | {"role": role_of(match, review.seat) if remarks.reviews else ""}
             | {"seats": ", ".join(remarks.seats), "winner": variant.winner(match)}
             | {"ending": match.ending, "length": match.length}
             for variant in self._variants
             for file, remarks, match in variant.played
+            for review in remarks.voices
         ]
         return pd.DataFrame(rows)
+
+    @property
+    def roles(self) -> dict[str, dict[str, Estimate]]:
+        """By variant, how often people won in each role."""
+        return {variant.label: variant.roles for variant in self._variants}
+
+    @property
+    def disagreements(self) -> dict[str, Sequence[Disagreement]]:
+        """By variant, the kinds of move on which people and the adviser differ most often."""
+        return {variant.label: variant.disagreements for variant in self._variants}
 
     def replay(self, file: str) -> Match:
         matches = {each.file: each.match for _, each in self._played}
@@ -177,42 +215,73 @@ def _clear_lead(one: Variant, other: Variant, alpha: float) -> str:
     return f"They clearly rate {better.label} above {worse.label}." * (low > 0 or high < 0)
 
 
+def _sittings(played: Sequence[Played]) -> list[Sitting]:
+    return [Sitting(e.match, seat, e.file, e.who) for e in played for seat in e.people]
+
+
+def _lowest_rating(played: Played) -> int:
+    return min(review.rating or BEST + 1 for review in played.remarks.voices)
+
+
+def _advice(
+    game: Game, played: Sequence[Played], bot: Player | None
+) -> tuple[str, list[Disagreement]]:
+    """A trained bot advises with the weights that come with the game, as at a board."""
+    bot = bot or ("expert" if game.default_bot == "learned" else game.default_bot)
+    name = bot if isinstance(bot, str) else "the bot"
+    return name, disagreements(_sittings(played), as_shipped(game, bot)[0])
+
+
 def _sections(variant: Variant) -> list[Section]:
     played, bots = variant.played, variant.bots
+    by_seat = {way.key for way in seat_ways(bots.about)} - {way.key for way in ways(bots.about)}
     rows = [
         (figure.name, repr(figure), repr(bots.estimates[key]))
         for key, figure in variant.people.items()
+        if key not in by_seat
     ]
     facing = [each for each in played if 0 < len(each.people) < len(each.remarks.seats)]
-    players = count_of(len({each.who for each in played}), "player")
+    names = {each.name_of(review) for each in played for review in each.remarks.voices}
+    players = count_of(len(names), "player")
     text = f"{count_of(len(played), 'game')} by {players}."
     if facing and bots.games:
         won = np.array([np.mean([s in e.match.winners for s in e.people]) for e in facing])
-        par = np.mean([np.mean([bots.win_rate(s).value for s in e.people]) for e in facing])
+        par = np.mean(
+            [np.mean([variant.par(role_of(e.match, s)).value for s in e.people]) for e in facing]
+        )
+        places = "seats" if isinstance(bots.about.outcome, str) else "roles"
         rivals = sorted({name for each in facing for name in each.remarks.seats} - {HUMAN})
         rate = by_player(won, [each.who for each in facing], is_share=True)
         text += (
             f" With {listed(rivals)} at the table, people won {rate} of "
-            f"{count_of(len(facing), 'game')}; among bots, the same seats win "
+            f"{count_of(len(facing), 'game')}; among bots, the same {places} win "
             f"{percent_text(float(par))}."
         )
     if helped := sum(each.remarks.helped for each in played):
         text += f" Hints or undone moves helped in {count_of(helped, 'game')}."
     said = [
         (
-            remarks.player or "(no name)",
-            f"{remarks.rating or '-'}{' (blind)' * remarks.blind}",
+            (review.player or "(no name)")
+            + (f" ({role_of(match, review.seat)})" if remarks.reviews else ""),
+            f"{review.rating or '-'}{' (blind)' * remarks.blind}",
             f"{variant.winner(match)}, in {match.length} {match.game.length_unit}",
-            remarks.comment,
+            review.comment,
         )
         for _, remarks, match in played
+        for review in remarks.voices
+    ]
+    roles = [
+        (role, str(won.games), repr(won), repr(variant.par(role)))
+        for role, won in variant.roles.items()
     ]
     tables = [
         Table("Figures", ("", "People's games", "Bots' games"), rows),
+        *[Table("By role", ("As", "Games", "People win", "Bots win"), roles)] * bool(roles),
+        *[disagreement_table(variant.disagreements, variant.adviser)] * bool(variant.disagreements),
         Table("What they said", ("Player", "Rating", "Outcome", "Comment"), said),
     ]
-    worst = min(played, key=lambda each: each.remarks.rating or BEST + 1)
-    caption = "the lowest-rated game" if worst.remarks.rating else "one of these games"
+    worst = min(played, key=_lowest_rating)
+    caption = "the lowest-rated game" if _lowest_rating(worst) <= BEST else "one of these games"
     return [Section(variant.label, text, tables, example=Example(caption, worst.match.copy))]
 
 
@@ -221,6 +290,7 @@ def load_playtests(
     games: Game | Iterable[Game] = (),
     *,
     bots: Player | None = None,
+    adviser: Player | None = None,
     bot_games: int = 200,
     seed: int = 0,
     progress: bool = True,
@@ -231,6 +301,8 @@ def load_playtests(
         folder: Its sub-folders are read too. A damaged file is named, and the rest load.
         games: Your own games and the variants with code that people played: files hold no code.
         bots: The bot to set beside people. By default, each game's `default_bot`.
+        adviser: The bot whose moves people's are set against. By default `bots`, if that is given;
+            or else `expert`, or `search` in a game that does not come trained.
         bot_games: How many games it plays of each variant.
     """
     known = given_games(games)
@@ -240,10 +312,12 @@ def load_playtests(
     for each in once.values():
         groups.setdefault(each.match.game, []).append(each)
     jobs = [Job(game, bots_for(game, bots), bot_games, seed) for game in groups]
+    advice: dict[Game, tuple[str, list[Disagreement]]] = {}
     with Runner("Bots", progress=progress, total=bot_games * len(jobs)) as runner:
         for job in jobs:
             try:
                 runner.one(job)
+                advice[job.game] = _advice(job.game, groups[job.game], adviser or bots)
             except RuleError as error:  # people's games of it still stand
                 problems[f"the bots' games of {job.game.name}"] = str(error)
     headings = [job.unplayed.about.heading for job in jobs]
@@ -252,6 +326,7 @@ def load_playtests(
             heading + f" {job.game.fingerprint[:6]}" * (headings.count(heading) > 1),
             groups[job.game],
             runner.so_far(job),
+            *advice.get(job.game, ("", [])),
         )
         for heading, job in zip(headings, jobs, strict=True)
     ]

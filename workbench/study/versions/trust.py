@@ -12,10 +12,14 @@ trusts_everything = False
 """While a packed scenario runs: its notebook could run the same code itself."""
 
 
+def mark_of(text: str) -> str:
+    return hashlib.sha256(text.strip().encode()).hexdigest()
+
+
 def _mark(text: str) -> Path:
     from workbench.engine.native import disk_cache
 
-    return disk_cache.folder() / "trusted" / hashlib.sha256(text.strip().encode()).hexdigest()
+    return disk_cache.folder() / "trusted" / mark_of(text)
 
 
 def trust(texts: Iterable[str]) -> None:

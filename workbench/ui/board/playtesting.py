@@ -17,7 +17,7 @@ from workbench.study.classroom.playtest_file import RATINGS, Remarks
 from workbench.study.simulate import require_game
 from workbench.ui.kit import markup
 from workbench.ui.kit.markup import box, button, words
-from workbench.ui.kit.paths import typed_path
+from workbench.ui.kit.paths import is_shared, typed_path
 
 DEFAULT_FOLDER = "playtests"
 _OF_THIS_GAME = ("player", "rating", "comment", "helped", "id", "kept_in", "kept")
@@ -98,7 +98,8 @@ class Playtesting:
         if self.kept != now:
             return words("wb-notice", "Your changes are not kept yet. Press Keep again.")
         download = "" if self.blind else button("Download", "playtest")
-        return box("wb-notice", f"Thank you. It is kept as {self.kept_in}. ", download)
+        where = "for the teacher" if is_shared() else f"as {self.kept_in}"
+        return box("wb-notice", f"Thank you. It is kept {where}. ", download)
 
     def html(self, match: Match) -> str:
         marks = (button(str(n), "rating", n, pressed=n == self.rating) for n in RATINGS)

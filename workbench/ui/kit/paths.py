@@ -14,19 +14,25 @@ DESIGNS = "designs"
 class _Visit:
     folder: Path
     visitor: str
+    own: Path
 
 
 _visit: _Visit | None = None
 
 
-def confine_to(folder: str | None, visitor: str = "") -> None:
-    """For pages that other people use: names stay in this folder, and drafts are the visitor's."""
+def confine_to(folder: Path, visitor: str, own: Path) -> None:
+    """For pages that other people use: names stay in the visitor's `own` part of the folder."""
     global _visit  # noqa: PLW0603 - a page of the app is a process of its own
-    _visit = None if folder is None else _Visit(Path(folder).resolve(), visitor)
+    _visit = _Visit(folder.resolve(), visitor, own.resolve())
 
 
 def is_shared() -> bool:
     return _visit is not None
+
+
+def for_teacher(name: str) -> Path:
+    """A folder that everyone adds to. In the app, no visitor can open what it holds."""
+    return _visit.folder / name if _visit else Path(name)
 
 
 def drafts_folder() -> Path:
@@ -38,10 +44,7 @@ def designs_folder() -> Path:
 
 
 def is_allowed(path: Path) -> bool:
-    if _visit is None:
-        return True
-    real = path.resolve()
-    return real.is_relative_to(_visit.folder) and not real.is_relative_to(_visit.folder / DRAFTS)
+    return _visit is None or path.resolve().is_relative_to(_visit.own)
 
 
 def typed_path(name: str) -> Path:
@@ -50,7 +53,7 @@ def typed_path(name: str) -> Path:
     if not path.name:
         raise BadInput("Type a file name first.")
     if not is_allowed(path):
-        raise BadInput("Files here stay in the class's folder. Type a plain name.")
+        raise BadInput("Files here stay in your own folder. Type a plain name.")
     return path
 
 

@@ -13,18 +13,19 @@ from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.storage.files import first_free, never
 from workbench.study.classroom.folder import file_stem
-from workbench.study.classroom.hand_in_file import hand_in
+from workbench.study.classroom.hand_in_file import hand_in, keep_earlier, work_of
 from workbench.study.rulebook import unworded_text
 from workbench.ui.kit import markup
 from workbench.ui.kit.document import Documents
 from workbench.ui.kit.file_forms import SaveForm, packed
 from workbench.ui.kit.markup import box, button, error_text, words
-from workbench.ui.kit.paths import is_shared, name_to_save, short
+from workbench.ui.kit.paths import for_teacher, is_shared, name_to_save, short
 from workbench.ui.kit.surface import Reply, Surface
 from workbench.ui.lab.measuring import Reading
 from workbench.ui.pages.printing import print_and_play
 
 HAND_INS = "hand-ins"
+_SAID = "aim", "evidence"
 _PROSE = {
     "question": "What does it ask?",
     "aim": "What were you aiming for?",
@@ -91,10 +92,12 @@ class Keeping:
     def _hand_in(self, student: str) -> None:
         """Again, it replaces this lab's own file. A namesake at another screen gets another."""
         game, key = self._playable().question.game, f"hand-in of {file_stem(student)}"
-        stem = Path(HAND_INS, f"{file_stem(student) or 'student'}-{file_stem(self._stem)}")
+        stem = for_teacher(HAND_INS) / f"{file_stem(student) or 'student'}-{file_stem(self._stem)}"
         is_again = self._typed(key) and self._typed(f"{key}: name") == student.strip()
-        path = Path(self._typed(key)) if is_again else first_free(stem, ".toml", never)
-        hand_in(game, student, path, aim=self._typed("aim"), evidence=self._typed("evidence"))
+        again = stem.with_name(Path(self._typed(key)).name) if is_again else None
+        path, aim, evidence = again or first_free(stem, ".toml", never), *map(self._typed, _SAID)
+        keep_earlier(path, work_of(game, student, aim, evidence))
+        hand_in(game, student, path, aim=aim, evidence=evidence)
         for name, text in (
             (key, str(path)),
             (f"{key}: name", student.strip()),
@@ -191,7 +194,7 @@ class Keeping:
     def _hand_in_outcome(self) -> str:
         if self._handed_in is None:
             return ""
-        path, work = self._handed_in
+        path, work = Path(HAND_INS, self._handed_in[0].name), self._handed_in[1]
         if work != self._work():
             return words("wb-notice", f"Your changes since are not in {path}. Hand in again.")
         return box("wb-notice", f"Saved {path}. ", button("Download", "download hand-in"))

@@ -21,17 +21,19 @@ from workbench.study.simulate import DEFAULT_SEED, bots_for, require_game
 from workbench.study.text import listed
 from workbench.study.versions.design import Design, design as open_design
 from workbench.study.versions.version_file import Version
+from workbench.ui.board.playtesting import DEFAULT_FOLDER
 from workbench.ui.board.widget import play
 from workbench.ui.display import show_game
 from workbench.ui.explorer import Replays
-from workbench.ui.kit import markup
+from workbench.ui.kit import markup, visitors
 from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.kit.markup import badge, box, error_text, words
-from workbench.ui.kit.paths import is_shared
+from workbench.ui.kit.paths import for_teacher, is_shared
 from workbench.ui.kit.surface import Reply, Surface
 from workbench.ui.kit.tabs import Tabs
 from workbench.ui.lab.controls import RuleControl, editor_title
 from workbench.ui.lab.figures import LabFigures
+from workbench.ui.lab.hosting import Hosting
 from workbench.ui.lab.keeping import Keeping
 from workbench.ui.lab.measuring import Measurer, Question, Reading
 from workbench.ui.lab.rule_source import rules_in_code
@@ -94,9 +96,12 @@ class Lab:
         self._figures = LabFigures(self._replay)
         self._board = play(question.game)
         self._board._state.playtest.also_in = self._versions.playtests_of
+        if is_shared():
+            self._board._state.playtest.folder = str(for_teacher(DEFAULT_FOLDER))
         self._replays = Replays("Click a game in the chart to step through it here.")
         self._keeping = Keeping(question.game, self._documents)
         self._studies = Studies(lambda: replace(self._question, game=self.game))
+        self._hosting = Hosting(lambda: self.game, self._versions.playtests_of)
         self._header = Surface(self._receive)
         self._rules = ipywidgets.VBox().add_class("wb-lab-rules")
         self._functions, self._tabs = Surface(), Tabs()
@@ -175,6 +180,7 @@ class Lab:
         self._tabs.set_pages(
             {
                 "Play": [self._board.widget],
+                **({} if is_shared() else {"Table": [self._hosting.widget]}),
                 "Replay": [self._replays.widget],
                 **editors,
                 "Rules in code": [self._functions],
@@ -220,6 +226,8 @@ class Lab:
             except Exception as error:  # noqa: BLE001 - a designer's rule may raise anything
                 self._fault = error_text(error)
             self._show_settings(settings, move_entries)
+            if is_shared() and self._has_been_shown:
+                visitors.note_rules(self._given, self._question.game, self._fault)
             self._draw_header()
             self._functions.html = rules_in_code(self._question.game)
             self._studies.refresh()

@@ -119,6 +119,25 @@ class Canvas:
         for at, tile in connectors.items():
             self.tracks(at, tile)
 
+    def plain_node(self, at: Hex, owner: int, figure: str, _caption: str, tip: str) -> None:
+        """For a phone: the figure alone, at a size that can be read however large the map is."""
+        (x, y), pixel = self.centre(at), 1 / self.unit
+        if owner == NEUTRAL:
+            self.scene.circle(x, y, 12 * pixel, fill="paper", stroke="muted", tip=tip)
+        else:
+            self.scene.token(x, y, owner, radius=13 * pixel, tip=tip)
+        ink = "ink" if owner == NEUTRAL else "white"
+        self.scene.text(x, y, figure, size=13 * pixel, bold=True, fill=ink)
+
+    def plain_name(self, at: Hex, site: Site) -> None:
+        """Above the node, or below it at the top of the map."""
+        (x, y), pixel = self.centre(at), 1 / self.unit
+        y += 20 * pixel * (1 if y < 30 * pixel else -1)
+        label = "★" * site.target + site.name[:3]
+        self.scene.text(
+            self.inside((x, y), 5 * pixel * len(label))[0], y, label, size=13 * pixel, bold=True
+        )
+
     def node(self, at: Hex, owner: int, figure: str, caption: str, tip: str) -> None:
         """A seat's token or a neutral ring, with a figure, and a caption under that."""
         x, y = self.centre(at)

@@ -1,0 +1,80 @@
+"""Five phones play The Resistance, through a reload and a killed server."""
+
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+
+from playwright.sync_api import expect
+
+from tests.table.test_phones import MEASURE, WIDTH
+from workbench import classroom
+
+PHONE = {"viewport": {"width": WIDTH, "height": 760}, "has_touch": True, "is_mobile": True}
+NAMES = "Ann", "Bob", "Cy", "Di", "<i>Ed"
+
+
+def serve(stack, *options):
+    command = [sys.executable, "-m", "workbench", "host", "resistance", "--no-browser", *options]
+    process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+    stack.callback(process.kill)
+    return process, next(
+        found[1] for line in process.stdout if (found := re.match("Players join at: (.*)", line))
+    )
+
+
+def tap_a_move(phones):
+    """Whoever sits last goes first, so that nobody waits their turn. False once it is over."""
+    for phone in reversed(phones):
+        if (moves := phone.locator("[data-move]")).count():
+            stamp = phone.locator("[data-stamp]").get_attribute("data-stamp")
+            phone.evaluate("lastTap = {}")  # or this could be taken for a double tap
+            moves.first.tap()
+            expect(phone.locator("[data-stamp]")).not_to_have_attribute("data-stamp", stamp)
+            break
+    return not phones[0].get_by_text("How was that game?").count()
+
+
+def test_five_phones_play_a_whole_game(chromium, tmp_path):
+    with ExitStack() as stack:
+        server, link = serve(stack, "--port", "0")
+        phones = [stack.enter_context(chromium.new_context(**PHONE)).new_page() for _ in NAMES]
+        errors = []
+        for phone, name in zip(phones, NAMES, strict=True):
+            phone.on("pageerror", lambda error: errors.append(error.message))
+            phone.goto(link)
+            phone.get_by_label("Your name").fill(name)
+            phone.get_by_role("button", name="Take a seat").tap()
+            expect(phone.locator(".wb-roster")).to_contain_text(f"{name} (you)")
+        for phone in phones:
+            expect(phone.get_by_role("button", name="Ready")).to_be_visible()
+        phones[1].get_by_text("How to play").tap()
+        while "approve" not in phones[4].locator("body").inner_text():
+            tap_a_move(phones)
+        expect(phones[1].locator(".wb-rulebook")).to_be_visible()
+        found = phones[1].evaluate(MEASURE)
+        assert (found["text"] >= 12, found["small"], found["width"]) == (True, [], WIDTH)
+        phones[1].get_by_text("How to play").tap()
+
+        phones[2].goto(link)
+        expect(phones[2].locator(".wb-roster")).to_contain_text("Cy (you)")
+        while not phones[0].locator(".wb-drawing", has_text="♥").count():
+            tap_a_move(phones)
+        phones[3].reload()
+        seen = phones[3].locator(".wb-news").inner_text()
+        server.kill()
+        expect(phones[3].get_by_role("alert")).to_contain_text("Reconnecting")
+        assert serve(stack)[1] == link
+        for phone in phones:
+            expect(phone.locator(".wb-offline")).to_be_empty()
+        assert phones[3].locator(".wb-news").inner_text() == seen
+        while tap_a_move(phones):
+            pass
+
+        for phone in phones:
+            phone.get_by_role("button", name="4", exact=True).tap()
+            expect(phone.get_by_text("It is saved")).to_be_visible()
+    assert errors == []
+    folder = tmp_path / "workbench-tables/playtests"
+    kept = classroom.load_playtests(folder, bots="trusting", bot_games=2, progress=False).table
+    assert (list(kept.player), set(kept.rating)) == (list(NAMES), {4})

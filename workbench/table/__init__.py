@@ -1,0 +1,1 @@
+"""The server at which people play together, and a teacher runs a class."""

@@ -1,0 +1,1 @@
+"""What each kind of link shows, and what may be done there."""
