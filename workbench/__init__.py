@@ -94,6 +94,8 @@ if TYPE_CHECKING:
     from workbench.scenario.chart import chart as chart
     from workbench.scenario.expect import expect as expect
     from workbench.study.audit.report import audit as audit
+    from workbench.study.breaking.exploit import exploit as exploit
+    from workbench.study.breaking.strategies import strategies as strategies
     from workbench.study.cards.report import card_report as card_report
     from workbench.study.check.report import check as check
     from workbench.study.compare import compare as compare

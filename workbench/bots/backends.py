@@ -202,3 +202,9 @@ class Compiled:
 
 
 Backend = Interpreted | Compiled
+
+
+def held(backend: Backend, record: Record) -> Any:
+    """The record as an entry point takes it. Interpreted, that is the record itself."""
+    is_compiled = isinstance(backend, Compiled)
+    return backend.holding(struct_of(type(record)), record) if is_compiled else record

@@ -105,6 +105,8 @@ class Seat(Record):
     is_fresh: bool = True
     """Whether its network has seen nothing of this game yet."""
     learns: bool
+    is_losing: bool
+    """As its network judges, if a routine waits for that."""
 
 
 NODES = Array(struct_of(Node), MOST_NODES)

@@ -52,6 +52,11 @@ class Bot(NamedTuple):
         return bool(self.budget or self.effort)
 
     @property
+    def is_slow(self) -> bool:
+        """Whether a move takes far longer than a network's."""
+        return self.is_own or bool(self.budget)
+
+    @property
     def needs_training(self) -> bool:
         return bool(self.effort) and self.learned is None
 

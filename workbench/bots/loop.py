@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from workbench.bots.context import UNFINISHED, BotKind, Context, Outcome, Request
-from workbench.bots.orders import count_move, obey
+from workbench.bots.context import UNFINISHED, BotKind, Context, Outcome, Request, Seat
+from workbench.bots.orders import count_move, follow, obey
 from workbench.engine.errors import Misplay
 from workbench.engine.state.base import MAX_SEATS, NO_SUCH_WINNER
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, decision_key, game_key
@@ -120,6 +120,11 @@ def choose(ctx: Context) -> int:
         obey(seat.orders, ctx.moves)
     ctx.bot_dice._restart(decision_key(ctx.key, player, seat.decisions))
     seat.decisions += 1
+    position = own_choice(ctx, seat, player)
+    return follow(seat.orders, ctx.moves, position, seat.is_losing) if seat.has_orders else position
+
+
+def own_choice(ctx: Context, seat: Seat, player: int) -> int:
     if len(ctx.moves) == 1 or seat.kind == BotKind.RANDOM:
         return ctx.bot_dice.below(len(ctx.moves))
     ctx.copy(ctx.view, ctx.state)

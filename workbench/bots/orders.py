@@ -10,6 +10,9 @@ from workbench.engine.state.records import Record
 MOST_ORDERS = 64
 ANY_KIND = -1
 NO_LIMIT = 1 << 30
+LONGEST_ROUTINE = 3
+PROGRESS = MOST_ORDERS
+"""The counter of the routine's moves."""
 
 
 class Verb(IntEnum):
@@ -32,13 +35,23 @@ class Order(Record):
     limit: int
 
 
+class Routine(Record):
+    """Moves that are made in order, round and round, whenever the next is legal."""
+
+    moves: list[Move] = array(LONGEST_ROUTINE)
+    steps: int
+    most: int
+    when_losing: bool
+
+
 class Orders(Record):
+    routine: Routine
     orders: list[Order] = array(MOST_ORDERS)
     count: int
     ranks: Numbers
     """For each order about cards, each card's rank: the highest is taken first, and 0 never."""
     cards: int
-    made: list[int] = array(MOST_ORDERS)
+    made: list[int] = array(MOST_ORDERS + 1)
     """By counter, the moves of this game that matched."""
 
 
@@ -74,7 +87,20 @@ def obey(orders: Orders, moves: Moves) -> None:
             return
 
 
+def follow(orders: Orders, moves: Moves, position: int, is_losing: bool) -> int:
+    """The routine's next move in place of the bot's own, if it is due."""
+    routine, made = orders.routine, orders.made[PROGRESS]
+    if made < routine.most and (made > 0 or is_losing or not routine.when_losing):
+        for index in range(len(moves)):
+            if moves[index] == routine.moves[made % routine.steps]:
+                return index
+    return position
+
+
 def count_move(orders: Orders, move: Move) -> None:
+    routine = orders.routine
+    if routine.steps and move == routine.moves[orders.made[PROGRESS] % routine.steps]:
+        orders.made[PROGRESS] += 1
     for index in range(orders.count):
         order = orders.orders[index]
         if order.limit < NO_LIMIT and rank_of(orders, order, move):

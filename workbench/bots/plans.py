@@ -1,11 +1,12 @@
 """Reading orders from words: "buy the dearest treasure; one Smith", or "without Library"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from workbench.bots.orders import ANY_KIND, MOST_ORDERS, NO_LIMIT, Order, Verb
+from workbench.bots.orders import ANY_KIND, LONGEST_ROUTINE, MOST_ORDERS, NO_LIMIT, Order, Verb
 from workbench.bots.vocabulary import card_parts, listed_moves, met_moves, taking_kinds
 from workbench.engine.cards.columns import plain
 from workbench.engine.errors import BadInput, shorten, unknown
@@ -14,6 +15,7 @@ from workbench.engine.state.moves import Move
 
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _BY_COST = {"the dearest": 1, "dearest": 1, "the cheapest": -1, "cheapest": -1, "any": 0}
+_ROUTINE = re.compile(r"with (.+) (once|forever|(\d{1,6}) times)( when losing)?")
 
 
 class Target(NamedTuple):
@@ -26,9 +28,18 @@ class Target(NamedTuple):
     limit: int = NO_LIMIT
 
 
+class Habit(NamedTuple):
+    """A routine: "with a then b 3 times" has the `most` 6."""
+
+    moves: tuple[Move, ...]
+    most: int
+    when_losing: bool = False
+
+
 class Plan(NamedTuple):
     orders: tuple[Order, ...]
     ranks: tuple[int, ...]
+    habit: Habit | None = None
 
 
 def written(name: str) -> str:
@@ -46,7 +57,10 @@ def is_a_list(game: Game, text: str) -> bool:
 def read_plan(game: Game, listed: str, added: tuple[str, ...]) -> Plan:
     """`added` has what follows a bot's name: each begins with "with" or "without"."""
     clauses: list[tuple[Verb, Target]] = []
-    for word, _, text in (each.partition(" ") for each in added):
+    routines = {each: found for each in added if (found := _ROUTINE.fullmatch(plain(each)))}
+    if len(routines) > 1:
+        raise BadInput(f"A bot can follow one routine, and this has {len(routines)}.")
+    for word, _, text in (each.partition(" ") for each in added if each not in routines):
         verb = Verb.TAKE if word == "with" else Verb.BAR
         clauses += [(verb, target) for _, target in _targets(game, text)]
     clauses.sort(key=lambda clause: clause[0])
@@ -56,7 +70,43 @@ def read_plan(game: Game, listed: str, added: tuple[str, ...]) -> Plan:
         named = {kind for verb, target in items if verb != Verb.BAR for kind in target.kinds}
         clauses.append((Verb.BAR, Target(tuple(sorted(named)))))
         clauses += [(Verb.TAKE, Target((ANY_KIND,)))] * (not game.scripts)
-    return _plan(game, clauses)
+    habits = (_habit(game, found) for found in routines.values())
+    return _plan(game, clauses)._replace(habit=next(habits, None))
+
+
+def _habit(game: Game, found: re.Match[str]) -> Habit:
+    moves = tuple(_move_called(game, name) for name in found[1].split(" then "))
+    if len(moves) > LONGEST_ROUTINE:
+        raise BadInput(f"A routine has up to {LONGEST_ROUTINE} moves, and this has {len(moves)}.")
+    times = int(found[3]) if found[3] else 1 if found[2] == "once" else NO_LIMIT
+    return Habit(moves, min(NO_LIMIT, times * len(moves)), bool(found[4]))
+
+
+def _move_called(game: Game, text: str) -> Move:
+    known = list[str]()
+    for listing in (listed_moves, met_moves):
+        names = {move: plain(name) for move, name in listing(game).items()}
+        if len(matching := [move for move, name in names.items() if name == text]) == 1:
+            return matching[0]
+        known += names.values()
+    raise unknown("move", text, known)
+
+
+def nameable(game: Game, moves: Sequence[Move]) -> dict[Move, str]:
+    """Those of these moves that a routine can name, with their names."""
+    names = listed_moves(game)
+    names = names if all(move in names for move in moves) else met_moves(game) | names
+    counts = Counter(map(plain, names.values()))
+    found = {move: names[move] for move in moves if move in names}
+    return {m: n for m, n in found.items() if counts[plain(n)] == 1 and " then " not in plain(n)}
+
+
+def habit_text(habit: Habit, names: Mapping[Move, str]) -> str:
+    """As it follows "with" in a bot's name."""
+    times = habit.most // len(habit.moves)
+    often = "forever" if habit.most == NO_LIMIT else "once" if times == 1 else f"{times} times"
+    moves = " then ".join(written(names[move]) for move in habit.moves)
+    return f"{moves} {often}" + " when losing" * habit.when_losing
 
 
 def _plan(game: Game, clauses: list[tuple[Verb, Target]]) -> Plan:

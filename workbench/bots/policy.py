@@ -37,6 +37,8 @@ def pick(ctx: Context) -> int:
         start_afresh(ctx, player)
     first, wanted = mind.steps[mind.step_count].chances, mind.wanted[0]
     step = weigh_moves(ctx, seat, player, ctx.view, ctx.moves, dice)
+    if seat.has_orders and seat.orders.routine.when_losing:
+        seat.is_losing = is_losing(ctx, seat, step)
     if not seat.learns:
         return drawn(mind, first, count, dice.fraction() * sharpen(mind, seat, first, count))
     step.entropy = softmax(mind, first, count)
@@ -141,6 +143,18 @@ def value_of(ctx: Context, seat: Seat, s: State, step: Step) -> float:
     rows, base = seat.network.rows, seat.first_row
     reading = rows[base + VALUE] + rows[base + VALUE_SLOPE] * step.standing
     return total(reading * hidden_at(ctx.mind, ctx.mind.step_count + 1))
+
+
+def is_losing(ctx: Context, seat: Seat, step: Step) -> bool:
+    """Whether it expects under half of a draw. With secrets, `standing` could give them away."""
+    if ctx.has_secrets:
+        reading = seat.network.rows[seat.first_row + VALUE]
+        value = total(reading * hidden_at(ctx.mind, ctx.mind.step_count + 1))
+    else:
+        value = value_of(ctx, seat, ctx.view, step)
+    if ctx.score_weight:
+        return value < -0.5
+    return seat.network.centre + seat.network.spread * value < 0.5 / max(2, ctx.seat_count)
 
 
 def exp(x: float) -> float:

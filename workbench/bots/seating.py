@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from workbench.bots import own, policy
-from workbench.bots.backends import Backend, Compiled, Stop
+from workbench.bots.backends import Backend, Stop, held
 from workbench.bots.context import HISTORY, NODES, BotKind, Context, Seat
 from workbench.bots.lineup import Bot
 from workbench.bots.minds import advise, prepare_mind
@@ -14,6 +14,7 @@ from workbench.bots.network.bot import LearnedBot, tables_of
 from workbench.bots.orders import Orders
 from workbench.bots.plans import read_plan
 from workbench.bots.search import expert, ismcts
+from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.state.layout import MOVES, struct_of
 from workbench.engine.variants.entries import EntryPoint, entry_points
@@ -43,6 +44,7 @@ def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
     """The game's functions that these bots call. Only those are compiled."""
     names = [*_FOR_ANY_BOT, *_FOR_SECRETS * game.has_secrets]
     names += ["score"] * bool(game.best_score) + ["standing"] * game._definition.search.by_standing
+    names += ["standing"] * any(bot.effort and bot.orders for bot in bots)
     names += ["grant"] * bool(game._definition.grant)
     if any(bot.name == "search" for bot in bots):
         names += [*_FOR_SEARCH, *["is_secret"] * game.has_secrets]
@@ -108,8 +110,16 @@ def orders_for(game: Game, bot: Bot, backend: Backend) -> Orders:
     plan = read_plan(game, bot.listed, bot.orders)
     orders = Orders(count=len(plan.orders), cards=len(game.cards))
     orders.orders[: orders.count] = plan.orders
+    if habit := plan.habit:
+        if habit.when_losing and (not bot.effort or bot.budget):
+            raise BadInput(
+                f"Only a learned bot knows when it is losing, and {bot.name} is not one."
+            )
+        routine = orders.routine
+        routine.moves[: len(habit.moves)], routine.steps = habit.moves, len(habit.moves)
+        routine.most, routine.when_losing = habit.most, habit.when_losing
     orders.ranks = backend.share(np.array([*plan.ranks, 0], np.int64))
-    return backend.holding(struct_of(Orders), orders) if isinstance(backend, Compiled) else orders
+    return held(backend, orders)  # type: ignore[no-any-return]
 
 
 def _seat_learned(seat: Seat, bot: LearnedBot, game: Game, backend: Backend) -> None:

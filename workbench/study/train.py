@@ -40,11 +40,7 @@ def train(
         progress: Whether to show the learning curve as it grows.
     """
     require_game(game)._check_unchanged()
-    if not isinstance(effort, Real) or not LEAST_EFFORT <= float(effort) <= MOST_EFFORT:
-        raise BadInput(
-            f"effort must be from {LEAST_EFFORT} to {MOST_EFFORT:,}, not {shorten(repr(effort))}."
-        )
-    decisions, seeds = round(effort * DECISIONS_AN_EFFORT), [whole_number("seed", seed)]
+    decisions, seeds = decisions_of(effort), [whole_number("seed", seed)]
     training = Training(game, decisions, seeds, _starting_bot(game, start), CURVE_POINTS)
     try:
         return _followed(training, thread_count(workers), is_shown=progress)
@@ -52,6 +48,14 @@ def train(
         if not training.share_done:
             raise
         return training.bot_so_far()
+
+
+def decisions_of(effort: object) -> int:
+    if not isinstance(effort, Real) or not LEAST_EFFORT <= float(effort) <= MOST_EFFORT:
+        raise BadInput(
+            f"effort must be from {LEAST_EFFORT} to {MOST_EFFORT:,}, not {shorten(repr(effort))}."
+        )
+    return round(float(effort) * DECISIONS_AN_EFFORT)
 
 
 def _followed(training: Training, workers: int, *, is_shown: bool) -> LearnedBot:

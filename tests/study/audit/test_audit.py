@@ -11,6 +11,13 @@ from workbench.study.audit.survey import take_survey
 from workbench.study.running.runner import Runner
 
 
+@pytest.fixture(autouse=True)
+def brief_league(monkeypatch):
+    monkeypatch.setattr("workbench.study.audit.dominance.MOST_DECISIONS", 2_000)
+    monkeypatch.setattr("workbench.study.audit.dominance.MOST_GAMES", 100)
+    monkeypatch.setattr("workbench.bots.vocabulary.POSITIONS", 300)
+
+
 @cache
 def audited(seed=0, bots="search:40", **changes):
     return wb.audit(DASH.variant(**changes), bots, 300, seed, progress=False)
@@ -19,7 +26,7 @@ def audited(seed=0, bots="search:40", **changes):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_sound_game_has_no_problems(seed):
     assert audited(seed).problems == []
-    assert audited(seed).verdict == "No problem found in 11 checks."
+    assert audited(seed).verdict == "No problem found in 12 checks."
 
 
 def test_each_finding_is_a_sentence_a_chart_and_a_game():
@@ -91,7 +98,7 @@ def test_unequal_bots_are_not_taken_for_unequal_seats():
 
 def test_the_verdict_counts_only_the_checks_that_were_made():
     verdict = wb.audit(DASH, "bold", 3, progress=False).verdict
-    assert verdict == "No problem found in 8 checks. 3 could not be made."
+    assert verdict == "No problem found in 9 checks. 3 could not be made."
 
 
 def test_a_game_without_chance_is_not_told_about_its_dice():

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots.backends import Backend, Compiled, CompiledFailure, Interpreted, Stop
+from workbench.bots.backends import Backend, Compiled, CompiledFailure, Interpreted, Stop, held
 from workbench.bots.context import BotKind, Context
 from workbench.bots.learning.optimiser import (
     SHARDS,
@@ -103,8 +103,10 @@ class Shards:
                 setattr(practice, name, value)
         gathering: Any = now.wanted[:, 0], now.new_kinds, now.moments
         before, calls = [each.copy() for each in gathering], [each[0] for each in self._parts]
-        waiting = [pool.submit(self._call, entry, held) for held in calls[1:]] if pool else []
-        played = [self._call(entry, held) for held in (calls[:1] if pool else calls)]
+        waiting = (
+            [pool.submit(self._call, entry, arguments) for arguments in calls[1:]] if pool else []
+        )
+        played = [self._call(entry, arguments) for arguments in (calls[:1] if pool else calls)]
         played += [each.result() for each in waiting]
         if entry is TRY_OUT or self.stop.is_set() or not all(played):
             for each, earlier in zip(gathering, before, strict=True):
@@ -114,9 +116,9 @@ class Shards:
             return self.play(entry, number, shares, settings, None)
         return [] if self.stop.is_set() else [practice for _, practice in self._parts]
 
-    def _call(self, entry: EntryPoint, held: list[Any]) -> bool:
+    def _call(self, entry: EntryPoint, arguments: list[Any]) -> bool:
         try:
-            self._backend.invoke(entry, *held)
+            self._backend.invoke(entry, *arguments)
         except CompiledFailure:
             return False
         except WorkbenchError:
@@ -148,10 +150,6 @@ class Shards:
         gradients = new_vectors(SHARDS, MOST_ROWS)
         parts, presence = np.zeros((SHARDS, MOST_ROWS), np.int64), np.zeros((SHARDS, MOST_ROWS))
 
-        def held(record: Record) -> Any:
-            is_compiled = isinstance(backend, Compiled)
-            return backend.holding(struct_of(type(record)), record) if is_compiled else record
-
         self._backend, self._parts, traces = backend, [], []
         for shard in range(SHARDS):
             context, practice = self._seated(backend)
@@ -163,7 +161,7 @@ class Shards:
             into.parts, into.presence = share(parts[shard]), share(presence[shard])
             into.moments = share(now.moments[shard])
             into.suffixes = share(new_vectors(MAX_SEATS + 1))
-            both = [held(context), held(practice)]
+            both = [held(backend, context), held(backend, practice)]
             self._parts.append((both, backend.fields(both[1])))
         kept = "squares", "updates", "boosts", "samples", "covariances", "inverses"
         optimiser = Optimiser(
@@ -178,7 +176,7 @@ class Shards:
             identity=share(np.eye(LANES, dtype=np.float32)),
             spare=share(new_vectors(SPARE_ROWS)),
         )
-        self._optimiser = held(optimiser)
+        self._optimiser = held(backend, optimiser)
 
     def _seated(self, backend: Backend) -> tuple[Context, Practice]:
         game, entries = self.game, entry_points(self.game._logic)

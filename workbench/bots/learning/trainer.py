@@ -47,6 +47,8 @@ DECISIONS_A_TRIAL_MOVE = 10, 40
 
 
 class Trainer:
+    is_self_play = True
+
     def __init__(
         self,
         game: Game,
@@ -62,7 +64,12 @@ class Trainer:
     ) -> None:
         self.game, self.advisers, self.progress, self.recipe = game, advisers, progress, recipe
         self.seed, self.decisions, self.curve_points = seed, decisions, curve_points
-        self.shards = Shards(game, advisers, progress, seed, stop or Stop(), compiled=compiled)
+        self.shards = self._shards(
+            game, advisers, progress, seed, stop or Stop(), compiled=compiled
+        )
+
+    def _shards(self, *plan: Any, compiled: bool) -> Shards:
+        return Shards(*plan, compiled=compiled)
 
     @property
     def is_done(self) -> bool:
@@ -105,13 +112,14 @@ class Trainer:
         now.won = 0.98 * now.won + sum(np.array(each.won) for each in shards)
         square = math.fsum(each.gradient.squared_advantages for each in shards) / decisions
         now.advantage_square += (square - now.advantage_square) / min(now.batches, 20)
-        each = decisions / (games * self.game.seats)
+        each = decisions / (games * (self.game.seats if self.is_self_play else 1))
         now.decisions_a_game += (each - now.decisions_a_game) / min(now.batches, 20)
         if now.batches == 1 and self.game.played_for == "score":
             self._scale_rewards(shards, games * self.game.seats)
         if now.batches < 8 or now.batches % 8 == 0:
             self._admit()
-        if self.game.has_secrets and now.used <= FEW_ROWS:  # in a large game noise breaks circles
+        may_circle = self.is_self_play and self.game.has_secrets
+        if may_circle and now.used <= FEW_ROWS:  # in a large game noise breaks circles
             now.pull_to_anchor()
         is_last = now.decisions >= self.decisions
         if is_last or (

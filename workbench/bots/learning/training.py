@@ -9,6 +9,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from workbench.bots import compiling
 from workbench.bots.backends import Stop
@@ -24,6 +25,7 @@ from workbench.engine.definition import MOST_ADVISERS, has_memory
 from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.state.primitives import scramble
+from workbench.engine.variants.entries import EntryPoint
 
 DECISIONS_AN_EFFORT = 2_000_000
 TRAININGS = 8
@@ -182,10 +184,16 @@ class Training:
     def _checkpoint_key(self, seed: int) -> str:
         return f"{self.key} {seed}"
 
+    def _entries(self) -> list[EntryPoint]:
+        return entries_for(self.game)
+
+    def _trainer(self, *plan: Any, **settings: Any) -> Trainer:
+        return Trainer(*plan, **settings)
+
     def _prepare(self) -> None:
         from workbench.engine.native import disk_cache
 
-        if reason := compiling.first_obstacle(entries_for(self.game)):
+        if reason := compiling.first_obstacle(self._entries()):
             compiling.warn_once(self.game, reason)
         self.is_interpreted = bool(reason)
         trainers = []
@@ -199,7 +207,9 @@ class Training:
             )
             plan = self.game, self.advisers, progress, self.recipe, seed, self.decisions
             trainers.append(
-                Trainer(*plan, curve_points=self.curve_points, compiled=not reason, stop=self.stop)
+                self._trainer(
+                    *plan, curve_points=self.curve_points, compiled=not reason, stop=self.stop
+                )
             )
         self.trainers = trainers
 

@@ -9,6 +9,7 @@ from workbench.engine.errors import RuleError, unknown
 from workbench.engine.game import Game
 from workbench.study.audit import course, outcomes
 from workbench.study.audit.chances import races_of
+from workbench.study.audit.dominance import dominance
 from workbench.study.audit.finding import UNMEASURED, Finding, unmeasured
 from workbench.study.audit.idle import idle_rules
 from workbench.study.audit.luck import skill_and_luck
@@ -34,6 +35,7 @@ TITLES = {
     "skill": "Skill against luck",
     "unused_moves": "Unused moves",
     "idle_rules": "Rules never in play",
+    "strategies": "Dominant strategies",
 }
 
 
@@ -153,6 +155,7 @@ def _findings(survey: Survey, runner: Runner) -> Iterator[tuple[str, Finding]]:
     yield "skill", _unless_endless(survey, runner)
     yield "unused_moves", unused_moves(survey, runner)
     yield "idle_rules", idle_rules(survey, runner)
+    yield "strategies", dominance(survey, runner)
 
 
 def _unless_endless(survey: Survey, runner: Runner) -> Finding:

@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from workbench.bots import compiling, loop
-from workbench.bots.backends import CHOOSE, Backend, Compiled, CompiledFailure, Interpreted
+from workbench.bots.backends import CHOOSE, Backend, Compiled, CompiledFailure, Interpreted, held
 from workbench.bots.context import Context, Function
 from workbench.bots.lineup import Bot
 from workbench.bots.orders import NO_LIMIT
@@ -20,7 +20,7 @@ from workbench.engine.state.moves import Move
 from workbench.engine.state.primitives import scramble
 from workbench.engine.state.records import Record
 from workbench.engine.variants.entries import EntryPoint, entry_points
-from workbench.study.solving.graph import Column, Graph, Watch, held, with_listed_dice
+from workbench.study.solving.graph import Column, Graph, Watch, with_listed_dice
 from workbench.study.solving.walk import Indexes, Walk, code_of, load
 
 SAMPLES, FEWEST_SAMPLES, MOST_SAMPLES = 60_000, 8, 4_000
@@ -109,7 +109,8 @@ def weigh_options(graph: Graph, bot: Bot, positions: Column, watch: Watch) -> It
     game, counts = graph.game, graph.option_counts
     script = None if bot.is_heavy else game._logic.extended.bots.get(bot.name)
     plan = read_plan(game, bot.listed, bot.orders)
-    if (script and has_memory(script)) or any(order.limit < NO_LIMIT for order in plan.orders):
+    is_counting = plan.habit or any(order.limit < NO_LIMIT for order in plan.orders)
+    if (script and has_memory(script)) or is_counting:
         raise BadInput(
             f"The bot {bot.name} has a memory or counts its moves, so it cannot be asked about "
             "one position at a time. wb.exploit trains a reply to any bot."
@@ -117,7 +118,7 @@ def weigh_options(graph: Graph, bot: Bot, positions: Column, watch: Watch) -> It
     is_plain = not (bot.without or plan.orders)
     positions = positions[counts[positions] > 1].astype(np.int32)
     samples = int(np.clip(SAMPLES // max(1, len(positions)), FEWEST_SAMPLES, MOST_SAMPLES))
-    if (bot.is_own or bot.budget) and samples * len(positions) > MOST_SLOW_SAMPLES:
+    if bot.is_slow and samples * len(positions) > MOST_SLOW_SAMPLES:
         raise BadInput(
             f"The bot {bot.name} is too slow to be asked about {len(positions):,} positions. Make "
             "it one of the game's scripts, or use wb.exploit."

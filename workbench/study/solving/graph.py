@@ -11,7 +11,7 @@ import scipy
 from numpy.typing import NDArray
 
 from workbench.bots import compiling
-from workbench.bots.backends import Backend, Compiled, CompiledFailure, Interpreted
+from workbench.bots.backends import Backend, Compiled, CompiledFailure, Interpreted, held
 from workbench.engine.blame import failure
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.game import Game
@@ -19,7 +19,6 @@ from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import MOVES, struct_of
 from workbench.engine.state.packing import pack, unpack
 from workbench.engine.state.primitives import copy_into
-from workbench.engine.state.records import Record
 from workbench.engine.variants.entries import EntryPoint, entry_points
 from workbench.study.solving import values, walk
 from workbench.study.solving.dice import ListedDice
@@ -50,11 +49,6 @@ def with_listed_dice(entry: EntryPoint) -> EntryPoint:
         shapes = (struct_of(ListedDice) if s is struct_of(Dice) else s for s in entry.arguments)
         _listed[entry] = EntryPoint(entry.function, tuple(shapes))
     return _listed[entry]
-
-
-def held(backend: Backend, record: Record) -> Any:
-    is_compiled = isinstance(backend, Compiled)
-    return backend.holding(struct_of(type(record)), record) if is_compiled else record
 
 
 class Graph:

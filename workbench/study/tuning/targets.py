@@ -16,6 +16,7 @@ from workbench.study.results.figures import SEAT_GAP, SIDE_GAP, figure_key, meas
 from workbench.study.results.outcome import ways
 from workbench.study.results.results import Results
 from workbench.study.text import listed
+from workbench.study.tuning.aims import Aim, read_aim
 
 Targets = str | Mapping[str, Sequence[float | None]]
 
@@ -63,7 +64,7 @@ class Target:
 
 
 def read_targets(unplayed: Results, targets: Targets) -> list[Target]:
-    """One target a figure. Raises if no game could meet them all."""
+    """One target a figure, and no aims. Raises if no game could meet them all."""
     if isinstance(targets, str):
         ranges = _from_text(unplayed, targets)
     elif isinstance(targets, Mapping):
@@ -72,7 +73,7 @@ def read_targets(unplayed: Results, targets: Targets) -> list[Target]:
         ]
     else:
         ranges = []
-    if not ranges:
+    if not (ranges or read_aims(unplayed, targets)):
         raise BadInput(f'Give targets such as "{EXAMPLE}", or {{"length": (12, 20)}}.')
     found: dict[str, Target] = {}
     for key, low, high in ranges:
@@ -86,13 +87,25 @@ def read_targets(unplayed: Results, targets: Targets) -> list[Target]:
     return list(found.values())
 
 
-def _from_text(unplayed: Results, text: str) -> list[tuple[str, float, float]]:
+def read_aims(unplayed: Results, targets: Targets) -> list[Aim]:
+    game, clauses = unplayed.game, _clauses(targets) if isinstance(targets, str) else []
+    assert game is not None
+    return list(dict.fromkeys(filter(None, (read_aim(game, clause) for clause in clauses))))
+
+
+def _clauses(text: str) -> list[str]:
     if len(text) > LONGEST_TEXT:
         raise BadInput(f"The targets are over {LONGEST_TEXT:,} characters long.")
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", " ".join(text.lower().split()).rstrip("."))
     text = re.sub(r"(between \S+(?: points| percent)?) and ", r"\1 to ", text)
+    return list(filter(None, map(str.strip, re.split(r"[,;]| and ", text))))
+
+
+def _from_text(unplayed: Results, text: str) -> list[tuple[str, float, float]]:
     ranges = []
-    for clause in filter(None, map(str.strip, re.split(r"[,;]| and ", text))):
+    for clause in _clauses(text):
+        if read_aims(unplayed, clause):
+            continue
         if found := _AROUND.search(clause):
             unit = found[2] or found[4]
             ends = [float(found[3]) + sign * float(found[1]) for sign in (-1, 1)]

@@ -22,7 +22,7 @@ from workbench.study.simulate import DEFAULT_GAMES, DEFAULT_SEED, require_game
 from workbench.study.text import count_of, listed
 from workbench.study.tuning.fields import Fields
 from workbench.study.tuning.space import Space
-from workbench.study.tuning.targets import Target, Targets, read_targets
+from workbench.study.tuning.targets import Target, Targets, read_aims, read_targets
 from workbench.study.tuning.tuner import KEPT, Trial, Tuner
 
 DEFAULT_TRIALS = 100
@@ -107,6 +107,10 @@ class Tuning(Study):
         if self._confirmed:
             best = self._confirmed[0]
             proof = f"{count_of(best.results.games, 'fresh game')} confirm it."
+            if best.judged:
+                proof += (
+                    f" With freshly trained bots: {' '.join(each.text for each in best.judged)}"
+                )
             if not best.distance:
                 return f"The rules already meet the targets. {proof}"
             return (
@@ -125,14 +129,15 @@ class Tuning(Study):
         # The search drops a variant on less proof than saying that it misses takes.
         is_open = any(
             not any(target.fails(measure(trial.results, target.key)) for target in self._targets)
+            and all(each.holds for each in trial.judged)
             for trial in self._trials
         )
         return (
             f"None of the {count_of(tried, 'variant')} {scope} "
             f"{'could be confirmed to meet' if is_open else 'meets'} the targets. "
             f"The closest has {self._told(closest)}{', where ' * bool(unmet)}{listed(unmet)}."
-            + " More games might settle it."
-            * is_open
+            + "".join(f" {each.text}" for each in closest.judged if not each.holds)
+            + " More games might settle it." * is_open
         )
 
     def _told(self, trial: Trial) -> str:
@@ -194,7 +199,8 @@ def tune(
     Args:
         game: The rules to stay near.
         targets: Such as "seats within 2 points, 12 to 20 turns, under 5% draws", or a dict of
-            ranges: {"seat_gap": (None, 0.02), "length": (12, 20)}.
+            ranges: {"seat_gap": (None, 0.02), "length": (12, 20)}. A sentence may also ask for
+            "no dominant strategy", or that a move or card "is worth using".
         fields: The rules that it may change, or a dict of the values that each may take.
             By default, the game's placeholders.
         bots: By default "learned" if the game comes trained. Otherwise its quick scripted bot,
@@ -207,12 +213,13 @@ def tune(
     game = require_game(game)
     base = Job(game, brisk_bot(game) if bots is None else bots, games, seed)
     base = replace(base, games=base.unplayed.requested)
-    aims, space = read_targets(base.unplayed, targets), Space(game, fields)
-    tuner = Tuner(base, aims, space, whole_number("trials", trials, 1, MOST_TRIALS))
+    ranges, space = read_targets(base.unplayed, targets), Space(game, fields)
+    trials = whole_number("trials", trials, 1, MOST_TRIALS)
+    tuner = Tuner(base, ranges, space, trials, read_aims(base.unplayed, targets))
 
     def tuning(*, complete: bool = False) -> Tuning:
         tried, unplayable = list(tuner.trials.values()), list(tuner.unplayable.values())
-        return Tuning(game, aims, space, runner.so_far(base), tried, unplayable, complete)
+        return Tuning(game, ranges, space, runner.so_far(base), tried, unplayable, complete)
 
     with Runner("Tuning", workers, scheduler, checkpoint, progress) as runner:
         runner.draft = tuning

@@ -17,6 +17,7 @@ from workbench.study.results.results import Results
 from workbench.study.running.extras import import_extra
 from workbench.study.running.job import MOST_GAMES, Job
 from workbench.study.running.runner import Runner, other_seed
+from workbench.study.tuning.aims import Aim, Judgement
 from workbench.study.tuning.fields import variant_with
 from workbench.study.tuning.space import Point, Space
 from workbench.study.tuning.targets import Target, check_together
@@ -43,10 +44,20 @@ class Trial:
     is_promising: bool
     outcome: str = ""
     """After fresh games, which are then its `results`: "confirmed", "missed" or "undecided"."""
+    judged: tuple[Judgement, ...] = ()
+    """Of the aims, up to the first that it missed."""
 
 
 class Tuner:
-    def __init__(self, base: Job, targets: Sequence[Target], space: Space, budget: int) -> None:
+    def __init__(
+        self,
+        base: Job,
+        targets: Sequence[Target],
+        space: Space,
+        budget: int,
+        aims: Sequence[Aim] = (),
+    ) -> None:
+        self.aims = aims
         self._optuna = import_extra("optuna", "tune", "wb.tune")
         self.base, self.targets, self.space, self._budget = base, targets, space, budget
         self.trials: dict[Point, Trial] = {}
@@ -92,14 +103,14 @@ class Tuner:
                 results = self._runner.one(replace(job, games=-(-job.games // 4)))
                 if not self._misses(results, HOPELESS):
                     results = self._runner.one(job)
+                is_promising = not self._misses(results, PROMISING)
+                judged = self._judge(job, is_final=False) if is_promising else ()
             except (BadInput, RuleError) as error:
                 self.unplayable[point] = str(error)
             else:
-                is_promising = not self._misses(results, PROMISING)
-                distance = self.space.distance(point)
-                self.trials[point] = Trial(
-                    point, distance, results, self._miss(results), is_promising
-                )
+                is_promising = is_promising and all(each.holds for each in judged)
+                distance, miss = self.space.distance(point), self._miss(results, judged)
+                self.trials[point] = Trial(point, distance, results, miss, is_promising, "", judged)
                 if is_promising and distance < self._worth_confirming and self._fresh_games > 0:
                     self._confirm(self.trials[point])
         return self.trials.get(point)
@@ -107,8 +118,19 @@ class Tuner:
     def _misses(self, results: Results, alpha: float) -> bool:
         return any(target.fails(measure(results, target.key, alpha)) for target in self.targets)
 
-    def _miss(self, results: Results) -> float:
-        return sum(target.miss(measure(results, target.key)) for target in self.targets)
+    def _miss(self, results: Results, judged: Sequence[Judgement]) -> float:
+        """An aim that was not reached counts as missed."""
+        of_aims = sum(each.miss for each in judged) + len(self.aims) - len(judged)
+        return of_aims + sum(target.miss(measure(results, target.key)) for target in self.targets)
+
+    def _judge(self, job: Job, *, is_final: bool) -> tuple[Judgement, ...]:
+        """The job's seed is also that of the trainings, so confirming has fresh bots."""
+        judged: list[Judgement] = []
+        for aim in self.aims:
+            judged.append(aim.judge(job.game, self._runner, job.seed, is_final=is_final))
+            if not judged[-1].holds:
+                break
+        return tuple(judged)
 
     def _cost(self, trial: Trial | None) -> float:
         """Any variant that may meet the targets beats any that does not; then nearer is better."""
@@ -189,6 +211,8 @@ class Tuner:
             if outcome != "undecided" or (look > LOOKS[0] and self._misses(results, PROMISING)):
                 break
         self._fresh_games -= results.games
+        judged = self._judge(job, is_final=True) if outcome == "confirmed" else trial.judged
+        outcome = outcome if all(each.holds for each in judged) else "missed"
         self.trials[trial.point] = replace(
-            trial, results=results, miss=self._miss(results), outcome=outcome
+            trial, results=results, miss=self._miss(results, judged), outcome=outcome, judged=judged
         )

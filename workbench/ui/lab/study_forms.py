@@ -186,6 +186,12 @@ FORMS = {
         lambda _: [],
         lambda question, _: {"bots": _bots(question)},
     ),
+    "strategies": Form(
+        "Try to break it",
+        "Trains replies to replies, and looks for one simple plan that beats everything.",
+        lambda _: [],
+        lambda question, _: {"games": question.games},
+    ),
     "sweep": Form(
         "Sweep",
         "How the figures move with one rule, or two. It uses the bots and games chosen above.",

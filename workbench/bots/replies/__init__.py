@@ -1,0 +1,1 @@
+"""Playing and training one seat against a fixed rival."""

@@ -1,0 +1,1 @@
+"""Trying to break a game: best replies, and a league of them."""
