@@ -50,6 +50,13 @@ def test_the_lab_runs_each_study_and_shows_the_call(open_lab, study, entries, sh
         assert repr(eval(f"wb.{call}", {"wb": wb, "lab": lab})) == repr(lab.study)
 
 
+def test_the_lab_tries_to_break_the_game(open_lab, monkeypatch):
+    monkeypatch.setattr("workbench.study.train.DECISIONS_AN_EFFORT", 20_000)
+    lab = open_lab(DASH, bots="bold")
+    assert "wb.strategies(lab.game" in run(lab, "strategies")
+    assert "No dominant strategy was found" in text(lab._studies.view.surface)
+
+
 def test_a_study_says_when_the_lab_has_moved_on(open_lab):
     lab = open_lab(DASH, bots="bold")
     status, goal = lab._studies.status, DASH.rules.goal
@@ -105,7 +112,7 @@ def test_a_designers_words_stay_text():
         assert "&lt;" in html
         assert "<i>x" not in html
         assert "=<b>" not in html
-        assert "nan" not in re.sub('data-bokeh="[^"]*"', "", html)
+        assert not re.search(r"\bnan\b", re.sub('data-bokeh="[^"]*"', "", html))
 
 
 def test_in_jupyterlab_a_sweep_fills_in_and_an_audit_opens_its_games(notebook):
