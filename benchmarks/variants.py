@@ -1,14 +1,12 @@
 """The worked variants of each game's page: python -m benchmarks.variants [GAME ...]
 
-For each, the processor time to its first compiled game, and how its adapted bots use it.
+For each, how its adapted bots use it, in 400 games.
 """
 
 import sys
-import time
 
 import workbench as wb
 from tests.games.worked_variants import GAMES, variants
-from workbench.bots.arena import Arena
 
 
 def use_of(variant: wb.Game) -> str:
@@ -21,9 +19,5 @@ def use_of(variant: wb.Game) -> str:
 
 
 for name in sys.argv[1:] or GAMES:
-    Arena(wb.game(name), "random", 1).play(0, 1)
     for variant in variants(name):
-        began = time.process_time()
-        Arena(variant, "random", 1).play(0, 1)
-        taken = time.process_time() - began
-        print(f"{name}, {variant.name}: compiled in {taken:.1f} s; {use_of(variant)}", flush=True)
+        print(f"{name}, {variant.name}: {use_of(variant)}", flush=True)

@@ -18,7 +18,7 @@ from workbench.engine.state.base import State
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import MOVES, Int, Int64, MoveShape, Shape, struct_of
 from workbench.engine.state.moves import Move, Moves
-from workbench.engine.state.primitives import copy_into, reset
+from workbench.engine.state.primitives import copy_into, copy_of, reset
 from workbench.engine.state.records import Record
 from workbench.engine.state.rules import rules_struct
 from workbench.engine.variants.logic import Logic
@@ -155,6 +155,31 @@ def _bot_entry(bot: Hook) -> Hook:
     return remembering if has_memory(bot) else forgetful
 
 
+def _knowing_only(kinds: int, bot: Hook) -> Hook:
+    """A script would misread the kinds of move that were added after it was written."""
+    unknown = -1 << kinds
+
+    def forgetful(s: State, rules: Any, moves: Moves, dice: Dice) -> Any:
+        known = copy_of(moves)
+        without_kinds(known, unknown)
+        return bot(s, rules, known, dice) if known[0].kind < kinds else dice.choice(known)
+
+    def remembering(s: State, rules: Any, moves: Moves, dice: Dice, memory: Record) -> Any:
+        known = copy_of(moves)
+        without_kinds(known, unknown)
+        return bot(s, rules, known, dice, memory) if known[0].kind < kinds else dice.choice(known)
+
+    return remembering if has_memory(bot) else forgetful
+
+
+def _script(logic: Logic, bot: Hook) -> Hook:
+    """As this variant runs it. One that the variant gives may know of its moves."""
+    own = logic.definition.playout, *logic.definition.bots.values()
+    replaced = [logic.public.functions[name] for name in logic.added(FunctionType)]
+    is_unaware = bot in own and bot not in replaced and logic.kinds != logic.own_kinds
+    return _knowing_only(len(logic.own_kinds), logic.link(bot)) if is_unaware else logic.link(bot)
+
+
 def _playout_entry(legal_moves: Hook, apply: Hook, bot: Hook, trusted: bool) -> Hook:
     def playout(s: State, rules: Any, moves: Moves, how: Playout) -> int:
         """Play on until the game ends or the horizon is reached; give the number of moves."""
@@ -207,11 +232,11 @@ def entry_points(logic: Logic) -> dict[str, EntryPoint]:
 
 def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
     game, hooks = logic.extended, logic.hooks
-    quick: Hook = logic.link(game.playout) or _pick_at_random
+    quick: Hook = _script(logic, game.playout) if game.playout else _pick_at_random
     functions: dict[str, Any] = {
         **_rule_entries(hooks, counts_moves=game.length_unit == "moves"),
         **_secret_entries(hooks),
-        **{f"bot {name}": _bot_entry(logic.link(bot)) for name, bot in game.bots.items()},
+        **{f"bot {name}": _bot_entry(_script(logic, bot)) for name, bot in game.bots.items()},
         "score": _score_entry(hooks["score"]),
         "standing": _standing_entry(hooks["standing"]),
         "grant": _grant_entry(hooks["grant"]),
