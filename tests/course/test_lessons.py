@@ -57,8 +57,8 @@ def test_its_checks_pass_with_the_answers_and_not_without(lesson, tmp_path):
     )
 
 
-def test_there_are_six_lessons_and_every_exercise_has_a_worked_answer():
-    assert len(LESSONS) == 6
+def test_there_are_seven_lessons_and_every_exercise_has_a_worked_answer():
+    assert len(LESSONS) == 7
     assert [number for each in LESSONS for number in answers(each)] == list(marking.exercises())
 
 
@@ -86,7 +86,10 @@ SLIPS = {
     "6.1": lambda: 1000,
     "6.2": lambda: 1,
     "6.3": game(ROOT / "notebooks" / "lessons" / "dig.py", head_start=3),
-    **dict.fromkeys(("1.4", "2.4", "5.4", "6.4"), lambda: "a"),
+    "7.1": lambda: "load silk; guard search",
+    "7.2": lambda: 0.5,
+    "7.3": game(ROOT / "notebooks" / "lessons" / "border.py", profit=12),
+    **dict.fromkeys(("1.4", "2.4", "5.4", "6.4", "7.4"), lambda: "a"),
     "4.4": lambda: "b",
 }
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import htpy as h
 
-from workbench.course import evidence
+from workbench.course import dominance, evidence
 from workbench.course.exercise import Exercise, Unanswered, Wrong
 from workbench.engine import registry
 from workbench.engine.blame import place_of
@@ -49,7 +49,7 @@ def _lessons(game: Game | str | None) -> Iterator[Mapping[str, Exercise]]:
     if game is not None:
         yield registry.game(game).tool("lesson") or {}
         return
-    yield evidence.LESSON
+    yield evidence.LESSON | dominance.LESSON
     for name in dict.fromkeys([*registry.shipped(), *registry.names()]):
         yield registry.by_name(name).tool("lesson") or {}
 

@@ -114,7 +114,7 @@ class Strategies(Study):
             )
         if len(self.plans) == 1:
             return f"{said} The best plan found is: {self.plans[0].label}."
-        mix = "; ".join(f"{each.share:.0%} {each.label}" for each in self.plans)
+        mix = "; ".join(f"{each.share:.0%}, {each.label}" for each in self.plans)
         return f"{said} {len(self.plans)} plans are viable, in this mix: {mix}."
 
     def to_dict(self) -> dict[str, Any]:
@@ -162,8 +162,9 @@ def _label(league: League, plan: Plan) -> str:
     if not read_bot(league.ring.game, plan.name).learned:
         return str(plan.name)
     style = league.style(plan.name)
-    opening = [f"opens {name}" for name in list(style.openings)[:1]]
-    return ", ".join([*opening, style.favourites]) if opening else "it never has a choice"
+    if not style.openings:
+        return "it never has a choice"
+    return f"open with “{next(iter(style.openings))}”, and mostly play {style.favourites}"
 
 
 def _description(league: League, plan: Plan) -> str:

@@ -91,14 +91,14 @@ class Style:
     def favourites(self) -> str:
         shares = self._shares(by_kind=len(self.game.kinds) > 2)
         commonest = sorted(shares, key=lambda name: -shares[name][0])[:2]
-        return listed([f"{name} {shares[name][0]:.0%}" for name in commonest])
+        return listed([f"“{name}” ({shares[name][0]:.0%})" for name in commonest])
 
     @cached_property
     def _wins(self) -> list[int]:
         """In a game that is played for its score, those above its mean."""
         worths = self.bout.worths
         is_won = worths == 1 if self.game.played_for == "win" else worths > worths.mean()
-        return list(np.flatnonzero(is_won & (self.bout.ends["ending"] >= 0)).tolist())
+        return list(np.flatnonzero(is_won & (self.bout.ends["has_winner"] == 1)).tolist())
 
     @cached_property
     def endings(self) -> dict[str, float]:
