@@ -206,7 +206,12 @@ def _judge(
         return
     states = [last.state, *(each.frame.state for each in twins if each.cause == twin.cause)]
     for shown in seen:
-        is_traced = bool(twin.cause) and _at(twin.before, twin.cause) == _at(worlds[1][0], shown)
+        is_traced = bool(twin.cause) and all(
+            _at(before, twin.cause) == _at(after, shown)
+            for before, (after, _) in zip(
+                (real._frames[-2].state, twin.before), worlds, strict=True
+            )
+        )
         copies = [
             cell
             for cell in hidden
