@@ -1,6 +1,7 @@
 """Tables, as devices meet them."""
 
 import json
+import shutil
 import sqlite3
 import threading
 from urllib.error import HTTPError
@@ -12,7 +13,7 @@ from websocket import WebSocketException
 import workbench as wb
 from tests.paths import ROOT
 from tests.table.devices import Device, join, play_out
-from workbench.table import apart, server
+from workbench.table import apart, server, store
 
 NAMES = "Ann", "<b>Bob", "Cy", "Di", "Alder"
 OXO = wb.game("tic-tac-toe")
@@ -182,6 +183,19 @@ def test_a_folder_is_served_once_and_a_damaged_table_leaves_the_rest(host, tmp_p
     assert "Take a seat" in Device(host("connect-four").link).text
     assert "'z9' is not a legal move" in Device(broken.host_link).text
     assert "z9" not in Device(ann.link).text
+
+
+def test_a_stored_room_opens(host, tmp_path):
+    shutil.copytree(ROOT / "tests/stored/room-v1", tmp_path / "old")
+    (tmp_path / "old" / store.PRIVATE).mkdir()
+    db = sqlite3.connect(tmp_path / "old" / store.PRIVATE / "room.sqlite")
+    db.executescript((tmp_path / "old/room.sql").read_text())
+    db.close()
+    table = host(OXO, folder="old")
+    room = table._server.room
+    assert (table._table.match.history, room.students[0].aim) == (["b2"], "Longer games.")
+    assert "Tense." in Device(room.link(table._table.record.seats[1].key)).text
+    assert table.playtests(bots="random", bot_games=2, progress=False).table.rating[1] == 4
 
 
 def test_a_broken_rule_or_a_slow_bot_stalls_only_its_own_table(host, monkeypatch):

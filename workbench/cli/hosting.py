@@ -108,6 +108,7 @@ def _serve(server: "Server", link: str, links: str, to_open: str | None) -> None
     if to_open:
         open_privately(to_open, server.room.store.path.with_name("open.html"))
     gc.freeze()  # or each full collection would hold every table up to look through the modules
+    sys.setswitchinterval(0.001)  # beside a busy bot, each write waits this long for the GIL
     with suppress(KeyboardInterrupt):
         while not threading.Event().wait(1):  # on Windows, Ctrl-C does not end an endless wait
             pass

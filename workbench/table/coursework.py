@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from workbench.study.classroom.hand_ins import HandIns
 
 STUDY_PATIENCE = 240
+MOST_HAND_INS = 200
 GAMES, SEARCHED_GAMES = 1_000, 100
 
 
@@ -66,9 +67,16 @@ class Reading:
     files: object = None
 
 
+def quick_bots(game: Game) -> list[str]:
+    """The default first. The others would keep the whole class waiting for one student."""
+    if game.default_bot == "learned":
+        return ["learned", *game.scripts, "random"]
+    return list(dict.fromkeys([game.quick_bot, *game.scripts, "random", "search"]))
+
+
 @lru_cache(maxsize=64)
 def _results(game: Game, _name: str, bot: str) -> Results:
-    games = SEARCHED_GAMES if bot in ("search", "expert") else GAMES
+    games = SEARCHED_GAMES if bot == "search" else GAMES
     return simulate(game, as_shipped(game, bot)[0], games, workers=1, progress=False)
 
 
@@ -93,9 +101,7 @@ class Coursework:
         self._read: dict[Path, tuple[object, HandIn | None]] = {}
 
     def bot_of(self, student: Student, game: Game) -> str:
-        is_ready = game.default_bot == "learned"
-        usual = game.default_bot if is_ready else game.quick_bot
-        return student.bot if student.bot in game.bots else usual
+        return student.bot if student.bot in quick_bots(game) else quick_bots(game)[0]
 
     def question(self, student: Student) -> tuple[Game, str] | None:
         game = self.desks[student.key].game
@@ -124,6 +130,9 @@ class Coursework:
 
     def hand_in(self, student: Student, work: HandIn) -> Path:
         """The latest takes the place of the one before, which is kept."""
+        files = (self._room.hand_ins / each for each in student.hand_ins.values())
+        if sum(1 + len(hand_in_file.earlier_than(each)) for each in files) >= MOST_HAND_INS:
+            raise BadInput(f"You have handed in {MOST_HAND_INS} times, which is the limit.")
         name = student.hand_ins.get(work.game)
         stem = (
             self._room.hand_ins / f"{file_stem(student.name) or 'student'}-{file_stem(work.game)}"

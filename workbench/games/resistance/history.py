@@ -19,7 +19,7 @@ class _Column:
     leader: int
     team: int
     mission: int
-    tip: str
+    event: int
     shown: int = NOBODY
     ayes: int = NOBODY
     tally: int | None = None
@@ -37,7 +37,7 @@ def _columns(s: State, rules: Rules, view: wb.Viewpoint) -> list[_Column]:
     columns: list[_Column] = []
     for index, event in enumerate(s.events):
         if event.kind == Event.PROPOSAL:
-            columns.append(_Column(*event[1:], wording.event_text(s, rules, index)))
+            columns.append(_Column(*event[1:], index))
         elif is_vote(event):
             shown = everyone(rules.players) if view.revealed else event.a | own
             columns[-1].shown, columns[-1].ayes, columns[-1].tally = shown, event.b, event.c
@@ -74,19 +74,21 @@ def draw_history(picture: wb.Scene, s: State, rules: Rules, view: wb.Viewpoint, 
             bottom = top + ROW * (rules.players + 3)
             picture.line([(left, top), (left, bottom)], stroke="line", stroke_width=1)
             picture.text(left + width / 2, top + ROW / 2, column.mission + 1, size=0.23, bold=True)
-        _draw_column(picture, rules, column, left, top + ROW, width)
+        tip = wording.event_text(s, rules, column.event)
+        _draw_column(picture, rules, column, tip, (left, top + ROW), width)
     picture.text(0, top + ROW * (rules.players + 3.5), KEY, size=0.19, align="start", fill="muted")
 
 
 def _draw_column(
-    picture: wb.Scene, rules: Rules, column: _Column, left: float, top: float, width: float
+    picture: wb.Scene, rules: Rules, column: _Column, tip: str, corner: wb.Point, width: float
 ) -> None:
+    left, top = corner
     x, size = left + width / 2, min(0.24, width * 0.9)
     for seat in range(rules.players):
         y, leads = top + ROW * seat, seat == column.leader
         if leads or has(column.team, seat):
             picture.rect(
-                left + 0.03, y + 0.03, width - 0.06, ROW - 0.06, corner=0.06, tip=column.tip,
+                left + 0.03, y + 0.03, width - 0.06, ROW - 0.06, corner=0.06, tip=tip,
                 fill="shade" if has(column.team, seat) else "none", stroke="ink" if leads else None,
             )  # fmt: skip
         if has(column.shown, seat):

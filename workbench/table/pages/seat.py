@@ -24,7 +24,7 @@ from workbench.ui.kit import markup
 from workbench.ui.kit.markup import box, button, folded, join, seat_label, words
 from workbench.ui.pages.static_html import game_name, outcome_html
 
-LOG_LINES = 60
+LOG_LINES = 30
 HALTED = "The game's code has failed, and the host has been told."
 
 

@@ -16,7 +16,7 @@ from workbench.engine.storage.files import write_scratch
 from workbench.study.classroom import hand_in_file
 from workbench.study.classroom.folder import LONGEST_TEXT, file_stem
 from workbench.table.apart import apart
-from workbench.table.coursework import Coursework
+from workbench.table.coursework import Coursework, quick_bots
 from workbench.table.pages import pieces
 from workbench.table.records import Seat, Student
 from workbench.table.room import Room
@@ -113,8 +113,7 @@ class Studying(Screen):
 
     def _figures(self, game: Game) -> Markup:
         desk, bot = self._desk, self._work.bot_of(self._student, game)
-        trained = game.default_bot == "learned"
-        bots = {name: name for name in game.bots if trained or name not in ("learned", "expert")}
+        bots = {name: name for name in quick_bots(game)}
         is_stale = desk.figures_of != (game, bot)
         row = markup.labelled("Bots", markup.choice("Bots", "bots", bots, bot))
         return join(
