@@ -45,6 +45,18 @@ def positions(game):
     yield match
 
 
+def test_a_wordy_board_of_ones_own_slides_sideways_and_its_small_targets_get_buttons():
+    scene = wb.Scene(30, 2)
+    for x in range(30):
+        scene.rect(x, 0, move=f"space {x}")
+        scene.text(x + 0.5, 1.5, x, size=0.4)
+    fitted = phone.fitted(scene, WIDTH)
+    sizes = [each.geometry["size"] for each in fitted.shapes if each.kind == "text"]
+    assert min(sizes) * fitted.pixels / 30 >= 12
+    assert WIDTH < fitted.pixels < 2 * WIDTH
+    assert [each.label for each in fitted.buttons] == [f"Space {x}" for x in range(30)]
+
+
 def test_every_board_has_legible_text_and_a_large_target_for_every_move(page):
     page.set_viewport_size({"width": WIDTH, "height": 760})
     page.set_content(f"<style>{_asset('table.css')}</style><div class='wb wb-surface'></div>")

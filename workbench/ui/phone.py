@@ -80,6 +80,13 @@ def _shown_together(one: Shape, other: Shape) -> bool:
     return None in keys or keys[0] == keys[1]
 
 
+def _enlarged(text: Shape, size: float, width: float) -> Shape:
+    """Moved in, if it would reach over the edge."""
+    box = _box(larger := replace(text, geometry=text.geometry | {"size": size}))
+    larger.geometry["x"] += max(0, -box.left) - max(0, box.right - width)
+    return larger
+
+
 def _legible(scene: Scene, scale: float) -> list[Shape] | None:
     """The shapes with small text enlarged. None if it would then run into other text."""
     least, shapes = (SMALLEST_TEXT + 0.05) / scale, list(scene.shapes)
@@ -88,11 +95,11 @@ def _legible(scene: Scene, scale: float) -> list[Shape] | None:
     if any(shapes[n].geometry["size"] * MOST_ENLARGED < least for n in small):
         return None
     for n in small:
-        shapes[n] = replace(shapes[n], geometry=shapes[n].geometry | {"size": least})
-    boxes, edge = {n: _box(shapes[n]) for n in texts if small}, FRAME / 2 / scale
+        shapes[n] = _enlarged(shapes[n], least, scene.width)
+    boxes = {n: _box(shapes[n]) for n in texts if small}
     for n in small:
         box, was = boxes[n], _box(scene.shapes[n])
-        if box.left < min(was.left, 0) - edge or box.right > max(was.right, scene.width) + edge:
+        if box.right - box.left > max(scene.width, was.right - was.left):
             return None
         for other in (m for m in texts if m != n and box.meets(boxes[m])):
             if _shown_together(shapes[n], shapes[other]) and not was.meets(

@@ -250,16 +250,22 @@ def test_open_offers_only_files_of_its_kind_and_an_upload_is_unsaved_work():
     assert refused["error"].startswith("bad.toml: Unknown rule")
 
 
-def test_in_the_app_nobody_replaces_a_file_of_another_kind_or_reads_anothers_drafts(monkeypatch):
-    monkeypatch.setattr(paths, "_visit", paths._Visit(Path.cwd(), "ada"))
-    LabScreen().edit(20)
-    monkeypatch.setattr(paths, "_visit", paths._Visit(Path.cwd(), "ben"))
-    ui = LabScreen()
+def test_in_the_app_nobody_replaces_a_file_of_another_kind_or_reads_anothers_work(monkeypatch):
+    folder = Path.cwd()
+
+    def visit(name):
+        (folder / name).mkdir()
+        monkeypatch.chdir(folder / name)
+        monkeypatch.setattr(paths, "_visit", paths._Visit(folder, name, folder / name))
+        return LabScreen()
+
+    ada = visit("ada")
+    send(ada.surface, "file save as", "hers")
+    ada.edit(20)
+    ui = visit("ben")
     assert (ui.shown(), ui.documents.other_drafts()) == (START, {})
-    assert (
-        "stay in"
-        in send(ui.surface, "file open", str(next(Path().glob(".drafts/*/*.json"))))["error"]
-    )
+    for hers in (next(folder.glob(".drafts/ada/*.json")), next(folder.glob("ada/hers.*"))):
+        assert "stay in" in send(ui.surface, "file open", str(hers))["error"]
     Path("marks.toml").write_text("ada = 7")
     send(ui.surface, "file save as", "marks")
     assert "Choose another name" in send(ui.surface, "file save as replace")["error"]

@@ -153,5 +153,5 @@ def test_the_apps_visitors_name_no_scheduler_and_no_folder(monkeypatch, tmp_path
     question = Question(wb.game("tic-tac-toe"), wb.game("tic-tac-toe"), ("random",) * 2, 50, 0)
     typed = {"checkpoint": "elsewhere", "scheduler": "an address"}
     assert set(typed) <= set(call_for("skill", question, typed).named)
-    monkeypatch.setattr(paths, "_visit", paths._Visit(tmp_path, "someone"))
+    monkeypatch.setattr(paths, "_visit", paths._Visit(tmp_path, "someone", tmp_path))
     assert not set(typed) & set(call_for("skill", question, typed).named)

@@ -121,8 +121,8 @@ def draw_piece(
     )
     if mark := ROLE_MARKS.get(piece.role, "!" * piece.shown):
         across, down = x + radius * 0.85, y - radius * 0.85
-        picture.circle(across, down, 0.15, fill="ink", stroke="paper", glide=letter)
-        size = 0.22 if len(mark) == 1 else 0.16
+        badge, size = (0.22, 0.3) if view.narrow else (0.15, 0.22 if len(mark) == 1 else 0.16)
+        picture.circle(across, down, badge, fill="ink", stroke="paper", glide=letter)
         picture.text(across, down, mark, size=size, bold=True, fill="paper", glide=letter)
     if chance is not None:
         picture.rect(x - 0.3, y + radius - 0.1, 0.6, 0.26, corner=0.1, fill="ink", glide=letter)
