@@ -3,10 +3,12 @@
 import re
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
+from tests.browser import PATIENCE_MS
 from tests.table.test_phones import MEASURE, WIDTH
 from workbench import classroom
 
@@ -23,16 +25,18 @@ def serve(stack, *options):
     )
 
 
-def tap_a_move(phones):
-    """Whoever sits last goes first, so that nobody waits their turn. False once it is over."""
-    for phone in reversed(phones):
-        if (moves := phone.locator("[data-move]")).count():
-            stamp = phone.locator("[data-stamp]").get_attribute("data-stamp")
-            phone.evaluate("lastTap = {}")  # or this could be taken for a double tap
-            moves.first.tap()
-            expect(phone.locator("[data-stamp]")).not_to_have_attribute("data-stamp", stamp)
-            break
-    return not phones[0].get_by_text("How was that game?").count()
+def play_until(phones, sign):
+    """Whoever sits last goes first, so that nobody waits their turn."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not sign.count():
+        assert time.monotonic() < deadline
+        for phone in reversed(phones):
+            if (moves := phone.locator("[data-move]")).count():
+                stamp = phone.locator("[data-stamp]").get_attribute("data-stamp")
+                phone.evaluate("lastTap = {}")  # or this could be taken for a double tap
+                moves.first.tap()
+                expect(phone.locator("[data-stamp]")).not_to_have_attribute("data-stamp", stamp)
+                break
 
 
 def test_five_phones_play_a_whole_game(chromium, tmp_path):
@@ -49,8 +53,7 @@ def test_five_phones_play_a_whole_game(chromium, tmp_path):
         for phone in phones:
             expect(phone.get_by_role("button", name="Ready")).to_be_visible()
         phones[1].get_by_text("How to play").tap()
-        while "approve" not in phones[4].locator("body").inner_text():
-            tap_a_move(phones)
+        play_until(phones, phones[4].locator(".wb-news", has_text="approve"))
         expect(phones[1].locator(".wb-rulebook")).to_be_visible()
         found = phones[1].evaluate(MEASURE)
         assert (found["text"] >= 12, found["small"], found["width"]) == (True, [], WIDTH)
@@ -58,8 +61,7 @@ def test_five_phones_play_a_whole_game(chromium, tmp_path):
 
         phones[2].goto(link)
         expect(phones[2].locator(".wb-roster")).to_contain_text("Cy (you)")
-        while not phones[0].locator(".wb-drawing", has_text="♥").count():
-            tap_a_move(phones)
+        play_until(phones, phones[3].locator(".wb-drawing", has_text="✓"))
         phones[3].reload()
         seen = phones[3].locator(".wb-news").inner_text()
         server.kill()
@@ -68,8 +70,7 @@ def test_five_phones_play_a_whole_game(chromium, tmp_path):
         for phone in phones:
             expect(phone.locator(".wb-offline")).to_be_empty()
         assert phones[3].locator(".wb-news").inner_text() == seen
-        while tap_a_move(phones):
-            pass
+        play_until(phones, phones[0].get_by_text("How was that game?"))
 
         for phone in phones:
             phone.get_by_role("button", name="4", exact=True).tap()
