@@ -200,6 +200,22 @@ def test_rules_that_a_log_cannot_hold_are_not_exported(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_cross_validation_never_plays_a_table_with_habits_fitted_to_it(tmp_path, monkeypatch):
+    path = wb.export_games(wb.simulate(BASE, "lie-low", 9, seed=1), tmp_path / "games.jsonl")
+    logs, fitted = wb.import_games("resistance", path), []
+    module = "workbench.games.resistance.tools.real_games"
+    monkeypatch.setattr(f"{module}.fit_habits", lambda games: fitted.append(games) or {})
+    assert logs.cross_validate(3, repeats=2).bots["Rebels win", "All"].games == 18
+    for number, game in enumerate(logs._some()):
+        assert [any(game is each for each in fold) for fold in fitted] == [
+            fold != number % 3 for fold in range(3)
+        ]
+
+
+def test_habits_with_one_best_guess_for_every_table_still_open():
+    assert BASE.variant(habits={"best_guess": [0.5]}).rules.human.best_guess == [0.5] * 6
+
+
 def test_fitting_learns_how_the_logged_players_play(tmp_path):
     path = wb.export_games(wb.simulate(BASE, "lie-low", 300, seed=1), tmp_path / "games.jsonl")
     fit, test = wb.import_games("resistance", path).halves()

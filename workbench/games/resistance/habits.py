@@ -24,12 +24,20 @@ class Habits(wb.Record):
     approve: list[float] = wb.array(VOTE_CASES)  # chances
     pick: list[float] = wb.array(PICK_CASES)  # weights
     sabotage: list[float] = wb.array(CARD_CASES)  # chances
-    best_guess: list[float] = wb.array(1)  # the chance that an Assassin goes by the evidence
+    best_guess: list[float] = wb.array(TABLE_SIZES)  # that an Assassin goes by the evidence
+
+
+def _by_size(tables: Mapping[str, Sequence[float]]) -> dict[str, list[float]]:
+    """One chance of a best guess stands for every size of table."""
+    return {
+        name: list(values) * (TABLE_SIZES if (name, len(values)) == ("best_guess", 1) else 1)
+        for name, values in tables.items()
+    }
 
 
 def check_habits(tables: Mapping[str, Sequence[float]]) -> None:
     blank = vars(Habits())
-    for name, values in tables.items():
+    for name, values in _by_size(tables).items():
         if name not in blank:
             raise ValueError(f"there is no table {name!r}; the tables are {', '.join(blank)}")
         if len(values) != len(blank[name]) or not all(0 <= value <= 1 for value in values):
@@ -46,4 +54,4 @@ def _fitted() -> dict[str, list[float]]:
 
 
 def build_habits(tables: Mapping[str, Sequence[float]]) -> Habits:
-    return Habits(**{name: list(values) for name, values in {**_fitted(), **tables}.items()})
+    return Habits(**_by_size({**_fitted(), **tables}))

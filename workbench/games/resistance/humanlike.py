@@ -52,7 +52,7 @@ def humanlike(s: State, rules: Rules, moves: wb.Moves, dice: wb.Dice, memory: Me
     if s.phase == Phase.GUESSING:
         recall(s, rules, memory, False, belief)
         spies = judgement.likeliest_spies(rules, belief, dice)
-        if dice.chance(habits.best_guess[0]):
+        if dice.chance(habits.best_guess[rules.players - FEWEST_PLAYERS]):
             return naming(Kind.ASSASSINATE, likeliest_merlin(s, rules, spies, dice))
         return naming(Kind.ASSASSINATE, any_member(everyone(rules.players) & ~spies, dice))
     recall(s, rules, memory, outlook(s) != IN_THE_DARK, belief)  # logs hold no talk and no powers

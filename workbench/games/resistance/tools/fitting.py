@@ -1,28 +1,37 @@
 """Fitting the humanlike bot's habits: count what people did in each case that it tells apart."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import expit, logit
 
 import workbench as wb
 from workbench.games.resistance import habits, humanlike
-from workbench.games.resistance.groups import MOST_PLAYERS
+from workbench.games.resistance.groups import FEWEST_PLAYERS, MOST_PLAYERS
 from workbench.games.resistance.judgement import Memory
 from workbench.games.resistance.roles import is_spy
 from workbench.games.resistance.rules import Rules
 from workbench.games.resistance.state import Kind, State
 from workbench.games.resistance.tools.beside import bots_table, people_table
+from workbench.games.resistance.tools.calibration import (
+    SETTINGS,
+    USUAL_GUESS,
+    bent,
+    calibrated,
+    wanted_figures,
+)
 from workbench.games.resistance.tools.referee import Played
 
 PRIOR_CASES = 10
 """A rare case leans towards those like it, as if they had been seen in it this many times."""
 PICK_ROUNDS, PICK_DRAWS = 40, 8
-SIMULATED_GAMES = 6_000
-FOCUSES = (1.0, 1.5, 2.0, 3.0, 4.5, 7.0)
+SIMULATED_GAMES, MOST_REPEATS = 4_000, 20
+"""For each try at one size of table."""
+PICK_FOCUS = 4.0
+"""The power of a rebel's weights: people know more than the record shows."""
 DIGITS = 4  # significant ones
 
 
@@ -62,46 +71,29 @@ def fit_habits(games: Sequence[Played]) -> dict[str, list[float]]:
     pick = _pick_weights(np.array(counts.candidates), counts.picked)
     sabotage = _chances(counts.cards.reshape(habits.TABLE_SIZES, -1, 2), pooled_over=0)
 
-    def tables(focus: float, best_guess: float) -> dict[str, list[float]]:
+    pick = _focused_picks(pick, PICK_FOCUS)
+    settings = np.zeros((habits.TABLE_SIZES, SETTINGS))
+    guesses = np.full(habits.TABLE_SIZES, USUAL_GUESS)
+
+    def tables() -> dict[str, list[float]]:
+        votes = [bent(approve[:, size], each) for size, each in enumerate(settings)]
         return {
-            "approve": _rounded(_focused_votes(approve, focus)),
-            "pick": _rounded(_focused_picks(pick, focus)),
+            "approve": _rounded(np.stack(votes, axis=1)),
+            "pick": _rounded(pick),
             "sabotage": _rounded(sabotage),
-            "best_guess": [round(best_guess, DIGITS)],
+            "best_guess": _rounded(guesses),
         }
 
-    def played(focus: float, best_guess: float) -> pd.DataFrame:
-        repeats = -(-SIMULATED_GAMES // len(games))
-        return bots_table(games, "humanlike", repeats, 0, habits=tables(focus, best_guess))
+    def play(players: int, tried: NDArray[Any], guess: float) -> pd.DataFrame:
+        settings[players - FEWEST_PLAYERS], guesses[players - FEWEST_PLAYERS] = tried, guess
+        own = [game for game in games if game.setup.players == players]
+        repeats = min(MOST_REPEATS, -(-SIMULATED_GAMES // len(own)))
+        return bots_table(own, "humanlike", repeats, 0, habits=tables())
 
-    # Logs leave out the talk, from which people learn more than the record shows. The bot may not
-    # peek, so its rebels make up for that by following the record more strictly than people did.
-    people = people_table(games)
-    by_focus = [_missions_won(played(focus, 1)) for focus in FOCUSES]
-    focus = _setting(_missions_won(people), FOCUSES, by_focus)
-    by_skill = [played(focus, skill).merlin_found.mean() for skill in (0, 1)]
-    return tables(focus, _setting(people.merlin_found.mean(), (0, 1), by_skill))
-
-
-def _missions_won(table: pd.DataFrame) -> float:
-    return float((table.merlin_found.notna() | (table.rebels_win == 1)).mean())
-
-
-def _setting(wanted: float, settings: Sequence[float], figures: Sequence[float]) -> float:
-    """The setting that gives the wanted figure, read off the line through those tried."""
-    if np.isnan([wanted, *figures]).any():
-        return 1.0
-    rising = int(np.argmax(figures)) + 1  # past its peak, a setting only does harm
-    return float(np.interp(wanted, np.maximum.accumulate(figures[:rising]), settings[:rising]))
-
-
-def _focused_votes(approve: NDArray[Any], focus: float) -> NDArray[Any]:
-    """Stretch the log-odds of a rebel's vote about their mean over its opinions of the team."""
-    chances = approve.reshape(habits.OUTLOOKS, -1, habits.OPINIONS).copy()
-    odds = logit(chances[humanlike.IN_THE_DARK])
-    middle = odds.mean(axis=1, keepdims=True)
-    chances[humanlike.IN_THE_DARK] = expit(middle + focus * (odds - middle))
-    return chances
+    for players, wanted in wanted_figures(people_table(games)).items():
+        size = players - FEWEST_PLAYERS
+        settings[size], guesses[size] = calibrated(wanted, partial(play, players))
+    return tables()
 
 
 def _focused_picks(pick: NDArray[Any], focus: float) -> NDArray[Any]:

@@ -16,7 +16,7 @@ from workbench.games.resistance.tools.log_format import read_log, write_log
 from workbench.games.resistance.tools.referee import Played, Referee
 from workbench.study.logs.log_format import Imported, Unreadable
 
-MOST_REPEATS = 10_000
+MOST_REPEATS, MOST_FOLDS = 10_000, 20
 _LOGGED_RULES = {"players", "names", *(role.name.lower() for role in SPECIAL_ROLES)}
 _BOT_SETTINGS = {"deduce_from_votes", "assumed_sabotage", "spy_cover", "merlin_cover", "habits"}
 
@@ -49,6 +49,20 @@ class RealGames(Imported):
         if fixed := sorted(rules.keys() & _LOGGED_RULES):
             raise wb.BadInput(f"The bots sit at the people's tables, so {fixed[0]} cannot be set.")
         return side_by_side(self.table, bots_table(self._some(), bots, repeats, seed, **rules))
+
+    def cross_validate(self, folds: int = 4, repeats: int = 40, seed: int = 0) -> pd.DataFrame:
+        """As `beside`, but each game's table is played with habits fitted to the other folds."""
+        games = self._some()
+        folds = whole_number("folds", folds, 2, max(2, min(MOST_FOLDS, len(games))))
+        repeats, parts = whole_number("repeats", repeats, 1, MOST_REPEATS), []
+        if len(games) < folds:
+            raise wb.BadInput("Cross-validation needs at least two games.")
+        for fold in range(folds):
+            fitted = fit_habits([game for n, game in enumerate(games) if n % folds != fold])
+            parts.append(
+                bots_table(games[fold::folds], self.bot, repeats, seed + fold + 1, habits=fitted)
+            )
+        return side_by_side(self.table, pd.concat(parts, ignore_index=True))
 
     def _some(self) -> Sequence[Played]:
         if not self._played:
