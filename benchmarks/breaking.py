@@ -28,7 +28,10 @@ def flagged(game):
 
 
 def beside_exact(game, bot):
-    exact, began = wb.solve(game, progress=False).exploitability(bot), time.process_time()
+    exact, began = (
+        wb.solve(game, progress=False).exploitability(bot, progress=False),
+        time.process_time(),
+    )
     gain = wb.exploit(game, bot, 100_000, **QUIET).gain
     taken = time.process_time() - began
     print(f"{game.name}, {bot}: gains {gain} in {taken:.0f} s; at best {exact:.3f}", flush=True)

@@ -1,6 +1,7 @@
 """`wb.strategies`: whether one simple plan beats everything, or several are viable."""
 
 from dataclasses import dataclass, replace
+from string import ascii_uppercase
 from typing import Any
 
 from workbench.bots.lineup import read_bot
@@ -13,7 +14,7 @@ from workbench.study.estimate import Estimate
 from workbench.study.page import Grid, Page, Section, Study, Table
 from workbench.study.running.runner import Runner
 from workbench.study.simulate import DEFAULT_SEED, require_game
-from workbench.study.text import count_of, told_apart
+from workbench.study.text import count_of
 from workbench.study.train import decisions_of
 
 DEFAULT_ROUNDS, MOST_ROUNDS, DEFAULT_EFFORT = 3, 20, 0.25
@@ -142,11 +143,19 @@ class Strategies(Study):
             for f in self.faults
         ]
         sections.append(Section(charts=[self._mix_table]))
-        sections += [Section(each.label, each.description) for each in self.plans]
-        labels = told_apart([each.label for each in self.league])
+        sections += [
+            Section(each.label[:1].upper() + each.label[1:], each.description)
+            for each in self.plans
+        ]
+        labels = list(ascii_uppercase[: len(self.league)])
+        members = [[mark, each.label] for mark, each in zip(labels, self.league, strict=True)]
         title = "What a plan gains in one seat, over playing as its rivals do"
         grid = Grid(title, "Plan", "Rivals", labels, labels, self._edges, centre=0)
-        sections.append(Section("The league", charts=[grid], folded=True))
+        sections.append(
+            Section(
+                "The league", charts=[Table("Its bots", ["", "Plan"], members), grid], folded=True
+            )
+        )
         basis = (
             f"{count_of(len(labels), 'bot')}, {self._games:,} games a pair, and "
             f"{self._decisions:,} decisions a training; seed {self._seed}; "

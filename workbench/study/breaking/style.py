@@ -126,7 +126,7 @@ class Style:
             usual = other.openings.get(opening, 0)
             said.append(f"It opens with “{opening}” in {share:.0%} of games, against {usual:.0%}.")
         for ending, share in list(self.endings.items())[:1]:
-            moves = np.median(self.bout.ends["moves"][self._wins])
+            moves = math.ceil(np.median(self.bout.ends["moves"][self._wins]))
             said.append(
                 f"{share:.0%} of its wins end in “{ending}”, and half within {moves:g} moves."
             )

@@ -20,7 +20,7 @@ from workbench.engine.match import Match
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.moves import Move
 from workbench.study.estimate import Estimate
-from workbench.study.page import Bars, Example, Page, Section, Study, Table
+from workbench.study.page import Example, Page, Section, Study, Table
 from workbench.study.running import ambient
 from workbench.study.running.progress import Progress
 from workbench.study.simulate import require_game
@@ -266,18 +266,30 @@ class Solution(Study):
         example = Example(
             "perfect play", lambda: Arena(self.game, self.bot, 0, self._start).replay(0)
         )
-        sections = [Section(charts=[Bars(title, self.estimates)], example=example)]
+        rows = [[name, self._text(figure.value)] for name, figure in self.estimates.items()]
+        sections = [Section(charts=[Table(title, ["Seat", "Value"], rows)], example=example)]
         views = [match.view(match.player) for match in self._openings]
         tables = []
         for match, view in zip(self._openings, views, strict=True):
-            own_parts = [f"{k} {v}" for k, v in view.items() if any(v != o[k] for o in views)]
-            heading = shorten(f"With {', '.join(own_parts)}") if own_parts else "The first move"
+            dealt = [key for key in view if any(view[key] != other[key] for other in views)]
+            parts = [f"{key}: {', '.join(_known_in(view[key]))}" for key in dealt]
+            heading = (
+                shorten(f"The first move, with {'; '.join(parts)}") if parts else "The first move"
+            )
             tables.append(
                 Table(heading, ["Move", "Value", "Played"], self._rows(match)[:MOST_ROWS])
             )
         sections += [Section(charts=tables)] * bool(tables)
         basis = f"{count_of(self.positions, 'position')}; rules {self.game.fingerprint}"
         return Page(f"{self.game.title}: solved", basis, sections)
+
+
+def _known_in(value: Any) -> list[str]:
+    """What a field of a view holds, less what is hidden."""
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return [word for item in items for word in _known_in(item)]
+    return [] if value == -1 else [str(value)]
 
 
 class PerfectBot(own.Recalling):
