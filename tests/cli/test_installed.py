@@ -13,6 +13,7 @@ import zipfile
 
 import pytest
 import yaml
+from playwright.sync_api import expect
 
 from tests.paths import ROOT
 
@@ -47,6 +48,20 @@ def test_the_wheel_has_every_file_that_the_package_has(site):
     assert (
         "workbench = workbench.cli.main:main" in next(site.glob("*/entry_points.txt")).read_text()
     )
+
+
+def test_the_manual_opens_and_is_searched_with_no_network(outside, page):
+    command = [sys.executable, "-m", "workbench", "manual", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **outside) as server:
+        try:
+            page.allowed.append(re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0])
+            page.goto(page.allowed[0])
+            assert page.get_by_alt_text("The lab").evaluate("picture => picture.naturalWidth") > 0
+            page.get_by_role("textbox", name="Search").press_sequentially("new_ending", delay=20)
+            page.locator(".md-search-result a[href*='reference/']").first.click()
+            expect(page.get_by_text("Add a way for the game")).to_be_visible()
+        finally:
+            server.terminate()
 
 
 def test_simulate(outside):

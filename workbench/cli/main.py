@@ -20,6 +20,7 @@ from workbench.cli import (
     hosting,
     importing,
     lab,
+    manual,
     new,
     printing,
     scenario,
@@ -32,6 +33,7 @@ from workbench.engine.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command(context_settings=lab.PASS_OPTIONS_ON)(lab.lab)
+app.command()(manual.manual)
 app.command()(new.new)
 app.command()(simulate.simulate)
 app.command()(compare.compare)

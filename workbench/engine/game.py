@@ -211,14 +211,17 @@ class Game:
 
     @property
     def base_name(self) -> str:
+        """The name of the unchanged game."""
         return self._definition.name
 
     @property
     def title(self) -> str:
+        """Its name as people write it."""
         return self._definition.title or self.base_name.replace("-", " ").title()
 
     @property
     def summary(self) -> str:
+        """What it is, in a sentence."""
         return self._definition.summary
 
     @cached_property
@@ -254,6 +257,7 @@ class Game:
 
     @property
     def code_changes(self) -> dict[str, str]:
+        """A description of each function that it replaces, and each thing that it adds."""
         return {name: change.description for name, change in self._logic.changes.items()}
 
     @property
@@ -325,10 +329,12 @@ class Game:
 
     @property
     def presets(self) -> dict[str, str]:
+        """The help of each ready-made variant, by name."""
         return {name: preset.help for name, preset in self._definition.presets.items()}
 
     @property
     def bots(self) -> tuple[str, ...]:
+        """The names of the bots that can play it."""
         return tuple(dict.fromkeys(("random", *self.scripts, "search", "learned", "expert")))
 
     @property
@@ -348,6 +354,7 @@ class Game:
 
     @property
     def kinds(self) -> tuple[str, ...]:
+        """The names of its kinds of move."""
         return self._logic.kinds
 
     @cached_property
@@ -356,6 +363,7 @@ class Game:
 
     @property
     def length_unit(self) -> str:
+        """What a game's length counts, such as moves or turns."""
         return self._definition.length_unit
 
     def _measured(self, *, arrays: bool) -> list[Field]:
@@ -364,6 +372,7 @@ class Game:
 
     @property
     def metrics(self) -> dict[str, str]:
+        """The help of each figure that it measures in a game, by name."""
         return {field.name: field.help for field in self._measured(arrays=False)}
 
     @property
@@ -374,6 +383,7 @@ class Game:
 
     @property
     def tallies(self) -> dict[str, str]:
+        """The help of each count that it sums over games, by name."""
         return {field.name: field.help for field in self._measured(arrays=True)}
 
     @property
@@ -388,26 +398,32 @@ class Game:
 
     @property
     def has_secrets(self) -> bool:
+        """Whether any seat may know what another does not."""
         return self._logic.has_secrets
 
     @property
     def overlays(self) -> Mapping[str, str]:
+        """The label of each layer that its board can show, by name."""
         return self._definition.overlays
 
     @property
     def map_field(self) -> str | None:
+        """The rule that `with_map` sets, if there is one."""
         return self._definition.map_field
 
     @property
     def editors(self) -> Mapping[str, Any]:
+        """Its own editors, by the rule that each edits."""
         return self._definition.editors
 
     @property
     def pages(self) -> Mapping[str, Any]:
+        """Its own pages in the app, by title."""
         return self._definition.pages
 
     @property
     def reports(self) -> Mapping[str, Any]:
+        """What its board can save about a match, by the button's label."""
         return self._definition.reports
 
     def tool(self, part: str, name: str | None = None) -> Any:

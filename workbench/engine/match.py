@@ -97,6 +97,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return bool(self._state.over)
 
     @property
@@ -123,6 +124,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     @property
     def winners(self) -> tuple[int, ...]:
+        """The seats that won. There are none until it is over."""
         won = self._state.winners
         return tuple(seat for seat in range(self.game.seats) if self.over and won[seat])
 
@@ -137,6 +139,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     @property
     def ending(self) -> str | None:
+        """How it ended, or None."""
         return self.game.endings[self._state.ending] if self.over else None
 
     @property
@@ -151,6 +154,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
 
     @property
     def movers(self) -> list[int]:
+        """The seat that made each move."""
         return [frame.mover for frame in self._frames[1:]]
 
     def _legal(self) -> dict[Move, str]:
@@ -210,6 +214,7 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         return twin
 
     def copy(self) -> "Match":
+        """A match that goes on from here by itself."""
         return self.at(len(self._frames) - 1)
 
     def _seat(self, seat: int | None) -> int | None:

@@ -28,6 +28,7 @@ class Side:
 
     @property
     def key(self) -> str:
+        """What its win rate is called among the figures."""
         return "_".join(["side", *self.name.lower().split()])
 
     def __repr__(self) -> str:

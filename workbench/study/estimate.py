@@ -118,6 +118,7 @@ class Estimate:
 
     @property
     def interval_text(self) -> str:
+        """The interval in words, such as `45% to 55%`."""
         if not math.isfinite(self.high - self.low):
             return "too few games for an interval"
         return f"{self._end_text(self.low)} to {self._end_text(self.high)}"

@@ -1,5 +1,6 @@
 import json
 import re
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -33,6 +34,17 @@ def settled(lab):
 
 def set_rule(lab, name, value):
     lab._controls[name].entry.value = value
+
+
+def test_it_opens_the_manual(open_lab, monkeypatch, tmp_path):
+    opened = []
+    (tmp_path / "index.html").write_text("The first page", encoding="utf-8")
+    monkeypatch.setattr("workbench.ui.manual.site", lambda: tmp_path)
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    said = send(open_lab()._header, "manual")["remark"]
+    until(lambda: opened)
+    assert opened[0] in said
+    assert build_opener(ProxyHandler({})).open(opened[0]).read() == b"The first page"
 
 
 def test_each_kind_of_rule_gets_its_control_origin_and_help(open_lab):

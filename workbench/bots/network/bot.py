@@ -50,10 +50,12 @@ class LearnedBot:
 
     @property
     def name(self) -> str:
+        """What results call it: `learned@` and a hash of its weights."""
         return f"learned@{self.hash}"
 
     @property
     def last_trials(self) -> list[Trial]:
+        """How it did against each rival, at the end of its training."""
         return pooled([trial for trial in self.trials if trial.decisions == self.decisions])
 
     @property

@@ -59,6 +59,7 @@ class Sheet(tuple[R, ...]):
         return int(one_of("card", name, self.numbers))
 
     def check_effects(self, known: Collection[str]) -> None:
+        """Refuse a cell that names an effect which is none of these."""
         for name, column in self.columns.items():
             for index, cells in enumerate(self.table if column.kind == "effect" else ()):
                 if cells[name] and cells[name] not in known:

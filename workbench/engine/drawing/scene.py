@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from workbench.engine.drawing.viewpoint import Viewpoint
 
 Point = tuple[float, float]
+"""A place in a scene: across, and down."""
 
 
 class Style(TypedDict, total=False):

@@ -8,7 +8,9 @@ from workbench.engine.errors import Misplay
 from workbench.engine.state.layout import Int, Shape
 
 MOST_CARDS = 1000
+"""The most rows that a sheet may have."""
 NO_CARD = -1
+"""Where a card is wanted, and there is none."""
 
 
 class CardNumber(IntEnum):
@@ -20,6 +22,7 @@ class EffectCode(IntEnum):
 
 
 Card = Annotated[int, Int(16, CardNumber), "card"]
+"""A row of the game's sheet, as the type of a field or of a move's part."""
 
 
 def code_of(name: str) -> int:

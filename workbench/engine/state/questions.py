@@ -13,7 +13,9 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 Seat = Annotated[int, Int(8), "seat"]
+"""A seat's number, as the type of a field or of a move's part."""
 Secret = Annotated[T, "secret"]
+"""`Secret[Card]` is a part of a move, or an answer, that the other seats are not told."""
 Script = Generator[Any, Any, Any]
 """What a function that asks is annotated to return."""
 

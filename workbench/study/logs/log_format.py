@@ -131,4 +131,5 @@ class LogFormat(ABC):
         """A finished match as a document."""
 
     def write_results(self, results: Results) -> Iterator[dict[str, Any]]:
+        """The document of each game in some results."""
         return (self.write(results.replay(index)) for index in range(results.games))

@@ -71,14 +71,17 @@ class Results:
 
     @property
     def games(self) -> int:
+        """How many were played."""
         return len(self.outcomes.length)
 
     @property
     def seed(self) -> int:
+        """The seed from which they all follow."""
         return self.about.seed
 
     @property
     def bots(self) -> tuple[str, ...]:
+        """The name of the bot in each seat."""
         return self.about.bots
 
     @property
@@ -88,6 +91,7 @@ class Results:
 
     @property
     def fingerprint(self) -> str:
+        """What stored files call the rules that were played."""
         return self.about.fingerprint
 
     @property
@@ -364,6 +368,7 @@ class Results:
 
     @property
     def games_text(self) -> str:
+        """The number of games in words, with why it fell short if it did."""
         stopped = f" (stopped before {self.requested:,})" if self.games < self.requested else ""
         return count_of(self.games, "game") + stopped + f" ({self.remark})" * bool(self.remark)
 

@@ -21,6 +21,7 @@ from workbench.study.simulate import DEFAULT_SEED, bots_for, require_game
 from workbench.study.text import listed
 from workbench.study.versions.design import Design, design as open_design
 from workbench.study.versions.version_file import Version
+from workbench.ui import manual
 from workbench.ui.board.playtesting import DEFAULT_FOLDER
 from workbench.ui.board.widget import play
 from workbench.ui.display import show_game
@@ -281,6 +282,7 @@ class Lab:
             words("wb-title", f"{game.title} lab"),
             *(markup.labelled(menu[0], markup.choice(*menu)) for menu in menus if len(menu[2]) > 1),
             markup.button("Reset", "reset", enabled=is_changed),
+            *[markup.button("Manual", "manual")] * (not is_shared()),
         )
         code = (badge(name, "changed", tip) for name, tip in game.code_changes.items())
         about = self._given.presets.get(settings.preset, game.summary)
@@ -298,6 +300,8 @@ class Lab:
         return [f"{a},{b}" for a in game.bots for b in game.bots if a != b]
 
     def _receive(self, action: str, value: Any, _stamp: str | None) -> Reply:
+        if action == "manual" and not is_shared():
+            return f"The manual opens in a new tab, at {manual.show()}"
         with self._measurer.lock:
             before = self._documents.content, self._question
             try:

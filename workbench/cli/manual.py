@@ -1,0 +1,20 @@
+"""`workbench manual`."""
+
+import threading
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+
+def manual(
+    port: Annotated[int, typer.Option(min=0, max=65535, show_default="any that is free")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open it in a browser.")] = True,
+) -> None:
+    """Open the manual, which needs no network."""
+    from workbench.ui.manual import address, show
+
+    print(f"The manual is at {(show if browser else address)(port)}  (Ctrl-C stops it)", flush=True)
+    with suppress(KeyboardInterrupt):
+        while not threading.Event().wait(1):  # on Windows, Ctrl-C ends no endless wait
+            pass
