@@ -140,7 +140,7 @@ def dealt_class(notebook: Notebook) -> Iterator[tuple[Page, Page]]:
                 phone.keyboard.press("Enter")
                 expect(teacher.get_by_text(f"Student {number + 1}").first).to_be_attached()
             teacher.get_by_role("button", name="Deal").click()
-            phone.get_by_role("link", name="Go to table").click()
+            phone.goto(phone.get_by_role("link", name="Go to table").evaluate("link => link.href"))
             expect(phone.get_by_role("button", name="Ready")).to_be_visible()
             yield teacher, phone
         finally:

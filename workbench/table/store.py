@@ -19,7 +19,7 @@ VERSION = 1
 PRIVATE = ".workbench-room"
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
+PRAGMA synchronous = FULL;
 CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, kind TEXT, content TEXT);
 CREATE TABLE IF NOT EXISTS moves (
     key TEXT, number INTEGER, seat INTEGER, move TEXT, rolls TEXT, PRIMARY KEY (key, number)
