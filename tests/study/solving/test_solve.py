@@ -104,6 +104,8 @@ def test_kuhn_poker_has_its_known_value_and_its_known_equilibrium(command):
     assert kuhn.values == pytest.approx([-1 / 18, 1 / 18], abs=2e-4)
     assert kuhn.exploitability("equilibrium") == 0
     assert kuhn.exploitability("random") == pytest.approx(11 / 24)
+    kuhn.exploitability("search:5")
+    assert ((weights := kuhn._graph["weights"]) % 0.5).any(), weights  # it was asked many times
     assert json.loads(command("solve", "kuhn-poker", "--json").out)["values"] == kuhn.values
 
 

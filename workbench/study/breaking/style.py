@@ -17,8 +17,14 @@ from workbench.study.page import Example, Table
 from workbench.study.text import listed
 
 LEAST_DIFFERENCE, LEAST_ERRORS, MOST_TOLD = 0.03, 3.0, 3
+LEAST_RATIO = 0.25
+"""A rare move differs if by this share of its use."""
 STALL_CHOICES = 6
 MOVES_OF_A_STALL = 100
+
+
+def _share(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
 
 
 class Difference(NamedTuple):
@@ -29,7 +35,7 @@ class Difference(NamedTuple):
     theirs: float
 
     def __str__(self) -> str:
-        return f"{self.ours:.0%} are “{self.name}” (against {self.theirs:.0%})"
+        return f"{_share(self.ours)} are “{self.name}” (against {_share(self.theirs)})"
 
 
 def routine_text(habit: Habit, names: Mapping[Move, str]) -> str:
@@ -74,9 +80,8 @@ class Style:
         kinds, found = {kind.replace("_", " ") for kind in self.game.kinds}, []
         for name in ours | theirs:
             (a, a_error), (b, b_error) = ours.get(name, (0, 0)), theirs.get(name, (0, 0))
-            is_clear = abs(a - b) > max(
-                LEAST_DIFFERENCE, LEAST_ERRORS * math.hypot(a_error, b_error)
-            )
+            least = min(LEAST_DIFFERENCE, LEAST_RATIO * max(a, b, LEAST_DIFFERENCE))
+            is_clear = abs(a - b) > max(least, LEAST_ERRORS * math.hypot(a_error, b_error))
             if is_clear and (by_kind or name not in kinds):
                 found.append(Difference(name, a, b))
         return sorted(found, key=lambda each: -abs(each.ours - each.theirs) - each.ours / 10)
@@ -123,18 +128,27 @@ class Style:
         lists = (self.differences(other, by_kind=each)[:MOST_TOLD] for each in (True, False))
         said = [f"Of its choices, {listed([*map(str, found)])}." for found in lists if found]
         for opening, share in list(self.openings.items())[:1]:
-            usual = other.openings.get(opening, 0)
-            said.append(f"It opens with “{opening}” in {share:.0%} of games, against {usual:.0%}.")
-        for ending, share in list(self.endings.items())[:1]:
-            moves = math.ceil(np.median(self.bout.ends["moves"][self._wins]))
-            said.append(
-                f"{share:.0%} of its wins end in “{ending}”, and half within {moves:g} moves."
-            )
+            if abs(share - (usual := other.openings.get(opening, 0))) > LEAST_DIFFERENCE:
+                said.append(
+                    f"It opens with “{opening}” in {share:.0%} of games, against {usual:.0%}."
+                )
+        if self._wins:
+            ways = [
+                f"{share:.0%} end in “{ending}” (against {other.endings.get(ending, 0):.0%})"
+                for ending, share in list(self.endings.items())[:MOST_TOLD]
+            ]
+            said += [f"Of its wins, {listed(ways)}."] * (len(self.endings | other.endings) > 1)
+            usually = f" (against {other._winning_moves})" if other._wins else ""
+            said.append(f"Half of its wins come within {self._winning_moves} moves{usually}.")
         return said
+
+    @property
+    def _winning_moves(self) -> int:
+        return math.ceil(np.median(self.bout.ends["moves"][self._wins]))
 
     def table(self, other: "Style", names: tuple[str, str]) -> Table:
         rows = [
-            [each.name, f"{each.ours:.0%}", f"{each.theirs:.0%}"]
+            [each.name, _share(each.ours), _share(each.theirs)]
             for by_kind in (True, False)
             for each in self.differences(other, by_kind=by_kind)[: 3 * MOST_TOLD]
         ]

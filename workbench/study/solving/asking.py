@@ -97,7 +97,9 @@ def ask_sampled(ctx: Context, walk: Walk, asking: Asking, position: int) -> None
                 note(walk, position, ctx.moves[index], ctx.mind.chances[index] / total)
         else:
             note(walk, position, ctx.moves[chosen], 1.0)
-        if len(ctx.moves) == 1 or ctx.bot_dice._drawn <= (1 if asking.way == Way.WEIGHED else 0):
+        has_drawn = ctx.bot_dice._drawn > (1 if asking.way == Way.WEIGHED else 0)
+        is_search = ctx.seats[ctx.state.player].budget > 0  # which has dice of its own
+        if len(ctx.moves) == 1 or not (has_drawn or is_search):
             return
 
 
