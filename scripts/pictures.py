@@ -150,7 +150,7 @@ def dealt_class(notebook: Notebook) -> Iterator[tuple[Page, Page]]:
 def keep(name: str, subject: Locator | Page) -> None:
     (subject if isinstance(subject, Page) else subject.page).wait_for_timeout(2000)  # for charts
     image = Image.open(io.BytesIO(subject.screenshot())).convert("RGB")
-    image = image.crop((0, 0, image.width, min(image.height, 1000)))
+    image = image.crop((0, 0, image.width, min(image.height, 660 if name == "lab" else 1000)))
     image.quantize(256, dither=Image.Dither.NONE).save(
         ROOT / f"docs/images/{name}.png", optimize=True
     )

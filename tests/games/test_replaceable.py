@@ -76,3 +76,11 @@ def test_a_hand_in_whose_code_names_what_is_gone_still_opens(tmp_path):
     hand_ins = classroom.load_hand_ins(tmp_path, run_code=True, progress=False)
     assert "My aim." in str(hand_ins)
     assert 'wb.game(NAME).functions["name"]' in hand_ins.problems["a.toml"]
+
+
+def test_a_rule_that_exec_made_belongs_to_no_module_and_is_taken():
+    names = {}
+    exec("def has_line(s, seat):\n return True", names)
+    match = wb.Match(wb.game("tic-tac-toe").variant(has_line=names["has_line"]))
+    match.play("a1")
+    assert match.winners == (0,)

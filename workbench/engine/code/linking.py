@@ -46,8 +46,9 @@ def is_shipped(value: object) -> bool:
     return (module or "").partition(".")[0] == "workbench"
 
 
-def is_installed(module: str) -> bool:
+def is_installed(module: str | None) -> bool:
     """Whether a module is ours or was installed, so that nobody edits it between two cells."""
+    module = module or "__main__"  # a function that `exec` made has none
     file = getattr(sys.modules.get(module), "__file__", None) or ""
     return module.partition(".")[0] == "workbench" or ("-packages" in file and module != "__main__")
 
