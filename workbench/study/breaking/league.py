@@ -179,7 +179,13 @@ class League:
             barred = "; ".join(written(style.name(move)) for move in moves)
             bot = read_bot(game, plan.base)
             honest = name_of(bot._replace(orders=(*bot.orders, f"without {barred}")), numbered=True)
-            if (saved := self._gain(plan.name, honest, mix)).low > LEAST_SAVED:
+            ours, theirs = (
+                self.ring.worths(each, mix, 2 * self.games, "judging")
+                for each in (plan.name, honest)
+            )
+            saved, more_wins = as_points(ours - theirs), np.mean(ours == 1) - np.mean(theirs == 1)
+            # A move that it also needs in order to win, such as ending its turn, is no stall.
+            if saved.low > LEAST_SAVED >= more_wins:
                 named = listed([f"“{style.name(move)}”" for move in moves])
                 text = (
                     f"A stall saves lost games: repeat {named} until nobody wins. The best plan "

@@ -213,6 +213,7 @@ def _like(habit: Habit) -> list[Habit]:
     return [
         Habit(run, min(NO_LIMIT, len(run) * times), habit.when_losing)
         for run in runs
+        if len(run) == 1 or len(set(run)) > 1
         for times in ((NO_LIMIT,) if habit.when_losing else (*REPEATS_TRIED, NO_LIMIT))
     ]
 

@@ -144,7 +144,7 @@ class Style:
 
     @property
     def _winning_moves(self) -> int:
-        return math.ceil(np.median(self.bout.ends["moves"][self._wins]))
+        return math.ceil(float(np.median(self.bout.ends["moves"][self._wins])))
 
     def table(self, other: "Style", names: tuple[str, str]) -> Table:
         rows = [
