@@ -1,6 +1,7 @@
 """The manual as a site, and its list of every public name."""
 
 import importlib
+import inspect
 import pkgutil
 import re
 
@@ -41,3 +42,17 @@ def _is_module(name):
 
 def test_the_manual_shows_only_public_names():
     assert set(re.findall(r"\bwb\.(\w+)", SHOWN)) <= set(wb.__all__)
+
+
+def test_every_public_function_and_class_says_what_it_is():
+    found = {name: getattr(wb, name) for name in wb.__all__}
+    found |= {
+        f"{name}.{member}": value
+        for name, owner in found.items()
+        if inspect.isclass(owner)
+        for member, value in vars(owner).items()
+        if not member.startswith("_")
+    }
+    is_code = inspect.isfunction, inspect.isclass, lambda value: isinstance(value, property)
+    wanted = [name for name, value in found.items() if any(test(value) for test in is_code)]
+    assert [name for name in wanted if not inspect.getdoc(found[name])] == []

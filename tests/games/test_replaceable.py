@@ -78,9 +78,9 @@ def test_a_hand_in_whose_code_names_what_is_gone_still_opens(tmp_path):
     assert 'wb.game(NAME).functions["name"]' in hand_ins.problems["a.toml"]
 
 
+@pytest.mark.filterwarnings("error::workbench.CompileWarning")
 def test_a_rule_that_exec_made_belongs_to_no_module_and_is_taken():
     names = {}
     exec("def has_line(s, seat):\n return True", names)
-    match = wb.Match(wb.game("tic-tac-toe").variant(has_line=names["has_line"]))
-    match.play("a1")
-    assert match.winners == (0,)
+    sudden = wb.game("tic-tac-toe").variant(has_line=names["has_line"])
+    assert wb.simulate(sudden, "random", 10, progress=False).win_rate(0).value == 1

@@ -202,7 +202,8 @@ def builtins_of(function: Any) -> dict[str, Any]:
 def hollow_copy(function: FunctionType) -> FunctionType:
     """The same code with empty globals and closure, for `populate` to fill."""
     cells = tuple(CellType() for _ in function.__closure__ or ())
-    names: dict[str, Any] = {"__builtins__": builtins_of(function), "__name__": function.__module__}
+    module = function.__module__ or "__main__"
+    names: dict[str, Any] = {"__builtins__": builtins_of(function), "__name__": module}
     names["__package__"] = function.__globals__.get("__package__")
     twin = FunctionType(function.__code__, names, function.__name__, function.__defaults__, cells)
     twin.__kwdefaults__ = function.__kwdefaults__

@@ -42,9 +42,11 @@ class Dice(Record):
         return self.below(MOST_OUTCOMES) / MOST_OUTCOMES
 
     def chance(self, probability: float) -> bool:
+        """True with this probability."""
         return self.fraction() < probability
 
     def choice(self, items: Any) -> Any:
+        """Any one of the items."""
         return items[self.below(len(items))]
 
     def weighted(self, weights: Any) -> int:

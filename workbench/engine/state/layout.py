@@ -202,8 +202,11 @@ MOVES = Pile(MoveShape(), 4096)
 """The shape of a `Moves` list. A larger choice is better made in several small moves."""
 
 Int8 = Annotated[int, Int(8)]
+"""A whole number from −128 to 127, to keep a state small."""
 Int16 = Annotated[int, Int(16)]
+"""A whole number from −32,768 to 32,767."""
 Int64 = Annotated[int, Int(64)]
+"""A whole number of 64 bits, where an `int` of 32 is too small."""
 
 
 @dataclass(frozen=True)

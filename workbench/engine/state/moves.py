@@ -19,6 +19,7 @@ class Moves(list[Move]):
     """The list that `legal_moves` fills."""
 
     def add(self, kind: int, a: int = 0, b: int = 0, c: int = 0) -> None:
+        """Offer a move of this kind, with up to three numbers."""
         self.append(Move(kind, a, b, c))
 
     def offer(self, a: int = 0, b: int = 0, c: int = 0) -> None:
