@@ -238,8 +238,10 @@ def _advice(each: Finding) -> str:
         said.append("No price would mend it, so give it more to do.")
     if again := each.at_fair_cost:
         outcome = "Confirmed" if each.is_confirmed else "Not confirmed"
+        is_passed_over = not each.is_confirmed and again.verdict == SOUND
+        verdict = "still hardly ever taken" if is_passed_over else again.verdict
         said += [
-            f"{outcome}: at that cost, with the bots adapted, it is {again.verdict}.",
+            f"{outcome}: at that cost, with the bots adapted, it is {verdict}.",
             f"{again.taken.value:.0%} of players then take it,",
             f"and its effect is {again.effect.signed_text}.",
         ]
