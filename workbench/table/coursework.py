@@ -16,7 +16,7 @@ from markupsafe import Markup
 from workbench.bots.learning.training import as_shipped
 from workbench.engine.errors import BadInput, WorkbenchError
 from workbench.engine.game import Game
-from workbench.engine.storage.files import first_free, never, write_scratch
+from workbench.engine.storage.files import first_free, never, save
 from workbench.study.classroom import hand_in_file
 from workbench.study.classroom.folder import file_stem
 from workbench.study.classroom.hand_in_file import HandIn
@@ -140,7 +140,7 @@ class Coursework:
         path = self._room.hand_ins / name if name else first_free(stem, ".toml", never)
         work = work.model_copy(update={"student": student.name})
         hand_in_file.keep_earlier(path, work)
-        write_scratch(path, hand_in_file.text_of(work))
+        save(path, hand_in_file.text_of(work), never, overwrite=True)  # it has just been copied
         student.hand_ins[work.game] = path.name
         return path
 

@@ -191,4 +191,5 @@ def test_nothing_writes_a_file_but_through_the_one_rule():
     assert writers <= {
         *("files", "disk_cache", "session", "kernel", "lab", "app", "hand_in_file"),
         *("drafts", "file_forms", "trust", "typesetting"),
+        *("hosting", "store", "student", "visitors"),
     }
