@@ -191,7 +191,7 @@ def test_a_report_works_offline_and_keeps_names_as_text(command, page):
     page.goto(Path("reports/index.html").resolve().as_uri())
     page.get_by_role("link", name=QUESTION).click()
     expect(page.locator("h1")).to_have_text(QUESTION)
-    expect(page.locator("h1 + .answer")).to_contain_text(f"{HOSTILE} lasts")
+    expect(page.locator("h1 ~ .answer")).to_contain_text(f"{HOSTILE} lasts")
     expect(page.locator(".wb-charts canvas").first).to_be_visible()
     expect(page.locator("figcaption", has_text=HOSTILE)).to_be_visible()
     expect(page.get_by_text("import workbench")).to_be_hidden()

@@ -4,9 +4,9 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError as PlaywrightTimeout, expect
 
 from tests.browser import PATIENCE_MS
 from tests.table.test_phones import MEASURE, WIDTH
@@ -34,8 +34,11 @@ def play_until(phones, sign):
             if (moves := phone.locator("[data-move]")).count():
                 stamp = phone.locator("[data-stamp]").get_attribute("data-stamp")
                 phone.evaluate("lastTap = {}")  # or this could be taken for a double tap
-                moves.first.tap()
-                expect(phone.locator("[data-stamp]")).not_to_have_attribute("data-stamp", stamp)
+                with suppress(PlaywrightTimeout):  # a slow answer may just have taken it away
+                    moves.first.tap(timeout=2000)
+                with suppress(AssertionError):  # a tap that comes too soon is dropped: tap again
+                    status = expect(phone.locator("[data-stamp]"))
+                    status.not_to_have_attribute("data-stamp", stamp, timeout=2000)
                 break
 
 

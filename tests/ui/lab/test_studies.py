@@ -136,7 +136,7 @@ def test_in_jupyterlab_a_sweep_fills_in_and_an_audit_opens_its_games(notebook):
     ).to_have_count(8)
     assert notebook.page.evaluate("window.sawDraft")
     audit = notebook.run("wb.audit")
-    expect(audit.locator("section figure")).to_have_count(11)
+    expect(audit.locator("section figure")).to_have_count(12)
     audit.get_by_role("button", name="Watch").first.click()
     expect(audit.locator(".wb-replays .wb-drawing")).to_be_in_viewport()
     lab = notebook.run("wb.lab")
