@@ -99,7 +99,12 @@ def main():
         (connect_four, open_columns, drop_disc, drop_discs),
     ):
         same = {"rules": module.Rules, "state": module.State}
-        numbered = wb.define("old", kinds=["move"], legal_moves=legal_moves, apply=apply, **same)
+        low_level = {
+            "setup": lambda s, rules, dice: None,
+            "legal_moves": legal_moves,
+            "apply": apply,
+        }
+        numbered = wb.define("old", kinds=["move"], **low_level, **same)
         scripted = wb.define("new", play=named, **same) if named else as_a_users(module)
         old, new = (
             best(lambda game=game: moves_a_second(game, "random", compiled=True, at_least=0.3))
