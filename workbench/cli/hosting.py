@@ -4,13 +4,13 @@ import gc
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from workbench.cli import options
+from workbench.cli.exits import wait_for_ctrl_c
 from workbench.engine import registry
 from workbench.engine.storage.files import write_scratch
 
@@ -109,7 +109,5 @@ def _serve(server: "Server", link: str, links: str, to_open: str | None) -> None
         open_privately(to_open, server.room.store.path.with_name("open.html"))
     gc.freeze()  # or each full collection would hold every table up to look through the modules
     sys.setswitchinterval(0.001)  # beside a busy bot, each write waits this long for the GIL
-    with suppress(KeyboardInterrupt):
-        while not threading.Event().wait(1):  # on Windows, Ctrl-C does not end an endless wait
-            pass
+    wait_for_ctrl_c()
     hosting.stop(server)

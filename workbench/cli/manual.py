@@ -1,10 +1,10 @@
 """`workbench manual`."""
 
-import threading
-from contextlib import suppress
 from typing import Annotated
 
 import typer
+
+from workbench.cli.exits import wait_for_ctrl_c
 
 
 def manual(
@@ -15,6 +15,4 @@ def manual(
     from workbench.ui.manual import address, show
 
     print(f"The manual is at {(show if browser else address)(port)}  (Ctrl-C stops it)", flush=True)
-    with suppress(KeyboardInterrupt):
-        while not threading.Event().wait(1):  # on Windows, Ctrl-C ends no endless wait
-            pass
+    wait_for_ctrl_c()
