@@ -55,7 +55,8 @@ def _numbers(shape: Shape, value: Any) -> Iterator[float]:
     match shape:
         case Struct():
             for field in shape.fields:
-                yield from _numbers(field.shape, getattr(value, field.name))
+                if field.name != "_quiet":  # it is blank in every view
+                    yield from _numbers(field.shape, getattr(value, field.name))
         case Pile(item, size):
             yield len(value)
             padded = [*value, *[blank_value(item, 0)] * (size - len(value))]

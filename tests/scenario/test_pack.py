@@ -30,6 +30,9 @@ from mine import CENTRED
 results = wb.simulate(CENTRED, "random", games)
 wb.answer(f"It lasts {results.mean('length')} moves.")
 wb.expect(results)
+import sqlite3
+sqlite3.connect(f"notes-{1}.db").close(), open(".hidden").close()
+open("written.txt", "w").close()
 wb.chart("How long", {"centred": results.mean("length")})"""
 
 
@@ -42,6 +45,8 @@ def test_a_pack_runs_elsewhere_and_its_report_is_in_words(command, chromium, tmp
     write("work/data/rules.toml", "line_loses = true")
     write("work/ask/mine.py", MODULE)
     write("work/ask/unused.txt", "Private.")
+    write("work/ask/.hidden", "")
+    write("work/ask/notes-1.db", "")
     write(
         "work/ask/short.ipynb",
         notebook_text("# Is it short?", ["games = 50", EXPERIMENT, "results"]),
@@ -56,7 +61,8 @@ def test_a_pack_runs_elsewhere_and_its_report_is_in_words(command, chromium, tmp
 
     assert command("scenario", "pack", "work/ask/short.ipynb").code == 0
     assert sorted(zipfile.ZipFile("short.zip").namelist()) == [
-        *("ask/mine.py", "ask/short.baseline.toml", "ask/short.ipynb", "data/rules.toml"),
+        *("ask/.hidden", "ask/mine.py", "ask/notes-1.db"),
+        *("ask/short.baseline.toml", "ask/short.ipynb", "data/rules.toml"),
         "workbench-pack.toml",
     ]
     shutil.rmtree("work")

@@ -97,6 +97,7 @@ class Arena:
         compiled: bool = True,
         stop: Stop | None = None,
         dice_of: int | None = None,
+        dice_by_move: bool = False,
     ) -> None:
         bots = with_weights(game, bots, stop)
         self.game, self.bots, self.seed = game, seated_bots(game, bots), whole_number("seed", seed)
@@ -110,7 +111,7 @@ class Arena:
                 seat.kind = BotKind.SCRIPTED
                 seat.script = Adviser(game, bot, Compiled(), stop).as_script(self.context)
         if dice_of is not None:
-            self.context.dice_key = game_key(seed, dice_of)
+            self.context.dice_key, self.context.dice_by_move = game_key(seed, dice_of), dice_by_move
 
     def _use(self, backend: Backend) -> None:
         game, self._backend = self.game, backend
@@ -218,7 +219,7 @@ class Arena:
         twin._stop = stop or Stop()
         twin._use(Interpreted(checked=True))
         twin.context.history, twin.context.retraced = Moves(moves), len(moves)
-        for setting in ("dice_key", "max_moves", "may_stall"):
+        for setting in ("dice_key", "dice_by_move", "max_moves", "may_stall"):
             setattr(twin.context, setting, getattr(self.context, setting))
         return twin
 

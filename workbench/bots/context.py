@@ -28,9 +28,12 @@ from workbench.engine.state.layout import (
 from workbench.engine.state.moves import Move, Moves
 from workbench.engine.state.records import Record
 from workbench.engine.variants.entries import Playout
+from workbench.engine.variants.logic import MOST_KINDS
 
 MOST_NODES = 1 << 20
 DEEPEST_PATH = 512
+MOST_RIVALS = 63
+ROOT_NODES = MOST_RIVALS + 3
 DIARY_ROOM = 1 << 22
 UNFINISHED = -1
 
@@ -99,6 +102,8 @@ class Seat(Record):
     orders: Annotated[Orders, Pointer(struct_of(Orders))]
     memory: Opaque
     decisions: int
+    made: list[int] = array(MOST_KINDS + 1)
+    """Its moves so far of each kind, if `dice_by_move`."""
     network: Network
     first_row: int
     """Of the version of its network that plays this game."""
@@ -117,6 +122,10 @@ class SearchState(Record):
     """The search's settings and working space."""
 
     guided: bool
+    own_kinds: int
+    """Later kinds of move were added by a variant."""
+    eager_nodes: list[bool] = array(ROOT_NODES)
+    """The searcher's moves after which it goes on making added ones."""
     exploration: float
     bonus_weight: float
     """The exploration, on the scale of the rewards."""
@@ -187,6 +196,8 @@ class Context(Record):
     """Of the game in hand."""
     dice_key: Int64 = -1
     """If not negative, every game has the deal and dice of the game with this key."""
+    dice_by_move: bool
+    """Whether those dice go with each seat's nth move of each kind, and not in one order."""
     history: Annotated[list[Move], Pointer(HISTORY)]
     retraced: int
     """Moves to take from the history and not from the bots."""

@@ -63,11 +63,21 @@ def play_game(ctx: Context, key: int, metrics: Any) -> bool:
             count_move(ctx.seats[s.player].orders, ctx.history[made])
         if ctx.keeps_diary:
             note_move(ctx, ctx.history[made])
+        if ctx.dice_by_move:
+            made_by_kind, kind = ctx.seats[s.player].made, ctx.history[made].kind
+            ctx.dice._restart(move_key(ctx.dice_key, s.player, kind, made_by_kind))
         ctx.apply(s, ctx.rules, ctx.history[made], ctx.dice)
         ctx.observe(s, ctx.rules, ctx.history[made], metrics)
     if not ctx.may_stall:
         raise Misplay(NEVER_ENDS)
     return True
+
+
+def move_key(key: int, seat: int, kind: int, made_by_kind: list[int]) -> int:
+    """Count a seat's move, and give a stream of dice for it alone."""
+    slot = min(kind, MOST_KINDS)
+    made_by_kind[slot] += 1
+    return scramble(scramble(scramble(scramble(key, PLAY_STREAM), seat), slot), made_by_kind[slot])
 
 
 def note_move(ctx: Context, move: Move) -> None:
@@ -94,6 +104,8 @@ def begin(ctx: Context, key: int) -> None:
     for seat in range(ctx.seat_count):
         ctx.seats[seat].decisions, ctx.seats[seat].is_fresh = 0, True
         ctx.forget(ctx.seats[seat].memory)
+        if ctx.dice_by_move:
+            fill(ctx.seats[seat].made, 0)
         if ctx.seats[seat].has_orders:
             fill(ctx.seats[seat].orders.made, 0)
         first = ((ctx.index - ctx.first_gifted) * ctx.seat_count + seat) * ctx.gifts_each

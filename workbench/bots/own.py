@@ -15,6 +15,7 @@ import cloudpickle
 import numpy as np
 
 from workbench.bots.context import Context
+from workbench.bots.loop import move_key
 from workbench.engine import frames
 from workbench.engine.code.hashes import hash_of_bot
 from workbench.engine.definition import check_arguments
@@ -70,7 +71,10 @@ class Past(NamedTuple):
             frames.run(game, "setup", s, game.rules, Dice(_key=scramble(luck, SETUP_STREAM)))
             yield None, s
             dice = Dice(_key=scramble(luck, PLAY_STREAM))
+            made = [[0] * len(seat.made) for seat in context.seats]
             for move in context.history:
+                if context.dice_by_move:
+                    dice._restart(move_key(luck, s.player, move.kind, made[s.player]))
                 frames.run(game, "apply", s, game.rules, move, dice)
                 yield move, s
 

@@ -143,7 +143,7 @@ def _prepare_reward(context: Context, game: Game) -> None:
 
 def _prepare_search(context: Context, game: Game, backend: Backend) -> None:
     settings, mcts = game._definition.search, context.search
-    mcts.guided = game._definition.playout is not None
+    mcts.guided, mcts.own_kinds = game._definition.playout is not None, len(game._logic.own_kinds)
     mcts.exploration, mcts.caution = settings.exploration, settings.caution
     mcts.playout.horizon = settings.horizon
     learning = game._definition.learning

@@ -19,7 +19,7 @@ from workbench.engine.table_dice import TableDice
 from workbench.engine.variants.additions import NewMove
 from workbench.engine.variants.entries import entry_points
 
-ENGINES_FIELDS = ("_script", "_memory")
+ENGINES_FIELDS = ("_script", "_memory", "_quiet")
 """What the engine adds to a state. Its form is private, so no view or stored file has it."""
 
 

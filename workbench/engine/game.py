@@ -44,6 +44,8 @@ class Home:
     """The text of its file, and of the modules and the sheet of cards beside it that it uses."""
     package: str = ""
     """The private package that holds those modules."""
+    data: Mapping[str, bytes] = dataclasses.field(default_factory=dict)
+    """The other files that its code names, such as maps, by their paths from its folder."""
 
     @property
     def own_code(self) -> str:

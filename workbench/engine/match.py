@@ -21,7 +21,7 @@ from workbench.engine.outcome import score_text
 from workbench.engine.state.base import SPECTATOR
 from workbench.engine.state.dice import PLAY_STREAM, SETUP_STREAM, game_key
 from workbench.engine.state.moves import Move
-from workbench.engine.state.primitives import scramble
+from workbench.engine.state.primitives import fill, scramble
 from workbench.engine.storage import replay_file, rules_file
 from workbench.engine.storage.files import PathLike, read_document
 from workbench.engine.storage.replay_file import Replay
@@ -225,8 +225,10 @@ class Match:  # noqa: PLW1641 (a match changes, so it has no hash)
         seat = self._seat(seat)
         if reveal or self.over:
             return copy.copy(self._state)
+        state = copy.copy(self._state)
+        fill(getattr(state, "_quiet", []), 0)  # the log tells better what was heard
         with self._blaming():
-            view = frames.concealed(self.game, self._state, seat)
+            view = frames.concealed(self.game, state, seat)
         if self.game.length_unit == "moves" and view.length == self._state.length:
             steps = self._frames[-1].steps[SPECTATOR if seat is None else seat]
             view.length -= len(self._frames) - 1 - steps  # the moves that it knows nothing of

@@ -10,8 +10,9 @@ from workbench.engine.cards.sheet import kept_copy
 from workbench.engine.errors import BadInput, unknown
 from workbench.engine.game import Game, Home
 from workbench.engine.storage import rules_file
-from workbench.engine.storage.files import PathLike, read_text
+from workbench.engine.storage.files import SIZE_LIMIT, PathLike, read_bytes, read_text
 from workbench.engine.storage.game_folder import GameFolder
+from workbench.engine.storage.named_files import named_files
 
 ENTRY_POINT_GROUP = "workbench.games"
 _SHIPPED = Path(__file__).parent.parent / "games"
@@ -87,8 +88,15 @@ def _from_file(path: Path) -> Game:
     if found.base is not found or not found._home.own_code:
         return found  # a variant, which its source rebuilds from the game that it changes
     texts = folder.texts | kept_copy(found.cards, folder.file.parent)
-    home = Home(str(path), found._home.hashes, texts, folder.package.__name__)
+    home = Home(str(path), found._home.hashes, texts, folder.package.__name__, _data(found, folder))
     return Game(found.name, found._logic, {}, home, None)
+
+
+def _data(game: Game, folder: GameFolder) -> dict[str, bytes]:
+    root, sheet = folder.file.parent, game.cards.file and game.cards.file.resolve()
+    files = named_files(folder.texts.values(), root) - {sheet}
+    kept = (f for f in sorted(files) if f.is_relative_to(root) and f.stat().st_size <= SIZE_LIMIT)
+    return {file.relative_to(root).as_posix(): read_bytes(file) for file in kept}
 
 
 def _game_in(module: object, place: object) -> Game:

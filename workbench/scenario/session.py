@@ -7,6 +7,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 from workbench.bots.network.names import load_bot
 from workbench.engine import registry
 from workbench.engine.errors import BadInput
@@ -63,7 +65,8 @@ class Session:
         """Save the log after each cell, since the kernel may not live through the next."""
         self.log.bad_input = isinstance(result.error_in_exec, BadInput)
         self.log.stopped_at = _line_in_notebook(result.error_in_exec)
-        self.log.needs = self._needs.files(self.options.notebook.parent)
+        cell = TransformerManager().transform_cell(result.info.raw_cell)
+        self.log.needs = self._needs.files(self.options.notebook.parent, cell)
         self.log.modules = [name for name in [*sys.modules] if "." not in name]
         write_scratch(self._log_path, self.log.model_dump_json())
 

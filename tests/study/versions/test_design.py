@@ -4,11 +4,13 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import workbench as wb
 from tests.learners import COINS
 from tests.paths import ROOT
+from workbench import classroom
 from workbench.study.running.run import Run
 from workbench.study.versions import trust
 
@@ -106,6 +108,48 @@ def test_a_game_of_ones_own_opens_as_it_was_after_its_file_is_edited(tmp_path, a
     with pytest.raises(wb.BadInput, match="run_code"):
         wb.design(tmp_path / "design")["old"]
     assert wb.design(tmp_path / "design", old)["old"] == old
+
+
+READING = """
+from pathlib import Path
+import numpy as np
+import workbench as wb
+
+FIRST = int(Path("first.txt").read_text())
+PRIZES = tuple(np.load(Path(__file__).parent / "maps" / "prizes.npy").tolist())
+
+class State(wb.State):
+    prize: int
+
+@wb.move
+def take(s):
+    s.prize = FIRST + PRIZES[1]
+    s.win(0)
+
+GAME = wb.define("reading", state=State, moves=[take])
+"""
+
+
+def test_the_files_that_a_game_reads_go_with_its_versions_and_hand_ins(tmp_path, monkeypatch):
+    (tmp_path / "mine/maps").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "mine")
+    for name, text in {"game.py": READING, "first.txt": "100", "diary.txt": "Private."}.items():
+        Path(name).write_text(text, encoding="utf-8")
+    np.save("maps/prizes.npy", [1, 2])
+    old = wb.game("game.py").variant("old")
+    wb.design(tmp_path / "design").keep(old)
+    classroom.hand_in(old, "A student", tmp_path / "work/a.toml")
+    Path("first.txt").write_text("500", encoding="utf-8")
+    Path("maps/prizes.npy").unlink()
+
+    work = classroom.load_hand_ins(tmp_path / "work", bots="random", run_code=True)
+    for game in (wb.design(tmp_path / "design")["old"], *work.variants.values()):
+        (match := wb.Match(game)).play("take")
+        assert match.view(0)["prize"] == 102
+    assert (len(work.variants), list(tmp_path.glob("design/**/diary.txt"))) == (1, [])
+    next(tmp_path.glob("design/**/first.txt")).write_text("7", encoding="utf-8")
+    with pytest.raises(wb.BadInput, match="run_code"):
+        wb.design(tmp_path / "design")["old"]
 
 
 def test_a_trained_bot_is_kept_with_its_figures(tmp_path, small_bot):

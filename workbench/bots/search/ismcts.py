@@ -6,16 +6,14 @@ kept unless sequential halving finds another that beats it on the same imagined 
 
 import math
 
-from workbench.bots.context import Context, Seat
+from workbench.bots.context import MOST_RIVALS, ROOT_NODES, Context, Seat
 from workbench.bots.search import tree
 from workbench.bots.search.simulation import simulate
 from workbench.engine.state.moves import Move
-from workbench.engine.state.primitives import empty_list, floats
+from workbench.engine.state.primitives import empty_list, fill, floats
 from workbench.engine.variants.entries import position_of
 
 ROOT = 1
-MOST_RIVALS = 63
-ROOT_NODES = MOST_RIVALS + 3
 FEWEST_WORLDS = 2
 """That each rival meets before any is dropped."""
 SCOUTING_PART, EVENLY = 8, 1e30
@@ -34,6 +32,7 @@ def begin_search(ctx: Context, seat: Seat) -> int:
     """Clear the tree, and give the key of the imagined worlds."""
     mcts = ctx.search
     mcts.nodes_used, mcts.by_network = 0, False
+    fill(mcts.eager_nodes, False)
     mcts.lowest, mcts.highest, mcts.bonus_weight = math.inf, -math.inf, mcts.exploration
     tree.new_node(mcts, Move(0, 0, 0, 0))
     mcts.playout.searcher, mcts.playout.banned = ctx.view.player, seat.banned
@@ -105,15 +104,22 @@ def rounds_for(rivals: int) -> int:
 
 
 def choose_rivals(ctx: Context, guess: int, budget: int, rivals: list[int]) -> None:
-    """Every other move if the budget stretches that far, or else a fair sample of them."""
-    others = len(ctx.moves) - 1
+    """Every other move if the budget stretches that far, or else a fair sample of them.
+
+    An added move stands twice: by itself, and as the first of many.
+    """
+    mcts, others = ctx.search, len(ctx.moves) - 1
+    for move in ctx.moves:
+        others += move.kind >= mcts.own_kinds
     wanted = min(others, MOST_RIVALS)
     while wanted > 1 and (wanted + 1) * FEWEST_WORLDS * rounds_for(wanted) > budget:
         wanted -= 1
     for position in range(len(ctx.moves)):
-        if position != guess:
+        move = ctx.moves[position]
+        for way in range(1 if position == guess else 0, 2 if move.kind >= mcts.own_kinds else 1):
             if ctx.bot_dice.below(others) < wanted - len(rivals):
-                rivals.append(tree.new_node(ctx.search, ctx.moves[position]))
+                rivals.append(tree.new_node(mcts, move))
+                mcts.eager_nodes[mcts.nodes_used] = way == 1
             others -= 1
 
 

@@ -1,6 +1,6 @@
 """One simulation of the search: imagine a world, walk down the tree, play on, and score it."""
 
-from workbench.bots.context import DEEPEST_PATH, Context, SearchState
+from workbench.bots.context import DEEPEST_PATH, ROOT_NODES, Context, SearchState
 from workbench.bots.reward import reward
 from workbench.bots.search import tree
 from workbench.engine.state.moves import Move
@@ -34,10 +34,11 @@ def simulate(ctx: Context, node: int, key: int) -> float:
     if mcts.by_network:
         ctx.foresee(ctx)
     else:
-        made = 0
+        made, how.is_eager = 0, node < ROOT_NODES and mcts.eager_nodes[node]
         if not (ctx.has_secrets or mcts.guided):
             node, made = descend_while_certain(ctx, node)
-        made += descend(ctx, node)
+        if not how.is_eager:
+            made += descend(ctx, node)
         made += ctx.playout(world, ctx.rules, mcts.moves, how)
         give_rewards(ctx, made)
     tree.record(mcts)

@@ -22,6 +22,7 @@ from workbench.engine.state.primitives import copy_into, copy_of, reset
 from workbench.engine.state.records import Record
 from workbench.engine.state.rules import rules_struct
 from workbench.engine.variants.logic import Logic
+from workbench.engine.variants.move_count import with_quiet_moves
 
 NO_MOVE = "The player to move has no legal move, but the game is not over. Offer a pass, or end it."
 ILLEGAL_CHOICE = "A scripted bot chose a move that is not in `moves`."
@@ -37,6 +38,8 @@ class Playout(Record):
     searcher: int
     banned: Int64
     """A bit for each kind of move that the searcher may not use."""
+    is_eager: bool
+    """Whether the searcher makes the moves that a variant added, whenever it can."""
 
 
 def without_kinds(moves: Moves, banned: int) -> None:
@@ -198,6 +201,29 @@ def _playout_entry(legal_moves: Hook, apply: Hook, bot: Hook, trusted: bool) -> 
     return playout
 
 
+def _eager(playout: Hook, legal_moves: Hook, apply: Hook, bot: Hook, own_kinds: int) -> Hook:
+    """A script never follows up an added move, so the search also tries playing on with them."""
+    usual = (1 << own_kinds) - 1
+
+    def playout_eagerly(s: State, rules: Any, moves: Moves, how: Playout) -> int:
+        if not how.is_eager:
+            return playout(s, rules, moves, how)  # type: ignore[no-any-return]
+        for made in range(how.horizon):
+            if s.over:
+                return made
+            legal_moves(s, rules, moves)
+            if s.player == how.searcher:
+                without_kinds(moves, how.banned)
+                without_kinds(moves, usual)
+            move = how.choices.choice(moves)
+            if len(moves) > 1 and (s.player != how.searcher or move.kind < own_kinds):
+                move = moves[position_of(bot(s, rules, moves, how.choices), moves)]
+            apply(s, rules, move, how.chance)
+        return how.horizon
+
+    return playout_eagerly
+
+
 def _unwatched(playout: Hook) -> Hook:
     """Random moves owe nothing to what a seat has seen, so the cards are not followed."""
 
@@ -232,6 +258,9 @@ def entry_points(logic: Logic) -> dict[str, EntryPoint]:
 
 def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
     game, hooks = logic.extended, logic.hooks
+    # A count that the rules go by is public, and no world could be imagined without it.
+    if logic.counts_secret_moves and not logic.reads_length:
+        hooks = with_quiet_moves(hooks)
     quick: Hook = _script(logic, game.playout) if game.playout else _pick_at_random
     functions: dict[str, Any] = {
         **_rule_entries(hooks, counts_moves=game.length_unit == "moves"),
@@ -248,6 +277,9 @@ def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
     functions["playout"] = _playout_entry(
         functions["legal_moves"], functions["apply"], quick, trusted
     )
+    if not trusted and logic.kinds != logic.own_kinds:
+        rules = functions["legal_moves"], functions["apply"]
+        functions["playout"] = _eager(functions["playout"], *rules, quick, len(logic.own_kinds))
     if trusted and logic.secrets.fields:
         functions["playout"] = _unwatched(functions["playout"])
     shapes: dict[str, Shape] = {

@@ -26,7 +26,7 @@ from workbench.engine.language.scope import Known
 from workbench.engine.language.script import Script, called_plainly
 from workbench.engine.language.secrets import Secrets
 from workbench.engine.language.source import Setting
-from workbench.engine.state.base import State
+from workbench.engine.state.base import MAX_SEATS, State
 from workbench.engine.state.dice import Dice
 from workbench.engine.state.layout import Pile, array, struct_of
 from workbench.engine.state.questions import is_move
@@ -48,6 +48,7 @@ from workbench.engine.variants.extras import (
     extended,
     with_extras,
 )
+from workbench.engine.variants.move_count import uses_length
 from workbench.engine.variants.public_code import PublicCode, methods_in
 
 MOST_KINDS = 62
@@ -202,7 +203,21 @@ class Logic:
         base, secrets = self._declared_state, self.secrets
         fields = secrets.fields | ({"_script": self.script.record} if self.script else {})
         members = {"__annotations__": fields, **secrets.members}
+        if self.counts_secret_moves:
+            fields["_quiet"], members["_quiet"] = list[int], array(MAX_SEATS)
         return type(base.__name__, (base,), members) if fields else base
+
+    @property
+    def counts_secret_moves(self) -> bool:
+        return self.definition.length_unit == "moves" and (
+            self.definition.is_secret is not None
+            or bool(self.script and self.script.has_secrets)
+            or any(each.secret for each in self.added(NewMove).values())
+        )
+
+    @cached_property
+    def reads_length(self) -> bool:
+        return uses_length(self.hooks, self.state)
 
     @cached_property
     def secrets(self) -> Secrets:

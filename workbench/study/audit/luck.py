@@ -76,13 +76,27 @@ def _upset(score: Score) -> Example:
 
 
 def _luck(survey: Survey, runner: Runner) -> tuple[Estimate, Estimate]:
-    """The share of the variance in winning that lies between runs of dice, and its square root."""
+    """The share of the variance in winning that lies between runs of dice, and its square root.
+
+    Dice can be fixed in their order, or for each seat's nth move of each kind. Either way loses the
+    luck that choices shift to another use, so the one that keeps more is taken.
+    """
     job = survey.job
     deals = max(FEWEST_DEALS, job.games // (2 * REPLAYS))
     bots = job.seating[0]
-    calls = [(bots, job.seed, deal) for deal in range(deals)]
-    rates = np.array(runner.each(_win_rates, job.game, calls, games_each=REPLAYS))
-    return luck_of(rates)
+    found = []
+    for by_move in (False, True)[
+        : 1 + runner.each(_rolls_in_play, job.game, [(bots, job.seed)])[0]
+    ]:
+        calls = [(bots, job.seed, deal, by_move) for deal in range(deals)]
+        rates = runner.each(_win_rates, job.game, calls, games_each=REPLAYS)
+        found.append(luck_of(np.array(rates)))
+    return max(found, key=lambda pair: pair[0].value if pair[0].games else 0)
+
+
+def _rolls_in_play(game: Game, bots: Bots, seed: int, stop: Stop | None) -> bool:
+    arena = Arena(game, bots, seed, stop=stop)
+    return any(arena.replay(index)._frames[-1].drawn for index in range(REPLAYS))
 
 
 def luck_of(rates: Column) -> tuple[Estimate, Estimate]:
@@ -122,6 +136,9 @@ def _has_chance(game: Game, bots: Bots, seed: int, stop: Stop | None) -> bool:
     return False
 
 
-def _win_rates(game: Game, bots: Bots, seed: int, deal: int, stop: Stop | None) -> Column:
-    batch = Arena(game, bots, seed, stop=stop, dice_of=deal).play(deal * REPLAYS, REPLAYS)
+def _win_rates(
+    game: Game, bots: Bots, seed: int, deal: int, by_move: bool, stop: Stop | None
+) -> Column:
+    arena = Arena(game, bots, seed, stop=stop, dice_of=deal, dice_by_move=by_move)
+    batch = arena.play(deal * REPLAYS, REPLAYS)
     return np.asarray(batch.winners.sum(axis=0) / REPLAYS)

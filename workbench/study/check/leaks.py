@@ -135,7 +135,7 @@ def _other_values(sample: Sample, real: Match) -> dict[Cell, list[Any]]:
 
 def _changed(one: Any, other: Any) -> list[Cell]:
     """Less what the seats remember, which follows from the rest."""
-    fields = (name for name in vars(one) if name != "_memory")
+    fields = (name for name in vars(one) if name not in ("_memory", "_quiet"))
     return [c for n in fields for c in _differing(getattr(one, n), getattr(other, n), (n,))]
 
 

@@ -41,6 +41,8 @@ class Sample:
 def twin_of(match: Match, seat: int, world: int) -> Match:
     """The same match, with all that this seat cannot know imagined afresh."""
     imagined = Match._started(match.game, match.seed, world, StartPosition(match, seat))
+    if hasattr(match._state, "_quiet"):  # the twin keeps the match's moves, and so their count
+        imagined._state.length, imagined._state._quiet = match.length, [*match._state._quiet]
     twin = match.copy()
     twin._frames[-1] = dataclasses.replace(match._frames[-1], state=imagined._state)
     return twin

@@ -1,10 +1,15 @@
 """A student's variant as one TOML file. Any code in it is text until a teacher says to run it."""
 
+import atexit
+import hashlib
 import linecache
 import re
+import shutil
 import tempfile
 import unicodedata
-from collections.abc import Sequence
+from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
+from contextlib import chdir, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -37,6 +42,8 @@ from workbench.study.simulate import require_game
 
 VERSION = 2
 _MODULE_FILE = r"^((\w+/)*\w+\.py|([\w-]+/)*\w[\w .-]*\.csv)$"
+_DATA_FILE = r"^(\.?[^./\\:][^/\\:]*/)*\.?[^./\\:][^/\\:]*$"
+_Base64 = Annotated[str, pydantic.Field(pattern=r"^([\w+/]{4})*([\w+/]{2}[\w+/=]=)?$")]
 EARLIER = "__earlier__"
 """A folder that `load_hand_ins` passes over."""
 
@@ -53,6 +60,8 @@ class HandIn(pydantic.BaseModel):
     """The file of a game that is not installed."""
     game_modules: dict[Annotated[str, pydantic.Field(pattern=_MODULE_FILE)], str] = {}
     """The modules beside that file which it uses, by their paths from its folder."""
+    game_data: dict[Annotated[str, pydantic.Field(pattern=_DATA_FILE)], _Base64] = {}
+    """Likewise, the other files that it names."""
     code: str = ""
     """Statements that make `game` from `base`."""
     needs: dict[str, str] = {}
@@ -67,8 +76,19 @@ class HandIn(pydantic.BaseModel):
 
     def code_to_run(self, games: Sequence[Game]) -> str:
         modules = [f"# {name}\n{text}" for name, text in self.game_modules.items()]
+        modules += [data_text(self.game_data)]
         parts = [*[*modules, self.game_code] * (self.known_base(games) is None), self.code]
         return "\n\n".join(filter(None, parts))
+
+
+def encoded(data: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: b64encode(content).decode() for name, content in data.items()}
+
+
+def data_text(data: Mapping[str, str]) -> str:
+    """Data can steer code, so leave to run that code is for these very files."""
+    marks = ((name, hashlib.sha256(text.encode()).hexdigest()) for name, text in data.items())
+    return "\n".join(f"# It has the file {name!r} ({mark})." for name, mark in sorted(marks))
 
 
 def hand_in(
@@ -145,7 +165,7 @@ def _own_files(game: Game) -> dict[str, Any]:
         if not path.is_relative_to(file.parent):
             raise BadInput(f"The game uses {path}. To hand it in, move that beside {file.name}.")
     modules = {path.relative_to(file.parent).as_posix(): each for path, each in others}
-    return {"game_code": text, "game_modules": modules}
+    return {"game_code": text, "game_modules": modules, "game_data": encoded(game._home.data)}
 
 
 def _by(student: str) -> Guard:
@@ -184,14 +204,19 @@ def build(work: HandIn, name: str, games: Sequence[Game]) -> Game:
 
 
 def _own_game(work: HandIn) -> Game:
-    with tempfile.TemporaryDirectory() as folder:
-        for name, text in work.game_modules.items():
-            write_scratch(Path(folder, name), text)
-        path = write_scratch(Path(folder, "the game.py"), work.game_code)  # no module's name
-        try:
+    """Its folder lasts as long as this process, since a rule may read a file at any time."""
+    folder = tempfile.mkdtemp(prefix="workbench-game-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name, text in work.game_data.items():
+        write_scratch(Path(folder, name), b64decode(text))
+    for name, text in work.game_modules.items():
+        write_scratch(Path(folder, name), text)
+    path = write_scratch(Path(folder, "the game.py"), work.game_code)  # no module's name
+    try:
+        with chdir(folder) if work.game_data else nullcontext():  # for open("map.txt")
             return registry._find(path)
-        except BadInput as error:
-            raise BadInput(str(error).replace(str(path), "its game_code")) from None
+    except BadInput as error:
+        raise BadInput(str(error).replace(str(path), "its game_code")) from None
 
 
 def _run(code: str, filename: str, base: Game) -> Game:

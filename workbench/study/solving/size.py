@@ -14,7 +14,6 @@ from workbench.engine.state.dice import MOST_OUTCOMES, Dice
 from workbench.engine.state.layout import struct_of
 from workbench.engine.state.moves import Moves
 from workbench.engine.state.packing import pack
-from workbench.study.solving.sameness import reads_length
 from workbench.study.text import listed
 
 UNLISTABLE = (
@@ -106,7 +105,7 @@ def refusal(game: Game, reason: TooLarge, megabytes: int) -> BadInput:
     advice = "Give it a smaller board, pack or goal."
     if smaller := _smaller(game):
         advice = f"These changes shrink it most: {listed(smaller)}."
-    if reads_length(game):
+    if game._logic.reads_length:
         advice += " Its rules read s.length, so a position never repeats."
     return BadInput(
         f"{said} The limit is {megabytes:,} MB, which memory= or --memory raises. {advice} "

@@ -14,9 +14,9 @@ from workbench.bots.lineup import Bots
 from workbench.engine import registry
 from workbench.engine.errors import BadInput, FileTaken, shorten, unknown
 from workbench.engine.game import Game
-from workbench.engine.storage.files import PathLike, read_text
+from workbench.engine.storage.files import PathLike, read_bytes, read_text
 from workbench.study.changes import changes_between
-from workbench.study.classroom.hand_in_file import HandIn, build
+from workbench.study.classroom.hand_in_file import HandIn, build, data_text, encoded
 from workbench.study.compare import compare
 from workbench.study.comparing.many import ManyWay
 from workbench.study.estimate import Estimate
@@ -29,7 +29,7 @@ from workbench.study.text import count_of, text_table, told_apart
 from workbench.study.versions import figures_file, trust, version_file
 from workbench.study.versions.difference import VersionDifference
 from workbench.study.versions.tree import line_to, rows_of
-from workbench.study.versions.version_file import GAME_FILE, Stored, Version
+from workbench.study.versions.version_file import DATA, GAME_FILE, Stored, Version
 
 if TYPE_CHECKING:
     from workbench.study.classroom.playtests import Playtests
@@ -194,6 +194,7 @@ class Design:
         """By file. It leaves out a game that is at hand."""
         own_code = version._stored.own_code
         files = {} if not own_code or own_code in self._bases else version.game_files
+        files |= {DATA: data_text(encoded(version._game_data))} if files else {}
         return {
             name: text for name, text in (files | {version_file.CODE: version.code}).items() if text
         }
@@ -209,7 +210,8 @@ class Design:
                 f"Read it in {version.folder}, then pass run_code={[version.name]!r} to wb.design."
             )
         code, base = texts.pop(version_file.CODE, ""), self._bases.get(stored.own_code)
-        base = base or (self._game_in_place(stored, texts) if texts else None)
+        data = version._game_data if texts.pop(DATA, "") else {}
+        base = base or (self._game_in_place(stored, texts, data) if texts else None)
         if stored.own_code and base is None and GAME_FILE not in texts:
             raise BadInput(
                 f"{self.folder} has no copy of {stored.game}. Pass it: wb.design(folder, game)."
@@ -220,6 +222,7 @@ class Design:
             base=base.fingerprint if base else stored.own_code,
             game_code=texts.pop(GAME_FILE, ""),
             game_modules=texts,
+            game_data=encoded(data),
             code=code,
             rules=stored.rules,
             student="",
@@ -228,12 +231,19 @@ class Design:
         self._bases.setdefault(stored.own_code, game.base)
         return game
 
-    def _game_in_place(self, stored: Stored, texts: dict[str, str]) -> Game | None:
-        """If its files are still as they were kept, it opens from them, with its data beside it."""
+    def _game_in_place(
+        self, stored: Stored, texts: dict[str, str], data: dict[str, bytes]
+    ) -> Game | None:
+        """If its files are still as they were kept, it opens from them."""
         file = self.folder / stored.address
         places = {name: file if name == GAME_FILE else file.parent / name for name in texts}
         with suppress(BadInput):
-            if file.suffix == ".py" and all(read_text(places[n]) == texts[n] for n in texts):
+            is_same = all(read_bytes(file.parent / name) == data[name] for name in data)
+            if (
+                is_same
+                and file.suffix == ".py"
+                and all(read_text(places[n]) == texts[n] for n in texts)
+            ):
                 return registry._find(file.resolve()).base
         return None
 

@@ -15,18 +15,26 @@ import tomli_w
 from workbench.engine.code.digest import digest_of
 from workbench.engine.errors import BadInput, FileTaken
 from workbench.engine.game import Game
-from workbench.engine.storage.files import check_format, never, parse_document, read_text, save
+from workbench.engine.storage.files import (
+    check_format,
+    never,
+    parse_document,
+    read_bytes,
+    read_text,
+    save,
+)
 from workbench.engine.storage.rules_file import without_nulls
 from workbench.engine.storage.validation import validated
 from workbench.engine.variants.game_source import source_of, variant_source
 from workbench.study.changes import Code, CodeKind, Outline
 from workbench.study.classroom.folder import LONGEST_NAME, LONGEST_TEXT, file_stem
+from workbench.study.classroom.hand_in_file import data_text, encoded
 from workbench.study.versions import figures_file, trust
 from workbench.study.versions.figures_file import Measured
 
 FORMAT_VERSION = 1
 FILE, CODE, GAME_FILE = "version.toml", "variant.py", "game.py"
-VERSIONS, GAMES = "versions", "games"
+VERSIONS, GAMES, DATA = "versions", "games", ".data"
 _HEADING = "# Makes `game` from `base`, the unchanged game. The values are in version.toml.\n"
 _Hash = Annotated[str, pydantic.Field(pattern=r"^[0-9a-f]*$")]
 
@@ -88,11 +96,18 @@ class Version:
     @property
     def game_files(self) -> dict[str, str]:
         """The text of a game that is not installed, by file."""
+        return {name: read_text(path) for name, path in self._game_paths(is_data=False).items()}
+
+    @property
+    def _game_data(self) -> dict[str, bytes]:
+        return {name: read_bytes(path) for name, path in self._game_paths(is_data=True).items()}
+
+    def _game_paths(self, *, is_data: bool) -> dict[str, Path]:
         folder = self.folder.parent.parent / GAMES / self._stored.own_code
-        paths = (
-            sorted([*folder.rglob("*.py"), *folder.rglob("*.csv")]) if self._stored.own_code else []
-        )
-        return {path.relative_to(folder).as_posix(): read_text(path) for path in paths}
+        folder = folder.with_suffix(DATA) if is_data else folder
+        patterns = ("*",) if is_data else ("*.py", "*.csv")
+        paths = [p for each in patterns if self._stored.own_code for p in folder.rglob(each)]
+        return {p.relative_to(folder).as_posix(): p for p in sorted(paths) if p.is_file()}
 
     @property
     def figures(self) -> list[Measured]:
@@ -200,7 +215,10 @@ def _write_game(folder: Path, base: Game) -> None:
     else:
         with suppress(BadInput):
             texts[GAME_FILE] = source_of(base._definition, "GAME") + "\n"
-    trust.trust(texts.values())
+    trust.trust([*texts.values(), data_text(encoded(base._home.data))])
+    for name, content in base._home.data.items():
+        with suppress(FileTaken):
+            save(folder.with_suffix(DATA) / name, content, never)
     for name, text in texts.items():
         with suppress(FileTaken):
             save(folder / name, text, never)
