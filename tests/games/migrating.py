@@ -48,6 +48,7 @@ def _herotable(now, then):
     if then["stage"] == "command":
         assert then["writing"] in (0, now["writing"][then["player"]])
     then["writing"] = now["writing"]
+    then["harm_dealt"] = then["harm_dealt"] or now["harm_dealt"]  # `visibility` used to hide it
     for band in then["bands"]:
         band["feats"] = [("volley", "shield_wall", "rally")[n] for n in _members(band["feats"])]
 

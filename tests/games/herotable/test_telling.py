@@ -78,3 +78,12 @@ def test_the_terrain_that_the_editor_shows_counts_in_its_game():
     assert workshop.game.rules.terrain
     workshop._editor._receive("add attacker", "mob", None)
     assert workshop.game.rules.terrain
+
+
+def test_a_seats_view_has_the_true_shares_of_harm_and_no_trace_of_a_hidden_march():
+    bands_ = band("A", "a1", "archers", skill=9), band("b", "a3"), band("c", "h8")
+    game = battle(*bands_, visibility=True, forced_march=True, sight_range=2)
+    match = until(ordered(game, A="shoot", c="march to h7"), 2)
+    assert bands(match)["c"].exhaustion == 1
+    view = match.view(0)
+    assert view["harm_dealt"] == view["missile_harm"] == bands(match)["b"].exhaustion > 0

@@ -14,6 +14,7 @@ MOST_EXHAUSTION = 999
 
 
 def fight(s: State, rules: Rules, dice: wb.Dice) -> None:
+    marched = sum(band.harm for band in s.bands)  # left out of the total, which both sides see
     fought_over = wb.empty_list(MOST_BANDS)
     for band in s.bands:
         if band.in_melee and band.square() not in fought_over:
@@ -26,6 +27,7 @@ def fight(s: State, rules: Rules, dice: wb.Dice) -> None:
             s.bands[band.shooting_at].harm += harm
             s.missile_harm += harm
     pair_skirmishers(s, rules, dice)
+    s.harm_dealt += sum(band.harm for band in s.bands) - marched
     for band in s.bands:
         if band.on_board():
             wear_down(s, rules, band, dice)
@@ -65,7 +67,6 @@ def wear_down(s: State, rules: Rules, band: Band, dice: wb.Dice) -> None:
             rest(rules, band)
         return
     band.exhaustion = min(band.exhaustion + band.harm, MOST_EXHAUSTION)
-    s.harm_dealt += band.harm
     band.shocks = roll_shocks(rules, band.harm, dice)
     if band.shocks > 0:
         band.limit_break += band.shocks * rules.limit_break

@@ -9,8 +9,10 @@ from workbench.games.herotable.state import Ending, State
 class Metrics(wb.Record):
     segments: float = wb.metric("Segments in the whole battle.")
     segments_after_melee: float = wb.metric("Segments from the first melee to a decided end.")
-    missile_share: float = wb.metric("Exhaustion that came from missiles.", share=True)
-    spite_share: float = wb.metric("Exhaustion that came from spite.", share=True)
+    missile_share: float = wb.metric(
+        "Exhaustion from the enemy that came from missiles.", share=True
+    )
+    spite_share: float = wb.metric("Exhaustion from the enemy that came from spite.", share=True)
     stops: float = wb.metric("Emergency stops.")
     melees: list[list[wb.Int16]] = wb.array(SIZE, SIZE, help="Bands in a melee here, by x and y.")
     _clock: int
@@ -26,6 +28,6 @@ def observe(s: State, rules: Rules, move: wb.Move, metrics: Metrics) -> None:
         metrics.segments, metrics.stops = s.clock, s.stops
         if s.first_melee and s.ending != Ending.TURN_LIMIT:
             metrics.segments_after_melee = s.clock - s.first_melee + 1
-        if s.harm_dealt:  # in an imagined world the total starts afresh, and its parts do not
-            metrics.missile_share = min(1.0, s.missile_harm / s.harm_dealt)
-            metrics.spite_share = min(1.0, s.spite_dealt / s.harm_dealt)
+        if s.harm_dealt:
+            metrics.missile_share = s.missile_harm / s.harm_dealt
+            metrics.spite_share = s.spite_dealt / s.harm_dealt

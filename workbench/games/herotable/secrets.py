@@ -26,7 +26,6 @@ def conceal(s: State, rules: Rules, seat: int) -> None:
             if not band.seen:
                 forget_band(rules, band)
             band.from_x, band.from_y = band.x, band.y
-    s.harm_dealt = 0  # it counts forced marches, which may be out of sight
     forget_watchers(s, rules, seat)
 
 
