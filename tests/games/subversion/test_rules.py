@@ -293,3 +293,9 @@ def test_a_theme_changes_words_and_colours_only(theme):
     plain, themed = (wb.simulate(game, "tactician", 20, 1) for game in (BASE, BASE.preset(theme)))
     assert plain.table.equals(themed.table)
     assert wb.Match(BASE).scene(0).shapes != wb.Match(BASE.preset(theme)).scene(0).shapes
+
+
+def test_a_node_that_fell_in_level_has_no_free_connection_in_its_tip():
+    match = row((RED, 5), (BLUE, 31), (RED, 5))
+    turn(match, "connect B E", "connect B W")
+    assert "level 3; connections: 2 in use, 0 free" in repr(match.scene(BLUE).shapes)

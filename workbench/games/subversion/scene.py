@@ -95,9 +95,11 @@ def _nodes(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
             draw(at, NEUTRAL, str(node.points or site.amount), caption, tip)
             continue
         rank, used = level(rules, node.programs), len(node.edges_in_use)
+        locked = sum(is_locked(s, number, edge) for edge in range(6))
+        free = max(0, connections(rules, node) - used - locked)  # a fall in level breaks no line
         tip = (
             f"{site.name}: {view.names[node.owner]}, {node.programs} {words.programs}, level "
-            f"{rank}, {used} of {connections(rules, node)} connections in use"
+            f"{rank}; connections: {used} in use, {free} free"
         )
         draw(at, node.owner, str(node.programs), f"L{rank}", tip)
         for edge in (edge for edge in range(6) if is_locked(s, number, edge)):
