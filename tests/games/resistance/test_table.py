@@ -2,9 +2,20 @@ import pytest
 from playwright.sync_api import expect
 
 import workbench as wb
-from tests.games.resistance.tables import BASE, EVERYTHING, mission, rebels, spies, start
+from tests.games.resistance.tables import (
+    BASE,
+    EVERYTHING,
+    mission,
+    propose,
+    rebels,
+    spies,
+    start,
+    vote,
+)
 from tests.ui.driver import attributes, record, send, text
 from workbench.bots.arena import Arena
+from workbench.games.resistance.deduction import deduce
+from workbench.games.resistance.panel import follow
 
 
 @pytest.fixture
@@ -61,6 +72,20 @@ def test_the_panel_shows_what_an_event_changed():
     spy = match.game.seat_names[spies(match)[0]]
     assert events.rows[0][0].startswith(f"Mission 1: 1 sabotage. {spy} 50% → 100%")
     assert events.rows[0][0].endswith("3 ruled out.")
+
+
+def test_the_panel_trusts_votes_and_proposals_less_than_the_bots_do():
+    match = start()
+    mission(match, spies(match)[:1])
+    propose(match)
+    vote(match, spies(match))
+    s, rules, seat = match._state, BASE.rules, rebels(match)[0]
+    exact = [0.0] * len(rules.plan.spy_sets)
+    deduce(s, rules, seat, exact)
+    without = follow(s, BASE.variant(deduce_from_votes=False).rules, seat)[1]
+    blend = [plain**0.6 * full**0.4 for plain, full in zip(without, exact, strict=True)]
+    assert exact != pytest.approx(without)
+    assert follow(s, rules, seat)[1] == pytest.approx([each / sum(blend) for each in blend])
 
 
 def test_the_table_offers_each_move_itself():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import workbench as wb
 from workbench.games.resistance import wording
-from workbench.games.resistance.deduction import first_belief, spy_chances, weigh_event
+from workbench.games.resistance.deduction import first_belief, normalise, spy_chances, weigh_event
 from workbench.games.resistance.drawing import WIDTH, clipped
 from workbench.games.resistance.rules import Rules
 from workbench.games.resistance.state import Event, State
@@ -13,6 +13,8 @@ from workbench.games.resistance.state import Event, State
 CHART_HEIGHT = 3.4
 SETS_LISTED, EVENTS_LISTED, SHIFTS_LISTED = 10, 4, 3
 NOTICEABLE, ROUNDING = 0.005, 1e-12
+VOTE_WEIGHT = 0.4
+"""The power of a vote's or a proposal's odds. People repeat themselves, so at 1 it is too sure."""
 
 
 class Step(NamedTuple):
@@ -34,7 +36,12 @@ def follow(s: State, rules: Rules, seat: int) -> tuple[list[Step], list[float]]:
     first_belief(s, rules, seat, belief)
     steps = [step("The start")]
     for index, event in enumerate(s.events):
+        before = belief.copy()
         weigh_event(s, rules, seat, index, belief)
+        if event.kind in (Event.VOTE, Event.LAST_VOTE, Event.PROPOSAL):
+            pairs = zip(before, belief, strict=True)
+            belief[:] = [old and old * (new / old) ** VOTE_WEIGHT for old, new in pairs]
+            normalise(rules, belief)
         settled = event.a + 1 if event.kind == Event.MISSION else 0
         steps.append(step(wording.event_text(s, rules, index), settled))
     return steps, belief
