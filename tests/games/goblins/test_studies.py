@@ -71,3 +71,10 @@ def test_saved_results_keep_their_studies(results, tmp_path):
 def test_other_games_are_refused():
     with pytest.raises(wb.BadInput, match="games of goblins"):
         goblins.survival(simulate(wb.game("tic-tac-toe"), "random", 2))
+
+
+def test_causes_counts_the_tribes_that_lost_anyone_to_each():
+    results = simulate(BASE.variant(mood_limit=2, max_cycles=4), "balanced", 20)
+    dead = np.array([results.replay(index).view(0)["dead"] for index in range(20)])
+    shares = [share.value for share in goblins.causes(results, of="any").values()]
+    assert shares == pytest.approx((dead > 0).mean(axis=0))

@@ -40,6 +40,7 @@ class Metrics(wb.Record):
     deaths: list[int] = wb.array(CAUSES, help="Goblins dead, by cause.")
     last_straws: list[wb.Int8] = wb.array(CAUSES, help="Tribes destroyed, by the last death.")
     banes: list[wb.Int8] = wb.array(CAUSES, help="Tribes destroyed, by what killed the most.")
+    bereaved: list[wb.Int8] = wb.array(CAUSES, help="Tribes that lost a goblin to each cause.")
     plans: list[wb.Int16] = wb.array(PLANS, help="Declarations of each plan.")
     roles: list[list[list[wb.Int8]]] = wb.array(
         DICE, ROLES, 2, help="Games by die and its use, not won and won."
@@ -79,6 +80,8 @@ def sum_up(s: State, metrics: Metrics) -> None:
     metrics.several_exits = s.throw[2].face == s.throw[3].face
     metrics.endings[s.length][s.ending] += 1
     metrics.deaths[:] = s.dead
+    for cause, dead in enumerate(s.dead):
+        metrics.bereaved[cause] = int(dead > 0)
     if s.ending == Ending.DESTROYED:
         metrics.last_straws[s.last_cause] += 1
         metrics.banes[s.dead.index(max(s.dead))] += 1

@@ -56,13 +56,18 @@ def population(results: wb.Results) -> pd.DataFrame:
 
 
 def causes(results: wb.Results, of: str = "most") -> dict[str, wb.Estimate]:
-    """Destroyed tribes, by what killed "most" of their goblins, or their "last" one."""
-    tallies = {"most": "banes", "last": "last_straws"}
+    """Destroyed tribes, by what killed "most" of their goblins, or their "last" one.
+
+    With "any", it is all the tribes, by whether each cause killed any of their goblins.
+    """
+    tallies = {"most": "banes", "last": "last_straws", "any": "bereaved"}
     if of not in tallies:
         raise unknown("choice", of, tallies)
-    counts = _tallies(results)[tallies[of]]
+    if (counts := _tallies(results).get(tallies[of])) is None:
+        raise wb.BadInput("These results were saved without that tally. Simulate them again.")
+    tribes = results.games if of == "any" else counts.sum()
     pairs = zip(CAUSE_NAMES, counts, strict=True)
-    return {name: _share(results, name, counts.sum() - count, count) for name, count in pairs}
+    return {name: _share(results, name, tribes - count, count) for name, count in pairs}
 
 
 def by_throw(results: wb.Results, die: str = "total") -> dict[str, wb.Estimate]:
