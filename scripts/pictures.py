@@ -90,6 +90,14 @@ def audit(notebook: Notebook) -> Locator:
 
 
 @picture
+def solved(notebook: Notebook) -> Locator:
+    source = """match = wb.Match("tic-tac-toe")
+match.play("a1")
+wb.play(match, [wb.solve(match.game).bot, "human"])"""
+    return shown(notebook, source, "svg")
+
+
+@picture
 def card_report(notebook: Notebook) -> Locator:
     return shown(notebook, "wb.card_report(wb.game('bazaar'), 'trader', 1000)", "svg")
 

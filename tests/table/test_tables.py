@@ -50,6 +50,13 @@ def test_people_vote_at_once_and_each_rates_the_game(host):
     assert "By role" in repr(played)
 
 
+def test_a_notebook_that_shows_a_table_saves_none_of_its_links(host):
+    table = host(OXO)
+    saved = json.dumps(table._repr_mimebundle_())
+    assert ("widget-view" in saved, "http" in saved) == (True, False)
+    assert table.host_link in str(table)
+
+
 def test_the_moves_on_which_people_and_a_bot_disagree_are_counted(host):
     table = host(OXO)
     people = join(table.link, "Ann", "Bob")

@@ -52,7 +52,7 @@ def host(
 
     chosen = options.chosen_game(game, preset, rules, settings, map_file, cards_file)
     table = hosting.host(chosen, host=address, port=port, bots=bots, folder=folder)
-    _serve(table._server, table.link, repr(table), table.host_link if browser else None)
+    _serve(table._server, table.link, str(table), table.host_link if browser else None)
 
 
 def teach(

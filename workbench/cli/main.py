@@ -30,6 +30,7 @@ from workbench.cli import (
 from workbench.cli.exits import BAD_INPUT, complain
 from workbench.engine.errors import FileTaken, WorkbenchError
 from workbench.engine.version import VERSION
+from workbench.study.running import waits
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command(context_settings=lab.PASS_OPTIONS_ON)(lab.lab)
@@ -76,6 +77,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console can print an arrow
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    if sys.stderr.isatty():
+        waits.in_terminal()
     try:
         app(prog_name="workbench")
     except FileTaken as error:

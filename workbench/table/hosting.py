@@ -10,12 +10,12 @@ from markupsafe import Markup
 from workbench.engine.errors import whole_number
 from workbench.engine.game import Game
 from workbench.engine.storage.files import PathLike
+from workbench.study.running.progress import in_report
 from workbench.study.simulate import require_game
 from workbench.table.pages.pieces import invitation
 from workbench.table.server import THIS_MACHINE, Server, checked_address
 from workbench.table.store import InUse
 from workbench.table.table import Table
-from workbench.ui.kit.assets import style_element
 from workbench.ui.kit.markup import box, words
 from workbench.ui.pages.static_html import game_name
 
@@ -148,9 +148,21 @@ class HostedTable:
             words("wb-muted", reach if self.is_local else OPEN),
         )
 
-    def _repr_html_(self) -> str:
-        return style_element() + box("wb", self._html('pass host="0.0.0.0"'))
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """As a widget, since a notebook saves any other output, and the links are the keys."""
+        from workbench.ui.kit.surface import Surface
+
+        if in_report():
+            return {}
+        data, _ = Surface(html=self._html('pass host="0.0.0.0"'))._repr_mimebundle_(**options) or (
+            {},
+            {},
+        )
+        return data | {"text/plain": repr(self)}
 
     def __repr__(self) -> str:
+        return f"<A table for {self._game.title}: print it for its links>"
+
+    def __str__(self) -> str:
         links = {"Players join at": self.link} | self._own_links()
         return "\n".join(f"{name}: {link}" for name, link in links.items())

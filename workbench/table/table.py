@@ -1,8 +1,6 @@
 """One table: its seats, its match and its bots. A change is saved before anyone is shown it."""
 
 import asyncio
-import math
-import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -22,6 +20,7 @@ from workbench.table.screens import Audience
 from workbench.table.shelf import Shelf
 from workbench.table.store import Step, Store
 from workbench.ui.board import session
+from workbench.ui.board.pace import Pace
 from workbench.ui.kit.markup import error_text
 
 BOT_PATIENCE = 20
@@ -55,6 +54,7 @@ class Table:
         """Why the game cannot go on. It may quote a secret, so it is for the host alone."""
         self._moves_kept: int | None = None
         self._bots: dict[int, tuple[object, asyncio.Task[None]]] = {}
+        self._pace = Pace()
 
     async def load(self) -> None:
         """Take the game up from the store."""
@@ -273,14 +273,16 @@ class Table:
 
     async def _play_bot(self, seat: int, bot: str) -> None:
         assert self.match
-        began, moves, problem = time.monotonic(), [], ""
+        think, game = partial(playing.bots_moves, self.match, seat, bot), self.match.game
+        timed = partial(
+            self._pace.timed, think, session.BEAT_SECONDS, game, [bot] * game.has_secrets
+        )
+        moves, pause, problem = list[str](), 0.0, ""
         try:
-            moves = await apart(partial(playing.bots_moves, self.match, seat, bot), BOT_PATIENCE)
+            moves, pause = await apart(timed, BOT_PATIENCE)
         except Exception as error:  # noqa: BLE001 - a designer's bot may raise anything
             problem = error_text(error)
-        # Whole beats only, so that a quick or forced secret move takes as long as any other.
-        spent, beat = time.monotonic() - began, session.BEAT_SECONDS
-        await asyncio.sleep(math.ceil(spent / beat) * beat - spent)
+        await asyncio.sleep(pause)
         async with self.audience.lock:
             del self._bots[seat]
             if problem or not await self._commit(self.match, seat, moves):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from workbench.study.running import ambient
+from workbench.study.running import ambient, waits
 from workbench.study.running.progress import in_report
 
 if TYPE_CHECKING:
@@ -43,6 +43,38 @@ def register(shell: Any) -> None:
             f"workbench.{module}", name, show
         )
     ambient.new_observer = _cell_observer
+    signs = _CellSigns()
+    shell.events.register("pre_run_cell", signs.begin)
+    shell.events.register("post_run_cell", signs.end)
+    signs.begin()  # for the rest of the cell that imports Workbench
+
+
+class _CellSigns:
+    """Says under the running cell what it is waiting for."""
+
+    def __init__(self) -> None:
+        self._sign: waits.Sign | None = None
+        self._handle: Any = None
+        self._text = ""
+
+    def begin(self, *_: object) -> None:
+        self.end()
+        self._sign = None if in_report() else waits.Sign(self._show)
+
+    def end(self, *_: object) -> None:
+        if self._sign:
+            self._sign.close()
+        self._sign = self._handle = None
+
+    def _show(self, activity: str, seconds: float) -> None:
+        from IPython.display import display
+
+        text, before = activity and f"{activity}… {seconds:.0f} s", self._text
+        self._text, bundle = text, {"text/html": text and f'<i role="status">{text}</i>'}
+        if self._handle is None:
+            self._handle = display(bundle, raw=True, display_id=True)  # type: ignore[no-untyped-call]
+        elif text != before:
+            self._handle.update(bundle, raw=True)
 
 
 def _cell_observer() -> ambient.Observer:

@@ -2,11 +2,16 @@
 
 import json
 import pickle
+import random
+import tracemalloc
+from contextlib import suppress
 from typing import Literal
 
+import numpy as np
 import pytest
 
 import workbench as wb
+from tests.ui.driver import send
 from workbench.bots.adviser import decide
 from workbench.study.solving.dice import ListedDice
 from workbench.ui.pages.study_html import example_inline, study_html
@@ -207,6 +212,67 @@ def test_dice_that_are_rolled_again_and_again_are_listed():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "game", [PIG.variant(goal=26), wb.game("leduc-poker"), wb.game("connect-four")]
+)
+def test_solving_or_refusing_stays_within_the_memory(game, monkeypatch):
+    monkeypatch.setattr("workbench.study.solving.report.LEAST_MEMORY", 1)
+    monkeypatch.setattr("workbench.study.solving.graph.WORK_A_MEGABYTE", 10**9)
+    monkeypatch.setattr("workbench.study.solving.graph.SWEEPS_A_MEGABYTE", 10**9)
+
+    def peak_within(memory):
+        tracemalloc.start()
+        with suppress(wb.BadInput):
+            wb.solve(game, gap=0.1, memory=memory, progress=False).exploitability("random")
+        peak = tracemalloc.get_traced_memory()[1] / 2**20
+        tracemalloc.stop()
+        return peak
+
+    with suppress(wb.BadInput):  # compiled code is not counted
+        wb.solve(game, gap=0.1, memory=32, progress=False).exploitability("random")
+    for memory in (3, 5, 8, 12, 16, 20):
+        assert peak_within(memory) <= memory
+
+
+def test_chance_in_a_bots_answers_does_not_count_against_it(monkeypatch):
+    """Every mix of rock, paper and scissors but the even one can be exploited."""
+    monkeypatch.setattr("workbench.study.solving.asking.MOST_SAMPLES", 64)
+    solution = wb.solve(wb.define("hands", state=Pig, play=throw_hands), progress=False)
+    figures = [solution.exploitability(Even(salt), progress=False) for salt in range(20)]
+    assert np.mean(figures) < 0.025
+
+
+class Even:
+    def __init__(self, salt):
+        self.salt = salt
+
+    def __call__(self, view, moves):
+        return random.Random(random.random() + self.salt).choice(moves)
+
+
+def throw_hands(s, rules, dice):
+    s.scores = yield wb.ask_all(range(3), "throw")
+    if s.scores[0] == s.scores[1]:
+        s.end()
+    else:
+        s.win(0 if (s.scores[0] - s.scores[1]) % 3 == 1 else 1)
+
+
+def test_a_board_shows_each_moves_value_by_what_its_player_knows():
+    kuhn, shown = wb.solve(wb.game("kuhn-poker"), progress=False), {}
+    for seed in range(12):
+        board = wb.play(kuhn.game, ["human", kuhn.bot], seed)
+        match, html = board.match, board.widget.html
+        for value in kuhn.move_values(match).values():
+            assert f"({value:+z.2f})" in html
+        panel = html.partition("With perfect play")[2].partition("</table>")[0]
+        assert shown.setdefault(repr(match.view(0)), panel) == panel != ""
+        send(board.widget, "overlay", "move values")
+        assert "With perfect play" not in board.widget.html
+        board.close()
+    assert len(set(shown.values())) == 3
+
+
 def test_a_game_that_fills_the_memory_is_refused_with_advice():
     with pytest.raises(wb.BadInput, match=r"over [\d,]+ positions\. The limit is 16 MB.*goal=50"):
         wb.solve(PIG, memory=16, progress=False)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
+from workbench.study.running import waits
 from workbench.study.running.ambient import Observer
 
 POLL_SECONDS = 0.1
@@ -50,6 +52,8 @@ class Progress:
         )
         self._bar.update(games - self._counted)
         self._counted = games
+        if not self._bar.disable:
+            waits.bar_drawn_at = time.monotonic()
 
     def close(self) -> None:
         self._bar.close()

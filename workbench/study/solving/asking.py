@@ -26,7 +26,7 @@ from workbench.study.solving.walk import Indexes, Walk, code_of, load
 SAMPLES, FEWEST_SAMPLES, MOST_SAMPLES = 60_000, 8, 4_000
 """In all; and then for one position."""
 MOST_SLOW_SAMPLES = 500_000
-CALLS = 100
+CALLS, QUARTERS = 100, 4
 
 
 class Way(IntEnum):
@@ -42,6 +42,7 @@ class Asking(Record):
     first: int
     last: int
     way: Way
+    first_sample: int
     samples: int
     training: int
     script: Function
@@ -85,7 +86,7 @@ def ask_listed(ctx: Context, walk: Walk, asking: Asking, position: int) -> bool:
 
 def ask_sampled(ctx: Context, walk: Walk, asking: Asking, position: int) -> None:
     """The weights are left as counts."""
-    for sample in range(asking.samples):
+    for sample in range(asking.first_sample, asking.first_sample + asking.samples):
         ctx.key = scramble(position, sample)
         ctx.seats[ctx.state.player].is_fresh = True
         chosen = loop.choose(ctx)
@@ -106,8 +107,12 @@ def ask_sampled(ctx: Context, walk: Walk, asking: Asking, position: int) -> None
 ASK = EntryPoint(ask, (struct_of(Context), struct_of(Walk), struct_of(Asking)))  # type: ignore[arg-type]
 
 
-def weigh_options(graph: Graph, bot: Bot, positions: Column, watch: Watch) -> Iterator[None]:
-    """Fill in the graph's weights at these positions: once, or for each training in turn."""
+def weigh_options(graph: Graph, bot: Bot, positions: Column, watch: Watch) -> Iterator[float]:
+    """Fill in the graph's weights at these positions, in turn for each term of a weighted mean.
+
+    A best reply also exploits the chance in a sample, by an amount that falls with its square root.
+    So twice the figure from all of it, less the mean of those from its quarters, leaves that out.
+    """
     game, counts = graph.game, graph.option_counts
     script = None if bot.is_heavy else game._logic.extended.bots.get(bot.name)
     plan = read_plan(game, bot.listed, bot.orders)
@@ -128,19 +133,34 @@ def weigh_options(graph: Graph, bot: Bot, positions: Column, watch: Watch) -> It
     way = Way.WEIGHED if bot.effort and not bot.budget else Way.SAMPLED
     asking = Asking(way=Way.LISTED if script and is_plain else way)
     weights = graph["weights"][: graph.first_option[-1]]
-    for asking.training in range(len(bot.learned.trainings) if bot.learned else 1):
-        # A bot that always made the same move in a first few samples is taken to use no chance.
-        for asking.samples in (max(2, samples // 8), samples):
-            weights[:] = 0
-            if not (bot.name == "random" and is_plain):
-                _ask_somehow(graph, [bot] * game.seats, asking, positions, watch)
-            if asking.way != Way.SAMPLED or np.count_nonzero(weights) <= len(positions):
-                break
-        sizes = counts[counts > 0]
+    sizes = counts[counts > 0]
+
+    def fill(first: int, samples: int) -> None:
+        asking.first_sample, asking.samples, weights[:] = first, samples, 0
+        if not (bot.name == "random" and is_plain):
+            _ask_somehow(graph, [bot] * game.seats, asking, positions, watch)
+
+    def make_shares() -> None:
         totals = np.repeat(np.add.reduceat(weights, np.cumsum(sizes) - sizes), sizes)
         weights[totals == 0] = 1
-        weights /= np.where(totals == 0, np.repeat(sizes, sizes), totals)
-        yield
+        weights[:] /= np.where(totals == 0, np.repeat(sizes, sizes), totals)
+
+    trainings, quarter = len(bot.learned.trainings) if bot.learned else 1, samples // QUARTERS
+    for asking.training in range(trainings):
+        fill(0, quarter if asking.way == Way.SAMPLED else samples)
+        # A bot that always made the same move in a first few samples is taken to use no chance.
+        is_sampled = asking.way == Way.SAMPLED and np.count_nonzero(weights) > len(positions)
+        if is_sampled:
+            whole = np.zeros_like(weights)
+            for number in range(QUARTERS):
+                if number:
+                    fill(number * quarter, quarter)
+                whole += weights
+                make_shares()
+                yield -1 / QUARTERS / trainings
+            weights[:] = whole
+        make_shares()
+        yield (1 + is_sampled) / trainings
 
 
 def _ask_somehow(

@@ -38,6 +38,9 @@ MEGABYTE, FIRST_ROOM = 1 << 20, 1 << 12
 WORK_A_MEGABYTE, SWEEPS_A_MEGABYTE = 2_000_000, 2_000_000
 WORK_A_CALL, SWEEPS_A_CALL = 20_000_000, 5_000_000
 INTERPRETED_COST = 200
+WORKING = {"positions": 40, "options": 10, "outcomes": 22}
+WORKING_WITH_SECRETS = {"positions": 100, "options": 100}
+"""The bytes for each of those that valuing a game, or a bot, takes beside the arrays."""
 
 _listed: WeakKeyDictionary[EntryPoint, EntryPoint] = WeakKeyDictionary()
 
@@ -113,6 +116,7 @@ class Graph:
         self._counts = {"positions": 1, "options": 0, "outcomes": 0, "done": 0, "work": 0}
         cost = 1 if is_compiled else INTERPRETED_COST
         self._most_work = self.megabytes * WORK_A_MEGABYTE // cost
+        self._walk: Any = None
         self._make_room()
         self["reach"][0] = 1
         while (now := self._walk).done < now.positions:
@@ -125,16 +129,15 @@ class Graph:
             if now.work > self._most_work:
                 raise TooLarge("its moves have too many outcomes to list")
             if not has_room:
+                del now  # it holds the old arrays
                 self._make_room()
+        self._sizes()
 
     def _make_room(self) -> None:
         for per, room in self._rooms.items():
             spare = MOVES.size if per == "option" else 2
             self._rooms[per] *= 2 if self._counts[f"{per}s"] + spare >= room else 1
-        sizes = {n: self._rooms[per] * each or 1 for n, (_, per, each) in self._columns.items()}
-        needed = sum(np.dtype(self._columns[n][0]).itemsize * size for n, size in sizes.items())
-        if needed > self.megabytes * MEGABYTE or max(sizes.values()) > MOST_ITEMS:
-            raise TooLarge(f"it has over {self.positions:,} positions")
+        sizes, self._walk = self._sizes(), None
         self._backend = Compiled() if self.is_compiled else Interpreted(checked=True)
         for name, size in sizes.items():
             if len(old := self._arrays.get(name, np.zeros(0))) != size:
@@ -143,6 +146,18 @@ class Graph:
                     self._arrays[name][: len(old)] = old
         self._held = self.walk_for(self._backend)
         self._walk = self._backend.fields(self._held)
+
+    def _sizes(self) -> dict[str, int]:
+        """Of the arrays, if they fit with the space to copy one of them, or to value the game."""
+        sizes = {n: self._rooms[per] * each or 1 for n, (_, per, each) in self._columns.items()}
+        held = [np.dtype(self._columns[n][0]).itemsize * size for n, size in sizes.items()]
+        working = WORKING_WITH_SECRETS if self.game.has_secrets else WORKING
+        valuing = sum(self._counts[name] * each for name, each in working.items())
+        valuing += 2 * 8 * self.game.seats * self.positions
+        needed = sum(held) + max(valuing, max(held) // 2)
+        if needed > self.megabytes * MEGABYTE or max(sizes.values()) > MOST_ITEMS:
+            raise TooLarge(f"it has over {self.positions:,} positions")
+        return sizes
 
     def walk_for(self, backend: Backend, *, has_rules: bool = True) -> Any:
         """A held `Walk` over these arrays."""

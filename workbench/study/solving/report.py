@@ -26,6 +26,7 @@ from workbench.study.running.progress import Progress
 from workbench.study.simulate import require_game
 from workbench.study.solving.asking import weigh_options
 from workbench.study.solving.graph import Column, Graph, Watch
+from workbench.study.solving.labels import label_moves
 from workbench.study.solving.sequences import SequenceForm
 from workbench.study.solving.size import TooLarge, refusal, refuse_if_vast
 from workbench.study.solving.walk import code_of
@@ -50,7 +51,7 @@ def solve(
     Args:
         game: The rules. With secrets, they must be for one or two.
         gap: With secrets: stop once a best reply gains no more than this.
-        memory: The most megabytes that the positions may take.
+        memory: The most megabytes that solving may take.
         start: With no secrets: a match whose position to solve, such as an endgame.
         progress: Whether to show a progress bar.
     """
@@ -172,11 +173,19 @@ class Solution(Study):
         return self._by_name(match, of_values=False)
 
     def scene(self, match: Match) -> Scene:
-        """The board as the player sees it, with the value of each move."""
-        rows = self._rows(match)
+        """The board as the player sees it, with its value on each move."""
         picture = match.scene(match.player)
-        picture.table("Perfect play", ["Move", "Value", "Played"], rows)
+        self._draw_values(picture, match)
         return picture
+
+    def _draw_values(self, scene: Scene, match: Match) -> None:
+        values, sign = self.move_values(match), self._graph.sign
+        form = "+z.2f" if self._graph.is_scored else ".0%"
+        labels = {move: format(value, form) for move, value in values.items()}
+        top = format(max(values.values(), key=lambda value: sign * value, default=0), form)
+        label_moves(scene, labels, {move for move in labels if labels[move] == top})
+        value = "Mean score" if self._graph.is_scored else "Wins, with a draw as half"
+        scene.table("With perfect play", ["Move", value, "Played"], self._rows(match)[:MOST_ROWS])
 
     def _rows(self, match: Match) -> list[list[str]]:
         values, chances = self.move_values(match), self.policy(match)
@@ -194,15 +203,15 @@ class Solution(Study):
         if form:
             positions = np.concatenate([seat.positions for seat in form.seats])
         with _watching(self.game, graph.megabytes, progress) as watch:
-            for _ in weigh_options(graph, seated, positions, watch):
+            for share in weigh_options(graph, seated, positions, watch):
                 if form:
                     policies = [np.append(1, graph["weights"][s.options]) for s in form.seats]
-                    gains.append(form.gap(form.plans(policies)))
+                    gains.append(share * form.gap(form.plans(policies)))
                 else:
                     everyone = (1 << seats) - 1
                     best = [graph.settle(watch, everyone ^ 1 << n)[n] for n in range(seats)]
-                    gains.append(float(np.mean(best - graph.settle(watch, everyone))))
-        return max(0.0, round(float(np.mean(gains)), DIGITS))
+                    gains.append(share * float(np.mean(best - graph.settle(watch, everyone))))
+        return max(0.0, round(math.fsum(gains), DIGITS))
 
     def _text(self, value: float) -> str:
         return f"{value:+z.4f}" if self._graph.is_scored else f"{value:.2%}"

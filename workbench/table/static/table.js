@@ -2,7 +2,7 @@
 
 const BUSY = "Waiting for the host's computer…";
 const LOST = "The connection dropped. If that does not show in a moment, try it again.";
-const PATIENCE_MS = 4000;
+const PATIENCE_MS = 1500;
 const SILENCE_MS = 8000;
 const DOUBLE_TAP_MS = 300;
 const GONE = 4404;

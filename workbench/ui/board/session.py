@@ -1,12 +1,11 @@
 """A match being played at a board: who sits where, who may look, bots' turns and real dice."""
 
-import math
 import re
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 
 from workbench.bots.adviser import choose_move
@@ -18,6 +17,7 @@ from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.study.running.run import thread_count
 from workbench.study.running.training import TrainingProgress
+from workbench.ui.board.pace import Pace
 from workbench.ui.kit.markup import error_text
 
 HUMAN = "human"
@@ -93,6 +93,7 @@ class Session:
         self._on_change = on_change
         self._unveiled: int | None = None
         self._stale = threading.Event()
+        self._pace = Pace()
 
     @property
     def humans(self) -> list[int]:
@@ -220,11 +221,9 @@ class Session:
 
     def _play_bots(self, match: Match, seats: list[str], stale: threading.Event) -> None:
         while _bot_to_move(match, seats) and not stale.is_set():
-            began = time.monotonic()
-            positions, unrolled = self._think(match, seats, stale)
-            # Whole beats only, so that a quick or forced secret move takes as long as any other.
-            spent = time.monotonic() - began
-            pause = math.ceil(spent / BEAT_SECONDS) * BEAT_SECONDS - spent
+            think, game = partial(self._think, match, seats, stale), match.game
+            hiding = set(seats) - {HUMAN} if game.has_secrets and HUMAN in seats else ()
+            (positions, unrolled), pause = self._pace.timed(think, BEAT_SECONDS, game, hiding)
             for position in positions:
                 if stale.wait(pause):
                     return

@@ -1,12 +1,15 @@
 """What a live board shows. Everything here reaches the browser, so it is all one seat's view."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import htpy as h
 from markupsafe import Markup
 
 from workbench.engine.drawing.scene import Scene
 from workbench.engine.drawing.svg import scene_html
+from workbench.engine.errors import BadInput
 from workbench.engine.game import Game
 from workbench.engine.match import Match
 from workbench.ui.board.playtesting import Playtesting
@@ -15,6 +18,8 @@ from workbench.ui.kit import markup
 from workbench.ui.kit.markup import box, button, join, seat_label, words
 from workbench.ui.pages.static_html import game_name, outcome_html, position_after
 
+VALUES = "move values"
+"""The overlay of a solved game."""
 KEYS = "Arrows move between choices, Enter picks, U undoes, H hints, [ and ] step through the game."
 
 
@@ -27,6 +32,7 @@ class BoardState:
     overlays: set[str] = field(default_factory=set)
     cursor: int | None = None  # log lines played so far when looking back; None for the present
     seen_as: int | None = None  # None is a spectator, who sees every secret once the game is over
+    solution: Any = None  # of a perfect bot that has had a seat
     next_game: Game | None = None
     reviewing: bool = False
     compiling: bool = False
@@ -70,6 +76,18 @@ class BoardState:
         if match.over:
             return not self.position().over
         return self.session.roll is None and (self.seat is not None or not match.game.has_secrets)
+
+    @property
+    def is_solved(self) -> bool:
+        return self.solution is not None and self.solution.game == self.session.match.game
+
+    @property
+    def shows_values(self) -> bool:
+        """Only to someone who may see the player's view, since they follow from it."""
+        match = self.position()
+        may_know = self.seat == match.player or not match.game.has_secrets
+        is_wanted = self.is_solved and VALUES in self.overlays and not match.over
+        return is_wanted and may_know and (self.may_move or self.cursor is not None)
 
     def seek(self, line: int) -> None:
         self.cursor = max(0, line) if line < self.lines else None
@@ -137,6 +155,8 @@ def _toolbar(state: BoardState) -> Markup:
     buttons.append(button("Play on from here", "branch", enabled=playable))
     for name, label in match.game.overlays.items():
         buttons.append(button(label, "overlay", name, pressed=name in state.overlays))
+    if state.is_solved:
+        buttons.append(button("Move values", "overlay", VALUES, pressed=VALUES in state.overlays))
     if state.may_choose_view:
         nobody, sees = ("All secrets", "saw") if match.over else ("As an onlooker", "sees")
         names = match.game.seat_names
@@ -178,9 +198,12 @@ def _status(state: BoardState) -> str:
 def _scene(state: BoardState) -> Markup:
     match = state.position()
     reveal = state.session.match.over and state.seen_as is None
-    scene = match.scene(state.seat, overlays=state.overlays, reveal=reveal)
+    scene = match.scene(state.seat, overlays=state.overlays - {VALUES}, reveal=reveal)
     if state.may_move:
         _offer_missing_moves(scene, match)
+    if state.shows_values:
+        with suppress(BadInput):  # a match that did not begin at its deal
+            state.solution._draw_values(scene, match)
     return scene_html(scene, live=state.may_move)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import secrets
 import threading
 from collections.abc import Callable, Sequence
@@ -16,7 +17,7 @@ from workbench.bots import compiling
 from workbench.bots.backends import CHOOSE
 from workbench.bots.learning.training import as_shipped
 from workbench.bots.lineup import Player, seated_bots
-from workbench.bots.own import MARK
+from workbench.bots.own import ADDED, MARK, Recalling, function_named
 from workbench.engine.definition import Report
 from workbench.engine.errors import LARGEST_SEED, BadInput, WorkbenchError, unknown, whole_number
 from workbench.engine.game import Game
@@ -27,7 +28,7 @@ from workbench.ui.board.files import game_documents
 from workbench.ui.board.forecast import Forecast
 from workbench.ui.board.playtesting import Playtesting
 from workbench.ui.board.session import HUMAN, Session, fits, move_of, opponent, seating
-from workbench.ui.board.view import BoardState, board_html
+from workbench.ui.board.view import VALUES, BoardState, board_html
 from workbench.ui.kit.file_bar import FileBar
 from workbench.ui.kit.file_forms import SaveForm, packed
 from workbench.ui.kit.markup import box, button, error_text, join, words
@@ -93,6 +94,11 @@ class Board:
     ) -> None:
         self._session = Session(match, seats, self._moved)
         self._state = BoardState(self._session, playtest or Playtesting(), set(overlays))
+        for name in (name for name in seats if MARK in name):
+            bot = function_named(re.split(ADDED, name)[0])
+            if isinstance(bot, Recalling) and (solution := getattr(bot, "solution", None)):
+                self._state.solution = solution
+                self._state.overlays.add(VALUES)
         self._forecast: Forecast | None = None
         self.sequel: tuple[str, Callable[[Match], Reply]] | None = None
         """A button for the end of the game: its label, and what to do with the match."""
@@ -245,6 +251,7 @@ class Board:
             if action == "move" and stamp != self._state.stamp:
                 return None  # a second click on a picture that has since changed
             before = self._state.position_key()
+            self._state.playtest.helped |= action == "move" and self._state.shows_values
             self._state.notice = self._state.error = self._state.left_unsaved = ""
             try:
                 return self._act(action, value)

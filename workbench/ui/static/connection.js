@@ -1,6 +1,6 @@
 // A widget's line to Python: it pairs each action with its answer, and says when none can come.
 
-const PATIENCE_MS = 4000;
+const PATIENCE_MS = 1500;
 const WATCH_MS = 1000;
 const IS_APP = Boolean(document.querySelector('meta[name="workbench-app"]'));
 const STOPPED = IS_APP
@@ -9,8 +9,8 @@ const STOPPED = IS_APP
   : "Python has stopped or restarted, so this no longer responds. Run the cell again: your unsaved " +
     "work comes back.";
 const BUSY = IS_APP
-  ? "Waiting for the app to answer. If this goes on, reload the page."
-  : "Waiting for Python. It answers when no cell is running; if it has stopped, run this cell again.";
+  ? "Working… If no answer comes, reload the page."
+  : "Working… If a cell is running, Python answers when that has ended.";
 
 // The whole lab, editor or board that an element is a part of.
 function screenOf(element) {
