@@ -35,7 +35,7 @@ def main() -> None:
             threads, workers = ROUNDS * games / taken
             print(
                 f"{games:,} games of {name} by {bots}: {threads:,.1f} a second on {cores} threads, "
-                f"{workers:,.1f} on {cores} workers: {workers / threads:.0%} (target: 80%)",
+                f"{workers:,.1f} on {cores} workers: {workers / threads:.0%}",
                 flush=True,
             )
 

@@ -51,10 +51,10 @@ def start_notebook(notebook: Notebook) -> None:
         lab = notebook.run("lab = wb.lab(")
         expect(value := lab.locator(".wb-rule--move_points .widget-readout")).to_be_visible()
     with timed("A changed value, to the adapted bots' verdict"):
-        with timed("A changed value, to the first verdict"):
+        with timed("A changed value, to the first clear verdict"):
             value.fill("6")
             value.press("Enter")
-            expect(lab).to_contain_text(re.compile("ith move_points at 6"))
+            expect(lab).to_contain_text(re.compile("ith move_points at 6: .* (falls|rises)"))
         expect(lab.locator('[data-phase="done"]')).to_be_visible()
     with timed("A replaced rule, to its comparison"):
         expect(notebook.run("def can_attack").locator("[data-ready]")).to_be_visible()

@@ -66,11 +66,11 @@ def main(games: int = 200, rounds: int = 9) -> None:
     ratios = sorted(a / b for a, b in pairs)
     print(f"Simulations a second: ours {ours:,.0f}, OpenSpiel's {theirs:,.0f}")
     spread = f"rounds from {ratios[0]:.1f} to {ratios[-1]:.1f}"
-    print(f"Ratio: {ours / theirs:.1f}, {spread} (target: at least 10)", flush=True)
+    print(f"Ratio: {ours / theirs:.1f}, {spread}", flush=True)
     if games:
         print(f"At equal simulations: {score(SIMULATIONS, games)}", flush=True)
         budget = int(0.7 * SIMULATIONS * ours / theirs)  # their solver ends some searches early
-        print(f"At equal time: {score(budget, games)} (target: at least 65%)")
+        print(f"At equal time: {score(budget, games)}")
 
 
 if __name__ == "__main__":

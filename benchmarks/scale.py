@@ -35,7 +35,7 @@ def main() -> None:
     before = timed(100_000)[1]
     results, large = timed(1_000_000)
     print(f"{len(results.table):,} games of Decoys, {len(results.estimates)} figures")
-    print(f"Peak memory with the table and figures: {peak_megabytes():.0f} MB (target: under 500)")
+    print(f"Peak memory with the table and figures: {peak_megabytes():.0f} MB")
     with tempfile.TemporaryDirectory() as folder:
         for name in ("games.csv", "games.parquet"):
             results.save(Path(folder, name))
@@ -44,7 +44,7 @@ def main() -> None:
     for kind, tenth, whole in zip(("Clock", "Processor"), small, large, strict=True):
         print(
             f"{kind} time: {tenth:.1f} s for 100,000 games, {whole:.1f} s for 1,000,000: "
-            f"{whole / tenth:.1f} times as long (target: at most 11)"
+            f"{whole / tenth:.1f} times as long"
         )
 
 

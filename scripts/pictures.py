@@ -115,11 +115,25 @@ def map_editor(notebook: Notebook) -> Locator:
     return shown(notebook, "wb.edit_map('triad')", ':text("games")')
 
 
+def tutorial(*steps: int) -> str:
+    page = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    return "\n".join(blocks[step - 1] for step in steps)
+
+
+@picture
+def auction_plain(notebook: Notebook) -> Locator:
+    return shown(notebook, tutorial(1), "[data-move]")
+
+
+@picture
+def auction_results(notebook: Notebook) -> Locator:
+    return shown(notebook, tutorial(1, 2), "[data-ready]")
+
+
 @picture
 def auction(notebook: Notebook) -> Locator:
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```python\n(.*?)```", tutorial.partition("## 5.")[0], re.DOTALL)
-    return shown(notebook, "\n".join(each for each in blocks if "simulate" not in each), "svg")
+    return shown(notebook, tutorial(1, 3, 4), "svg")
 
 
 @picture

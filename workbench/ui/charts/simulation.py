@@ -28,8 +28,10 @@ def figures(axes: Axes, data: dict[str, Columns], *, clickable: bool) -> list[An
         _shares("Who wins", wins, source["wins"], height),
         _shares("How games end", endings, source["endings"], height),
         *_score_charts(axes, source, height),
-        _histogram("How long games last", length, source["lengths"], height + 40),
-        _games(length, endings, source["games"], height + 40, clickable),
+        _in_whole_numbers(
+            _histogram("How long games last", length, source["lengths"], height + 40)
+        ),
+        _in_whole_numbers(_games(length, endings, source["games"], height + 40, clickable)),
     ]
 
 
@@ -77,6 +79,11 @@ def _with_bars(chart: Any, source: ColumnDataSource) -> Any:
         text_color=INK,
         name="ink",
     )
+    return chart
+
+
+def _in_whole_numbers(chart: Any) -> Any:
+    chart.xaxis[0].ticker.min_interval = 1
     return chart
 
 

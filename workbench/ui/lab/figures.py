@@ -99,7 +99,7 @@ def _progress_text(reading: Reading) -> str:
         question = reading.question
         bots = ", ".join(dict.fromkeys(question.bots))
         parts.append(f"Playing {bots}: {reading.played:,} of {question.games:,}…")
-    return " ".join(parts)
+    return " ".join(reversed(parts))  # a narrow line is cut short, and must say what is awaited
 
 
 def _table(series: tuple[Results, ...], names: list[str]) -> Markup:
