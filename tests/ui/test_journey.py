@@ -163,3 +163,19 @@ def step_through_the_longest_game(comparison):
     expect(board.locator(".wb-now")).to_contain_text("is the Spy")
     board.get_by_role("slider").fill("12")
     expect(board).to_contain_text("Looking back: 12 of")
+
+
+def test_a_long_wait_in_a_cell_is_named_until_it_ends(notebook):
+    notebook.create(
+        "import pathlib, time, workbench as wb\n"
+        "def has_line(s, seat):\n"
+        "    while not pathlib.Path('seen').exists():\n"
+        "        time.sleep(0.1)\n"
+        "    return True\n"
+        "wb.Match(wb.game('tic-tac-toe').variant(has_line=has_line)).play('b2')"
+    )
+    notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    sign = notebook.page.locator(".jp-OutputArea").get_by_role("status")
+    expect(sign).to_contain_text("Running the rules…")
+    (notebook.server.folder / "seen").touch()
+    expect(sign).to_have_count(0)

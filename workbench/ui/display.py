@@ -72,7 +72,7 @@ class _CellSigns:
         text, before = activity and f"{activity}… {seconds:.0f} s", self._text
         self._text, bundle = text, {"text/html": text and f'<i role="status">{text}</i>'}
         if self._handle is None:
-            self._handle = display(bundle, raw=True, display_id=True)  # type: ignore[no-untyped-call]
+            self._handle = display(bundle, raw=True, display_id=True)
         elif text != before:
             self._handle.update(bundle, raw=True)
 

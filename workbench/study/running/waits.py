@@ -25,7 +25,7 @@ ACTIVITIES = {
     "study.running": "Playing games",
     "ui": "Drawing",
     "study": "Working out the figures",
-    "engine": "Reading the rules",
+    "engine": "Running the rules",
 }
 """By a module or folder of Workbench. The first that the thread is in gives the words."""
 LOADING = "Loading Workbench"

@@ -116,7 +116,6 @@ class Graph:
         self._counts = {"positions": 1, "options": 0, "outcomes": 0, "done": 0, "work": 0}
         cost = 1 if is_compiled else INTERPRETED_COST
         self._most_work = self.megabytes * WORK_A_MEGABYTE // cost
-        self._walk: Any = None
         self._make_room()
         self["reach"][0] = 1
         while (now := self._walk).done < now.positions:
@@ -137,7 +136,8 @@ class Graph:
         for per, room in self._rooms.items():
             spare = MOVES.size if per == "option" else 2
             self._rooms[per] *= 2 if self._counts[f"{per}s"] + spare >= room else 1
-        sizes, self._walk = self._sizes(), None
+        sizes = self._sizes()
+        self._walk: Any = None
         self._backend = Compiled() if self.is_compiled else Interpreted(checked=True)
         for name, size in sizes.items():
             if len(old := self._arrays.get(name, np.zeros(0))) != size:
