@@ -42,6 +42,7 @@ def pick(ctx: Context) -> int:
     if not seat.learns:
         return drawn(mind, first, count, dice.fraction() * sharpen(mind, seat, first, count))
     step.entropy = softmax(mind, first, count)
+    step.is_secret = ctx.has_secrets and ctx.is_secret(ctx.state, ctx.rules, ctx.moves[0]) == 1
     step.value = value_of(ctx, seat, ctx.state, step)
     step.chosen = drawn(mind, first, count, dice.fraction())
     if mind.wanted[0] > wanted:

@@ -48,6 +48,8 @@ class Gradient(Record):
     moments: Vectors
     until_sample: int
     entropy_bonus: float
+    secret_bonus: float
+    """A further entropy bonus, which a seat's secret choices in one game share."""
     advantage_scale: float
     rewards: list[float] = array(MAX_SEATS)
     squared_advantages: float
@@ -55,16 +57,22 @@ class Gradient(Record):
 
 def learn_from_game(ctx: Context, gradient: Gradient) -> None:
     """Go back through the decisions of the game just played, whose `rewards` are filled in."""
-    mind, later = ctx.mind, floats(MAX_SEATS)
+    mind, later, secrets = ctx.mind, floats(MAX_SEATS), floats(MAX_SEATS)
     for seat in range(ctx.seat_count):
         gradient.suffixes[seat] = zeros()
+    for index in range(1, mind.step_count + 1):
+        if mind.steps[index].is_secret:
+            secrets[mind.steps[index].seat] += 1
     for index in range(mind.step_count, 0, -1):
         step = mind.steps[index]
         seat = step.seat
         advantage = gradient.rewards[seat] - step.value
         gradient.rewards[seat] = step.value + TRACE_DECAY * advantage
         gradient.squared_advantages += advantage * advantage
-        at_hidden = through_readouts(ctx, gradient, index, advantage)
+        bonus = gradient.entropy_bonus
+        if step.is_secret:
+            bonus += gradient.secret_bonus / secrets[seat]
+        at_hidden = through_readouts(ctx, gradient, index, advantage, bonus)
         suffix = gradient.suffixes[seat] + through_layers(ctx, gradient, index, at_hidden)
         gradient.suffixes[seat] = suffix
         later[seat] += 1
@@ -79,13 +87,15 @@ def learn_from_game(ctx: Context, gradient: Gradient) -> None:
         gradient.presence[SEAT_BIAS + seat] += later[seat]
 
 
-def through_readouts(ctx: Context, gradient: Gradient, index: int, advantage: float) -> Vector:
+def through_readouts(
+    ctx: Context, gradient: Gradient, index: int, advantage: float, bonus: float
+) -> Vector:
     """Add the gradients of the value's and the moves' rows. Give the gradient at `hidden`."""
     mind = ctx.mind
     step, last = mind.steps[index], mind.steps[index - 1]
     chances, logs = mind.chances, mind.log_chances
     rows, hidden = ctx.seats[step.seat].network.rows, hidden_at(mind, index)
-    gain, bonus = advantage * gradient.advantage_scale, gradient.entropy_bonus
+    gain = advantage * gradient.advantage_scale
     gradient.rows[VALUE] += hidden * gain
     gradient.rows[VALUE_SLOPE] += hidden * (gain * step.standing)
     at_hidden = (rows[VALUE] + rows[VALUE_SLOPE] * step.standing) * gain

@@ -31,8 +31,6 @@ class Practice(Record):
     """Decisions, after which no other game is begun."""
     fewest_games: int
     slot_mask: int
-    entropy_bonus: float
-    advantage_scale: float
     centre: float
     spread: float
     metrics: Opaque
@@ -60,8 +58,6 @@ def practise(ctx: Context, practice: Practice) -> int:
     gradient, mind = practice.gradient, ctx.mind
     clear(practice)
     gradient.squared_advantages, gradient.until_sample = 0.0, 0
-    gradient.entropy_bonus = practice.entropy_bonus
-    gradient.advantage_scale = practice.advantage_scale
     while wants_more(practice):
         key = scramble(practice.key, practice.games)
         ctx.bot_dice._restart(key)

@@ -29,6 +29,7 @@ class Recipe:
     new_row_noise: float
     lifts_new_kinds: bool
     """Whether a kind of move that the network does not know starts out as one worth trying."""
+    secret_bonus: float = 0.0
     batch: int = 1024
     """Decisions in each shard of a batch."""
     averaged_from: float = 0.6

@@ -54,10 +54,16 @@ MOST_STEPS, ROOM = 1 << 14, 1 << 21
 FEWEST_GAMES = 4
 
 
+def judging(game: Game) -> dict[str, EntryPoint]:
+    """The game's functions that a learner calls, and a player does not."""
+    names = ["standing", *["is_secret"] * game.has_secrets]
+    return {name: entry_points(game._logic)[name] for name in names}
+
+
 def entries_for(game: Game) -> list[EntryPoint]:
     """All the functions that a training calls."""
     scripts = [Bot(name, 0) for name in game.scripts]
-    own = [*entries_needed(game, scripts).values(), entry_points(game._logic)["standing"]]
+    own = [*entries_needed(game, scripts).values(), *judging(game).values()]
     return [*own, UNOBSERVED, SHARED["think learned"], PRACTISE, TRY_OUT, TAKE_STEP]
 
 
@@ -79,6 +85,8 @@ class Shards:
         self.scripts = game.scripts[: MOST_OPPONENTS - FIRST_SCRIPT]
         # Without secrets there is less reason to mix moves.
         self.sharpness = 1.0 if game.has_secrets else 2.0
+        self.objective: dict[str, float] = {}
+        """The settings of each shard's `Gradient`."""
         self._slots = np.zeros(8 * MOST_ROWS, np.int64)
         self._columns = new_vectors(LANES)
         self.index()
@@ -89,7 +97,7 @@ class Shards:
         entry: EntryPoint,
         number: int,
         shares: list[float],
-        settings: dict[str, float],
+        wanted: int,
         pool: Executor | None,
     ) -> list[Any]:
         """Each shard's `Practice` after its games; or none if they were stopped."""
@@ -99,8 +107,9 @@ class Shards:
             practice.key = scramble(scramble(self.seed, -1), number * SHARDS + shard)
             practice.slot_mask, practice.shares[:] = self._slot_mask, shares
             practice.centre, practice.spread = now.centre, now.spread
-            for name, value in settings.items():
-                setattr(practice, name, value)
+            practice.wanted = wanted
+            for name, value in self.objective.items():
+                setattr(practice.gradient, name, value)
         gathering: Any = now.wanted[:, 0], now.new_kinds, now.moments
         before, calls = [each.copy() for each in gathering], [each[0] for each in self._parts]
         waiting = (
@@ -113,7 +122,7 @@ class Shards:
                 each[:] = earlier
         if not all(played):  # Python says what is wrong; or else it can play these games
             self._use(Interpreted(checked=True))
-            return self.play(entry, number, shares, settings, None)
+            return self.play(entry, number, shares, wanted, None)
         return [] if self.stop.is_set() else [practice for _, practice in self._parts]
 
     def _call(self, entry: EntryPoint, arguments: list[Any]) -> bool:
@@ -182,7 +191,8 @@ class Shards:
         game, entries = self.game, entry_points(self.game._logic)
         context = new_context(game, [Bot("random", 0)] * game.seats, backend, self.stop)
         context.observe, context.may_stall = backend.function(UNOBSERVED), True
-        context.standing = backend.function(entries["standing"])
+        for name, entry in judging(game).items():
+            setattr(context, name, backend.function(entry))
         for seat in context.seats[: game.seats]:
             seat.network.slots, seat.network.sharpness = backend.share(self._slots), self.sharpness
             seat.network.rows = backend.share(self.progress.rows.reshape(-1, LANES))

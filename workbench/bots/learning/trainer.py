@@ -86,12 +86,12 @@ class Trainer:
             FIRST_SCRIPT + len(self.shards.scripts), league, self._between((0.2, 0.0))
         )
         bonus = self._between(self.recipe.entropy_bonus, eases=True)
-        settings = {
-            "wanted": self.recipe.batch,
+        self.shards.objective = {
+            "secret_bonus": self.recipe.secret_bonus * self.is_self_play,
             "entropy_bonus": bonus / max(2.0, now.decisions_a_game),
             "advantage_scale": 1 / math.sqrt(max(now.advantage_square or 1, 1e-3)),
         }
-        if shards := self.shards.play(PRACTISE, now.batches, shares, settings, pool):
+        if shards := self.shards.play(PRACTISE, now.batches, shares, self.recipe.batch, pool):
             self._learn(shards)
 
     def _between(self, ends: tuple[float, float], eases: bool = False) -> float:
@@ -178,7 +178,7 @@ class Trainer:
         for opponent, name in names.items():
             shares = [float(each == opponent) for each in range(MOST_OPPONENTS)]
             if not (
-                shards := self.shards.play(TRY_OUT, -opponent, shares, {"wanted": moves}, pool)
+                shards := self.shards.play(TRY_OUT, -opponent, shares, moves, pool)
             ):
                 return
             games = sum(int(each.games) for each in shards)

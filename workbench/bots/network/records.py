@@ -87,6 +87,8 @@ class Step(Record):
     terms: int
     chances: int
     chosen: int
+    is_secret: bool
+    """Whether the other seats are not told what was chosen."""
     entropy: float
     standing: float
     """From -1 to 1."""

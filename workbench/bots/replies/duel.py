@@ -114,8 +114,6 @@ def practise_against(ctx: Context, practice: Practice, rival: Context) -> int:
     gradient, mind = practice.gradient, ctx.mind
     clear(practice)
     gradient.squared_advantages, gradient.until_sample = 0.0, 0
-    gradient.entropy_bonus = practice.entropy_bonus
-    gradient.advantage_scale = practice.advantage_scale
     for index in range(ctx.seat_count):
         learner = ctx.seats[index]
         learner.kind, learner.learns = BotKind.THINKING, True

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.bots.backends import Backend
 from workbench.bots.context import Context
 from workbench.bots.learning.practice import Practice
-from workbench.bots.learning.shards import TAKE_STEP, UNOBSERVED, Shards
+from workbench.bots.learning.shards import TAKE_STEP, UNOBSERVED, Shards, judging
 from workbench.bots.learning.trainer import Trainer
 from workbench.bots.learning.training import Training
 from workbench.bots.lineup import Bot, read_bot
@@ -46,7 +46,7 @@ class ReplyTraining(Training):
     def _entries(self) -> list[EntryPoint]:
         bots = [*self.rivals, *(Bot(name, 0) for name in self.game.scripts)]
         shared = UNOBSERVED, SHARED["think learned"], PRACTISE_AGAINST, TAKE_STEP
-        return [*entries_of(self.game, bots), *shared]
+        return [*entries_of(self.game, bots), *judging(self.game).values(), *shared]
 
     def _trainer(self, *plan: Any, **settings: Any) -> Trainer:
         return _ReplyTrainer(self, *plan, **settings)
