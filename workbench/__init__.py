@@ -42,6 +42,7 @@ from workbench.engine.state.card_types import (
     Effect as Effect,
 )
 from workbench.engine.state.dice import Dice as Dice
+from workbench.engine.state.features import Features as Features
 from workbench.engine.state.layout import (
     Int8 as Int8,
     Int16 as Int16,

@@ -164,6 +164,7 @@ class Context(Record):
     is_secret: Function
     score: Callable[..., float]
     standing: Callable[..., float]
+    features: Function
     suggest: Function
     playout: Function
     copy: Function

@@ -15,6 +15,7 @@ from workbench.engine.definition import MOST_ADVISERS
 from workbench.engine.game import Game
 from workbench.engine.state.base import MAX_SEATS
 from workbench.engine.state.card_types import code_of
+from workbench.engine.state.features import Features
 from workbench.engine.state.layout import MOVES, Array, struct_of
 from workbench.engine.state.packing import pack
 from workbench.engine.variants.entries import entry_points
@@ -58,6 +59,10 @@ def prepare_mind(
     mind.log_chances = backend.share(np.empty(room + MOVES.size))
     mind.wanted = backend.share(np.zeros(1, np.int64))
     mind.most_steps, mind.room = steps, room
+    mind.found = backend.space(struct_of(Features))
+    if game._definition.features:
+        mind.has_features = True
+        context.features = backend.function(entry_points(game._logic)["features"])
     context.scratch = backend.space(state)
 
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from workbench.bots.context import Context, Seat
-from workbench.bots.network.inputs import add_term, list_changes, list_terms, row_for
+from workbench.bots.network.inputs import add_term, list_changes, list_features, list_terms, row_for
 from workbench.bots.network.records import (
     DENSE,
     ONE,
@@ -41,8 +41,7 @@ def pick(ctx: Context) -> int:
         seat.is_losing = is_losing(ctx, seat, step)
     if not seat.learns:
         return drawn(mind, first, count, dice.fraction() * sharpen(mind, seat, first, count))
-    step.entropy = softmax(mind, first, count)
-    step.is_secret = ctx.has_secrets and ctx.is_secret(ctx.state, ctx.rules, ctx.moves[0]) == 1
+    step.entropy, step.kind = softmax(mind, first, count), ctx.moves[0].kind
     step.value = value_of(ctx, seat, ctx.state, step)
     step.chosen = drawn(mind, first, count, dice.fraction())
     if mind.wanted[0] > wanted:
@@ -63,6 +62,8 @@ def weigh_moves(ctx: Context, seat: Seat, slot: int, view: State, moves: Moves, 
     mind.encode(mind.words, view)
     list_changes(mind, seat.network, player, slot)
     list_terms(mind, seat.network, player, moves)
+    if mind.has_features:
+        ask_features(ctx, seat.network, view, moves)
     ask_advisers(ctx, seat.network, slot, view, moves, dice)
     step.seat, step.changes, step.terms = player, mind.change_count, mind.term_count
     step.chances = last.chances + len(moves)
@@ -100,6 +101,16 @@ def start_afresh(ctx: Context, slot: int) -> None:
 def forget_advice(ctx: Context, slot: int) -> None:
     for adviser in range(ctx.mind.most_advisers):
         ctx.forget(ctx.mind.memories[slot * ctx.mind.most_advisers + adviser])
+
+
+def ask_features(ctx: Context, network: Network, view: State, moves: Moves) -> None:
+    ctx.copy(ctx.scratch, view)
+    count = 0
+    for position in range(len(moves)):
+        kind = moves[position].kind
+        shared = count if position and moves[position - 1].kind == kind else 0
+        ctx.features(ctx.scratch, ctx.rules, moves[position], ctx.mind.found)
+        count = list_features(ctx.mind, network, kind, position, shared)
 
 
 def ask_advisers(

@@ -51,6 +51,7 @@ def entries_needed(game: Game, bots: Sequence[Bot]) -> dict[str, EntryPoint]:
         names += ["suggest"] * (game._definition.playout is not None)
     names += filter(None, (_script_of(game, bot) for bot in bots))
     names += [f"bot {name}" for bot in bots if bot.learned for name in bot.learned.advisers]
+    names += ["features"] * any(bot.learned and game._definition.features for bot in bots)
     names += [f"think {bot.name}" for bot in bots if bot.is_heavy]
     names += _FOR_EXPERT * any(bot.effort and bot.budget for bot in bots)
     entries = entry_points(game._logic) | SHARED

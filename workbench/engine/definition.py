@@ -28,6 +28,7 @@ ARGUMENTS = {
     "is_secret": "s, rules, move",
     "score": "s, rules, seat",
     "standing": "s, rules, seat",
+    "features": "s, rules, move, found",
     "observe": "s, rules, move, metrics",
     "invariants": "s, rules",
     "move_name": "s, rules, move",
@@ -91,6 +92,8 @@ class Learning:
     """A bot's file, trained on the standard rules. Every variant starts from it and adapts."""
     advisers: Sequence[str] | None = None
     """Scripted bots whose choices the learner sees, best first. By default all with no memory."""
+    unpredictable: Sequence[str] = ()
+    """Kinds of move, such as hiding a piece, that it must choose nearly at random."""
     expert_budget: int = 200
     """Simulations for each of the expert's decisions, unless its name gives another number."""
     expert_horizon: int = 40
@@ -146,6 +149,7 @@ class Definition:
     move_name: Hook | None = None
     log_line: Hook | None = None
     standing: Hook | None = None
+    features: Hook | None = None
     invariants: Hook | None = None
     bots: Mapping[str, Hook] = field(default_factory=dict)
     memory: type[Record] = Record

@@ -78,6 +78,16 @@ def is_stuck(s: State, rules: Rules) -> bool:
     return not any(can_play(s, rules, card) for card in s.hands[s.player])
 
 
+def features(s: State, rules: Rules, move: wb.Move, found: wb.Features) -> None:
+    """For learned bots: how much of the hand could follow this card, or this call."""
+    hand, is_play = s.hands[s.player], move.kind == 0
+    suit, rank = (cards.suit(move.a), cards.rank(move.a)) if is_play else (move.a, -1)
+    found.add(rank == rules.wild_rank, sum(cards.suit(card) == suit for card in hand))
+    found.add(
+        rank == rules.wild_rank, suit == s.suit, sum(cards.rank(card) == rank for card in hand)
+    )
+
+
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:
     drawing = "draw" if "draw" in view.moves.values() else None
     task = "Name the suit." if view.clicks("call") else "Match the suit or the rank, or else draw."
@@ -115,6 +125,7 @@ GAME = wb.define(
     score=lambda s, rules, seat: len(s.hands[seat]),
     best_score="lowest",
     played_for="win",
+    features=features,
     scene=scene,
     rulebook=rulebook,
     printables=lambda rules: sheets.cards("Cards", [(cards.name(card), "") for card in range(52)]),

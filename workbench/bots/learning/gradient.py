@@ -15,7 +15,7 @@ from workbench.bots.network.records import (
 )
 from workbench.bots.policy import hidden_at, product
 from workbench.engine.state.base import MAX_SEATS
-from workbench.engine.state.layout import array
+from workbench.engine.state.layout import Int64, array
 from workbench.engine.state.primitives import floats
 from workbench.engine.state.records import Record
 from workbench.engine.state.vectors import LANES, Vector, lane, where_positive, zeros
@@ -27,6 +27,8 @@ UNTOUCHED, READOUT, FIRST_INPUT = 0, 1, 2
 BARRIER = 0.3
 """The weight of the moves' mean log chance, beside the entropy's. Entropy alone stops pulling once
 a move is rare, and a move that is never tried can never be found good again."""
+UNPREDICTABLE_BONUS = 2.0
+"""A bot grows good at whichever hiding place it favours, and so favours it more, unless held."""
 NEGLIGIBLE = 1e-4
 OF_HIDDEN, OF_FIRST, AT_FIRST, AT_SECOND = range(0, 4 * LANES, LANES)
 """Where `Gradient.moments` has the sums of outer products of two layers and two gradients."""
@@ -48,8 +50,8 @@ class Gradient(Record):
     moments: Vectors
     until_sample: int
     entropy_bonus: float
-    secret_bonus: float
-    """A further entropy bonus, which a seat's secret choices in one game share."""
+    unpredictable: Int64
+    """A bit for each kind of move that is held close to chance."""
     advantage_scale: float
     rewards: list[float] = array(MAX_SEATS)
     squared_advantages: float
@@ -57,22 +59,16 @@ class Gradient(Record):
 
 def learn_from_game(ctx: Context, gradient: Gradient) -> None:
     """Go back through the decisions of the game just played, whose `rewards` are filled in."""
-    mind, later, secrets = ctx.mind, floats(MAX_SEATS), floats(MAX_SEATS)
+    mind, later = ctx.mind, floats(MAX_SEATS)
     for seat in range(ctx.seat_count):
         gradient.suffixes[seat] = zeros()
-    for index in range(1, mind.step_count + 1):
-        if mind.steps[index].is_secret:
-            secrets[mind.steps[index].seat] += 1
     for index in range(mind.step_count, 0, -1):
         step = mind.steps[index]
         seat = step.seat
         advantage = gradient.rewards[seat] - step.value
         gradient.rewards[seat] = step.value + TRACE_DECAY * advantage
         gradient.squared_advantages += advantage * advantage
-        bonus = gradient.entropy_bonus
-        if step.is_secret:
-            bonus += gradient.secret_bonus / secrets[seat]
-        at_hidden = through_readouts(ctx, gradient, index, advantage, bonus)
+        at_hidden = through_readouts(ctx, gradient, index, advantage)
         suffix = gradient.suffixes[seat] + through_layers(ctx, gradient, index, at_hidden)
         gradient.suffixes[seat] = suffix
         later[seat] += 1
@@ -87,15 +83,15 @@ def learn_from_game(ctx: Context, gradient: Gradient) -> None:
         gradient.presence[SEAT_BIAS + seat] += later[seat]
 
 
-def through_readouts(
-    ctx: Context, gradient: Gradient, index: int, advantage: float, bonus: float
-) -> Vector:
+def through_readouts(ctx: Context, gradient: Gradient, index: int, advantage: float) -> Vector:
     """Add the gradients of the value's and the moves' rows. Give the gradient at `hidden`."""
     mind = ctx.mind
     step, last = mind.steps[index], mind.steps[index - 1]
     chances, logs = mind.chances, mind.log_chances
     rows, hidden = ctx.seats[step.seat].network.rows, hidden_at(mind, index)
-    gain = advantage * gradient.advantage_scale
+    gain, bonus = advantage * gradient.advantage_scale, gradient.entropy_bonus
+    if gradient.unpredictable >> step.kind & 1:
+        bonus = UNPREDICTABLE_BONUS
     gradient.rows[VALUE] += hidden * gain
     gradient.rows[VALUE_SLOPE] += hidden * (gain * step.standing)
     at_hidden = (rows[VALUE] + rows[VALUE_SLOPE] * step.standing) * gain

@@ -11,7 +11,7 @@ from workbench.engine.state.layout import Int64, array
 from workbench.engine.state.primitives import scramble
 from workbench.engine.state.records import Record
 
-MOST_OPPONENTS = 24
+MOST_OPPONENTS = 32
 MOVES_FOR_A_DECISION = 16
 """So that a game of forced moves also uses up its effort."""
 

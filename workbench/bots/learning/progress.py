@@ -12,8 +12,9 @@ from workbench.bots.network.records import FIXED_ROWS, new_vectors
 from workbench.bots.network.trials import Trial
 from workbench.bots.network.weights import MOST_ROWS, Weights
 
-PAST_SELVES = 4
-HALFWAY_SELF, RANDOM, FIRST_SCRIPT = range(1 + PAST_SELVES, 4 + PAST_SELVES)
+PAST_SELVES, REPLIES = 4, 8
+HALFWAY_SELF, FIRST_REPLY = 1 + PAST_SELVES, 2 + PAST_SELVES
+RANDOM, FIRST_SCRIPT = FIRST_REPLY + REPLIES, FIRST_REPLY + REPLIES + 1
 """The league, after the learner and its past selves. Those before `RANDOM` have weights."""
 MOST_WANTED = 1 << 15
 FEW_ROWS, FREE_BATCHES = 600, 32
@@ -24,7 +25,7 @@ PULL, DRIFT = 0.1, 0.03
 class Progress:
     def __init__(self, start: Weights, kinds: int) -> None:
         self.keys, self.centre, self.spread = start.keys, start.centre, start.spread
-        self.rows = _with_room(np.stack([start.rows_for(start.keys)] * RANDOM))
+        self.rows = _with_room(np.stack([start.rows_for(start.keys)] * FIRST_REPLY), RANDOM)
         self.mean, self.averaged = new_vectors(MOST_ROWS), 0
         self.new_kinds = np.zeros((SHARDS, 2 * kinds))
         self.wanted = np.zeros((SHARDS, 1 + MOST_WANTED), np.int64)
@@ -35,6 +36,8 @@ class Progress:
         self.moments = new_vectors(SHARDS, MOMENT_ROWS)
         self.played, self.won = np.zeros((2, MOST_OPPONENTS))
         self.batches = self.decisions = self.snapshots = self.points = 0
+        self.replies = self.replying = self.reply_due = self.reply_gap = 0
+        """How many have begun; the batches left to the one in hand; and when the next begins."""
         self.advantage_square = self.decisions_a_game = 0.0
         self.input_square = self.input_size = self.readout_size = 0.0
         self.trials: list[Trial] = []
@@ -43,13 +46,22 @@ class Progress:
     def used(self) -> int:
         return FIXED_ROWS + len(self.keys)
 
+    @property
+    def reply_place(self) -> int:
+        """Of the latest reply. While that learns, it holds the learner, which waits."""
+        return FIRST_REPLY + (self.replies - 1) % REPLIES
+
     def weights(self) -> Weights:
         keys = self.keys  # read once, since the trainer's thread may add to them
-        rows = self.rows[0, : FIXED_ROWS + len(keys)]
+        rows = self.rows[self.reply_place if self.replying else 0, : FIXED_ROWS + len(keys)]
         return Weights.rounded(keys, rows, self.centre, self.spread)
 
     def remember_self(self, place: int) -> None:
         self.rows[place, : self.used] = self.rows[0, : self.used]
+        self.played[place] = self.won[place] = 0
+
+    def trade_places(self, place: int) -> None:
+        self.rows[[0, place], : self.used] = self.rows[[place, 0], : self.used]
         self.played[place] = self.won[place] = 0
 
     def add_to_mean(self) -> None:
@@ -75,6 +87,7 @@ class Progress:
         lost = 1 - (self.won + 0.5) / (self.played + 1)
         shares = lost * lost + 0.01
         shares[0] = shares[HALFWAY_SELF] = shares[opponents:] = 0
+        shares[FIRST_REPLY + self.replies : RANDOM] = 0
         shares[1:HALFWAY_SELF] /= 2 * PAST_SELVES
         shares[RANDOM] *= random
         shares *= league / max(math.fsum(shares), league, 1e-9)
@@ -84,15 +97,16 @@ class Progress:
     def trimmed(self) -> "Progress":
         """Without its unused rows, to be stored. `widened` undoes it."""
         twin = copy.copy(self)
-        twin.rows, twin.mean = self.rows[:, : self.used], self.mean[: self.used]
+        twin.rows = self.rows[: FIRST_REPLY + self.replies, : self.used]
+        twin.mean = self.mean[: self.used]
         return twin
 
     def widened(self) -> "Progress":
-        self.rows, self.mean = _with_room(self.rows), _with_room(self.mean[None])[0]
+        self.rows, self.mean = _with_room(self.rows, RANDOM), _with_room(self.mean[None], 1)[0]
         return self
 
 
-def _with_room(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    wide = new_vectors(len(rows), MOST_ROWS)
-    wide[:, : rows.shape[1]] = rows
+def _with_room(rows: NDArray[np.float32], versions: int) -> NDArray[np.float32]:
+    wide = new_vectors(versions, MOST_ROWS)
+    wide[: len(rows), : rows.shape[1]] = rows
     return wide

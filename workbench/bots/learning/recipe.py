@@ -29,11 +29,6 @@ class Recipe:
     new_row_noise: float
     lifts_new_kinds: bool
     """Whether a kind of move that the network does not know starts out as one worth trying."""
-    secret_bonus: float = 0.0
-    batch: int = 1024
-    """Decisions in each shard of a batch."""
-    averaged_from: float = 0.6
-    """The share of the training after which the weights are averaged."""
 
 
 FROM_NOTHING = Recipe((0.12, 0.02), (0.6, 0.1), new_row_noise=0.05, lifts_new_kinds=False)

@@ -55,8 +55,8 @@ FEWEST_GAMES = 4
 
 
 def judging(game: Game) -> dict[str, EntryPoint]:
-    """The game's functions that a learner calls, and a player does not."""
-    names = ["standing", *["is_secret"] * game.has_secrets]
+    """The game's functions that a learner calls, and a script does not."""
+    names = ["standing", *["features"] * bool(game._definition.features)]
     return {name: entry_points(game._logic)[name] for name in names}
 
 

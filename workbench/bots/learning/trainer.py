@@ -32,7 +32,14 @@ from workbench.bots.network.weights import MOST_ROWS
 from workbench.engine.game import Game
 from workbench.engine.state.primitives import scramble
 
+BATCH = 1024
+"""Decisions in each shard."""
 WARM_UP_BATCHES = 6
+AVERAGED_FROM = 0.6
+"""The share of the training after which the weights are averaged."""
+REPLIES_BETWEEN = 0.25, 0.97
+"""The part of a long training in which it looks for its own weaknesses."""
+REPLY_BATCHES, REPLY_GAP, REPLY_RATE, TELLING_WINS = 80, 120, (0.08, 0.03), 0.57
 LEAGUE_SHARE = 0.6
 """The most games that are not pure self-play."""
 LONG_TRAINING = 2_000_000
@@ -44,6 +51,10 @@ MEETINGS_FOR_A_ROW = 4, 12
 """In eight batches: at first, and later, when what is still unknown is rare."""
 DECISIONS_A_TRIAL_MOVE = 10, 40
 """For the last trials, and for those that only draw the curve."""
+
+
+def _only(opponent: int) -> list[float]:
+    return [float(each == opponent) for each in range(MOST_OPPONENTS)]
 
 
 class Trainer:
@@ -64,6 +75,8 @@ class Trainer:
     ) -> None:
         self.game, self.advisers, self.progress, self.recipe = game, advisers, progress, recipe
         self.seed, self.decisions, self.curve_points = seed, decisions, curve_points
+        mixed = set(game._definition.learning.unpredictable)
+        self._unpredictable = sum(1 << game.kinds.index(kind) for kind in mixed)
         self.shards = self._shards(
             game, advisers, progress, seed, stop or Stop(), compiled=compiled
         )
@@ -78,6 +91,9 @@ class Trainer:
     def advance(self, pool: Executor | None = None) -> None:
         """Learn from one batch, or take the trials that are due. With a pool, on two threads."""
         now = self.progress
+        if now.replying:
+            self._train_reply(pool)
+            return
         if now.decisions * self.curve_points >= (now.points + 1) * self.decisions:
             self._take_trials(pool)
             return
@@ -86,13 +102,47 @@ class Trainer:
             FIRST_SCRIPT + len(self.shards.scripts), league, self._between((0.2, 0.0))
         )
         bonus = self._between(self.recipe.entropy_bonus, eases=True)
+        if shards := self._practise(shares, bonus, pool):
+            self._learn(shards)
+            self._begin_reply()
+
+    def _practise(self, shares: list[float], bonus: float, pool: Executor | None) -> list[Any]:
+        now = self.progress
         self.shards.objective = {
-            "secret_bonus": self.recipe.secret_bonus * self.is_self_play,
+            "unpredictable": self._unpredictable if self.is_self_play and not now.replying else 0,
             "entropy_bonus": bonus / max(2.0, now.decisions_a_game),
             "advantage_scale": 1 / math.sqrt(max(now.advantage_square or 1, 1e-3)),
         }
-        if shards := self.shards.play(PRACTISE, now.batches, shares, self.recipe.batch, pool):
-            self._learn(shards)
+        number = now.batches + (now.replying << 32)
+        return self.shards.play(PRACTISE, number, shares, BATCH, pool)
+
+    def _begin_reply(self) -> None:
+        """Self-play alone leaves holes that only a rival who aims at them will show."""
+        now, (first, last) = self.progress, REPLIES_BETWEEN
+        is_long = self.is_self_play and self.game.seats > 1 and self.decisions > LONG_TRAINING
+        ends = now.decisions + 4 * SHARDS * BATCH * REPLY_BATCHES
+        has_time = first * self.decisions < now.decisions and ends < last * self.decisions
+        if is_long and has_time and now.batches >= now.reply_due and now.used > FEW_ROWS:
+            now.replies += 1
+            now.remember_self(now.reply_place)
+            now.replying = REPLY_BATCHES
+
+    def _train_reply(self, pool: Executor | None) -> None:
+        """A copy learns to beat the learner as it stands, and then joins the league."""
+        now, place = self.progress, self.progress.reply_place
+        if not (shards := self._practise(_only(place), self.recipe.entropy_bonus[1], pool)):
+            return
+        decisions, (first, last) = sum(int(each.decisions) for each in shards), REPLY_RATE
+        self.shards.step(decisions, last + (first - last) * now.replying / REPLY_BATCHES)
+        now.decisions += decisions
+        now.played[place] = 0.95 * now.played[place] + sum(each.played[place] for each in shards)
+        now.won[place] = 0.95 * now.won[place] + sum(each.won[place] for each in shards)
+        if now.replying == 1:  # where replies find little, they come ever more seldom
+            is_telling = now.won[place] > TELLING_WINS * now.played[place]
+            now.reply_gap = REPLY_GAP if is_telling else 2 * max(REPLY_GAP, now.reply_gap)
+            now.reply_due = now.batches + now.reply_gap
+            now.trade_places(place)
+        now.replying -= 1
 
     def _between(self, ends: tuple[float, float], eases: bool = False) -> float:
         left = 1 - self.progress.decisions / self.decisions
@@ -122,9 +172,7 @@ class Trainer:
         if may_circle and now.used <= FEW_ROWS:  # in a large game noise breaks circles
             now.pull_to_anchor()
         is_last = now.decisions >= self.decisions
-        if is_last or (
-            now.decisions > recipe.averaged_from * self.decisions and now.batches % 4 == 0
-        ):
+        if is_last or (now.decisions > AVERAGED_FROM * self.decisions and now.batches % 4 == 0):
             now.add_to_mean()
         if is_last:
             now.settle_on_mean()
@@ -176,10 +224,7 @@ class Trainer:
         names |= {HALFWAY_SELF: HALFWAY} if is_last else {}
         moves = self.decisions // DECISIONS_A_TRIAL_MOVE[not is_last] // len(names) // SHARDS
         for opponent, name in names.items():
-            shares = [float(each == opponent) for each in range(MOST_OPPONENTS)]
-            if not (
-                shards := self.shards.play(TRY_OUT, -opponent, shares, moves, pool)
-            ):
+            if not (shards := self.shards.play(TRY_OUT, -opponent, _only(opponent), moves, pool)):
                 return
             games = sum(int(each.games) for each in shards)
             reward, par, square = (

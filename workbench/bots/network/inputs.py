@@ -7,6 +7,7 @@ as in a chess engine's NNUE. A field that is still as it starts has no row.
 from typing import Any
 
 from workbench.bots.network.records import SIXTEENTHS, UNKNOWN, Leaf, Mind, Network
+from workbench.engine.state.features import MOST_FEATURES
 from workbench.engine.state.moves import Moves
 from workbench.engine.state.primitives import scramble
 
@@ -14,7 +15,7 @@ EXACT_BELOW = 128
 """Each smaller number has a row of its own. Larger ones share, eight rows to each doubling."""
 PLACES_TOLD_APART = 8
 """The first items of a pile count by place; all count as a bag, and the last as its top."""
-MOST_TERMS_EACH = 4
+MOST_TERMS_EACH = 4 + MOST_FEATURES
 MOST_CHANGES = 1 << 17
 """In one decision. More are not seen."""
 
@@ -187,3 +188,19 @@ def list_terms(mind: Mind, network: Network, seat: int, moves: Moves) -> None:
             rest = scramble(key + seat, 2 * (b * 65536 + c) + 1)
             add_term(mind, network, rest, position)
             add_term(mind, network, scramble(rest, a), position)
+
+
+def list_features(mind: Mind, network: Network, kind: int, position: int, shared: int) -> int:
+    """Add the terms of what the game has `found` in a move. Every seat has the same rows for them.
+
+    The move before is of the same kind and had `shared` features. Give this one's count.
+    """
+    for index in range(mind.found._count):
+        code = mind.found._codes[index]
+        if index < shared and code == mind.last_codes[index]:
+            mind.terms[mind.last_terms[index]].end += 1
+        else:
+            key = scramble(scramble(mind.kind_keys[kind], -1 - index), code)
+            mind.last_codes[index] = code
+            mind.last_terms[index] = add_term(mind, network, key, position)
+    return mind.found._count

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.engine.definition import MOST_ADVISERS
 from workbench.engine.state.base import MAX_SEATS
+from workbench.engine.state.features import MOST_FEATURES, Features
 from workbench.engine.state.layout import (
     Array,
     Float,
@@ -87,8 +88,8 @@ class Step(Record):
     terms: int
     chances: int
     chosen: int
-    is_secret: bool
-    """Whether the other seats are not told what was chosen."""
+    kind: int
+    """Of the first move on offer."""
     entropy: float
     standing: float
     """From -1 to 1."""
@@ -158,6 +159,11 @@ class Mind(Record):
     change_count: int
     terms: Annotated[Any, _list_of(struct_of(Term))]
     term_count: int
+    has_features: bool
+    found: Annotated[Features, Pointer(struct_of(Features))]
+    last_codes: list[Int64] = array(MOST_FEATURES)
+    last_terms: list[int] = array(MOST_FEATURES)
+    """The game's features of the move before, whose terms the next move may share."""
     chances: Floats
     log_chances: Floats
     layers: Vectors

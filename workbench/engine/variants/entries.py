@@ -16,6 +16,7 @@ from workbench.engine.definition import Hook, has_memory
 from workbench.engine.errors import Misplay
 from workbench.engine.state.base import State
 from workbench.engine.state.dice import Dice
+from workbench.engine.state.features import Features
 from workbench.engine.state.layout import MOVES, Int, Int64, MoveShape, Shape, struct_of
 from workbench.engine.state.moves import Move, Moves
 from workbench.engine.state.primitives import copy_into, copy_of, reset
@@ -148,6 +149,16 @@ def _standing_entry(own_standing: Hook | None) -> Hook:
     return standing if own_standing else no_standing
 
 
+def _features_entry(own_features: Hook, kinds: int) -> Hook:
+    def features(s: State, rules: Any, move: Move, found: Features) -> int:
+        found._count = 0
+        if move.kind < kinds:  # it would misread a move that a variant has added
+            own_features(s, rules, move, found)
+        return 0
+
+    return features
+
+
 def _bot_entry(bot: Hook) -> Hook:
     def forgetful(s: State, rules: Any, moves: Moves, dice: Dice, memory: Record) -> int:
         return position_of(bot(s, rules, moves, dice), moves)
@@ -268,6 +279,7 @@ def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
         **{f"bot {name}": _bot_entry(_script(logic, bot)) for name, bot in game.bots.items()},
         "score": _score_entry(hooks["score"]),
         "standing": _standing_entry(hooks["standing"]),
+        "features": _features_entry(hooks["features"], len(logic.own_kinds)),
         "grant": _grant_entry(hooks["grant"]),
         "suggest": _bot_entry(quick),
         "copy": _copy,
@@ -289,6 +301,7 @@ def _entry_points(logic: Logic) -> dict[str, EntryPoint]:
         "how": struct_of(Playout),
         "memory": struct_of(game.memory),
         "metrics": struct_of(game.metrics),
+        "found": struct_of(Features),
         "moves": MOVES,
         "move": MoveShape(),
         **dict.fromkeys(("seat", "card"), Int(64)),

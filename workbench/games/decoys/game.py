@@ -4,6 +4,7 @@ from pathlib import Path
 
 import workbench as wb
 from workbench.games.decoys import bots, metrics, play, printing, scene, secrets, wording
+from workbench.games.decoys.features import features
 from workbench.games.decoys.layout import OPPOSITE_SIDES
 from workbench.games.decoys.layout_file import read_layout
 from workbench.games.decoys.rules import Rules
@@ -34,6 +35,7 @@ GAME = wb.define(
     move_name=wording.move_name,
     invariants=secrets.invariants,
     standing=bots.standing,
+    features=features,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.bluffer, bots.hunter, bots.veteran)},
     search=wb.Search(
         budget=120,
@@ -44,7 +46,9 @@ GAME = wb.define(
         draw_value=0.35,
     ),
     learning=wb.Learning(
-        weights=Path(__file__).with_name("learned.bot"), advisers=["veteran", "hunter", "rusher"]
+        weights=Path(__file__).with_name("learned.bot"),
+        advisers=["veteran"],
+        unpredictable=["pick_role", "pick_number"],
     ),
     metrics=metrics.Metrics,
     observe=metrics.observe,

@@ -20,6 +20,7 @@ from workbench.games.herotable import (
     wording,
 )
 from workbench.games.herotable.battle import TRAITS
+from workbench.games.herotable.features import features
 from workbench.games.herotable.files import load_battle, shipped_battle
 from workbench.games.herotable.rules import Rules
 from workbench.games.herotable.state import Ending, Kind, State
@@ -86,6 +87,7 @@ GAME = wb.define(
     secret_line=wording.secret_line,
     move_name=wording.move_name,
     standing=bots.standing,
+    features=features,
     invariants=secrets.invariants,
     bots={b.__name__: b for b in (bots.aggressor, bots.skirmisher, bots.cautious, bots.dodger)},
     search=wb.Search(budget=200, guide="aggressor", horizon=60, caution=1.5),

@@ -15,6 +15,7 @@ from workbench.games.subversion import (
     scene,
     wording,
 )
+from workbench.games.subversion.features import features
 from workbench.games.subversion.invariants import invariants
 from workbench.games.subversion.rules import Rules
 from workbench.games.subversion.state import Ending, Kind, State
@@ -44,11 +45,12 @@ GAME = wb.define(
     move_name=wording.move_name,
     log_line=wording.log_line,
     standing=bots.standing,
+    features=features,
     bots={bot.__name__: bot for bot in (bots.rusher, bots.expander, bots.turtle, bots.tactician)},
     search=wb.Search(budget=200, guide="tactician", horizon=60),
     learning=wb.Learning(
         weights=Path(__file__).with_name("learned.bot"),
-        advisers=["tactician", "expander", "rusher"],
+        advisers=["tactician"],
     ),
     metrics=metrics.Metrics,
     observe=metrics.observe,

@@ -31,7 +31,13 @@ def mean_roll(rules: Rules, programs: int) -> float:
 def way_worth(
     s: State, rules: Rules, style: Style, source: int, cell: int, edge: int, laid: int, funds: int
 ) -> float:
-    """The worth of the best node that a line can reach by leaving a cell by this edge.
+    return max(0.0, best_way(s, rules, style, source, cell, edge, laid, funds)[0])
+
+
+def best_way(
+    s: State, rules: Rules, style: Style, source: int, cell: int, edge: int, laid: int, funds: int
+) -> tuple[float, int, int]:
+    """The best node that a line can reach by leaving a cell by this edge: worth, node and span.
 
     The line is already `laid` units long, and it and its node have `funds` programs between them.
     """
@@ -40,13 +46,15 @@ def way_worth(
     cells.append(cell)
     edges.append(edge)
     spans.append(laid)
-    best, looked = 0.0, 0
+    best, target, length, looked = -1.0, NONE, 0, 0
     while looked < len(cells):
         cell, edge, span = cells[looked], edges[looked], spans[looked]
         looked += 1
         beyond, ways = rules.board.beyond(cell, edge), ways_on(s, rules, cell, edge)
         if rules.board.is_node(beyond) and beyond != source and 0 < span < funds:
-            best = max(best, target_worth(s, rules, style, source, beyond, span, funds))
+            worth = target_worth(s, rules, style, source, beyond, span, funds)
+            if worth > best:
+                best, target, length = worth, beyond, span
         if wb.count_bits(ways) > 1:
             if beyond in forks:
                 continue
@@ -56,7 +64,7 @@ def way_worth(
                 cells.append(beyond)
                 edges.append(way)
                 spans.append(span + rules.tile_length)
-    return best
+    return best, target, length
 
 
 def target_worth(
