@@ -6,10 +6,10 @@ from pathlib import Path
 import workbench as wb
 
 EFFORTS = {
-    "decoys": 10,
+    "decoys": 30,
     "resistance": 4,
-    "herotable": 7,
-    "subversion": 5,
+    "herotable": 14,
+    "subversion": 14,
     "goblins": 8,
     "bazaar": 2,
 }

@@ -5,6 +5,7 @@ from workbench.parts import pictures, sheets
 
 LARGEST = 12
 EMPTY = -1
+WAYS = (1, 0), (0, 1), (1, 1), (1, -1)
 
 
 class Rules(wb.Rules):
@@ -47,12 +48,25 @@ def run_length(s: State, rules: Rules, column: int, row: int, across: int, up: i
 
 def makes_line(s: State, rules: Rules, column: int, row: int) -> bool:
     """Whether the disc that has just landed here completes a line."""
-    for across, up in ((1, 0), (0, 1), (1, 1), (1, -1)):
+    for across, up in WAYS:
         ahead = run_length(s, rules, column, row, across, up)
         behind = run_length(s, rules, column, row, -across, -up)
         if ahead + 1 + behind >= rules.connect:
             return True
     return False
+
+
+def features(s: State, rules: Rules, move: wb.Move, found: wb.Features) -> None:
+    """For learned bots: what a disc would do for each player, here and in the space above."""
+    column, row = move.a, s.heights[move.a]
+    for _ in range(2):
+        threats = 0
+        for across, up in WAYS:
+            ahead = run_length(s, rules, column, row, across, up)
+            threats += ahead + 2 + run_length(s, rules, column, row, -across, -up) >= rules.connect
+        above = row + 1 < rules.rows and makes_line(s, rules, column, row + 1)
+        found.add(makes_line(s, rules, column, row), above, threats)
+        s.player = 1 - s.player
 
 
 def move_name(s: State, rules: Rules, move: wb.Move) -> str:
@@ -97,6 +111,7 @@ GAME = wb.define(
     replaceable=[makes_line, run_length],
     seat_names=("Blue", "Orange"),
     move_name=move_name,
+    features=features,
     scene=scene,
     rulebook=rulebook,
     printables=printables,

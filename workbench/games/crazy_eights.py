@@ -80,12 +80,12 @@ def is_stuck(s: State, rules: Rules) -> bool:
 
 def features(s: State, rules: Rules, move: wb.Move, found: wb.Features) -> None:
     """For learned bots: how much of the hand could follow this card, or this call."""
-    hand, is_play = s.hands[s.player], move.kind == 0
-    suit, rank = (cards.suit(move.a), cards.rank(move.a)) if is_play else (move.a, -1)
-    found.add(rank == rules.wild_rank, sum(cards.suit(card) == suit for card in hand))
-    found.add(
-        rank == rules.wild_rank, suit == s.suit, sum(cards.rank(card) == rank for card in hand)
-    )
+    is_card, wild = move.kind == 0, rules.wild_rank
+    suit, rank = (cards.suit(move.a), cards.rank(move.a)) if is_card else (move.a, -1)
+    hand = [card for card in s.hands[s.player] if cards.rank(card) != wild]
+    found.add(rank == wild, suit == s.suit, sum(cards.suit(card) == suit for card in hand))
+    found.add(rank == wild, suit == s.suit, sum(cards.rank(card) == rank for card in hand))
+    found.add(rank == wild, sum(cards.suit(card) == suit for card in s.discards) // 2)
 
 
 def scene(s: State, rules: Rules, view: wb.Viewpoint) -> wb.Scene:

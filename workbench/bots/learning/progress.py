@@ -60,6 +60,13 @@ class Progress:
         self.rows[place, : self.used] = self.rows[0, : self.used]
         self.played[place] = self.won[place] = 0
 
+    def set_learner_aside(self) -> None:
+        """For the next reply, which goes on from the last: a cunning plan takes long to learn."""
+        latest = self.reply_place if self.replies % REPLIES else 0
+        self.replies += 1
+        self.remember_self(self.reply_place)
+        self.rows[0, : self.used] = self.rows[latest, : self.used]
+
     def trade_places(self, place: int) -> None:
         self.rows[[0, place], : self.used] = self.rows[[place, 0], : self.used]
         self.played[place] = self.won[place] = 0
@@ -88,6 +95,7 @@ class Progress:
         shares = lost * lost + 0.01
         shares[0] = shares[HALFWAY_SELF] = shares[opponents:] = 0
         shares[FIRST_REPLY + self.replies : RANDOM] = 0
+        shares[FIRST_REPLY:RANDOM] /= 2
         shares[1:HALFWAY_SELF] /= 2 * PAST_SELVES
         shares[RANDOM] *= random
         shares *= league / max(math.fsum(shares), league, 1e-9)

@@ -37,9 +37,9 @@ BATCH = 1024
 WARM_UP_BATCHES = 6
 AVERAGED_FROM = 0.6
 """The share of the training after which the weights are averaged."""
-REPLIES_BETWEEN = 0.25, 0.97
+REPLIES_BETWEEN = 0.15, 0.99
 """The part of a long training in which it looks for its own weaknesses."""
-REPLY_BATCHES, REPLY_GAP, REPLY_RATE, TELLING_WINS = 80, 120, (0.08, 0.03), 0.57
+REPLY_BATCHES, REPLY_GAP, REPLY_RATE, TELLING_WINS = 80, 80, (0.08, 0.03), 0.57
 LEAGUE_SHARE = 0.6
 """The most games that are not pure self-play."""
 LONG_TRAINING = 2_000_000
@@ -120,15 +120,14 @@ class Trainer:
         """Self-play alone leaves holes that only a rival who aims at them will show."""
         now, (first, last) = self.progress, REPLIES_BETWEEN
         is_long = self.is_self_play and self.game.seats > 1 and self.decisions > LONG_TRAINING
-        ends = now.decisions + 4 * SHARDS * BATCH * REPLY_BATCHES
+        ends = now.decisions + 3 * SHARDS * BATCH * REPLY_BATCHES
         has_time = first * self.decisions < now.decisions and ends < last * self.decisions
         if is_long and has_time and now.batches >= now.reply_due and now.used > FEW_ROWS:
-            now.replies += 1
-            now.remember_self(now.reply_place)
+            now.set_learner_aside()
             now.replying = REPLY_BATCHES
 
     def _train_reply(self, pool: Executor | None) -> None:
-        """A copy learns to beat the learner as it stands, and then joins the league."""
+        """A reply learns to beat the learner as it stands, and then joins the league."""
         now, place = self.progress, self.progress.reply_place
         if not (shards := self._practise(_only(place), self.recipe.entropy_bonus[1], pool)):
             return
