@@ -24,6 +24,9 @@ def _defining(parts: Callable[P, Definition]) -> Callable[P, Game]:
         home = Home(definition.name, _hashes_for(definition))
         logic = Logic(definition, {})
         logic.check_lowering()
+        for kind in definition.learning.unpredictable:
+            if kind not in logic.kinds:
+                raise unknown("kind of move", kind, logic.kinds)
         return Game(definition.name, logic, {}, home, None)
 
     define.__doc__, define.__wrapped__ = parts.__doc__, parts  # type: ignore[attr-defined]

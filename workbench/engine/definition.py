@@ -101,6 +101,11 @@ class Learning:
     expert_caution: float = 1.5
     """Standard errors by which another move must then beat the network's own."""
 
+    def __post_init__(self) -> None:
+        for part in ("advisers", "unpredictable"):
+            if isinstance(getattr(self, part), str):
+                object.__setattr__(self, part, (getattr(self, part),))
+
 
 @dataclass(frozen=True)
 class Report:

@@ -23,8 +23,12 @@ def first_move(s, rules, moves, dice):
     return moves[0]
 
 
+def features(s, rules, move, found):
+    found.add(move.a == s.coins[s.player])
+
+
 def test_the_gradient_matches_finite_differences():
-    game = coins(standing=standing, bots={"first": first_move})
+    game = coins(standing=standing, features=features, bots={"first": first_move})
     progress = Progress(untrained(0, []), len(game.kinds))
     trainer = Trainer(game, ["first"], progress, FROM_NOTHING, 0, 10**6)
     for _ in range(12):
@@ -34,8 +38,8 @@ def test_the_gradient_matches_finite_differences():
     rows = progress.rows[0, : progress.used].astype(np.float64)
     for seat in context.seats[:2]:
         seat.network.rows = rows
-    settings = {"wanted": 1, "fewest_games": 1, "entropy_bonus": BONUS, "advantage_scale": 1.0}
-    shards.play(PRACTISE, 0, [1.0], settings, None)
+    shards.objective, lesson.fewest_games = {"entropy_bonus": BONUS, "advantage_scale": 1.0}, 1
+    shards.play(PRACTISE, 0, [1.0], 1, None)
     found = lesson.gradient.rows[: progress.used].copy()
 
     def replayed():

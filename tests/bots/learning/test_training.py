@@ -6,7 +6,8 @@ import pytest
 import workbench as wb
 from tests.toys import GUESS, coins
 from workbench.bots.arena import Arena
-from workbench.bots.learning import training
+from workbench.bots.learning import trainer, training
+from workbench.bots.learning.progress import FIRST_REPLY
 from workbench.bots.learning.recipe import untrained
 from workbench.bots.learning.trainer import Trainer
 from workbench.bots.learning.training import Training
@@ -71,11 +72,11 @@ def test_an_interrupted_training_carries_on_to_the_same_bot(nothing_cached, monk
     whole = Training(NOUGHTS, 60_000, [7], None).run(1)
     stopped, advance, batches = Training(NOUGHTS, 60_000, [7], None), Trainer.advance, []
 
-    def counted(trainer, pool):
-        batches.append(trainer.progress.batches)
+    def counted(each, pool):
+        batches.append(each.progress.batches)
         if len(batches) == 13:
             stopped.stop.set()
-        advance(trainer, pool)
+        advance(each, pool)
 
     monkeypatch.setattr(Trainer, "advance", counted)
     with pytest.raises(training.Stopped):
@@ -83,6 +84,27 @@ def test_an_interrupted_training_carries_on_to_the_same_bot(nothing_cached, monk
     assert stopped.bot_so_far().notes == ["Its training was stopped early."]
     assert Training(NOUGHTS, 60_000, [7], None).run(1).hash == whole.hash
     assert batches[12:14] == [12, 12]
+
+
+def test_a_long_training_meets_replies_and_survives_a_stop_within_one(nothing_cached, monkeypatch):
+    for name, value in {"LONG_TRAINING": 10**5, "FEW_ROWS": 0, "REPLY_BATCHES": 4}.items():
+        monkeypatch.setattr(trainer, name, value)
+    whole, stopped = (Training(NOUGHTS, 120_000, [8], None) for _ in range(2))
+    bot, advance, learners = whole.run(1), Trainer.advance, []
+    assert whole.trainers[0].progress.played[FIRST_REPLY] > 0
+
+    def watched(each, pool):
+        if each.progress.replying and len(learners) < 3:
+            learners.append(each.progress.weights().hash)
+            if len(learners) == 3:
+                stopped.stop.set()
+        advance(each, pool)
+
+    monkeypatch.setattr(Trainer, "advance", watched)
+    with pytest.raises(training.Stopped):
+        stopped.run(1)
+    assert set(learners) == {stopped.bot_so_far().trainings[0].hash}
+    assert Training(NOUGHTS, 120_000, [8], None).run(1).hash == bot.hash
 
 
 def offer_leap(s, rules, moves):

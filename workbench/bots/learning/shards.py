@@ -7,7 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bots.backends import Backend, Compiled, CompiledFailure, Interpreted, Stop, held
+from workbench.bots import compiling
+from workbench.bots.backends import (
+    DISAGREEMENT,
+    Backend,
+    Compiled,
+    CompiledFailure,
+    Interpreted,
+    Stop,
+    held,
+)
 from workbench.bots.context import BotKind, Context
 from workbench.bots.learning.optimiser import (
     SHARDS,
@@ -122,7 +131,9 @@ class Shards:
                 each[:] = earlier
         if not all(played):  # Python says what is wrong; or else it can play these games
             self._use(Interpreted(checked=True))
-            return self.play(entry, number, shares, wanted, None)
+            again = self.play(entry, number, shares, wanted, None)
+            compiling.warn_once(self.game, DISAGREEMENT)
+            return again
         return [] if self.stop.is_set() else [practice for _, practice in self._parts]
 
     def _call(self, entry: EntryPoint, arguments: list[Any]) -> bool:

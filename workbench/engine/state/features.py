@@ -19,7 +19,6 @@ class Features(Record):
         """Note up to four small whole numbers. The bot learns what each combination is worth."""
         if self._count == MOST_FEATURES:
             raise Misplay(TOO_MANY)
-        self._codes[self._count] = ((int(a) * _SPREAD + int(b)) * _SPREAD + int(c)) * _SPREAD + int(
-            d
-        )
+        code = ((int(a) * _SPREAD + int(b)) * _SPREAD + int(c)) * _SPREAD + int(d)
+        self._codes[self._count] = code
         self._count += 1
