@@ -83,6 +83,35 @@ def test_a_guided_search_finds_a_new_move_that_pays_only_when_it_is_followed_up(
     assert wb.simulate(devout, games=20, progress=False).win_rate(1).value == 1
 
 
+class Bids(wb.State):
+    hands: list[list[int]] = wb.pile(2, 7)
+    bids: list[int] = wb.array(2)
+    prizes: list[int] = wb.pile(7)
+    lead: int
+
+
+def bid_for_prizes(s, rules, dice):
+    for pile in range(2):
+        s.hands[pile].extend(range(7))
+    s.prizes.extend(range(1, 8))
+    while s.prizes:
+        prize = s.prizes.pop(dice.below(len(s.prizes)))
+        s.bids = yield wb.ask_all(s.hands, "bid")
+        s.lead += prize if s.bids[0] > s.bids[1] else -prize if s.bids[0] < s.bids[1] else 0
+        for seat in range(2):
+            s.hands[seat].remove(s.bids[seat])
+    if s.lead:
+        s.win(0 if s.lead > 0 else 1)
+    else:
+        s.end()
+
+
+def test_the_search_favours_neither_seat_in_a_game_of_sealed_bids():
+    game = wb.define("bids", state=Bids, play=bid_for_prizes)
+    results = wb.simulate(game, "search:100", 2_000, progress=False)
+    assert abs(results.win_rate(0).value - results.win_rate(1).value) < 0.06
+
+
 @wb.move
 def fidget(s, dice, times: int):
     wb.require(times in range(4))

@@ -30,6 +30,7 @@ def simulate(ctx: Context, node: int, key: int) -> float:
         ctx.imagine(world, ctx.rules, searcher, how.chance)
     mcts.depth = 0
     tree.visit(mcts, node, searcher)
+    is_sealed = is_sealed_move(ctx, mcts.nodes[node].move)
     ctx.apply(world, ctx.rules, mcts.nodes[node].move, how.chance)
     if mcts.by_network:
         ctx.foresee(ctx)
@@ -38,7 +39,7 @@ def simulate(ctx: Context, node: int, key: int) -> float:
         if not (ctx.has_secrets or mcts.guided):
             node, made = descend_while_certain(ctx, node)
         if not how.is_eager:
-            made += descend(ctx, node)
+            made += descend(ctx, node, is_sealed)
         made += ctx.playout(world, ctx.rules, mcts.moves, how)
         give_rewards(ctx, made)
     tree.record(mcts)
@@ -70,7 +71,14 @@ def descend_while_certain(ctx: Context, node: int) -> tuple[int, int]:
     return node, DEEPEST_PATH
 
 
-def descend(ctx: Context, node: int) -> int:
+def is_sealed_move(ctx: Context, move: Move) -> bool:
+    mcts = ctx.search
+    if not ctx.has_secrets or mcts.guided or mcts.by_network:
+        return False
+    return ctx.is_secret(mcts.world, ctx.rules, move) != 0
+
+
+def descend(ctx: Context, node: int, is_sealed: bool) -> int:
     """Follow the tree to a node that is too new to choose from; give the number of moves made."""
     mcts = ctx.search
     world, moves, how = mcts.world, mcts.moves, mcts.playout
@@ -84,8 +92,15 @@ def descend(ctx: Context, node: int) -> int:
         mover = world.player
         if how.banned and mover == how.searcher:
             without_kinds(moves, how.banned)
+        if is_sealed and mover != how.searcher:
+            # Choices made at once: a later seat's is guessed just as an earlier seat's is.
+            guess = moves[how.choices.below(len(moves))]
+            if is_sealed_move(ctx, guess):
+                ctx.apply(world, ctx.rules, guess, how.chance)
+                continue
         child = guided_child(ctx, node) if mcts.guided else unguided_child(ctx, node)
         move = mcts.nodes[child].move
+        is_sealed = mover == how.searcher and is_sealed_move(ctx, move)
         if mover != how.searcher and ctx.has_secrets and ctx.is_secret(world, ctx.rules, move):
             # The searcher will not see this move, so its own later choices must not hang below it.
             tree.visit(mcts, child, mover)

@@ -259,7 +259,7 @@ def plain_scene(view_data: Mapping[str, Any], view: Viewpoint) -> Scene:
             scene.table(name, [], rows)
         elif rows and all(isinstance(row, dict) for row in rows):
             scene.table(name, list(rows[0]), [list(row.values()) for row in rows])
-        else:
+        elif name not in ("player", "over", "ending", "winners"):  # the board says those in words
             single.append([name, value])
     if single:
         scene.table("State", [], single)
