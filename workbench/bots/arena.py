@@ -1,6 +1,7 @@
 """Playing numbered games between bots. Game i depends only on the variant, bots, seed and i."""
 
 import copy
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -55,6 +56,7 @@ class Batch:
     signature: NDArray[np.uint64]
     metrics: dict[str, NDArray[np.float64]]
     tallies: dict[str, NDArray[np.int64]]
+    """A row for each training of the bots."""
     used: frozenset[str] = frozenset()
     """The kinds of move that were made, and the replaced rules that ran."""
     simulations: int = 0
@@ -75,6 +77,11 @@ def start_position(game: Game, start: Match | None, seen_by: int | None) -> Star
         raise BadInput(f"A match for {start.game.seats} cannot go on as a game for {game.seats}.")
     seat = None if seen_by is None else whole_number("seen_by", seen_by, 0, game.seats - 1)
     return StartPosition(start.copy(), seat)
+
+
+def _by_training(counts: NDArray[Any], first: int, trainings: int) -> NDArray[np.int64]:
+    own = (counts[(each - first) % trainings :: trainings] for each in range(trainings))
+    return np.stack([each.sum(axis=0, dtype=np.int64) for each in own])
 
 
 class Arena:
@@ -141,7 +148,8 @@ class Arena:
         columns: dict[str, list[NDArray[Any]]] = {name: [] for name in names}
         figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
         tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
-        token = marks.set(ran)
+        trainings = math.lcm(*(len(bot.learned.trainings) for bot in self.bots if bot.learned))
+        token, index = marks.set(ran), first
         try:
             for played, metrics in self._checked_outcomes(first, first + count):
                 for name, parts in columns.items():  # now, while the wide rows are in the cache
@@ -149,7 +157,8 @@ class Arena:
                 for name, parts in figures.items():
                     parts.append(metrics[name] + (0.0 if measured else np.nan))
                 for name in tallies:
-                    tallies[name] += metrics[name].sum(axis=0, dtype=np.int64) * measured
+                    tallies[name] += _by_training(metrics[name], index, trainings) * measured
+                index += len(played["ending"])
         finally:
             marks.reset(token)
         every = {name: np.concatenate(parts) for name, parts in columns.items()}

@@ -1,5 +1,6 @@
 """`wb.train`: have a bot learn a game."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from numbers import Real
 
@@ -15,7 +16,7 @@ from workbench.study.running.run import thread_count
 from workbench.study.running.training import TrainingProgress
 from workbench.study.simulate import require_game
 
-CURVE_POINTS = 10
+CURVE_POINTS, MOST_OTHERS = 10, 32
 LEAST_EFFORT = 0.001
 
 
@@ -25,6 +26,7 @@ def train(
     seed: int = 0,
     start: Player | None = None,
     *,
+    also: Iterable[Game] = (),
     workers: int | None = None,
     progress: bool = True,
 ) -> LearnedBot:
@@ -36,18 +38,34 @@ def train(
         seed: The same seed gives the same bot, on any number of workers.
         start: A trained bot, or its file, to carry on from. By default the bot that the game
             comes with, if it has one. "nothing" starts afresh.
+        also: Variants of the game, such as its presets, which share half of the training.
         workers: How many threads to use. One training can keep two busy.
         progress: Whether to show the learning curve as it grows.
     """
     require_game(game)._check_unchanged()
     decisions, seeds = decisions_of(effort), [whole_number("seed", seed)]
-    training = Training(game, decisions, seeds, _starting_bot(game, start), CURVE_POINTS)
+    others = [_sibling(game, each) for each in ([also] if isinstance(also, Game) else also)]
+    if len(others) > MOST_OTHERS:
+        raise BadInput(f"`also` takes at most {MOST_OTHERS} variants, not {len(others):,}.")
+    training = Training(game, decisions, seeds, _starting_bot(game, start), CURVE_POINTS, others)
     try:
         return _followed(training, thread_count(workers), is_shown=progress)
     except KeyboardInterrupt:
         if not training.share_done:
             raise
         return training.bot_so_far()
+
+
+def _sibling(game: Game, other: Game) -> Game:
+    require_game(other)._check_unchanged()
+    if any(
+        getattr(other, part) != getattr(game, part) for part in ("base_name", "kinds", "scripts")
+    ):
+        raise BadInput(
+            f"`also` takes variants of {game.name} with the same kinds of move and the same "
+            f"scripted bots, and {other.name} is not one."
+        )
+    return other
 
 
 def decisions_of(effort: object) -> int:

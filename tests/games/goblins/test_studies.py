@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import workbench as wb
 from tests.games.goblins.tribes import BASE
 from workbench import goblins
+from workbench.bots.learning.recipe import untrained
+from workbench.bots.learning.training import shipped_bot
 
 
 def simulate(game, bot, games=1000):
@@ -32,6 +36,18 @@ def test_survival_agrees_with_the_table(results):
     for cycle, alive in goblins.survival(results).items():
         dead = (table.ending == "destroyed") & (table.length <= cycle)
         assert alive.value == pytest.approx(1 - dead.mean())
+
+
+def test_survival_allows_for_the_luck_of_training_even_when_reopened(tmp_path):
+    skilled = shipped_bot(BASE)
+    unequal = replace(skilled, trainings=(skilled.trainings[0], untrained(0, ())))
+    results = simulate(BASE, unequal, 301)
+    for suffix in (".csv", ".parquet"):
+        results.save(path := tmp_path / f"tribes{suffix}")
+        alive = list(goblins.survival(wb.Results.load(path)).values())[-1]
+        by_game = results.estimate("Alive", results.table.ending != "destroyed")
+        assert (alive.low, alive.high) == pytest.approx((by_game.low, by_game.high))
+        assert alive.high - alive.low > 0.5
 
 
 def test_the_fan_agrees_with_the_games():

@@ -69,6 +69,7 @@ class Trainer:
         seed: int,
         decisions: int,
         *,
+        also: Sequence[Game] = (),
         curve_points: int = 1,
         compiled: bool = True,
         stop: Stop | None = None,
@@ -77,9 +78,9 @@ class Trainer:
         self.seed, self.decisions, self.curve_points = seed, decisions, curve_points
         mixed = set(game._definition.learning.unpredictable)
         self._unpredictable = sum(1 << game.kinds.index(kind) for kind in mixed)
-        self.shards = self._shards(
-            game, advisers, progress, seed, stop or Stop(), compiled=compiled
-        )
+        plan = advisers, progress, seed, stop or Stop()
+        self.shards = self._shards(game, *plan, compiled=compiled)
+        self._others = [self._shards(each, *plan, compiled=compiled) for each in also]
 
     def _shards(self, *plan: Any, compiled: bool) -> Shards:
         return Shards(*plan, compiled=compiled)
@@ -87,6 +88,13 @@ class Trainer:
     @property
     def is_done(self) -> bool:
         return self.progress.points == self.curve_points
+
+    @property
+    def _in_turn(self) -> Shards:
+        """Any other variants share every second batch."""
+        turn, is_odd = divmod(self.progress.batches, 2)
+        is_other = is_odd and self._others and not self.progress.replying
+        return self._others[turn % len(self._others)] if is_other else self.shards
 
     def advance(self, pool: Executor | None = None) -> None:
         """Learn from one batch, or take the trials that are due. With a pool, on two threads."""
@@ -108,13 +116,13 @@ class Trainer:
 
     def _practise(self, shares: list[float], bonus: float, pool: Executor | None) -> list[Any]:
         now = self.progress
-        self.shards.objective = {
+        self._in_turn.objective = {
             "unpredictable": self._unpredictable if self.is_self_play and not now.replying else 0,
             "entropy_bonus": bonus / max(2.0, now.decisions_a_game),
             "advantage_scale": 1 / math.sqrt(max(now.advantage_square or 1, 1e-3)),
         }
         number = now.batches + (now.replying << 32)
-        return self.shards.play(PRACTISE, number, shares, BATCH, pool)
+        return self._in_turn.play(PRACTISE, number, shares, BATCH, pool)
 
     def _begin_reply(self) -> None:
         """Self-play alone leaves holes that only a rival who aims at them will show."""
@@ -154,17 +162,18 @@ class Trainer:
         rate = self._between(recipe.rate) * min(1.0, now.batches / WARM_UP_BATCHES)
         rate *= math.sqrt((1 + now.input_size) / (1 + now.input_size + SMALL_GAME))
         rate *= math.sqrt(math.sqrt(min(1.0, LONG_TRAINING / self.decisions)))
-        self.shards.step(decisions, rate)
+        self._in_turn.step(decisions, rate)
+        seats = self._in_turn.game.seats
         now.batches += 1
         now.decisions += decisions
         now.played = 0.98 * now.played + sum(np.array(each.played) for each in shards)
         now.won = 0.98 * now.won + sum(np.array(each.won) for each in shards)
         square = math.fsum(each.gradient.squared_advantages for each in shards) / decisions
         now.advantage_square += (square - now.advantage_square) / min(now.batches, 20)
-        each = decisions / (games * (self.game.seats if self.is_self_play else 1))
+        each = decisions / (games * (seats if self.is_self_play else 1))
         now.decisions_a_game += (each - now.decisions_a_game) / min(now.batches, 20)
         if now.batches == 1 and self.game.played_for == "score":
-            self._scale_rewards(shards, games * self.game.seats)
+            self._scale_rewards(shards, games * seats)
         if now.batches < 8 or now.batches % 8 == 0:
             self._admit()
         may_circle = self.is_self_play and self.game.has_secrets
@@ -204,7 +213,8 @@ class Trainer:
             if self.recipe.lifts_new_kinds:
                 self._lift_new_kinds(keys, now.used)
             now.keys = np.concatenate([now.keys, keys])
-            self.shards.index()
+            for shards in (self.shards, *self._others):
+                shards.index()
 
     def _lift_new_kinds(self, keys: NDArray[np.int64], first_row: int) -> None:
         """Beside moves that it has learned to like, a new one would hardly ever be tried."""

@@ -85,15 +85,17 @@ class Training:
         seeds: Sequence[int],
         start: LearnedBot | None,
         curve_points: int = 1,
+        also: Sequence[Game] = (),
     ) -> None:
         self.game, self.decisions, self.seeds, self.start = game, decisions, seeds, start
         self.advisers = start.advisers if start else advisers_of(game)
-        self.curve_points, self.stop = curve_points, Stop()
+        self.curve_points, self.also, self.stop = curve_points, also, Stop()
         is_brief = decisions < DECISIONS_AN_EFFORT
         self.recipe = FROM_NOTHING if not start else ADAPTING if is_brief else CARRYING_ON
         began = start and (start.hash, start.decisions)
         settings = decisions, list(seeds), began, self.advisers, curve_points, repr(self.recipe)
-        self.key = digest_of("training", _learner_digest(), game._cache_key, settings)
+        games = [each._cache_key for each in (game, *also)]
+        self.key = digest_of("training", _learner_digest(), games, settings)
         self.trainers: list[Trainer] = []
         self.is_interpreted = False
 
@@ -185,7 +187,7 @@ class Training:
         return f"{self.key} {seed}"
 
     def _entries(self) -> list[EntryPoint]:
-        return entries_for(self.game)
+        return [entry for game in (self.game, *self.also) for entry in entries_for(game)]
 
     def _trainer(self, *plan: Any, **settings: Any) -> Trainer:
         return Trainer(*plan, **settings)
@@ -206,11 +208,8 @@ class Training:
                 else Progress(starts[number % len(starts)], len(self.game.kinds))
             )
             plan = self.game, self.advisers, progress, self.recipe, seed, self.decisions
-            trainers.append(
-                self._trainer(
-                    *plan, curve_points=self.curve_points, compiled=not reason, stop=self.stop
-                )
-            )
+            settings = {"also": self.also, "curve_points": self.curve_points, "stop": self.stop}
+            trainers.append(self._trainer(*plan, **settings, compiled=not reason))
         self.trainers = trainers
 
     def _carry_on(self, trainer: Trainer, pool: Executor | None) -> None:

@@ -18,7 +18,7 @@ _TYPES = {"ending": np.int16, "length": np.int32, "moves": np.int32, "signature"
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """One entry a game in each array; `tallies` are summed over the games."""
+    """One entry a game in each array; `tallies` are summed over each training's games."""
 
     winners: Column
     scores: Column

@@ -97,7 +97,7 @@ class Results:
     @property
     def tallies(self) -> dict[str, Column]:
         """The game's counts, such as visits to each square, summed over all games."""
-        return dict(self.outcomes.tallies)
+        return {name: rows.sum(axis=0) for name, rows in self.outcomes.tallies.items()}
 
     def __len__(self) -> int:
         return self.games
@@ -335,6 +335,8 @@ class Results:
             "about": self.about.model_dump(mode="json"),
             "tallies": {name: tally.tolist() for name, tally in self.tallies.items()},
         }
+        if self.about.trainings > 1:
+            header["by_training"] = {n: rows.tolist() for n, rows in self.outcomes.tallies.items()}
         if self.outcomes.used is not None:
             header["used"] = sorted(self.outcomes.used)
         if self.alpha != ALPHA:

@@ -34,6 +34,7 @@ class Header(pydantic.BaseModel):
     requested: int
     alpha: float = pydantic.Field(ALPHA, gt=0, le=ALPHA)
     tallies: dict[str, Any]
+    by_training: dict[str, Any] = {}
     used: frozenset[str] | None = None
     start: Any = None
 
@@ -193,6 +194,9 @@ def _outcomes(table: pd.DataFrame, about: Provenance, header: Header) -> Outcome
         moves=counts["moves"].to_numpy(np.int32),
         signature=table["signature"].to_numpy(np.uint64),
         metrics={name: table[column].to_numpy(np.float64) for name, column in metrics.items()},
-        tallies={name: np.array(tally, np.int64) for name, tally in header.tallies.items()},
+        tallies={
+            name: np.array(header.by_training.get(name, [tally]), np.int64)
+            for name, tally in header.tallies.items()
+        },
         used=header.used,
     )

@@ -22,36 +22,45 @@ _TOTALS = {"4 to 9": 9, "10 to 12": 12, "13 to 15": 15, "16 to 18": 18, "19 to 2
 
 
 def _tallies(results: wb.Results) -> dict[str, Any]:
+    """With a row for each training of the bots."""
     if not isinstance(results, wb.Results) or results.about.game != "goblins" or not results.games:
         raise wb.BadInput(
             'This study takes games of goblins: wb.simulate(wb.game("goblins"), ...).'
         )
     if "endings" not in results.tallies:
         raise wb.BadInput("These results were saved without their tallies. Simulate them again.")
-    return results.tallies
+    return results.outcomes.tallies
 
 
-def _share(results: wb.Results, name: str, no: int, yes: int) -> wb.Estimate:
+def _share(results: wb.Results, name: str, no: Any, yes: Any) -> wb.Estimate:
+    """From each training's two counts, so that the interval covers the luck of training."""
+    counts, trainings = np.concatenate([no, yes]), np.tile(np.arange(len(no)), 2)
+    values = np.repeat(np.repeat([False, True], len(no)), counts)
     return estimate_mean(
-        np.repeat([False, True], [no, yes]), name, is_share=True, source=results.about
+        values, name, is_share=True, source=results.about, training=np.repeat(trainings, counts)
     )
+
+
+def _tribes(results: wb.Results) -> Any:
+    endings = _tallies(results)["endings"]
+    return np.bincount(np.arange(results.games) % len(endings), minlength=len(endings))
 
 
 def survival(results: wb.Results) -> dict[int, wb.Estimate]:
     """The share of tribes not destroyed, after each cycle. A tribe that has won survives."""
-    dead = ended_by_cycle(_tallies(results))[:, Ending.DESTROYED]
+    dead = _tallies(results)["endings"][:, :, Ending.DESTROYED].cumsum(axis=1).T
     return {
-        cycle: _share(results, f"Alive after cycle {cycle}", count, results.games - count)
-        for cycle, count in enumerate(dead)
+        cycle: _share(results, f"Alive after cycle {cycle}", count, _tribes(results) - count)
+        for cycle, count in enumerate(dead[: len(ended_by_cycle(results.tallies))])
     }
 
 
 def population(results: wb.Results) -> pd.DataFrame:
     """Percentiles of the population after each cycle, to the nearest 25th of the target."""
-    tallies = _tallies(results)
+    _tallies(results)
     if results.game is None:
         raise wb.BadInput("The rules of these games are needed: Results.load(path, game=variant).")
-    fan = population_fan(tallies, results.game.rules.target_population)
+    fan = population_fan(results.tallies, results.game.rules.target_population)
     return pd.DataFrame(fan, columns=[f"{each}%" for each in PERCENTILES]).rename_axis("cycle")
 
 
@@ -65,8 +74,8 @@ def causes(results: wb.Results, of: str = "most") -> dict[str, wb.Estimate]:
         raise unknown("choice", of, tallies)
     if (counts := _tallies(results).get(tallies[of])) is None:
         raise wb.BadInput("These results were saved without that tally. Simulate them again.")
-    tribes = results.games if of == "any" else counts.sum()
-    pairs = zip(CAUSE_NAMES, counts, strict=True)
+    tribes = _tribes(results) if of == "any" else counts.sum(axis=1)
+    pairs = zip(CAUSE_NAMES, counts.T, strict=True)
     return {name: _share(results, name, tribes - count, count) for name, count in pairs}
 
 
@@ -97,13 +106,14 @@ def by_assignment(results: wb.Results, die: int | None = None) -> dict[str, wb.E
     if die is None:
         partners = [*(f"and {name}" for name in ROLE_NAMES[:CLASSES]), "of level 2"]
         counts = {
-            f"{ROLE_NAMES[first]} {partner}": tallies["toughs"][first][second]
+            f"{ROLE_NAMES[first]} {partner}": tallies["toughs"][:, first, second]
             for first in range(CLASSES)
             for second, partner in enumerate(partners)
         }
     elif die in range(1, DICE + 1):
-        counts = dict(zip(ROLE_NAMES, tallies["roles"][int(die) - 1], strict=True))
+        counts = {name: tallies["roles"][:, int(die) - 1, n] for n, name in enumerate(ROLE_NAMES)}
     else:
         raise wb.BadInput(f"The dice are 1, the highest, to {DICE}; there is no die {die!r}.")
-    rates = {name: _share(results, f"Wins with {name}", *n) for name, n in counts.items() if sum(n)}
+    tried = {name: each.T for name, each in counts.items() if each.any()}
+    rates = {name: _share(results, f"Wins with {name}", *each) for name, each in tried.items()}
     return dict(sorted(rates.items(), key=lambda item: -item[1].value))
