@@ -6,7 +6,7 @@ from pathlib import Path
 import workbench as wb
 
 EFFORTS = {
-    "decoys": 30,
+    "decoys": 80,
     "resistance": 8,
     "herotable": 16,
     "subversion": 16,
@@ -14,6 +14,7 @@ EFFORTS = {
     "bazaar": 2,
 }
 PRESETS = {
+    "decoys": ["fast", "tinker-tailor"],
     "herotable": ["full", "balanced", "duel", "ambush", "hill-fort", "relief"],
     "subversion": ["example", "tuned", "three-players", "four-players", "hex-hand", "rpg-hack"],
 }
@@ -22,6 +23,8 @@ PRESETS = {
 def variants(game: wb.Game) -> list[wb.Game]:
     """What it also learns, so that it starts well on other maps and with other seats."""
     found = [game.preset(name) for name in PRESETS.get(game.name, ())]
+    if game.name == "decoys":
+        found += [game, game]  # bluff needs most of the training
     if game.name == "subversion":
         found += [game.preset("random-board").variant(board_seed=seed) for seed in range(101, 105)]
     if game.name == "resistance":

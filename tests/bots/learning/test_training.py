@@ -107,6 +107,23 @@ def test_a_long_training_meets_replies_and_survives_a_stop_within_one(nothing_ca
     assert Training(NOUGHTS, 120_000, [8], None).run(1).hash == bot.hash
 
 
+def test_a_bot_that_also_trains_on_a_variant_plays_both():
+    def gain(s, rules, move, dice):
+        """Below zero another guess is best."""
+        return 3 if move.kind == GUESS and move.a == 1 + (s.scores[0] < 0) else 1
+
+    def setup(s, rules, dice):
+        s.scores[0] = s.scores[1] = -40 if rules.goal == 1 else 0
+
+    game = coins(setup=setup).variant(gain=gain)
+    below_zero = game.variant(goal=1)
+    narrow, wide = (wb.train(game, 0.1, also=also, progress=False) for also in ([], below_zero))
+    assert share(below_zero, wide, narrow, 200)[0] > 0.9
+    assert share(game, wide, narrow, 200)[0] > 0.4
+    with pytest.raises(wb.BadInput, match="tic-tac-toe is not one"):
+        wb.train(game, also=[NOUGHTS])
+
+
 def offer_leap(s, rules, moves):
     if s.hidden == 2 and not s.leapt[s.player]:
         moves.offer()
