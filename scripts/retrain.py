@@ -6,13 +6,14 @@ from pathlib import Path
 import workbench as wb
 
 EFFORTS = {
-    "decoys": 80,
-    "resistance": 8,
-    "herotable": 16,
-    "subversion": 16,
-    "goblins": 8,
-    "bazaar": 2,
+    "decoys": (0, 80),
+    "resistance": (4, 0),
+    "herotable": (14, 12),
+    "subversion": (0, 16),
+    "goblins": (8, 0),
+    "bazaar": (2, 0),
 }
+"""On the standard rules alone, and then with `variants` too."""
 PRESETS = {
     "decoys": ["fast", "tinker-tailor"],
     "herotable": ["full", "balanced", "duel", "ambush", "hill-fort", "relief"],
@@ -22,19 +23,17 @@ PRESETS = {
 
 def variants(game: wb.Game) -> list[wb.Game]:
     """What it also learns, so that it starts well on other maps and with other seats."""
-    found = [game.preset(name) for name in PRESETS.get(game.name, ())]
+    found = [game.preset(name) for name in PRESETS[game.name]]
     if game.name == "decoys":
         found += [game, game]  # bluff needs most of the training
     if game.name == "subversion":
         found += [game.preset("random-board").variant(board_seed=seed) for seed in range(101, 105)]
-    if game.name == "resistance":
-        found += [game.variant(players=players) for players in range(6, 11)]
     return found
 
 
-if __name__ == "__main__":
-    for name in sys.argv[1:] or EFFORTS:
-        game = wb.game(name)
-        bot = wb.train(game, EFFORTS[name], start="nothing", also=variants(game))
-        path = Path(wb.games.__file__).parent / name / "learned.bot"
-        print(bot.name, "is in", bot.save(path))
+for name in sys.argv[1:] or EFFORTS:
+    game, (alone, together) = wb.game(name), EFFORTS[name]
+    bot = wb.train(game, alone, start="nothing") if alone else "nothing"
+    if together:
+        bot = wb.train(game, together, start=bot, also=variants(game))
+    print(bot.name, "is in", bot.save(Path(wb.games.__file__).parent / name / "learned.bot"))
