@@ -6,7 +6,7 @@ from pathlib import Path
 import workbench as wb
 
 EFFORTS = {
-    "decoys": (0, 80),
+    "decoys": (30, 0),
     "resistance": (4, 0),
     "herotable": (14, 12),
     "subversion": (0, 16),
@@ -15,7 +15,6 @@ EFFORTS = {
 }
 """On the standard rules alone, and then with `variants` too."""
 PRESETS = {
-    "decoys": ["fast", "tinker-tailor"],
     "herotable": ["full", "balanced", "duel", "ambush", "hill-fort", "relief"],
     "subversion": ["example", "tuned", "three-players", "four-players", "hex-hand", "rpg-hack"],
 }
@@ -24,8 +23,6 @@ PRESETS = {
 def variants(game: wb.Game) -> list[wb.Game]:
     """What it also learns, so that it starts well on other maps and with other seats."""
     found = [game.preset(name) for name in PRESETS[game.name]]
-    if game.name == "decoys":
-        found += [game, game]  # bluff needs most of the training
     if game.name == "subversion":
         found += [game.preset("random-board").variant(board_seed=seed) for seed in range(101, 105)]
     return found
