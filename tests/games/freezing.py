@@ -1,7 +1,7 @@
 """Frozen replays: games of every preset, with what each seat could do and see along the way.
 
-`python -m tests.games.freezing GAME...` writes the file of a game that has none. A file is never
-written again: where a change of rules or of state alters it, the test migrates what it expects.
+`python -m tests.games.freezing GAME...` adds the games of each preset that has none. They are never
+written again: where a change of rules or of state alters them, the test migrates what it expects.
 """
 
 import json
@@ -53,6 +53,9 @@ if __name__ == "__main__":
         base = wb.game(name)
         count = GAMES_OF_A_PRESET if base.presets else GAMES_OF_A_SMALL_GAME
         variants = [base, *map(base.preset, base.presets)]
-        games = {each.name: [frozen(each, number) for number in range(count)] for each in variants}
-        with (FOLDER / f"{name}.json.xz").open("xb") as file:
-            file.write(lzma.compress(json.dumps(games).encode(), preset=9 | lzma.PRESET_EXTREME))
+        path = FOLDER / f"{name}.json.xz"
+        games = read(name) if path.exists() else {}
+        for each in variants:
+            if each.name not in games:
+                games[each.name] = [frozen(each, number) for number in range(count)]
+        path.write_bytes(lzma.compress(json.dumps(games).encode(), preset=9 | lzma.PRESET_EXTREME))

@@ -70,6 +70,7 @@ GAME = wb.define(
         "chance": wb.Preset(
             "Numbers are dealt and points are rolled.", dealt_numbers=True, rolled_points=True
         ),
+        "stealth": wb.Preset("An attack costs 2 points, so the Exit matters.", attack_cost=2),
         "sudden-death": wb.Preset("A miss loses the game.", miss_loses=True),
     },
 )

@@ -39,6 +39,16 @@ def _outcome(rules: Rules) -> Literal["seats", "won-lost"] | list[wb.Side]:
     return [wb.Side("Tribe", seats=tribe), wb.Side("Environment", seats=[len(tribe)])]
 
 
+def _with_bolder_thieves() -> dict[str, Any]:
+    """The shipped tables, in which Steal is easier, and finds things as Explore does."""
+    tables = load_tables()
+    steal = tables["actions"]["steal"]
+    steal["difficulty"] = 12
+    for row in steal["success"]:
+        row.update(finds=1, discoveries=1)
+    return tables
+
+
 REPLACEABLE = [
     play.notoriety, play.rise_of, play.pick_reckoning, checks.opposition_after_reckoning,
     checks.action_score, checks.defence_score, checks.shelter, checks.losses, toughs.recruit_cost,
@@ -87,6 +97,13 @@ GAME = wb.define(
         "solo": wb.Preset("One player, against the dice.", mode="solo"),
         "two-player": wb.Preset("A rival plays the environment, in secret.", mode="two-player"),
         "group": wb.Preset("A referee, and three players with a Tough each.", mode="group"),
+        "hard-times": wb.Preset(
+            "Stealing rivals exploring, and hunger and anger bite.",
+            tables=_with_bolder_thieves(),
+            harvest=75,
+            hunger_limit=1,
+            mood_limit=4,
+        ),
         "example": wb.Preset(
             "The throw and the assignment of the designer's example.",
             throw=(5, 4, 4, 1),

@@ -25,6 +25,7 @@ REPLACEABLE = [
     lines.can_connect, lines.can_oppose, nodes.attack_roll, nodes.capture, nodes.settle,
     play.targets_taken, play.check_victory, play.run_out_of_time,
 ]  # fmt: skip
+DECISIVE = {"garrison": 20, "connect_speed": 8}
 
 GAME = wb.define(
     "subversion",
@@ -79,10 +80,21 @@ GAME = wb.define(
             disconnect_speed=7,
             lockout=5,
         ),
+        "decisive": wb.Preset(
+            "Captured nodes can be held and lines are quick, so skilled duels end.", **DECISIVE
+        ),
         "three-players": wb.Preset("The map “triad”.", map="triad"),
         "four-players": wb.Preset("The map “quadrants”.", map="quadrants"),
         "random-board": wb.Preset(
             "A board laid from tiles of seven hexes.", random_board=True, map="duel"
+        ),
+        "free-for-all": wb.Preset(
+            "Four players on a symmetric random board on which most games end.",
+            random_board=True,
+            map="duel",
+            board_players=4,
+            board_seed=2,
+            **DECISIVE,
         ),
         "hex-hand": wb.Preset("Pay programs to draw and play hexes.", hex_hand=True),
         "rpg-hack": wb.Preset(
