@@ -8,7 +8,7 @@ from timing import duel, seconds
 
 import workbench as wb
 
-GAMES = 400
+GAMES = 2_000
 
 
 def can_attack(s, rules, spy, target):
@@ -26,10 +26,10 @@ def main() -> None:
         for n in (1, 2)
     )
     print(f"200 search games: {one:.1f} s on one thread, {two:.1f} s on two: {one / two:.2f} times")
-    for rival in base.bots[:-1]:
-        print(duel(base, "search", rival, GAMES), flush=True)
-    stalls = wb.simulate(base, "search", GAMES, progress=False).ending_rate("turn_limit")
-    print(f"search with itself reaches the turn limit in {stalls}")
+    for rival in ("random", *base.scripts):
+        print(duel(base, "learned", rival, GAMES), flush=True)
+    stalls = wb.simulate(base, "learned", GAMES, progress=False).ending_rate("turn_limit")
+    print(f"learned with itself reaches the turn limit in {stalls}")
 
 
 if __name__ == "__main__":

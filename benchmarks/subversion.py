@@ -18,7 +18,7 @@ from workbench.games.subversion import maps
 from workbench.games.subversion.maps import HexMap
 from workbench.games.subversion.maps.model import MOST_TILES, Site
 
-GAMES = 100
+GAMES = 1_000
 BASE = wb.game("subversion")
 STRAIGHT = ((0, 3),)
 
@@ -96,8 +96,8 @@ def editor() -> None:
 
 
 def bots() -> None:
-    for rival in BASE.bots[:-1]:
-        print(duel(BASE, "search", rival, GAMES), flush=True)
+    for rival in ("random", *BASE.scripts):
+        print(duel(BASE, "learned", rival, GAMES), flush=True)
 
 
 if __name__ == "__main__":
