@@ -1,11 +1,12 @@
 """The five games' learned bots: python benchmarks/learning.py [PART ...] [GAME ...]
 
-The parts are speed, scripts, sides, search, expert, loop and boon. By default, all.
+The parts are speed, scripts, sides, search, expert, reply, loop and boon. By default, all.
 """
 
 import itertools
 import secrets
 import sys
+import time
 
 import numpy as np
 from boons import with_boon
@@ -18,6 +19,8 @@ from workbench.bots.lineup import Player
 
 SLOW_GAMES = {"decoys": 300, "resistance": 1000, "herotable": 200, "subversion": 20, "goblins": 60}
 """How many games a search or an expert plays."""
+REPLY_EFFORTS = {"decoys": 2.5, "resistance": 1.5, "herotable": 1.4, "subversion": 0.9}
+"""About a minute of one core."""
 CHANGES = {
     "decoys": {"move_points": 4},
     "resistance": {"players": 7},
@@ -74,6 +77,14 @@ def expert(game: wb.Game) -> None:
         print(f"  expert against search: {gain_over(game, bot, 'search', games)}")
 
 
+def reply(game: wb.Game) -> None:
+    if effort := REPLY_EFFORTS.get(game.name):
+        bot, began = with_weights(game, "learned")[0], time.process_time()
+        found = wb.exploit(game, bot, effort=effort, workers=1, progress=False)
+        taken = time.process_time() - began
+        print(f"  a reply scores {found.score} after {taken:.0f} s, and the bot {found.par}")
+
+
 def loop(game: wb.Game) -> None:
     """With the code compiled and no training cached, on every core."""
     wb.simulate(game, "learned", 8, progress=False)
@@ -95,7 +106,7 @@ def boon(game: wb.Game) -> None:
 
 
 def main() -> None:
-    parts = [speed, scripts, sides, search, expert, loop, boon]
+    parts = [speed, scripts, sides, search, expert, reply, loop, boon]
     for name in [name for name in SLOW_GAMES if name in sys.argv] or SLOW_GAMES:
         print(name)
         for part in [part for part in parts if part.__name__ in sys.argv] or parts:
