@@ -15,7 +15,9 @@ from timing import gain_over, games_a_second, seconds
 import workbench as wb
 from workbench.bots.arena import Arena
 from workbench.bots.learning.training import as_shipped, shipped_bot, with_weights
-from workbench.bots.lineup import Player
+from workbench.bots.lineup import Player, read_bot
+from workbench.bots.replies.training import ReplyTraining
+from workbench.study.train import decisions_of
 
 SLOW_GAMES = {"decoys": 300, "resistance": 1000, "herotable": 200, "subversion": 20, "goblins": 60}
 """How many games a search or an expert plays."""
@@ -80,9 +82,11 @@ def expert(game: wb.Game) -> None:
 def reply(game: wb.Game) -> None:
     if effort := REPLY_EFFORTS.get(game.name):
         bot, began = with_weights(game, "learned")[0], time.process_time()
-        found = wb.exploit(game, bot, effort=effort, workers=1, progress=False)
+        start, patience = read_bot(game, bot).learned, game._definition.max_moves
+        decisions, seed = decisions_of(effort), secrets.randbelow(10**9)
+        trained = ReplyTraining(game, decisions, seed, start, {bot: 1}, patience).run(1)
         taken = time.process_time() - began
-        print(f"  a reply scores {found.score} after {taken:.0f} s, and the bot {found.par}")
+        print(f"  a reply that is trained for {taken:.0f} s: {gain_over(game, trained, bot, 2000)}")
 
 
 def loop(game: wb.Game) -> None:
