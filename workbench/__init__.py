@@ -6,6 +6,7 @@ Each name that is imported `as` itself is public.
 import ast
 import importlib
 import inspect
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -131,6 +132,9 @@ if TYPE_CHECKING:
     )
 
 __version__ = VERSION
+
+# To colour its errors Numba swaps sys.stdout, which a compile in the background would leave stale.
+os.environ.setdefault("NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING", "1")
 
 _MODULE_OF = {
     name.name: line.module
