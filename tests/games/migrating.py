@@ -69,8 +69,12 @@ _MIGRATIONS = {
 }
 
 
-def comparable(name, now, then):
+_FROZEN_SINCE = {"stealth", "hard-times", "pitched", "even-duel", "decisive", "free-for-all"}
+"""Presets whose views were frozen with the state as it is now."""
+
+
+def comparable(name, preset, now, then):
     """The two views, changed so that they are equal if the positions are the same."""
-    if name in _MIGRATIONS:
+    if name in _MIGRATIONS and preset not in _FROZEN_SINCE:
         _MIGRATIONS[name](now, then)
     return now, then

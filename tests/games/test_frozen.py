@@ -25,5 +25,5 @@ def test_frozen_replays_play_as_they_did(name, tmp_path):
             assert [*map(sorted, legal)] == [*map(sorted, stored["legal"])], place
             for step, views in stored["views"].items():
                 for (now, heard), then in zip(freezing.views(match, int(step)), views, strict=True):
-                    now, before = comparable(name, now, then[0])  # noqa: PLW2901
+                    now, before = comparable(name, preset, now, then[0])  # noqa: PLW2901
                     assert (now, heard) == (before, then[1]), f"{place}, after {step} moves"
