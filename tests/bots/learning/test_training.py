@@ -68,19 +68,29 @@ def test_a_seed_names_one_bot_on_any_machine_and_any_number_of_workers(nothing_c
     assert wb.train(NOUGHTS, 0.02, seed=1, progress=False).hash not in hashes
 
 
-def test_an_interrupted_training_carries_on_to_the_same_bot(nothing_cached, monkeypatch):
-    whole = Training(NOUGHTS, 60_000, [7], None).run(1)
-    stopped, advance, batches = Training(NOUGHTS, 60_000, [7], None), Trainer.advance, []
+def run_until(is_time, stopped, monkeypatch):
+    """Stop a training once `is_time` says so. It is asked before each batch, of later runs too."""
+    advance = Trainer.advance
 
-    def counted(each, pool):
-        batches.append(each.progress.batches)
-        if len(batches) == 13:
+    def watched(each, pool):
+        if is_time(each.progress):
             stopped.stop.set()
         advance(each, pool)
 
-    monkeypatch.setattr(Trainer, "advance", counted)
+    monkeypatch.setattr(Trainer, "advance", watched)
     with pytest.raises(training.Stopped):
         stopped.run(1)
+
+
+def test_an_interrupted_training_carries_on_to_the_same_bot(nothing_cached, monkeypatch):
+    whole = Training(NOUGHTS, 60_000, [7], None).run(1)
+    stopped, batches = Training(NOUGHTS, 60_000, [7], None), []
+
+    def is_thirteenth(progress):
+        batches.append(progress.batches)
+        return len(batches) == 13
+
+    run_until(is_thirteenth, stopped, monkeypatch)
     assert stopped.bot_so_far().notes == ["Its training was stopped early."]
     assert Training(NOUGHTS, 60_000, [7], None).run(1).hash == whole.hash
     assert batches[12:14] == [12, 12]
@@ -90,19 +100,15 @@ def test_a_long_training_meets_replies_and_survives_a_stop_within_one(nothing_ca
     for name, value in {"LONG_TRAINING": 10**5, "FEW_ROWS": 0, "REPLY_BATCHES": 4}.items():
         monkeypatch.setattr(trainer, name, value)
     whole, stopped = (Training(NOUGHTS, 120_000, [8], None) for _ in range(2))
-    bot, advance, learners = whole.run(1), Trainer.advance, []
+    bot, learners = whole.run(1), []
     assert whole.trainers[0].progress.played[FIRST_REPLY] > 0
 
-    def watched(each, pool):
-        if each.progress.replying and len(learners) < 3:
-            learners.append(each.progress.weights().hash)
-            if len(learners) == 3:
-                stopped.stop.set()
-        advance(each, pool)
+    def is_well_into_a_reply(progress):
+        if progress.replying and len(learners) < 3:
+            learners.append(progress.weights().hash)
+        return len(learners) == 3
 
-    monkeypatch.setattr(Trainer, "advance", watched)
-    with pytest.raises(training.Stopped):
-        stopped.run(1)
+    run_until(is_well_into_a_reply, stopped, monkeypatch)
     assert set(learners) == {stopped.bot_so_far().trainings[0].hash}
     assert Training(NOUGHTS, 120_000, [8], None).run(1).hash == bot.hash
 
