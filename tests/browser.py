@@ -111,8 +111,8 @@ def page(chromium):
     page.on("pageerror", lambda error: errors.append(f"{error.message}\n{error.stack}"))
     yield page
     context.close()
-    assert outside == []
-    assert errors == []
+    assert not outside, f"The page asked for {outside}"
+    assert not errors, "\n".join(["A script raised:", *errors])
 
 
 class Notebook:

@@ -118,18 +118,24 @@ def test_a_students_variant_follows_them_to_the_board_and_the_printer(
         expect(other.locator(".wb-print h1")).to_have_text("Decoys")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="The stand-in browser is a shell script.")
-def test_the_browser_that_it_opens_lands_on_the_games(page, tmp_path, monkeypatch):
+@pytest.fixture
+def opened(tmp_path, monkeypatch):
+    """An app, and the address at which it opened a browser."""
     noted, browser = tmp_path / "address", tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\nprintf %s "$1" > "{noted}"\n')
     browser.chmod(0o755)
     monkeypatch.setenv("BROWSER", str(browser))
     with serving(tmp_path, "app", "--game", "tic-tac-toe", "--browser") as app:
-        page.allowed.append(f"{app.url}/")
-        address = until(lambda: noted.exists() and noted.read_text())
-        assert app.token not in address
-        page.goto(address)
-        expect(page.locator(".wb-app-games")).to_contain_text("Tic-tac-toe")
+        yield app, until(lambda: noted.exists() and noted.read_text())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The stand-in browser is a shell script.")
+def test_the_browser_that_it_opens_lands_on_the_games(opened, page):
+    app, address = opened  # made before the page, so that it outlasts the page's loading
+    page.allowed.append(f"{app.url}/")
+    assert app.token not in address
+    page.goto(address)
+    expect(page.locator(".wb-app-games")).to_contain_text("Tic-tac-toe")
 
 
 def test_it_needs_its_link_and_opens_only_the_games_on_offer(page, app):
