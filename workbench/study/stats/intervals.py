@@ -64,9 +64,10 @@ def share_interval(yes: int, games: int, alpha: float) -> Ends:
     """The Wilson interval, or the exact one at strict levels and when either answer is rare."""
     if alpha < WILSON_DOWN_TO:
         return exact_share_interval(yes, games, alpha)
-    # Its p-value is unused, and quickest at this p.
-    test = scipy.stats.binomtest(yes, games, p=yes / games)
-    low, high = map(float, test.proportion_ci(1 - alpha, method="wilson"))
+    z = NormalDist().inv_cdf(1 - alpha / 2)  # not `binomtest`, whose import takes 60 MB
+    centre, reach = yes + z * z / 2, z * math.sqrt(yes * (games - yes) / games + z * z / 4)
+    low = (centre - reach) / (games + z * z) if yes else 0.0
+    high = (centre + reach) / (games + z * z) if yes < games else 1.0
     few = max(2, min(10, games // 4))
     if 0 < yes <= few:
         low = exact_share_interval(yes, games, alpha)[0]
