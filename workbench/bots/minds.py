@@ -60,9 +60,7 @@ def prepare_mind(
     mind.wanted = backend.share(np.zeros(1, np.int64))
     mind.most_steps, mind.room = steps, room
     mind.found = backend.space(struct_of(Features))
-    if game._definition.features:
-        mind.has_features = True
-        context.features = backend.function(entry_points(game._logic)["features"])
+    mind.has_features = game._definition.features is not None
     context.scratch = backend.space(state)
 
 

@@ -15,8 +15,8 @@ from workbench.bots.learning.training import Training
 from workbench.bots.lineup import Bot, read_bot
 from workbench.bots.network.bot import LearnedBot
 from workbench.bots.replies.duel import practise_against
-from workbench.bots.replies.rivals import Side, draw_share, entries_of
-from workbench.bots.seating import SHARED
+from workbench.bots.replies.rivals import Side, draw_share
+from workbench.bots.seating import SHARED, entries_needed
 from workbench.engine.code.digest import digest_of
 from workbench.engine.game import Game
 from workbench.engine.state.layout import struct_of
@@ -46,7 +46,7 @@ class ReplyTraining(Training):
     def _entries(self) -> list[EntryPoint]:
         bots = [*self.rivals, *(Bot(name, 0) for name in self.game.scripts)]
         shared = UNOBSERVED, SHARED["think learned"], PRACTISE_AGAINST, TAKE_STEP
-        return [*entries_of(self.game, bots), *judging(self.game).values(), *shared]
+        return [*entries_needed(self.game, bots).values(), *judging(self.game).values(), *shared]
 
     def _trainer(self, *plan: Any, **settings: Any) -> Trainer:
         return _ReplyTrainer(self, *plan, **settings)

@@ -70,10 +70,8 @@ def order_worth(s: State, rules: Rules, kind: int, subject: int, edge: int, styl
 
 
 def fork_worth(s: State, rules: Rules, edge: int, style: Style) -> float:
-    line = s.lines[s.moving]
-    fork, funds = rules.board.beyond(line.head, line.heading), s.nodes[line.source].programs
-    laid = line.span + rules.tile_length
-    worth = tactics.way_worth(s, rules, style, line.source, fork, edge, laid, funds + line.near)
+    source, fork, laid, funds = tactics.at_fork(s, rules)
+    worth = tactics.way_worth(s, rules, style, source, fork, edge, laid, funds)
     return worth + (2e-6 if ways_on(s, rules, fork, edge) else 1e-6)
 
 

@@ -15,10 +15,8 @@ def features(s: State, rules: Rules, move: wb.Move, found: wb.Features) -> None:
     if move.kind == Kind.CONNECT:
         of_way(s, rules, move.a, move.a, move.b, 0, s.nodes[move.a].programs, found)
     elif move.kind == Kind.FORK:
-        line = s.lines[s.moving]
-        fork, laid = rules.board.beyond(line.head, line.heading), line.span + rules.tile_length
-        funds = s.nodes[line.source].programs + line.near
-        of_way(s, rules, line.source, fork, move.a, laid, funds, found)
+        source, fork, laid, funds = tactics.at_fork(s, rules)
+        of_way(s, rules, source, fork, move.a, laid, funds, found)
     elif move.kind == Kind.CUT:
         of_cut(s, rules, s.lines[move.a], move.b, found)
     elif move.kind in (Kind.OPPOSE, Kind.LEAVE):
@@ -62,13 +60,8 @@ def relation(s: State, number: int) -> int:
 
 
 def programs_of(s: State, rules: Rules, number: int) -> int:
-    """For a neutral node, the points that the mover still needs."""
     node = s.nodes[number]
-    if node.owner != NEUTRAL:
-        return node.programs
-    return rules.board.amounts[number] + (
-        -node.points if node.claimant == s.player else node.points
-    )
+    return tactics.points_needed(s, rules, number) if node.owner == NEUTRAL else node.programs
 
 
 def advance(s: State, rules: Rules, source: int, target: int) -> bool:

@@ -95,14 +95,14 @@ def _nodes(canvas: Canvas, s: State, rules: Rules, view: wb.Viewpoint) -> None:
             draw(at, NEUTRAL, str(node.points or site.amount), caption, tip)
             continue
         rank, used = level(rules, node.programs), len(node.edges_in_use)
-        locked = sum(is_locked(s, number, edge) for edge in range(6))
-        free = max(0, connections(rules, node) - used - locked)  # a fall in level breaks no line
+        locked = [edge for edge in range(6) if is_locked(s, number, edge)]
+        free = max(0, connections(rules, node) - used - len(locked))  # lines outlast a level
         tip = (
             f"{site.name}: {view.names[node.owner]}, {node.programs} {words.programs}, level "
             f"{rank}; connections: {used} in use, {free} free"
         )
         draw(at, node.owner, str(node.programs), f"L{rank}", tip)
-        for edge in (edge for edge in range(6) if is_locked(s, number, edge)):
+        for edge in locked:
             until = f"Free again on turn {s.locked_until[6 * number + edge] + 1}"
             canvas.scene.text(*canvas.towards(at, edge), "⊘", size=0.7, fill="bad", tip=until)
     for at, site in rules.hexmap.nodes.items():

@@ -76,8 +76,7 @@ def target_worth(
     travel, roll = span / rules.connect_speed, mean_roll(rules, funds - span)
     prize = 2.0 if rules.hack and target in rules.board.targets else 1.0
     if node.owner == NEUTRAL:
-        threshold = rules.board.amounts[target]
-        needed = threshold + (-node.points if node.claimant == s.player else node.points)
+        threshold, needed = rules.board.amounts[target], points_needed(s, rules, target)
         liking = 0.2 if style == Style.RUSHER else 4.0 if style == Style.EXPANDER else 1.0
         if is_attacked_by(s, target, s.player):
             liking /= 4
@@ -85,6 +84,19 @@ def target_worth(
     if not dares_attack(s, rules, style, target, span, funds):
         return 0.0
     return SUPPLY + prize * (node.programs / 2 + 20) / (travel + node.programs / roll + 2)
+
+
+def points_needed(s: State, rules: Rules, neutral: int) -> int:
+    """For the mover to take this node."""
+    node, threshold = s.nodes[neutral], rules.board.amounts[neutral]
+    return threshold + (-node.points if node.claimant == s.player else node.points)
+
+
+def at_fork(s: State, rules: Rules) -> tuple[int, int, int, int]:
+    """For `best_way`: the moving line's source, its fork, its length by then and its funds."""
+    line = s.lines[s.moving]
+    fork, funds = rules.board.beyond(line.head, line.heading), s.nodes[line.source].programs
+    return line.source, fork, line.span + rules.tile_length, funds + line.near
 
 
 def dares_attack(s: State, rules: Rules, style: Style, target: int, span: int, funds: int) -> bool:

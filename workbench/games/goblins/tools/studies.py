@@ -49,8 +49,9 @@ def _tribes(results: wb.Results) -> Any:
 def survival(results: wb.Results) -> dict[int, wb.Estimate]:
     """The share of tribes not destroyed, after each cycle. A tribe that has won survives."""
     dead = _tallies(results)["endings"][:, :, Ending.DESTROYED].cumsum(axis=1).T
+    tribes = _tribes(results)
     return {
-        cycle: _share(results, f"Alive after cycle {cycle}", count, _tribes(results) - count)
+        cycle: _share(results, f"Alive after cycle {cycle}", count, tribes - count)
         for cycle, count in enumerate(dead[: len(ended_by_cycle(results.tallies))])
     }
 
