@@ -148,7 +148,7 @@ class Arena:
         columns: dict[str, list[NDArray[Any]]] = {name: [] for name in names}
         figures: dict[str, list[NDArray[Any]]] = {name: [] for name in game.metrics}
         tallies: dict[str, Any] = dict.fromkeys(game.tallies, 0)
-        trainings = math.lcm(*(len(bot.learned.trainings) for bot in self.bots if bot.learned))
+        trainings = math.lcm(*(bot.trainings for bot in self.bots))
         token, index = marks.set(ran), first
         try:
             for played, metrics in self._checked_outcomes(first, first + count):

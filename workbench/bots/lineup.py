@@ -22,6 +22,10 @@ Player = str | own.OwnBot | LearnedBot | os.PathLike[str]
 Bots = Player | Sequence[Player]
 
 
+TRAININGS = 8
+"""Behind the name "learned", so that a study can tell a rule's effect from a training's luck."""
+
+
 class Bot(NamedTuple):
     """A bot's name, taken apart."""
 
@@ -55,6 +59,11 @@ class Bot(NamedTuple):
     def is_slow(self) -> bool:
         """Whether a move takes far longer than a network's."""
         return self.is_own or bool(self.budget)
+
+    @property
+    def trainings(self) -> int:
+        """How many take turns to play for it, now or once it is trained."""
+        return len(self.learned.trainings) if self.learned else TRAININGS if self.effort else 1
 
     @property
     def needs_training(self) -> bool:

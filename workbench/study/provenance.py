@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from workbench.bots.learning.training import TRAININGS, learner_of
+from workbench.bots.learning.training import Training, learner_of, shipped_bot
 from workbench.bots.lineup import read_bot
 from workbench.engine.outcome import Outcome
 from workbench.engine.variants.additions import NamedMove, NewMove
@@ -16,10 +16,12 @@ from workbench.engine.version import VERSION
 from workbench.study.text import listed
 
 if TYPE_CHECKING:
+    from workbench.bots.network.bot import LearnedBot
     from workbench.engine.game import Game
     from workbench.engine.match import Match
 
 WINNING_MARGIN = "winning_margin"
+AFRESH = "The game's own trained bot was no help with these rules, so it learned from nothing."
 
 
 class Provenance(BaseModel):
@@ -73,7 +75,6 @@ class Provenance(BaseModel):
         cls, game: Game, bots: tuple[str, ...], seed: int, start: Match | None, seen_by: int | None
     ) -> Self:
         seated = [read_bot(game, name) for name in dict.fromkeys(bots)]
-        counts = (len(b.learned.trainings) if b.learned else TRAININGS for b in seated if b.effort)
         will_train = any(bot.needs_training for bot in seated)
         return cls(
             game=game.base_name,
@@ -92,7 +93,7 @@ class Provenance(BaseModel):
             bots=bots,
             asked_bots=bots if will_train else (),
             learner=learner_of(game) if will_train else "",
-            trainings=math.lcm(*counts),
+            trainings=math.lcm(*(bot.trainings for bot in seated)),
             notes=_notes(game, bots, bots),
             seed=seed,
             start_step=None if start is None else len(start.history),
@@ -165,9 +166,16 @@ def _notes(game: Game, bots: tuple[str, ...], shown: tuple[str, ...]) -> tuple[s
         f"About {plain.partition(' with')[0]}: {note}"
         for name, plain in dict(zip(bots, shown, strict=True)).items()
         if (learned := read_bot(game, name).learned)
-        for note in learned.notes
+        for note in [*learned.notes, *[AFRESH] * _began_afresh(game, plain, learned)]
     )
     return tuple(dict.fromkeys(notes))
+
+
+def _began_afresh(game: Game, asked: str, learned: LearnedBot) -> bool:
+    bot = read_bot(game, asked)
+    if not (bot.needs_training and shipped_bot(game)):
+        return False
+    return learned.decisions == Training.behind_name(game, bot.effort).decisions
 
 
 def notes_of(abouts: Iterable[Provenance]) -> list[str]:

@@ -41,6 +41,7 @@ from workbench.bots.learning.progress import (
 from workbench.bots.lineup import Bot
 from workbench.bots.minds import advise, prepare_mind
 from workbench.bots.network.records import DENSE, SEAT_BIAS, new_vectors
+from workbench.bots.network.trials import Trial
 from workbench.bots.network.weights import MOST_ROWS, slots_for
 from workbench.bots.seating import SHARED, entries_needed, new_context
 from workbench.engine.blame import failure
@@ -74,6 +75,11 @@ def entries_for(game: Game) -> list[EntryPoint]:
     scripts = [Bot(name, 0) for name in game.scripts]
     own = [*entries_needed(game, scripts).values(), *judging(game).values()]
     return [*own, UNOBSERVED, SHARED["think learned"], PRACTISE, TRY_OUT, TAKE_STEP]
+
+
+def only(opponent: int) -> list[float]:
+    """The league's shares when one opponent has all the games."""
+    return [float(each == opponent) for each in range(MOST_OPPONENTS)]
 
 
 class Shards:
@@ -136,6 +142,20 @@ class Shards:
             return again
         return [] if self.stop.is_set() else [practice for _, practice in self._parts]
 
+    def try_out(
+        self, opponent: int, number: int, moves: int, pool: Executor | None
+    ) -> Trial | None:
+        """Measure the learner against one of its league, unless it is stopped."""
+        if not (shards := self.play(TRY_OUT, number, only(opponent), moves, pool)):
+            return None
+        games = sum(int(each.games) for each in shards)
+        reward, par, square = (
+            math.fsum(getattr(each, part) for each in shards) / games
+            for part in ("rewards", "pars", "squared_rewards")
+        )
+        variance = max(0.0, square - (reward - par) ** 2) * games / (games - 1)
+        return Trial(self.progress.decisions, "", games, reward, par, variance)
+
     def _call(self, entry: EntryPoint, arguments: list[Any]) -> bool:
         try:
             self._backend.invoke(entry, *arguments)
@@ -160,6 +180,10 @@ class Shards:
         now.input_square = float(optimiser.input_square)
         now.input_size = float(optimiser.input_size)
         now.readout_size = float(optimiser.readout_size)
+
+    @property
+    def is_compiled(self) -> bool:
+        return isinstance(self._backend, Compiled)
 
     def index(self) -> None:
         slots = slots_for(self.progress.keys)

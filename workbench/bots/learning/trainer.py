@@ -13,9 +13,6 @@ from numpy.typing import NDArray
 
 from workbench.bots.backends import Stop
 from workbench.bots.learning.optimiser import SHARDS
-from workbench.bots.learning.practice import (
-    MOST_OPPONENTS,
-)
 from workbench.bots.learning.progress import (
     FEW_ROWS,
     FIRST_SCRIPT,
@@ -25,9 +22,9 @@ from workbench.bots.learning.progress import (
     Progress,
 )
 from workbench.bots.learning.recipe import CONSTANT, Recipe, noise
-from workbench.bots.learning.shards import PRACTISE, TRY_OUT, Shards
+from workbench.bots.learning.shards import PRACTISE, Shards, only
 from workbench.bots.network.features import kind_keys
-from workbench.bots.network.trials import HALFWAY, Trial
+from workbench.bots.network.trials import HALFWAY
 from workbench.bots.network.weights import MOST_ROWS
 from workbench.engine.game import Game
 from workbench.engine.state.primitives import scramble
@@ -51,10 +48,6 @@ MEETINGS_FOR_A_ROW = 4, 12
 """In eight batches: at first, and later, when what is still unknown is rare."""
 DECISIONS_A_TRIAL_MOVE = 10, 40
 """For the last trials, and for those that only draw the curve."""
-
-
-def _only(opponent: int) -> list[float]:
-    return [float(each == opponent) for each in range(MOST_OPPONENTS)]
 
 
 class Trainer:
@@ -137,7 +130,7 @@ class Trainer:
     def _train_reply(self, pool: Executor | None) -> None:
         """A reply learns to beat the learner as it stands, and then joins the league."""
         now, place = self.progress, self.progress.reply_place
-        if not (shards := self._practise(_only(place), self.recipe.entropy_bonus[1], pool)):
+        if not (shards := self._practise(only(place), self.recipe.entropy_bonus[1], pool)):
             return
         decisions, (first, last) = sum(int(each.decisions) for each in shards), REPLY_RATE
         self.shards.step(decisions, last + (first - last) * now.replying / REPLY_BATCHES)
@@ -233,14 +226,8 @@ class Trainer:
         names |= {HALFWAY_SELF: HALFWAY} if is_last else {}
         moves = self.decisions // DECISIONS_A_TRIAL_MOVE[not is_last] // len(names) // SHARDS
         for opponent, name in names.items():
-            if not (shards := self.shards.play(TRY_OUT, -opponent, _only(opponent), moves, pool)):
+            if not (trial := self.shards.try_out(opponent, -opponent, moves, pool)):
                 return
-            games = sum(int(each.games) for each in shards)
-            reward, par, square = (
-                math.fsum(getattr(each, part) for each in shards) / games
-                for part in ("rewards", "pars", "squared_rewards")
-            )
-            variance = max(0.0, square - (reward - par) ** 2) * games / (games - 1)
             done = self.decisions * (now.points + 1) // self.curve_points
-            trials.append(Trial(done, name, games, reward, par, variance))
+            trials.append(trial._replace(decisions=done, opponent=name))
         now.trials, now.points = now.trials + trials, now.points + 1

@@ -13,11 +13,12 @@ from typing import Any
 
 from workbench.bots import compiling
 from workbench.bots.backends import Stop
+from workbench.bots.learning.head_start import is_as_good
 from workbench.bots.learning.progress import Progress
-from workbench.bots.learning.recipe import ADAPTING, CARRYING_ON, FROM_NOTHING, untrained
+from workbench.bots.learning.recipe import ADAPTING, CARRYING_ON, FROM_NOTHING, Recipe, untrained
 from workbench.bots.learning.shards import entries_for
 from workbench.bots.learning.trainer import Trainer
-from workbench.bots.lineup import Bot, Bots, check_fit, lineup, name_of, read_bot
+from workbench.bots.lineup import TRAININGS, Bot, Bots, check_fit, lineup, name_of, read_bot
 from workbench.bots.network import names
 from workbench.bots.network.bot import LearnedBot, load_bot
 from workbench.engine.code.digest import digest_of
@@ -28,10 +29,8 @@ from workbench.engine.state.primitives import scramble
 from workbench.engine.variants.entries import EntryPoint
 
 DECISIONS_AN_EFFORT = 2_000_000
-TRAININGS = 8
-"""Behind the name "learned", so that a study can tell a rule's effect from a training's luck."""
 EFFORT_SHARES = {"from nothing": 2, "adapting": 12}
-"""What an effort is divided by, for each of those trainings."""
+"""What an effort is divided by, for each of the trainings behind "learned"."""
 CHECKPOINT_SECONDS = 4.0
 POLL_SECONDS = 0.1
 
@@ -86,17 +85,21 @@ class Training:
         start: LearnedBot | None,
         curve_points: int = 1,
         also: Sequence[Game] = (),
+        *,
+        doubts_start: bool = False,
     ) -> None:
         self.game, self.decisions, self.seeds, self.start = game, decisions, seeds, start
         self.advisers = start.advisers if start else advisers_of(game)
         self.curve_points, self.also, self.stop = curve_points, also, Stop()
-        is_brief = decisions < DECISIONS_AN_EFFORT
-        self.recipe = FROM_NOTHING if not start else ADAPTING if is_brief else CARRYING_ON
-        began = start and (start.hash, start.decisions)
-        settings = decisions, list(seeds), began, self.advisers, curve_points, repr(self.recipe)
+        self.doubts_start = doubts_start and start is not None
+        """Whether to drop `start` if a training from nothing does as well."""
+        began = start and (start.hash, start.decisions, doubts_start)
+        settings = decisions, list(seeds), began, self.advisers, curve_points
         games = [each._cache_key for each in (game, *also)]
         self.key = digest_of("training", _learner_digest(), games, settings)
         self.trainers: list[Trainer] = []
+        self._all: list[Trainer] = []
+        """With any that were dropped."""
         self.is_interpreted = False
 
     @classmethod
@@ -106,12 +109,13 @@ class Training:
         decisions = round(
             effort * DECISIONS_AN_EFFORT / EFFORT_SHARES["adapting" if start else "from nothing"]
         )
-        return cls(game, decisions, [scramble(seed, number) for number in range(TRAININGS)], start)
+        seeds = [scramble(seed, number) for number in range(TRAININGS)]
+        return cls(game, decisions, seeds, start, doubts_start=True)
 
     @property
     def share_done(self) -> float:
-        done = sum(min(each.progress.decisions, self.decisions) for each in self.trainers)
-        return done / (self.decisions * len(self.seeds))
+        done = sum(min(each.progress.decisions, self.decisions) for each in self._all)
+        return done / (self.decisions * (len(self.seeds) + self.doubts_start))
 
     def cached(self) -> LearnedBot | None:
         """The finished bot, if this very training has been done before."""
@@ -167,10 +171,21 @@ class Training:
                 for future in futures:
                     future.result()
 
+            def carry_on(*trainers: Trainer) -> None:
+                spare = pool if workers >= 2 * len(trainers) else None
+                finish(*(pool.submit(self._carry_on, each, spare) for each in trainers))
+
+            def choose_start(fresh: Trainer) -> None:
+                if is_as_good(fresh, self.trainers[0], pool if workers > 1 else None):
+                    others = [self._begun(number, None) for number in range(1, len(self.seeds))]
+                    self.start, self.trainers = None, [fresh, *others]
+
             try:
                 finish(_unwaited(self._prepare))
-                spare = pool if workers >= 2 * len(self.seeds) else None
-                finish(*(pool.submit(self._carry_on, each, spare) for each in self.trainers))
+                if self.doubts_start:
+                    carry_on(self.trainers[0], fresh := self._begun(0, None))
+                    finish(pool.submit(choose_start, fresh))
+                carry_on(*self.trainers)
             except BaseException:
                 self.stop.set()
                 raise
@@ -179,12 +194,12 @@ class Training:
         bot = self.bot_so_far()
         names.remember(bot)
         disk_cache.store(self.key, bot.hash)
-        for trainer in self.trainers:
-            disk_cache.store(self._checkpoint_key(trainer.seed), None)
+        for trainer in self._all:
+            disk_cache.store(self._checkpoint_key(trainer.seed, trainer.recipe), None)
         return self._keep(bot)
 
-    def _checkpoint_key(self, seed: int) -> str:
-        return f"{self.key} {seed}"
+    def _checkpoint_key(self, seed: int, recipe: Recipe) -> str:
+        return digest_of(self.key, seed, repr(recipe))
 
     def _entries(self) -> list[EntryPoint]:
         return [entry for game in (self.game, *self.also) for entry in entries_for(game)]
@@ -193,24 +208,26 @@ class Training:
         return Trainer(*plan, **settings)
 
     def _prepare(self) -> None:
-        from workbench.engine.native import disk_cache
-
         if reason := compiling.first_obstacle(self._entries()):
             compiling.warn_once(self.game, reason)
-        self.is_interpreted = bool(reason)
-        trainers = []
-        for number, seed in enumerate(self.seeds):
-            starts = self.start.trainings if self.start else [untrained(seed, self.advisers)]
-            saved = disk_cache.load(self._checkpoint_key(seed))
-            progress = (
-                saved.widened()
-                if saved
-                else Progress(starts[number % len(starts)], len(self.game.kinds))
-            )
-            plan = self.game, self.advisers, progress, self.recipe, seed, self.decisions
-            settings = {"also": self.also, "curve_points": self.curve_points, "stop": self.stop}
-            trainers.append(self._trainer(*plan, **settings, compiled=not reason))
-        self.trainers = trainers
+        self.is_interpreted, self._all = bool(reason), []
+        self.trainers = [self._begun(number, self.start) for number in range(len(self.seeds))]
+
+    def _begun(self, number: int, start: LearnedBot | None) -> Trainer:
+        """One of the trainings: new, or as far as it got before."""
+        from workbench.engine.native import disk_cache
+
+        seed, is_brief = self.seeds[number], self.decisions < DECISIONS_AN_EFFORT
+        recipe = FROM_NOTHING if not start else ADAPTING if is_brief else CARRYING_ON
+        if saved := disk_cache.load(self._checkpoint_key(seed, recipe)):
+            progress = saved.widened()
+        else:
+            starts = start.trainings if start else [untrained(seed, self.advisers)]
+            progress = Progress(starts[number % len(starts)], len(self.game.kinds))
+        plan = self.game, self.advisers, progress, recipe, seed, self.decisions
+        settings = {"also": self.also, "curve_points": self.curve_points, "stop": self.stop}
+        self._all.append(self._trainer(*plan, **settings, compiled=not self.is_interpreted))
+        return self._all[-1]
 
     def _carry_on(self, trainer: Trainer, pool: Executor | None) -> None:
         from workbench.engine.native import disk_cache
@@ -220,7 +237,8 @@ class Training:
             trainer.advance(pool)
             is_due = time.monotonic() - saved > CHECKPOINT_SECONDS
             if is_due or self.stop.is_set() or trainer.is_done:
-                disk_cache.store(self._checkpoint_key(trainer.seed), trainer.progress.trimmed())
+                key = self._checkpoint_key(trainer.seed, trainer.recipe)
+                disk_cache.store(key, trainer.progress.trimmed())
                 saved = time.monotonic()
 
 
