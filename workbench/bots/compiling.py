@@ -30,10 +30,10 @@ def is_ready(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> bool:
 
 def obstacle(game: Game, bots: Sequence[Bot], loop: EntryPoint = PLAY) -> str:
     """Compile what is missing. Give the lines that cannot be compiled and why, if any."""
-    return first_obstacle(_entries(game, bots, loop))
+    return obstacles_to(_entries(game, bots, loop))
 
 
-def first_obstacle(entries: Sequence[EntryPoint]) -> str:
+def obstacles_to(entries: Sequence[EntryPoint]) -> str:
     found: list[str] = []
     for entry in entries:
         is_wanted = not found or entry.function.__module__ == EntryPoint.__module__  # not a loop

@@ -120,7 +120,7 @@ def trace_games(
 
         return steps_of
 
-    steps_of = retracer(Interpreted() if compiling.first_obstacle(needed) else Compiled())
+    steps_of = retracer(Interpreted() if compiling.obstacles_to(needed) else Compiled())
     traces = []
     for index in range(first, first + count):
         for outcome, metrics in zip(*arena.outcomes(index, 1), strict=True):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from workbench.engine.match import Match
 
 WINNING_MARGIN = "winning_margin"
-AFRESH = "The game's own trained bot was no help with these rules, so it learned from nothing."
+AFRESH = "The game's trained bot was little help here, so some trainings began from nothing."
 
 
 class Provenance(BaseModel):

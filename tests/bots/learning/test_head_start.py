@@ -8,6 +8,7 @@ import workbench as wb
 from tests.toys import GUESS, coins
 from workbench.bots.arena import Arena
 from workbench.bots.learning import training
+from workbench.bots.learning.recipe import FROM_NOTHING
 from workbench.bots.learning.trainer import Trainer
 from workbench.bots.learning.training import Training
 from workbench.bots.network.features import key_of
@@ -40,7 +41,7 @@ def test_a_habit_that_training_cannot_shift_is_not_handed_on(misled):
     assert bot.decisions == Training.behind_name(misled).decisions
     assert len({each.hash for each in bot.trainings}) == training.TRAININGS
     assert all("roll" in arena.replay(index).history for index in range(8))
-    assert "learned from nothing" in str(wb.simulate(misled, "learned", 8, progress=False).notes)
+    assert "began from nothing" in str(wb.simulate(misled, "learned", 8, progress=False).notes)
 
 
 def test_weights_that_help_are_kept(tmp_path):
@@ -48,6 +49,15 @@ def test_weights_that_help_are_kept(tmp_path):
     game = shipping(skilled, tmp_path)
     assert Training.behind_name(game).run(1).decisions > skilled.decisions
     assert "from nothing" not in str(wb.simulate(game, "learned", 8, progress=False).notes)
+
+
+def test_half_keep_weights_that_make_no_difference(shipped):
+    def gain(s, rules, move, dice):
+        return dice.roll(6)
+
+    level = Training.behind_name(shipped.variant(gain=gain))
+    level.run(1)
+    assert [each.recipe is FROM_NOTHING for each in level.trainers] == [False] * 4 + [True] * 4
 
 
 @pytest.mark.parametrize("batches", [3, 9])
@@ -65,7 +75,7 @@ def test_a_stop_before_or_after_the_choice_changes_nothing(misled, monkeypatch, 
     monkeypatch.setattr(Trainer, "advance", watched)
     with pytest.raises(training.Stopped):
         stopped.run(1)
-    assert (stopped.start is None) == (batches == 9)
+    assert (stopped.trainers[0].recipe is FROM_NOTHING) == (batches == 9)
     again = Training.behind_name(misled)
     assert again.run(1).hash == whole.hash
     assert again.share_done == 1

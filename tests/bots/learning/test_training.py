@@ -144,10 +144,9 @@ def test_a_bot_adapts_to_a_new_field_and_a_new_move(tmp_path):
     base = wb.train(coins(), 0.25, progress=False)
     game = coins(learning=wb.Learning(weights=base.save(tmp_path / "coins.bot")))
     leaps = game.variant(leapt=wb.state_field(False, 2), leap=wb.new_move(offer_leap, leap))
-    used = Arena(leaps, "learned", 1)
+    used = Arena(leaps, wb.train(leaps, 0.08, progress=False), 1)
     assert sum("leap" in used.replay(index).history for index in range(40)) >= 38
     assert used.bots[0].learned.decisions > base.decisions
-    assert len({each.hash for each in used.bots[0].learned.trainings}) == training.TRAININGS
 
 
 def test_a_faulty_rule_is_blamed_by_its_line():

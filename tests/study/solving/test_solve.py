@@ -50,7 +50,7 @@ PIG = wb.define("pig", rules=Goal, state=Pig, moves=[roll, bank])
 @pytest.fixture
 def interpreted(monkeypatch):
     """For games of a few positions, which would take longer to compile."""
-    monkeypatch.setattr("workbench.bots.compiling.first_obstacle", lambda _: "a test")
+    monkeypatch.setattr("workbench.bots.compiling.obstacles_to", lambda _: "a test")
     monkeypatch.setattr("workbench.bots.compiling.warn_once", lambda *_: None)
 
 
@@ -292,6 +292,6 @@ def spin(s, dice):
     ],
 )
 def test_what_cannot_be_solved_is_refused_before_it_is_compiled(game, words, monkeypatch):
-    monkeypatch.delattr("workbench.bots.compiling.first_obstacle")
+    monkeypatch.delattr("workbench.bots.compiling.obstacles_to")
     with pytest.raises(wb.BadInput, match=words):
         wb.solve(game, progress=False)

@@ -13,17 +13,21 @@ from workbench.bots.learning.optimiser import SHARDS
 from workbench.bots.learning.progress import HALFWAY_SELF, Progress
 from workbench.bots.learning.shards import Shards
 from workbench.bots.learning.trainer import Trainer
-from workbench.bots.network.bot import NOTICEABLE
 from workbench.bots.network.trials import Trial, pooled
 
-LOOKS, DECISIONS_A_MOVE = 16, 8
+LOOKS, DECISIONS_A_MOVE = 8, 8
 """Each side's trial at one look has a move for this many decisions of a training."""
+CLEARLY_WORSE = 0.05
+"""In points of win rate, or of two deviations of the score."""
 FEWEST_GAMES = 50
 """With fewer, a margin is too rough to go by."""
 
 
-def is_as_good(fresh: Trainer, adapted: Trainer, pool: Executor | None) -> bool:
-    """Whether games between two finished trainings show that the first is not noticeably worse."""
+def share_to_adapt(adapted: Trainer, fresh: Trainer, pool: Executor | None) -> float:
+    """How many trainings should start from the weights, going by games between two finished ones.
+
+    Where neither start is better it is half, so that intervals cover what the choice changes.
+    """
     ours, theirs = fresh.progress.weights(), adapted.progress.weights()
     table = Progress(ours, len(fresh.game.kinds))
     table.keys = np.union1d(ours.keys, theirs.keys)
@@ -36,14 +40,14 @@ def is_as_good(fresh: Trainer, adapted: Trainer, pool: Executor | None) -> bool:
     for _ in range(LOOKS):
         for side in ("fresh", "adapted"):  # a stranger may do badly in any team, so each has a turn
             if not (trial := shards.try_out(HALFWAY_SELF, len(trials), moves, pool)):
-                return False
+                return 1
             trials.append(trial._replace(opponent=side))
             table.trade_places(HALFWAY_SELF)
         one, other = pooled(trials)
         lead, margin = (one.gain - other.gain) / 2, math.hypot(one.margin, other.margin) / 2
         if one.games >= FEWEST_GAMES:
-            if lead - margin > -NOTICEABLE * 2 * theirs.spread:
-                return True
-            if lead + margin < 0:
-                return False
-    return False
+            if lead - margin > 0:
+                return 0
+            if lead + margin < -CLEARLY_WORSE * 2 * theirs.spread:
+                return 1
+    return 0.5 if one.games >= FEWEST_GAMES else 1

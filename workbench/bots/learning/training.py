@@ -13,7 +13,7 @@ from typing import Any
 
 from workbench.bots import compiling
 from workbench.bots.backends import Stop
-from workbench.bots.learning.head_start import is_as_good
+from workbench.bots.learning.head_start import share_to_adapt
 from workbench.bots.learning.progress import Progress
 from workbench.bots.learning.recipe import ADAPTING, CARRYING_ON, FROM_NOTHING, Recipe, untrained
 from workbench.bots.learning.shards import entries_for
@@ -92,14 +92,13 @@ class Training:
         self.advisers = start.advisers if start else advisers_of(game)
         self.curve_points, self.also, self.stop = curve_points, also, Stop()
         self.doubts_start = doubts_start and start is not None
-        """Whether to drop `start` if a training from nothing does as well."""
+        """Whether some trainings begin from nothing, if one that does so is about as good."""
         began = start and (start.hash, start.decisions, doubts_start)
         settings = decisions, list(seeds), began, self.advisers, curve_points
         games = [each._cache_key for each in (game, *also)]
         self.key = digest_of("training", _learner_digest(), games, settings)
         self.trainers: list[Trainer] = []
-        self._all: list[Trainer] = []
-        """With any that were dropped."""
+        self._pilots: list[Trainer] = []
         self.is_interpreted = False
 
     @classmethod
@@ -114,8 +113,9 @@ class Training:
 
     @property
     def share_done(self) -> float:
-        done = sum(min(each.progress.decisions, self.decisions) for each in self._all)
-        return done / (self.decisions * (len(self.seeds) + self.doubts_start))
+        every = {*self._pilots, *self.trainers}
+        done = sum(min(each.progress.decisions, self.decisions) for each in every)
+        return done / (self.decisions * max(1, len(every)))
 
     def cached(self) -> LearnedBot | None:
         """The finished bot, if this very training has been done before."""
@@ -127,7 +127,8 @@ class Training:
         return _trained.get(self.key)
 
     def bot_so_far(self) -> LearnedBot:
-        before = self.start.decisions if self.start else 0
+        is_afresh = any(each.recipe is FROM_NOTHING for each in self.trainers)
+        before = self.start.decisions if self.start and not is_afresh else 0
         is_finished = all(each.is_done for each in self.trainers)
         done = self.decisions if is_finished else round(self.share_done * self.decisions)
         trials = [trial for each in self.trainers for trial in each.progress.trials]
@@ -175,16 +176,11 @@ class Training:
                 spare = pool if workers >= 2 * len(trainers) else None
                 finish(*(pool.submit(self._carry_on, each, spare) for each in trainers))
 
-            def choose_start(fresh: Trainer) -> None:
-                if is_as_good(fresh, self.trainers[0], pool if workers > 1 else None):
-                    others = [self._begun(number, None) for number in range(1, len(self.seeds))]
-                    self.start, self.trainers = None, [fresh, *others]
-
             try:
                 finish(_unwaited(self._prepare))
-                if self.doubts_start:
-                    carry_on(self.trainers[0], fresh := self._begun(0, None))
-                    finish(pool.submit(choose_start, fresh))
+                if self._pilots:
+                    carry_on(*self._pilots)
+                    finish(pool.submit(self._choose_starts, pool if workers > 1 else None))
                 carry_on(*self.trainers)
             except BaseException:
                 self.stop.set()
@@ -194,7 +190,7 @@ class Training:
         bot = self.bot_so_far()
         names.remember(bot)
         disk_cache.store(self.key, bot.hash)
-        for trainer in self._all:
+        for trainer in {*self._pilots, *self.trainers}:
             disk_cache.store(self._checkpoint_key(trainer.seed, trainer.recipe), None)
         return self._keep(bot)
 
@@ -208,10 +204,20 @@ class Training:
         return Trainer(*plan, **settings)
 
     def _prepare(self) -> None:
-        if reason := compiling.first_obstacle(self._entries()):
+        if reason := compiling.obstacles_to(self._entries()):
             compiling.warn_once(self.game, reason)
-        self.is_interpreted, self._all = bool(reason), []
-        self.trainers = [self._begun(number, self.start) for number in range(len(self.seeds))]
+        self.is_interpreted = bool(reason)
+        trainers = [self._begun(number, self.start) for number in range(len(self.seeds))]
+        if self.doubts_start:
+            self._pilots = [trainers[0], self._begun(len(trainers) - 1, None)]
+        self.trainers = trainers
+
+    def _choose_starts(self, pool: Executor | None) -> None:
+        (adapted, fresh), count = self._pilots, len(self.seeds)
+        kept = round(count * share_to_adapt(adapted, fresh, pool))
+        if kept < count:
+            others = [self._begun(number, None) for number in range(kept, count - 1)]
+            self.trainers = [*self.trainers[:kept], *others, fresh]
 
     def _begun(self, number: int, start: LearnedBot | None) -> Trainer:
         """One of the trainings: new, or as far as it got before."""
@@ -226,8 +232,7 @@ class Training:
             progress = Progress(starts[number % len(starts)], len(self.game.kinds))
         plan = self.game, self.advisers, progress, recipe, seed, self.decisions
         settings = {"also": self.also, "curve_points": self.curve_points, "stop": self.stop}
-        self._all.append(self._trainer(*plan, **settings, compiled=not self.is_interpreted))
-        return self._all[-1]
+        return self._trainer(*plan, **settings, compiled=not self.is_interpreted)
 
     def _carry_on(self, trainer: Trainer, pool: Executor | None) -> None:
         from workbench.engine.native import disk_cache

@@ -37,7 +37,7 @@ class LearnedBot:
     advisers: tuple[str, ...]
     sharpness: float
     decisions: int
-    """That each training has learned from, those of the bot that it started from included."""
+    """That every training has learned from, with those of a bot that they all started from."""
     trials: tuple[Trial, ...] = ()
     """How it did against each opponent as it learned. The last ones are of the bot as it is."""
     is_finished: bool = True

@@ -133,7 +133,7 @@ def duels(
             worths[:, ends["has_winner"] == 0] = draw_share(game)
         return Duels(worths, ends, pages[1 : 1 + pages[0]].copy().view(NOTE))
 
-    if reason := compiling.first_obstacle([*entries_of(game, bots), DUELS]):
+    if reason := compiling.obstacles_to([*entries_of(game, bots), DUELS]):
         compiling.warn_once(game, reason)
     try:
         try:

@@ -69,7 +69,7 @@ class Graph:
         self._layout = layout_of(game, self._width)
         watch(0, "compiling")
         needed = [*self._entries.values(), EXPLORE, KEY_AFTER]
-        if reason := compiling.first_obstacle(needed):
+        if reason := compiling.obstacles_to(needed):
             compiling.warn_once(game, reason)
         try:
             self._explore(watch, is_compiled=not reason)
@@ -265,7 +265,7 @@ class Graph:
 
     def settle(self, watch: Watch, by_weights: int = 0) -> Column:
         """Each seat's value at the start. Those that are not `by_weights` choose their best."""
-        is_compiled = not compiling.first_obstacle([SETTLE])
+        is_compiled = not compiling.obstacles_to([SETTLE])
         backend: Backend = Compiled() if is_compiled else Interpreted()
         order, bounds = self._groups
         most = self.megabytes * SWEEPS_A_MEGABYTE // (1 if is_compiled else INTERPRETED_COST)
