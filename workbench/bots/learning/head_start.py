@@ -17,8 +17,10 @@ from workbench.bots.network.trials import Trial, pooled
 
 LOOKS, DECISIONS_A_MOVE = 8, 8
 """Each side's trial at one look has a move for this many decisions of a training."""
-CLEARLY_WORSE = 0.05
-"""In points of win rate, or of two deviations of the score."""
+WORSE = 0.05
+"""Between two, in points of win rate or of two deviations of the score."""
+SURE = 1.5
+"""Margins by which the fresh one must lead. A level pair would often reach one by luck."""
 FEWEST_GAMES = 50
 """With fewer, a margin is too rough to go by."""
 
@@ -36,6 +38,7 @@ def share_to_adapt(adapted: Trainer, fresh: Trainer, pool: Executor | None) -> f
     plan = fresh.game, fresh.advisers, table, fresh.seed, fresh.shards.stop
     shards = Shards(*plan, compiled=fresh.shards.is_compiled)
     moves = fresh.decisions // DECISIONS_A_MOVE // SHARDS
+    worse = -WORSE * 2 * theirs.spread * min(1, 2 / fresh.game.seats)  # one seat of many does less
     trials: list[Trial] = []
     for _ in range(LOOKS):
         for side in ("fresh", "adapted"):  # a stranger may do badly in any team, so each has a turn
@@ -46,8 +49,8 @@ def share_to_adapt(adapted: Trainer, fresh: Trainer, pool: Executor | None) -> f
         one, other = pooled(trials)
         lead, margin = (one.gain - other.gain) / 2, math.hypot(one.margin, other.margin) / 2
         if one.games >= FEWEST_GAMES:
-            if lead - margin > 0:
+            if lead - SURE * margin > 0:
                 return 0
-            if lead + margin < -CLEARLY_WORSE * 2 * theirs.spread:
+            if lead + margin < worse:
                 return 1
-    return 0.5 if one.games >= FEWEST_GAMES else 1
+    return 0.5 if one.games >= FEWEST_GAMES and lead > worse else 1
