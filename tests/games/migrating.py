@@ -69,7 +69,7 @@ _MIGRATIONS = {
 }
 
 
-_FROZEN_SINCE = {"stealth", "hard-times", "pitched", "even-duel", "decisive", "free-for-all"}
+_FROZEN_SINCE = {"stealth", "hard-times", "pitched", "decisive", "free-for-all"}
 """Presets whose views were frozen with the state as it is now."""
 
 

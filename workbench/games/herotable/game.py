@@ -51,14 +51,6 @@ def _drawn_up() -> dict[str, Any]:
     return battle
 
 
-def _with_stronger_ninjas() -> dict[str, Any]:
-    battle = shipped_battle("duel").model_dump(mode="json")
-    ninjas, footmen = battle["bands"]
-    ninjas.update(strength=6, square="d4")
-    footmen.update(square="d5")
-    return battle
-
-
 def _traits(rules: Rules) -> dict[str, Any]:
     """For the card report: the battle where seat 0's first band lacks each trait, and has it."""
 
@@ -139,9 +131,6 @@ GAME = wb.define(
         ),
         "pitched": wb.Preset("Both sides start drawn up alike, face to face.", battle=_drawn_up()),
         "duel": _battle("duel", "Footmen against ninjas, one band each."),
-        "even-duel": wb.Preset(
-            "Footmen face to face with ninjas of Strength 6.", battle=_with_stronger_ninjas()
-        ),
         "ambush": _battle("ambush", "Ninjas wait in the woods.", terrain=True, visibility=True),
         "hill-fort": _battle("hill-fort", "A mob storms a hill.", terrain=True),
         "relief": _battle("relief", "Six a side, with reinforcements.", terrain=True),
