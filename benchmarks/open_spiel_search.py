@@ -59,7 +59,7 @@ def score(budget: int, games: int) -> str:
     return f"{share(points, games)}, in {thought[True] / thought[False]:.2f} of their time"
 
 
-def main(games: int = 200, rounds: int = 9) -> None:
+def main(games: int = 500, rounds: int = 9) -> None:
     prepare(OURS, "search")
     pairs = [(our_rate(8 * each, 8), their_rate(each)) for each in range(rounds)]
     ours, theirs = (statistics.harmonic_mean(rates) for rates in zip(*pairs, strict=True))
