@@ -13,7 +13,7 @@ from hypothesis import settings
 
 from tests.browser import chromium, jupyter, notebook, page
 from tests.commands import command
-from tests.learners import brief_training, shipped, small_bot
+from tests.learners import brief_training, nothing_cached, shipped, small_bot
 
 __all__ = [
     "brief_training",
@@ -21,6 +21,7 @@ __all__ = [
     "command",
     "jupyter",
     "notebook",
+    "nothing_cached",
     "page",
     "shipped",
     "small_bot",

@@ -7,6 +7,7 @@ import pytest
 import workbench as wb
 from tests.toys import coins
 from workbench.bots.learning import training
+from workbench.bots.learning.trainer import Trainer
 from workbench.study.train import train  # before any test patches the constants that it imports
 
 COINS = coins()
@@ -18,6 +19,26 @@ def brief_training(monkeypatch):
     fresh = secrets.token_hex(8)
     monkeypatch.setattr(training, "DECISIONS_AN_EFFORT", 48_000)
     monkeypatch.setattr(training, "_learner_digest", lambda: fresh)
+
+
+@pytest.fixture
+def nothing_cached(monkeypatch):
+    """Finished trainings are forgotten. Machine code and checkpoints are not."""
+    monkeypatch.setattr(training.Training, "cached", lambda self: None)
+
+
+def run_until(is_time, stopped, monkeypatch):
+    """Stop a training once `is_time` says so. It is asked before each batch, of later runs too."""
+    advance = Trainer.advance
+
+    def watched(each, pool):
+        if is_time(each.progress):
+            stopped.stop.set()
+        advance(each, pool)
+
+    monkeypatch.setattr(Trainer, "advance", watched)
+    with pytest.raises(training.Stopped):
+        stopped.run(1)
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,16 @@
 """That shipped weights are kept where they help, and dropped where they only mislead."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
 
 import workbench as wb
+from tests.learners import run_until
 from tests.toys import GUESS, coins
 from workbench.bots.arena import Arena
 from workbench.bots.learning import training
 from workbench.bots.learning.recipe import FROM_NOTHING
-from workbench.bots.learning.trainer import Trainer
 from workbench.bots.learning.training import Training
 from workbench.bots.network.features import key_of
 from workbench.bots.network.records import FIXED_ROWS
@@ -47,7 +48,9 @@ def test_a_habit_that_training_cannot_shift_is_not_handed_on(misled):
 def test_weights_that_help_are_kept(tmp_path):
     skilled = Training(coins(), 300_000, [1], None).run(1)
     game = shipping(skilled, tmp_path)
-    assert Training.behind_name(game).run(1).decisions > skilled.decisions
+    bot = Training.behind_name(game).run(1)
+    assert bot.decisions > skilled.decisions
+    assert len({each.hash for each in bot.trainings}) == training.TRAININGS
     assert "from nothing" not in str(wb.simulate(game, "learned", 8, progress=False).notes)
 
 
@@ -61,20 +64,12 @@ def test_half_keep_weights_that_make_no_difference(shipped):
 
 
 @pytest.mark.parametrize("batches", [3, 9])
-def test_a_stop_before_or_after_the_choice_changes_nothing(misled, monkeypatch, batches):
-    monkeypatch.setattr(Training, "cached", lambda self: None)
+def test_a_stop_before_or_after_the_choice_changes_nothing(
+    misled, nothing_cached, monkeypatch, batches
+):
     whole, stopped = Training.behind_name(misled).run(2), Training.behind_name(misled)
-    advance, calls = Trainer.advance, []
-
-    def watched(each, pool):
-        calls.append(each)
-        if len(calls) == batches:
-            stopped.stop.set()
-        advance(each, pool)
-
-    monkeypatch.setattr(Trainer, "advance", watched)
-    with pytest.raises(training.Stopped):
-        stopped.run(1)
+    calls = itertools.count(1)
+    run_until(lambda _: next(calls) == batches, stopped, monkeypatch)
     assert (stopped.trainers[0].recipe is FROM_NOTHING) == (batches == 9)
     again = Training.behind_name(misled)
     assert again.run(1).hash == whole.hash

@@ -4,22 +4,16 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from tests.learners import run_until
 from tests.toys import GUESS, coins
 from workbench.bots.arena import Arena
-from workbench.bots.learning import trainer, training
+from workbench.bots.learning import trainer
 from workbench.bots.learning.progress import FIRST_REPLY
 from workbench.bots.learning.recipe import untrained
-from workbench.bots.learning.trainer import Trainer
 from workbench.bots.learning.training import Training
 from workbench.bots.network.trials import HALFWAY, Trial
 
 NOUGHTS = wb.game("tic-tac-toe")
-
-
-@pytest.fixture
-def nothing_cached(monkeypatch):
-    """Finished trainings are forgotten. Machine code and checkpoints are not."""
-    monkeypatch.setattr(Training, "cached", lambda self: None)
 
 
 def share(game, bot, rival, games=1000):
@@ -66,20 +60,6 @@ def test_a_seed_names_one_bot_on_any_machine_and_any_number_of_workers(nothing_c
     hashes = [wb.train(NOUGHTS, 0.02, workers=n, progress=False).hash for n in (1, 2)]
     assert hashes == ["899bb81d549d"] * 2
     assert wb.train(NOUGHTS, 0.02, seed=1, progress=False).hash not in hashes
-
-
-def run_until(is_time, stopped, monkeypatch):
-    """Stop a training once `is_time` says so. It is asked before each batch, of later runs too."""
-    advance = Trainer.advance
-
-    def watched(each, pool):
-        if is_time(each.progress):
-            stopped.stop.set()
-        advance(each, pool)
-
-    monkeypatch.setattr(Trainer, "advance", watched)
-    with pytest.raises(training.Stopped):
-        stopped.run(1)
 
 
 def test_an_interrupted_training_carries_on_to_the_same_bot(nothing_cached, monkeypatch):
